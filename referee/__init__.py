@@ -1,0 +1,1 @@
+"""Épervier Arena. The public Python interface is `referee.sdk`; everything else may change."""

@@ -1,0 +1,8 @@
+"""The weakest opponent: any legal move, each as likely as the next."""
+
+from referee.sdk import Bot, Turn
+
+
+class Random(Bot):
+    def choose(self, turn: Turn) -> str:
+        return self.random.choice(turn.moves)

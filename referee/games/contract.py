@@ -1,0 +1,122 @@
+"""What a game supplies to the rest of the referee, which never asks which game it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+Json = dict[str, Any]
+Dice = tuple[int, int]
+
+# A viewer is a seat, counted from 1, or one of these.
+SPECTATOR = 0
+OMNISCIENT = -1
+
+
+class Sight(NamedTuple):
+    """What one viewer may know, in the game's own types."""
+
+    view: Any
+    events: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ranks: list[int]
+    details: Json
+
+
+@dataclass(frozen=True)
+class Title:
+    """A prize that the rule book gives, decided by tallies."""
+
+    name: str
+    order: tuple[tuple[str, int], ...]
+    """Tallies by priority, each with 1 where more is better and -1 where less is."""
+
+    def merit(self, tallies: Mapping[str, Any]) -> tuple[Any, ...]:
+        return tuple(sign * tallies[tally] for tally, sign in self.order)
+
+
+class State(ABC):
+    """A match in progress, as the rules see it."""
+
+    seat: int
+    """Who rolls or decides next; 0 once the match is over."""
+
+    roll_due: str | None = None
+    """The name of the roll that must come before the next decision. No name comes twice in a match."""
+
+    def __init__(self) -> None:
+        self.forfeits: dict[int, int] = {}
+
+    def roll(self, dice: Dice) -> None:
+        raise TypeError("no roll is due")
+
+    @abstractmethod
+    def moves(self) -> Sequence[str]:
+        """The legal moves: at least one, and always in the same order."""
+
+    @abstractmethod
+    def play(self, move: str) -> None:
+        """Play one of `moves()`. The caller has checked that it is one."""
+
+    @abstractmethod
+    def observe(self, viewer: int, events_seen: int = 0) -> Sight:
+        """The only road from a game to a bot or a spectator."""
+
+    def forfeit(self, seat: int, when: int) -> None:
+        """Rank `seat` below all who finish or forfeit at a later `when`. This may end the match."""
+        self.forfeits[seat] = when
+
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+
+class Rules(ABC):
+    """A game with its options and its number of seats settled."""
+
+    name: ClassVar[str]
+    label: ClassVar[str]
+    version: ClassVar[int]
+    """Rises whenever the same seed and answers could give another match."""
+
+    file_options: ClassVar[tuple[str, ...]] = ()
+    """Options whose text a user may keep in a file."""
+
+    seats: int
+
+    @classmethod
+    @abstractmethod
+    def configure(cls, options: Mapping[str, object], players: int | None = None) -> Self:
+        """Settle the rules for that many seats, or sides. Raises `InputError`."""
+
+    @classmethod
+    @abstractmethod
+    def examine(cls, position: Mapping[str, object], play: str | None) -> tuple[Sequence[str], Json | None]:
+        """The legal moves of a written position, and what `play` makes of it. Raises `InputError`."""
+
+    @property
+    @abstractmethod
+    def options(self) -> Json:
+        """Every option written out, in a form that `configure` takes back."""
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Each seat's side, counted from 1. Seats of one side win, lose and forfeit together."""
+        return tuple(range(1, self.seats + 1))
+
+    @property
+    def titles(self) -> tuple[Title, ...]:
+        return ()
+
+    def tallies(self, details: Json) -> dict[str, list[int]]:
+        """The figures of a result that add up over a tournament, by name and seat."""
+        return {}
+
+    def first_player(self, roll: Callable[[str], Dice]) -> int:
+        """In a single match, the index of the player who takes seat 1. The others follow in order."""
+        return 0

@@ -1,0 +1,45 @@
+"""The 8 × 13 board as bitboards: a set of squares is an int, and a square is an int with one bit.
+
+Bits run up each column in turn (a1, a2 … a13, b1 …), so their order is the notation's: by column, then row.
+"""
+
+from collections.abc import Iterator
+
+COLUMNS = "abcdefgh"
+ROWS = 13
+
+SQUARE = {
+    f"{column}{row + 1}": 1 << (index * ROWS + row) for index, column in enumerate(COLUMNS) for row in range(ROWS)
+}
+NAME = {square: name for name, square in SQUARE.items()}
+
+START = sum(SQUARE[f"{column}1"] for column in COLUMNS)
+FINISH = START << (ROWS - 1)
+FIELD = sum(NAME) & ~START & ~FINISH
+"""Rows 2 to 12, where pieces walk."""
+
+FILES = tuple(((1 << ROWS) - 1) << (index * ROWS) for index in range(len(COLUMNS)))
+
+
+def around(squares: int) -> int:
+    """The field squares one step from any of these. Off a line, that leaves only the one straight ahead."""
+    return (squares << 1 | squares >> 1 | squares << ROWS | squares >> ROWS) & FIELD
+
+
+def each(squares: int) -> Iterator[int]:
+    while squares:
+        square = squares & -squares
+        yield square
+        squares ^= square
+
+
+def names(squares: int) -> list[str]:
+    return [NAME[square] for square in each(squares)]
+
+
+def column_of(square: int) -> int:
+    return (square.bit_length() - 1) // ROWS
+
+
+def row_of(square: int) -> int:
+    return (square.bit_length() - 1) % ROWS + 1

@@ -1,0 +1,63 @@
+"""Épervier under the game contract."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import count
+from typing import Self
+
+from referee.games.contract import Dice, Json, Rules, Title
+from referee.games.epervier import score
+from referee.games.epervier.options import Options
+from referee.games.epervier.state import EpervierState
+from referee.games.epervier.written import FEWEST_SEATS, MOST_SEATS, read_position, write_position
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+
+class Epervier(Rules):
+    name = "epervier"
+    label = "Épervier"
+    version = 1
+
+    def __init__(self, settings: Options, seats: int) -> None:
+        self.settings = settings
+        self.seats = seats
+
+    @classmethod
+    def configure(cls, options: Mapping[str, object], players: int | None = None) -> Self:
+        seats = FEWEST_SEATS if players is None else players
+        if not FEWEST_SEATS <= seats <= MOST_SEATS:
+            raise InputError(f"seats: Épervier is for {FEWEST_SEATS} to {MOST_SEATS} players, not {seats}")
+        return cls(Options.read(options), seats)
+
+    @classmethod
+    def examine(cls, position: Mapping[str, object], play: str | None) -> tuple[Sequence[str], Json | None]:
+        before = read_position(position)
+        moves = before.moves() if before.in_play else []
+        if play is not None and play not in moves:
+            raise InputError(f"play: {quote(play)} is not a legal move here")
+        return moves, None if play is None else write_position(before.play(play))
+
+    @property
+    def options(self) -> Json:
+        return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(self.settings).items()}
+
+    def start(self) -> EpervierState:
+        return EpervierState(self.settings, self.seats)
+
+    @property
+    def titles(self) -> tuple[Title, ...]:
+        return score.titles(self.seats)
+
+    def tallies(self, details: Json) -> dict[str, list[int]]:
+        return {"attacker": details["attacker_totals"], "hawk": details["hawk_totals"]}
+
+    def first_player(self, roll: Callable[[str], Dice]) -> int:
+        """The lowest roll of two dice; those tied for it roll again."""
+        tied = list(range(self.seats))
+        attempts = count(1)
+        while len(tied) > 1:
+            attempt = next(attempts)
+            rolls = {player: sum(roll(f"seating player {player + 1} attempt {attempt}")) for player in tied}
+            tied = [player for player in tied if rolls[player] == min(rolls.values())]
+        return tied[0]

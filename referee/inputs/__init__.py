@@ -1,0 +1,1 @@
+"""Reading what people type and save, and telling them what is wrong with it."""

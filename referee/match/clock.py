@@ -1,0 +1,42 @@
+"""Time limits, and one seat's account under them. Durations are given to it; it reads no clock."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Clock:
+    move_ms: int = 1000
+    """The most that one answer may take; 0 for no such limit."""
+    bank_ms: int = 0
+    """What all of a match's answers may take together; 0 for no bank."""
+    increment_ms: int = 0
+    start_ms: int = 10_000
+    margin_ms: int = 20
+    """Lateness that is forgiven, since no bot controls how long its answer travels."""
+
+
+UNTIMED_MS = 2**31 - 1
+UNTIMED = Clock(move_ms=UNTIMED_MS, start_ms=UNTIMED_MS)
+
+
+class Account:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self.bank_ms = float(clock.bank_ms)
+        self.last_charge_ms = 0.0
+
+    @property
+    def limit_ms(self) -> float:
+        """What the next answer may take, the margin aside. An overdrawn bank makes it negative."""
+        clock = self._clock
+        if not clock.bank_ms:
+            return clock.move_ms
+        return min(clock.move_ms, self.bank_ms) if clock.move_ms else self.bank_ms
+
+    def charge(self, ms: float) -> None:
+        self.last_charge_ms = ms
+        if self._clock.bank_ms:
+            # An overdraft is kept, or the margin would be free thinking time on every move.
+            # It is wiped only once it has cost a fault.
+            left = self.bank_ms - ms
+            self.bank_ms = (left if left >= -self._clock.margin_ms else 0) + self._clock.increment_ms

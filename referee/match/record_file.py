@@ -1,0 +1,119 @@
+"""A record as one self-contained JSON document."""
+
+import json
+from hashlib import sha256
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from referee.games.contract import Json
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+from referee.match.faults import Fault
+from referee.match.fixture import Fixture, Identity, Terms
+from referee.match.record import FORMAT_VERSION, By, Record, Result, Step
+from referee.match.replay import MismatchError, verify
+
+
+class _Roll(BaseModel):
+    seat: int
+    roll: tuple[int, int]
+
+
+class _Move(BaseModel):
+    seat: int
+    move: str
+    by: Literal["bot", "rules", "referee"]
+    ms: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+
+
+class _Document(BaseModel):
+    id: str
+    deal: int
+    game: str
+    bots: tuple[str, ...]
+    ranks: tuple[int, ...]
+    details: dict[str, Any]
+    decisions: int
+    faults: tuple[Fault, ...]
+    forfeits: tuple[int, ...]
+    terms: dict[str, Any]
+    seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    hashes: tuple[str, ...]
+    history: list[_Roll | _Move]
+    digest: str
+
+
+def write_record(record: Record) -> str:
+    """JSON with a key, or a step, on each line."""
+    fixture = record.fixture
+    head = record.result.to_json() | {
+        "terms": fixture.terms.to_json(),
+        "seed": fixture.seed.hex(),
+        "hashes": [bot.hash for bot in fixture.bots],
+        "digest": _digest(record),
+    }
+    keys = "".join(f' "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in head.items())
+    steps = ",\n".join("  " + json.dumps(_write_step(step)) for step in record.history)
+    return f'{{\n{keys} "history": [\n{steps}\n ]\n}}\n'
+
+
+def read_record(text: str) -> Record:
+    """The record, verified. Raises `InputError` if the text is no record and `MismatchError` if it is false."""
+    document = _parse(text)
+    try:
+        terms = Terms.from_json(document.terms)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"is not a match record: its terms are incomplete ({error})") from None
+    seats = range(1, terms.rules.seats + 1)
+    if not len(document.bots) == len(document.hashes) == len(seats):
+        raise MismatchError(f"bots: the game has {len(seats)} seats")
+    if any(fault.seat not in seats for fault in document.faults):
+        raise MismatchError("faults: one names a seat that the game does not have")
+    fixture = Fixture(
+        terms, document.deal, bytes.fromhex(document.seed), tuple(map(Identity, document.bots, document.hashes))
+    )
+    result = Result(**{key: getattr(document, key) for key in Result.__dataclass_fields__})
+    record = Record(fixture, result, tuple(map(_read_step, document.history)))
+    verify(record)
+    if document.digest != _digest(record):
+        raise MismatchError("digest: every step is legal, but the record was changed after it was written")
+    return record
+
+
+def _parse(text: str) -> _Document:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"is not a match record, nor JSON at all: {error}") from None
+    if not isinstance(data, dict) or "version" not in data:
+        raise InputError("is not a match record; `referee match --record FILE` writes one")
+    if data["version"] != FORMAT_VERSION:
+        raise InputError(
+            f"is a record of version {quote(data['version'])}, and this referee reads {FORMAT_VERSION}; upgrade it"
+        )
+    try:
+        return _Document.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"is not a match record: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+def _write_step(step: Step) -> Json:
+    if step.by is By.DICE:
+        return {"seat": step.seat, "roll": [int(die) for die in step.text]}
+    timing = {"ms": step.ms} if step.by is By.BOT else {}
+    return {"seat": step.seat, "move": step.text, "by": step.by} | timing
+
+
+def _read_step(step: _Roll | _Move) -> Step:
+    if isinstance(step, _Roll):
+        return Step(step.seat, By.DICE, f"{step.roll[0]}{step.roll[1]}")
+    return Step(step.seat, By(step.by), step.move, step.ms)
+
+
+def _digest(record: Record) -> str:
+    """Catches what a replay cannot: one legal move swapped for another with the same consequences."""
+    faults = [(fault.seat, fault.reason, fault.step) for fault in record.result.faults]
+    steps = [(*step[:3], float(step.ms)) for step in record.history]
+    return sha256(json.dumps([record.result.id, record.result.deal, faults, steps]).encode()).hexdigest()

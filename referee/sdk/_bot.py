@@ -1,0 +1,50 @@
+"""The class that a bot extends."""
+
+import random
+import sys
+from abc import ABC, abstractmethod
+
+from referee.sdk._connection import converse
+from referee.v1.referee_pb2 import Answer, MatchEnd, MatchStart, PlayRequest, PlayResponse, Turn
+
+
+class Bot(ABC):
+    """Write `choose`, then call `run`. One object plays many matches, one after another."""
+
+    match: MatchStart
+    """The current match: its game, this bot's seat, the options and the clock."""
+
+    random: random.Random
+    """Seeded anew for each match. A bot that draws from nothing else plays the same match the same way."""
+
+    @abstractmethod
+    def choose(self, turn: Turn) -> str:
+        """Return one of `turn.moves` within `turn.time_left_ms`."""
+
+    def on_match_start(self, match: MatchStart) -> None:  # noqa: B027
+        """Called before a match. Time spent here is charged to the first move; load files in `__init__`."""
+
+    def on_match_end(self, end: MatchEnd) -> None:  # noqa: B027
+        """Called after a match."""
+
+    def run(self) -> None:
+        """Connect to the referee that started this process, and play until it ends the stream."""
+        converse(lambda message: respond(self, message))
+
+
+def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:
+    match message.WhichOneof("message"):
+        case "turn":
+            move = bot.choose(message.turn)
+            if not isinstance(move, str):
+                raise TypeError(f"choose() must return one of turn.moves, not {move!r}")
+            return PlayRequest(answer=Answer(id=message.turn.id, move=move))
+        case "match_start":
+            bot.match = message.match_start
+            bot.random = random.Random(bot.match.seed)
+            bot.on_match_start(bot.match)
+        case "match_end":
+            bot.on_match_end(message.match_end)
+        case "fault":
+            print(f"referee: {message.fault.reason}: {message.fault.detail}", file=sys.stderr)
+    return None

@@ -1,0 +1,1 @@
+"""Stubs generated from proto/referee/v1 by `make stubs`."""
