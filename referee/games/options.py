@@ -7,7 +7,9 @@ from referee.inputs.errors import InputError, Problems
 from referee.inputs.values import one_of
 
 
-def read_options(given: Mapping[str, object], checks: Mapping[str, Callable[[object], Any]]) -> dict[str, Any]:
+def read_options(
+    given: Mapping[str, object], checks: Mapping[str, Callable[[object], Any]]
+) -> dict[str, Any]:
     problems = Problems()
     options = {}
     for typed, value in given.items():

@@ -59,7 +59,7 @@ def write_record(record: Record) -> str:
 
 
 def read_record(text: str) -> Record:
-    """The record, verified. Raises `InputError` if the text is no record and `MismatchError` if it is false."""
+    """The record, verified. Raises `InputError` if it is no record, `MismatchError` if it is false."""
     document = _parse(text)
     try:
         terms = Terms.from_json(document.terms)
@@ -71,7 +71,10 @@ def read_record(text: str) -> Record:
     if any(fault.seat not in seats for fault in document.faults):
         raise MismatchError("faults: one names a seat that the game does not have")
     fixture = Fixture(
-        terms, document.deal, bytes.fromhex(document.seed), tuple(map(Identity, document.bots, document.hashes))
+        terms,
+        document.deal,
+        bytes.fromhex(document.seed),
+        tuple(map(Identity, document.bots, document.hashes)),
     )
     result = Result(**{key: getattr(document, key) for key in Result.__dataclass_fields__})
     record = Record(fixture, result, tuple(map(_read_step, document.history)))
@@ -90,13 +93,16 @@ def _parse(text: str) -> _Document:
         raise InputError("is not a match record; `referee match --record FILE` writes one")
     if data["version"] != FORMAT_VERSION:
         raise InputError(
-            f"is a record of version {quote(data['version'])}, and this referee reads {FORMAT_VERSION}; upgrade it"
+            f"is a record of version {quote(data['version'])}, "
+            f"and this referee reads {FORMAT_VERSION}; upgrade it"
         )
     try:
         return _Document.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"is not a match record: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise InputError(
+            f"is not a match record: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+        ) from None
 
 
 def _write_step(step: Step) -> Json:

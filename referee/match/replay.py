@@ -22,11 +22,13 @@ def verify(record: Record) -> None:
     recorded, replayed = record.result.to_json(), match.record().result.to_json()
     for key, value in replayed.items():
         if recorded[key] != value:
-            raise MismatchError(f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}")
+            raise MismatchError(
+                f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
+            )
 
 
 def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
-    """Drive a new match by the record. Yields each seat as it is about to be asked, and each fault once ruled."""
+    """Drive a new match by the record. Yields each seat before it is asked, and each fault once ruled."""
     faults = deque(record.result.faults)
     checked = 0
 

@@ -39,7 +39,9 @@ class Briefing:
             "seats": rules.seats,
             "sides": list(rules.sides),
             "seed": dice.bot_seed(self._match.fixture.seed, self._seat),
-            "clock": {key: getattr(clock, key) for key in ("move_ms", "bank_ms", "increment_ms", "margin_ms")},
+            "clock": {
+                key: getattr(clock, key) for key in ("move_ms", "bank_ms", "increment_ms", "margin_ms")
+            },
             "options": {self._game: self._dialect.options(rules)},
             "rules_version": rules.version,
         }

@@ -1,12 +1,12 @@
 """What a Python bot imports. The names below are the package's whole public interface.
 
-    from referee.sdk import Bot, Turn
+from referee.sdk import Bot, Turn
 
-    class First(Bot):
-        def choose(self, turn: Turn) -> str:
-            return turn.moves[0]
+class First(Bot):
+    def choose(self, turn: Turn) -> str:
+        return turn.moves[0]
 
-    First().run()
+First().run()
 """
 
 from referee.sdk._bot import Bot

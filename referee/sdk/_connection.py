@@ -13,7 +13,9 @@ Responder = Callable[[PlayResponse], PlayRequest | None]
 def converse(respond: Responder) -> None:
     address = os.environ.get("REFEREE_ADDRESS")
     if not address:
-        sys.exit("REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`.")
+        sys.exit(
+            "REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`."
+        )
     _over_grpc(address, os.environ.get("REFEREE_TOKEN", ""), respond)
 
 

@@ -9,7 +9,9 @@ COLUMNS = "abcdefgh"
 ROWS = 13
 
 SQUARE = {
-    f"{column}{row + 1}": 1 << (index * ROWS + row) for index, column in enumerate(COLUMNS) for row in range(ROWS)
+    f"{column}{row + 1}": 1 << (index * ROWS + row)
+    for index, column in enumerate(COLUMNS)
+    for row in range(ROWS)
 }
 NAME = {square: name for name, square in SQUARE.items()}
 

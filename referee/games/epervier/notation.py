@@ -25,7 +25,7 @@ def read_walk(text: str) -> Walk:
 
 @lru_cache(maxsize=1 << 14)
 def write_walks(origin: int, targets: int, pips: int) -> tuple[str, ...]:
-    """A text for each target. Whole sets repeat often and single columns nearly always, so both are cached."""
+    """A text for each target. Whole sets often repeat and single columns nearly always: both are cached."""
     texts: tuple[str, ...] = ()
     for file in FILES:
         if targets & file:

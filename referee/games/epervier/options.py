@@ -40,7 +40,9 @@ def _colours(value: object) -> tuple[str, ...]:
     example = '["ah", "bg", "cf", "de"]'
     pairs = tuple("".join(sorted(str(pair).strip().lower())) for pair in sequence(value, example))
     if any(len(pair) != 2 for pair in pairs) or sorted("".join(pairs)) != list(COLUMNS):
-        raise InputError(f"must split the columns a to h into four pairs, such as {example}, not {quote(value)}")
+        raise InputError(
+            f"must split the columns a to h into four pairs, such as {example}, not {quote(value)}"
+        )
     return pairs
 
 

@@ -5,7 +5,13 @@ from typing import NamedTuple
 from referee.games.epervier.board import FIELD, FINISH, START, each
 from referee.games.epervier.notation import PASS, read_walk, write_captures, write_walks
 from referee.games.epervier.options import Options
-from referee.games.epervier.walks import attacker_reach, hawk_reach, may_stand, sprint_target, stranding_squares
+from referee.games.epervier.walks import (
+    attacker_reach,
+    hawk_reach,
+    may_stand,
+    sprint_target,
+    stranding_squares,
+)
 
 _DOUBLE_SIX = (6, 6)
 

@@ -30,7 +30,9 @@ def settle(grid: Sequence[Sequence[int | None]], options: Options, forfeits: Map
     hawk = [sum(points or 0 for points in row) for row in grid]
     for seat in forfeits:
         attacker[seat - 1], hawk[seat - 1] = 0, most_points(options, seats)
-    tallies = [{"attacker": scored, "hawk": conceded} for scored, conceded in zip(attacker, hawk, strict=True)]
+    tallies = [
+        {"attacker": scored, "hawk": conceded} for scored, conceded in zip(attacker, hawk, strict=True)
+    ]
 
     def ranks(title: Title) -> list[int]:
         return rank_seats([title.merit(own) for own in tallies], forfeits)

@@ -31,6 +31,7 @@ class EpervierState(State):
         self._seats = seats
         self._grid: tuple[tuple[int | None, ...], ...] = ()
         self._events: list[Event] = []
+        self._position: Position
         self._begin_round(1)
 
     def roll(self, dice: Dice) -> None:

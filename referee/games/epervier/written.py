@@ -47,7 +47,9 @@ def write_position(position: Position) -> Json:
     return {
         "hawk": NAME[position.hawk],
         "attackers": {
-            str(seat): names(pawns) for seat, pawns in enumerate(position.attackers, 1) if seat != position.hawk_seat
+            str(seat): names(pawns)
+            for seat, pawns in enumerate(position.attackers, 1)
+            if seat != position.hawk_seat
         },
         "dice": list(position.dice),
         "moved": NAME.get(position.moved),

@@ -1,0 +1,1 @@
+"""Bots as processes: finding, building, starting and talking to them."""

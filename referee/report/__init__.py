@@ -1,0 +1,1 @@
+"""Everything that people read: terminal tables, exports and replays."""

@@ -1,0 +1,108 @@
+"""Matches and standings for the terminal."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from referee.games import GAMES
+from referee.games.contract import Json, Rules
+from referee.games.ranking import rank_seats
+from referee.match.faults import Fault
+from referee.match.record import Result
+from referee.report.drawing import ARTISTS
+from referee.report.text import count, printable, printable_lines
+
+_SHEETS_SHOWN = 3
+_FAULTS_SHOWN = 5
+_STDERR_LINES = 6
+
+
+def plain_console(*, stderr: bool = False) -> Console:
+    """With markup off, a bot named `[/red]` or `:smile:` is only text."""
+    console = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
+    if not console.is_terminal:
+        console.width = max(console.width, 120)
+    return console
+
+
+def show_match(console: Console, rules: Rules, result: Result) -> None:
+    console.print(ARTISTS[result.game].score_sheet(result))
+
+    def player(index: int) -> str:
+        return f"{printable(result.bots[index])} (seat {index + 1})"
+
+    order = sorted(range(rules.seats), key=result.ranks.__getitem__)
+    console.print("Ranking: " + ", ".join(f"{result.ranks[index]}. {player(index)}" for index in order))
+    tallies = rules.tallies(result.details)
+    for title in rules.titles:
+        merits = [
+            title.merit({name: row[index] for name, row in tallies.items()}) for index in range(rules.seats)
+        ]
+        ranks = rank_seats(merits, dict.fromkeys(result.forfeits, 0))
+        holders = [player(index) for index in order if ranks[index] == 1 and index + 1 not in result.forfeits]
+        _show_title(console, title.name, holders)
+    for fault in result.faults:
+        show_fault(console, result, fault)
+
+
+def show_fault(console: Console, result: Result, fault: Fault, where: str = "") -> None:
+    verdict = "forfeits" if fault.forfeit else "faults"
+    text = (
+        f"{where}{result.bots[fault.seat - 1]} (seat {fault.seat}) {verdict}, {fault.reason}: {fault.detail}"
+    )
+    console.print(printable(text), style="red", soft_wrap=True)
+    for line in printable_lines(fault.stderr).splitlines()[-_STDERR_LINES:]:
+        console.print(f"  | {line}", style="dim", soft_wrap=True)
+
+
+def show_sheets(console: Console, results: Iterable[Result]) -> None:
+    for result in islice(results, _SHEETS_SHOWN):
+        console.print(f"\nMatch {result.id}, deal {result.deal}", style="bold")
+        console.print(ARTISTS[result.game].score_sheet(result))
+
+
+def show_first_faults(console: Console, results: Iterable[Result]) -> None:
+    """One example for each bot and reason."""
+    shown: set[tuple[str, str]] = set()
+    for result in results:
+        for fault in result.faults:
+            kind = (result.bots[fault.seat - 1], fault.reason)
+            if kind not in shown and len(shown) < _FAULTS_SHOWN:
+                shown.add(kind)
+                show_fault(console, result, fault, f"Match {result.id}: ")
+
+
+def show_standings(console: Console, document: Json) -> None:
+    played = count(document["matches"], "match", "matches")
+    extent = played if document["complete"] else f"{played} of {document['scheduled']:,}"
+    heading = (
+        f"{printable(document['name'])}: {GAMES[document['game']].label}, {document['seats']} seats, {extent}"
+    )
+    console.print("\n" + heading, style="bold")
+    rows = document["standings"]
+    tallies = list(dict.fromkeys(tally for row in rows for tally in row["totals"]))
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("#", justify="right")
+    table.add_column("Bot", overflow="fold")
+    for column in ("Matches", "Wins", "Score", *(f"{tally.title()}\ntotal" for tally in tallies), "Faults"):
+        table.add_column(column, justify="right", no_wrap=True)
+    for row in rows:
+        figures = (
+            row["matches"],
+            row["wins"],
+            f"{row['score']:.1%}",
+            *(row["totals"].get(t, 0) for t in tallies),
+        )
+        table.add_row(str(row["rank"]), printable(row["bot"]), *map(str, figures), str(row["faults"]))
+    console.print(table)
+    for title, holders in document["titles"].items():
+        _show_title(console, title, [printable(holder) for holder in holders])
+
+
+def _show_title(console: Console, name: str, holders: list[str]) -> None:
+    if holders:
+        shared = " (shared)" if len(holders) > 1 else ""
+        console.print(f"{name.replace('_', ' ').capitalize()}: {', '.join(holders)}{shared}", style="bold")

@@ -1,0 +1,1 @@
+"""Tournaments: the file, the schedule, the workers, the store and the standings."""

@@ -1,0 +1,107 @@
+"""The tournament file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from referee.games import GAMES
+from referee.games.contract import Rules
+from referee.inputs.errors import InputError, located
+from referee.inputs.forms import Form, among, read_form
+from referee.inputs.text_files import read_text
+from referee.inputs.values import fold, quote
+from referee.match.clock import Clock
+from referee.match.fixture import Terms
+
+MOST_DEALS = 1_000_000
+Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
+
+
+def _seed(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | str) or value == "":
+        raise InputError(f"must be a whole number or text, not {quote(value)}")
+    return str(value)
+
+
+class ClockForm(Form):
+    """Time limits, in milliseconds."""
+
+    move_ms: Annotated[Milliseconds, Field(ge=1)] | None = None
+    """The most that one answer may take. The default is 1000, or no limit if there is a bank."""
+    bank_ms: Milliseconds = Clock.bank_ms
+    """What all of a bot's answers in a match may take together."""
+    increment_ms: Milliseconds = Clock.increment_ms
+    """Added to the bank after each answer."""
+    start_ms: Annotated[Milliseconds, Field(ge=1)] = Clock.start_ms
+    """The most that a process may take to say hello."""
+    margin_ms: Milliseconds = Clock.margin_ms
+    """Lateness that is forgiven."""
+
+    def clock(self) -> Clock:
+        if self.increment_ms and not self.bank_ms:
+            raise InputError("clock.increment_ms: is added to a bank, so bank_ms must be set too")
+        move_ms = self.move_ms or (0 if self.bank_ms else Clock.move_ms)
+        return Clock(**self.model_dump() | {"move_ms": move_ms})
+
+
+class TermsForm(Form):
+    """The keys that say how one match is played."""
+
+    game: Annotated[str, among(*GAMES)] = Field(examples=["epervier"], json_schema_extra={"enum": [*GAMES]})
+    """The game."""
+    seats: int | None = None
+    """Players in a match. The default is 2, or what the game's mode needs."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """The game's options."""
+    clock: ClockForm = ClockForm()
+    tolerated_faults: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many faults a bot may make in a match. The next one forfeits it."""
+
+    def terms(self, base: Path) -> Terms:
+        game = GAMES[self.game]
+        rules = game.configure(_with_files_read(game, self.options, base), self.seats)
+        return Terms(rules, self.clock.clock(), self.tolerated_faults)
+
+
+class TournamentForm(TermsForm):
+    """A tournament. Paths are relative to this file."""
+
+    version: Literal[1] = 1
+    """The version of this file's format."""
+    name: Annotated[str, Field(max_length=200)] | None = None
+    """The default is the file's name."""
+    bots: list[str] = Field(examples=[["greedy", "bots/*"]])
+    """Built-in names, folders and patterns."""
+    format: Annotated[Literal["round-robin"], among("round-robin")] = "round-robin"
+    """Who meets whom."""
+    deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] = 10
+    """Sets of dice. Each table plays each deal in every seat rotation."""
+    seed: Annotated[str, BeforeValidator(_seed, json_schema_input_type=int | str)] | None = None
+    """Fixes the dice, for all to know. Without it a secret seed is drawn and kept with the results."""
+
+
+@dataclass(frozen=True)
+class Tournament:
+    path: Path
+    name: str
+    form: TournamentForm
+    terms: Terms
+
+
+def read_tournament(path: Path) -> Tournament:
+    with located(f"{path}: "):
+        form = read_form(path, TournamentForm)
+        return Tournament(path, form.name or path.stem, form, form.terms(path.parent))
+
+
+def _with_files_read(game: type[Rules], options: Mapping[str, Any], base: Path) -> dict[str, Any]:
+    """Where an option may be kept in a file, a value of one line is that file's name."""
+    read = dict(options)
+    for key, value in options.items():
+        if fold(key) in map(fold, game.file_options) and isinstance(value, str) and "\n" not in value:
+            with located(f"options.{key}: {base / value}: "):
+                read[key] = read_text(base / value.replace("\\", "/"))
+    return read

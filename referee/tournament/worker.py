@@ -1,0 +1,57 @@
+"""A worker process: reads blocks on its input, plays them, and writes each match as it ends.
+
+Matches are spread over processes, not threads, because a thread that waits for the interpreter's lock would
+charge its wait to a bot. The end of the input, however it comes, stops the worker and its bots.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from typing import BinaryIO
+
+from referee.players.conductor import play_match, seated
+from referee.players.host import Host
+from referee.players.process_seat import ProcessSeat
+from referee.tournament.packing import Packed, pack
+from referee.tournament.pool import frame
+from referee.tournament.schedule import Block
+
+
+async def play_block(host: Host, block: Block) -> AsyncIterator[Packed]:
+    async with seated([ProcessSeat(host, program) for program in block.programs]) as seats:
+        for fixture in block.fixtures:
+            yield pack(await play_match(fixture, seats))
+
+
+async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task is not None
+    blocks: asyncio.Queue[Block] = asyncio.Queue()
+
+    def read_orders() -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            while size := int.from_bytes(orders.read(4)):
+                loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(orders.read(size)))
+            loop.call_soon_threadsafe(task.cancel)
+
+    threading.Thread(target=read_orders, daemon=True).start()
+    async with Host() as host:
+        while True:
+            async with aclosing(play_block(host, await blocks.get())) as matches:  # type: ignore[type-var]
+                async for packed in matches:
+                    reports.write(frame(packed))
+                    reports.flush()
+            reports.write(frame(None))
+            reports.flush()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
+    with suppress(asyncio.CancelledError, BrokenPipeError):
+        asyncio.run(_work(os.fdopen(os.dup(0), "rb"), sys.stdout.buffer))
+    os._exit(0)  # the reading thread may hold a lock that an orderly exit would wait for
