@@ -1,0 +1,43 @@
+import random
+from collections import Counter
+
+from referee.match import dice
+from referee.match.match import Match
+from referee.match.record import By
+from tests.support.matches import fixture
+
+
+def named_rolls(answers_seed):
+    state, lots, rolls = fixture(seats=3).terms.rules.start(), random.Random(answers_seed), []
+    while state.seat:
+        if name := state.roll_due:
+            rolls.append(name)
+            state.roll(dice.roll(b"seed", name))
+        state.play(lots.choice(state.moves()))
+    return rolls
+
+
+def test_no_roll_is_used_twice_in_a_match():
+    names = named_rolls(1)
+    assert len(set(names)) == len(names) > 50
+
+
+def test_one_players_choices_never_shift_anothers_rolls():
+    def first_rolls(answers_seed):
+        match, lots = Match(fixture(seats=3)), random.Random(answers_seed)
+        while match.advance():
+            match.answer(lots.choice(match.moves), 0)
+        return [[s.text for s in match.history if s.by is By.DICE and s.seat == n][:3] for n in match.seats]
+
+    assert first_rolls(1) == first_rolls(2)
+
+
+def test_the_36_rolls_are_equally_likely():
+    counts = Counter(dice.roll(b"seed", str(number)) for number in range(36_000))
+    assert len(counts) == 36
+    assert sum((count - 1000) ** 2 / 1000 for count in counts.values()) < 66.6  # chi-squared at 0.1%
+
+
+def test_the_dice_of_a_seed_never_change_since_stored_records_rely_on_them():
+    seed = dice.deal_seed("1", 1)
+    assert (dice.roll(seed, "round 1 seat 2 turn 1"), dice.bot_seed(seed, 1)) == ((4, 3), 453678491)

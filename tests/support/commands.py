@@ -1,0 +1,66 @@
+"""The `referee` command, run as a user runs it."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from io import StringIO
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+
+from referee import cli
+
+ROOT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-m", "referee"]
+
+
+def referee(*words, status=0):
+    """In this process, which saves its start-up. Bots and workers are real processes all the same."""
+    out, err = StringIO(), StringIO()
+    with patch("sys.argv", ["referee", *map(str, words)]), redirect_stdout(out), redirect_stderr(err):
+        try:
+            cli.main()
+        except SystemExit as end:
+            done = subprocess.CompletedProcess(words, end.code, out.getvalue(), err.getvalue())
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def refused(*words):
+    return referee(*words, status=2).stderr
+
+
+def referee_json(*words, status=0):
+    return json.loads(referee(*words, "--json", status=status).stdout)
+
+
+@contextmanager
+def running(*words, **options):
+    """As a process of its own, for a test that sends it signals or talks to it."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, *map(str, words)], **pipes | options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def alive(processes):
+    living = []
+    for process in processes:
+        with suppress(psutil.Error):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                living.append(process)
+    return living
