@@ -39,7 +39,9 @@ def match(
     from referee.report.terminal import plain_console, show_match
     from referee.tournament.single import play_single
 
-    terms = read_terms(game, len(bots), flags)
+    terms = read_terms(game, None, flags)
+    if len(bots) != max(terms.rules.sides):  # otherwise each bot takes all the seats of a side
+        terms = read_terms(game, len(bots), flags)
     problems = Problems()
     sources = []
     for typed in bots:

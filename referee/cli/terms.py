@@ -38,13 +38,13 @@ def terms_flags(command: C) -> C:
     return command
 
 
-def read_terms(game: str, players: int | None, flags: dict[str, Any]) -> "Terms":
+def read_terms(game: str, seats: int | None, flags: dict[str, Any]) -> "Terms":
     from referee.inputs.forms import fill
     from referee.tournament.file import TermsForm
 
     table = {
         "game": game,
-        "seats": players,
+        "seats": seats,
         "options": dict(map(_read_option, flags["options"])),
         "clock": {key: flags[key] for key in _CLOCK_FLAGS if flags[key] is not None},
         "tolerated_faults": flags["tolerated_faults"],

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+T = TypeVar("T")
 Json = dict[str, Any]
 Dice = tuple[int, int]
 
@@ -47,7 +48,8 @@ class State(ABC):
     roll_due: str | None = None
     """The name of the roll that must come before the next decision. No name comes twice in a match."""
 
-    def __init__(self) -> None:
+    def __init__(self, sides: Sequence[int]) -> None:
+        self.sides = sides
         self.forfeits: dict[int, int] = {}
 
     def roll(self, dice: Dice) -> None:
@@ -66,8 +68,10 @@ class State(ABC):
         """The only road from a game to a bot or a spectator."""
 
     def forfeit(self, seat: int, when: int) -> None:
-        """Rank `seat` below all who finish or forfeit at a later `when`. This may end the match."""
-        self.forfeits[seat] = when
+        """Rank the seat's side below all who finish or forfeit at a later `when`. This may end the match."""
+        for partner, side in enumerate(self.sides, 1):
+            if side == self.sides[seat - 1]:
+                self.forfeits.setdefault(partner, when)
 
     @abstractmethod
     def outcome(self) -> Outcome: ...
@@ -88,8 +92,8 @@ class Rules(ABC):
 
     @classmethod
     @abstractmethod
-    def configure(cls, options: Mapping[str, object], players: int | None = None) -> Self:
-        """Settle the rules for that many seats, or sides. Raises `InputError`."""
+    def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
+        """Settle the rules, by default for the fewest seats that the options allow. Raises `InputError`."""
 
     @classmethod
     @abstractmethod
@@ -108,6 +112,10 @@ class Rules(ABC):
     def sides(self) -> tuple[int, ...]:
         """Each seat's side, counted from 1. Seats of one side win, lose and forfeit together."""
         return tuple(range(1, self.seats + 1))
+
+    def seated(self, players: Sequence[T]) -> tuple[T, ...]:
+        """A player for each seat, given one for each seat or one for each side."""
+        return tuple(players if len(players) == self.seats else (players[side - 1] for side in self.sides))
 
     @property
     def titles(self) -> tuple[Title, ...]:

@@ -99,10 +99,7 @@ class Match:
         fault = Fault(seat=seat, forfeit=forfeit, step=len(self.history), asked=asked, ms=ms, **vars(offence))
         self.faults.append(fault)
         if forfeit:
-            sides = self.terms.rules.sides
-            for partner in self.seats:
-                if sides[partner - 1] == sides[seat - 1] and not self.has_forfeited(partner):
-                    self._state.forfeit(partner, self._decisions)
+            self._state.forfeit(seat, self._decisions)
         return fault
 
     def _stand_in(self, seat: int) -> None:

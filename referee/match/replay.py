@@ -63,8 +63,7 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
 
 def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     """The game before the first step and after each one. The record must have passed `verify`."""
-    rules = record.fixture.terms.rules
-    state = rules.start()
+    state = record.fixture.terms.rules.start()
     forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
     for index, step in enumerate((None, *record.history)):
         if step is not None and step.by is By.DICE:
@@ -72,10 +71,7 @@ def states(record: Record) -> Iterator[tuple[Step | None, State]]:
         elif step is not None:
             state.play(step.text)
         while forfeits and forfeits[0].step == index:
-            side = rules.sides[forfeits.popleft().seat - 1]
-            for seat, own_side in enumerate(rules.sides, 1):
-                if own_side == side:
-                    state.forfeit(seat, index)
+            state.forfeit(forfeits.popleft().seat, index)
         yield step, state
 
 

@@ -7,7 +7,7 @@ from referee.match import dice
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import Result
-from referee.protocol import epervier
+from referee.protocol import epervier, strategie
 
 
 class Dialect(Protocol):
@@ -18,7 +18,7 @@ class Dialect(Protocol):
     def event(self, seen: Any, /) -> Json: ...
 
 
-DIALECTS: dict[str, Dialect] = {"epervier": epervier}
+DIALECTS: dict[str, Dialect] = {"epervier": epervier, "strategie": strategie}
 
 
 class Briefing:

@@ -77,6 +77,8 @@ class TournamentForm(TermsForm):
     """Built-in names, folders and patterns."""
     format: Annotated[Literal["round-robin"], among("round-robin")] = "round-robin"
     """Who meets whom."""
+    partners: Annotated[Literal["self", "mixed"], among("self", "mixed")] = "self"
+    """Where a game has teams: whether a bot partners a copy of itself, or the other bots."""
     deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] = 10
     """Sets of dice. Each table plays each deal in every seat rotation."""
     seed: Annotated[str, BeforeValidator(_seed, json_schema_input_type=int | str)] | None = None

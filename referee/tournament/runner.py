@@ -21,7 +21,7 @@ Progress = Callable[[int, int], None]
 
 
 def count_matches(tournament: Tournament, bots: int) -> int:
-    dealer = Dealer(tournament.terms, "")
+    dealer = Dealer(tournament.terms, "", tournament.form.partners == "mixed")
     if bots < dealer.table_size:
         raise InputError(
             f"{tournament.path}: bots: a table needs {dealer.table_size} bots and there are {bots}; "
@@ -37,7 +37,7 @@ async def run(
     with store.transaction():
         if form.seed is None and store.fact("drawn_seed") is None:
             store.set_fact("drawn_seed", dice.draw_seed())
-        dealer = Dealer(tournament.terms, form.seed or store.fact("drawn_seed"))
+        dealer = Dealer(tournament.terms, form.seed or store.fact("drawn_seed"), form.partners == "mixed")
         description = {
             "name": tournament.name,
             "format": form.format,

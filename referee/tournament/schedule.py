@@ -30,10 +30,11 @@ class Block:
 class Dealer:
     terms: Terms
     seed: str
+    mixed_partners: bool = False
 
     @property
     def table_size(self) -> int:
-        return self.terms.rules.seats
+        return self.terms.rules.seats if self.mixed_partners else max(self.terms.rules.sides)
 
     @property
     def matches_a_deal(self) -> int:
@@ -61,7 +62,8 @@ class Dealer:
         # By name, so that the order of the bots in the file changes no match.
         bots = sorted(table.bots, key=lambda bot: bot.identity)
         return [
-            [tuple(bots[index] for index in seating) for seating in deal] for deal in seating_cycle(len(bots))
+            [self.terms.rules.seated([bots[index] for index in seating]) for seating in deal]
+            for deal in seating_cycle(len(bots))
         ]
 
     def _fixture(self, deal: int, programs: tuple[Program, ...]) -> Fixture:

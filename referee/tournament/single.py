@@ -14,6 +14,7 @@ from referee.players.sources import Source
 
 async def play_single(terms: Terms, sources: Sequence[Source], seed: str, in_order: bool) -> Record:
     """It is deal 1 of the seed."""
+    sources = terms.rules.seated(sources)
     deal_seed = dice.deal_seed(seed, 1)
     first = 0 if in_order else terms.rules.first_player(lambda name: dice.roll(deal_seed, name))
     async with Host() as host:

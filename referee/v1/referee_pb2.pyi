@@ -12,6 +12,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from referee.v1 import epervier_pb2 as _epervier_pb2
+from referee.v1 import strategie_pb2 as _strategie_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -368,20 +369,26 @@ class Options(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     EPERVIER_FIELD_NUMBER: _builtins.int
+    STRATEGIE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierOptions:
         """Épervier's options."""
+
+    @_builtins.property
+    def strategie(self) -> _strategie_pb2.StrategieOptions:
+        """Stratégie's options."""
 
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierOptions | None = ...,
+        strategie: _strategie_pb2.StrategieOptions | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -394,20 +401,26 @@ class View(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     EPERVIER_FIELD_NUMBER: _builtins.int
+    STRATEGIE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierView:
         """An Épervier position."""
+
+    @_builtins.property
+    def strategie(self) -> _strategie_pb2.StrategieView:
+        """A Stratégie position."""
 
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierView | None = ...,
+        strategie: _strategie_pb2.StrategieView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -420,20 +433,26 @@ class Event(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     EPERVIER_FIELD_NUMBER: _builtins.int
+    STRATEGIE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierEvent:
         """An Épervier event."""
+
+    @_builtins.property
+    def strategie(self) -> _strategie_pb2.StrategieEvent:
+        """A Stratégie event."""
 
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierEvent | None = ...,
+        strategie: _strategie_pb2.StrategieEvent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 

@@ -8,6 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from referee.games import GAMES
 from referee.games.contract import OMNISCIENT, SPECTATOR
+from referee.games.strategie.options import MODES
 from referee.match.faults import Offence, Reason
 from referee.match.match import Match
 from referee.match.record_file import read_record, write_record
@@ -20,6 +21,8 @@ from tests.support.matches import fixture, play_out
 SETUPS = [
     *(("epervier", seats, {}) for seats in (2, 3, 4, 5)),
     ("epervier", 3, {"wait_on_line": True, "sprint_jumps": True, "max_turns": 5}),
+    *(("strategie", None, {"mode": mode, "quiet_turns": 25}) for mode in MODES),
+    ("strategie", None, {"mode": "quick", "winner_advances": True, "chain_mines": True}),
 ]
 
 

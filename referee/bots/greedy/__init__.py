@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
-from referee.bots.greedy import epervier
+from referee.bots.greedy import epervier, strategie
 from referee.sdk import Bot, MatchStart, Turn
 
-_JUDGES: dict[str, Callable[[MatchStart, Turn], Callable[[str], float]]] = {"epervier": epervier.judge}
+_JUDGES: dict[str, Callable[[MatchStart, Turn], Callable[[str], float]]] = {
+    "epervier": epervier.judge,
+    "strategie": strategie.judge,
+}
 
 
 class Greedy(Bot):

@@ -24,8 +24,8 @@ class Epervier(Rules):
         self.seats = seats
 
     @classmethod
-    def configure(cls, options: Mapping[str, object], players: int | None = None) -> Self:
-        seats = FEWEST_SEATS if players is None else players
+    def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
+        seats = FEWEST_SEATS if seats is None else seats
         if not FEWEST_SEATS <= seats <= MOST_SEATS:
             raise InputError(f"seats: Épervier is for {FEWEST_SEATS} to {MOST_SEATS} players, not {seats}")
         return cls(Options.read(options), seats)

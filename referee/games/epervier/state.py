@@ -26,7 +26,7 @@ _HAWK_SQUARES = tuple(names(FINISH))
 
 class EpervierState(State):
     def __init__(self, options: Options, seats: int) -> None:
-        super().__init__()
+        super().__init__(range(1, seats + 1))
         self._options = options
         self._seats = seats
         self._grid: tuple[tuple[int | None, ...], ...] = ()

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 from rich.console import RenderableType
 
 from referee.match.record import Result
-from referee.report.drawing import epervier
+from referee.report.drawing import epervier, strategie
 
 
 class Artist(Protocol):
@@ -19,4 +19,4 @@ class Artist(Protocol):
         """What the game's details say of a finished match."""
 
 
-ARTISTS: dict[str, Artist] = {"epervier": epervier}
+ARTISTS: dict[str, Artist] = {"epervier": epervier, "strategie": strategie}

@@ -1,0 +1,61 @@
+"""Stratégie under the game contract."""
+
+from collections.abc import Mapping, Sequence
+from typing import Self
+
+from referee.games.contract import Json, Rules
+from referee.games.strategie.maps import write_map
+from referee.games.strategie.options import MODES, Options
+from referee.games.strategie.play import play as play_move
+from referee.games.strategie.state import StrategieState
+from referee.games.strategie.written import read_position, write_position
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+
+class Strategie(Rules):
+    name = "strategie"
+    label = "Stratégie"
+    version = 1
+    file_options = ("board",)
+
+    def __init__(self, settings: Options) -> None:
+        self.settings = settings
+        self.seats = len(settings.mode.seats)
+
+    @classmethod
+    def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
+        rules = cls(Options.read(options))
+        if seats not in (None, rules.seats):
+            fitting = " or ".join(name for name, mode in MODES.items() if len(mode.seats) == seats)
+            raise InputError(
+                f"seats: the mode {rules.settings.mode.name} is for {rules.seats} players, not {seats}"
+                + (f"; for {seats}, set the option mode to {fitting}" if fitting else "")
+            )
+        return rules
+
+    @classmethod
+    def examine(cls, position: Mapping[str, object], play: str | None) -> tuple[Sequence[str], Json | None]:
+        before = read_position(position)
+        moves = before.moves()
+        if play is not None and play not in moves:
+            raise InputError(f"play: {quote(play)} is not a legal move here")
+        return moves, None if play is None else write_position(play_move(before, play, []))
+
+    @property
+    def options(self) -> Json:
+        settings = self.settings
+        return {
+            "mode": settings.mode.name,
+            "board": write_map(settings.board),
+            "winner_advances": settings.winner_advances,
+            "chain_mines": settings.chain_mines,
+            "quiet_turns": settings.quiet_turns,
+        }
+
+    def start(self) -> StrategieState:
+        return StrategieState(self.settings)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.settings.mode.sides

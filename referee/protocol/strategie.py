@@ -1,0 +1,90 @@
+"""Stratégie's options, views and events, shaped like strategie.proto."""
+
+from functools import lru_cache
+
+from referee.games.contract import Json
+from referee.games.strategie import sights
+from referee.games.strategie.board import NAME
+from referee.games.strategie.kinds import ACTIONS, BEATS, FLAG, MINE, SCOUT, TAKERS
+from referee.games.strategie.position import Piece, Position
+from referee.games.strategie.rules import Strategie
+
+_EVENT_NAMES = {
+    sights.Placed: "place",
+    sights.Stepped: "step",
+    sights.Attacked: "attack",
+    sights.Blasted: "blast",
+    sights.Sacrificed: "sacrifice",
+    sights.Removed: "removal",
+    sights.PutOut: "out",
+    sights.TurnEnded: "turn_end",
+    sights.Skipped: "skip",
+}
+_SQUARE_FIELDS = frozenset({"square", "origin", "target", "found"})
+
+
+@lru_cache(maxsize=8)
+def options(rules: Strategie) -> Json:
+    board, army = rules.settings.board, rules.settings.mode.armies[0]
+    squares = [
+        {"name": NAME[square], "zone": cell.zone, "camp": cell.camp}
+        for square, cell in board.cells.items()
+        if square in board.ground
+    ]
+    kinds = [
+        {
+            "name": kind,
+            "count": army.regulars.get(kind) or army.most[kind],
+            "special": kind in army.most,
+            "actions": ACTIONS[kind],
+            "beats": [other for other in army.kinds if _removes_unharmed(kind, other)],
+        }
+        for kind in army.kinds
+    ]
+    return rules.options | {"squares": squares, "kinds": kinds, "specials": army.specials}
+
+
+def view(seen: Position) -> Json:
+    mode = seen.options.mode
+    kinds = mode.armies[0].kinds
+    origin, acting, actions, attacked = seen.turn or (0, 0, 0, False)
+    return {
+        "phase": "over" if seen.ending else "deploy" if seen.deploying else "play",
+        "terrain": seen.options.board.terrain,
+        "pieces": [_piece(square, piece, kinds) for square, piece in sorted(seen.pieces.items())],
+        "lost": [
+            {"seat": seat, "kinds": [p.kind for p in seen.lost if p.seat == seat]} for seat in mode.seats
+        ],
+        "to_move": seen.seat,
+        "acting": NAME.get(acting, ""),
+        "origin": NAME.get(origin, ""),
+        "actions": actions,
+        "attacked": attacked,
+        "turns_to_draw": seen.turns_to_draw,
+        "out": [seat for seats in seen.out for seat in seats],
+    }
+
+
+def event(seen: sights.Event) -> Json:
+    fields = {key: NAME.get(v, "") if key in _SQUARE_FIELDS else v for key, v in seen._asdict().items()}
+    return {_EVENT_NAMES[type(seen)]: fields}
+
+
+@lru_cache(maxsize=1 << 12)
+def _piece(square: int, piece: Piece, kinds: tuple[str, ...]) -> Json:
+    return {
+        "square": NAME[square],
+        "seat": piece.seat,
+        "kind": piece.kind,
+        "revealed": piece.revealed,
+        "start": NAME[piece.start],
+        "most_steps": piece.most_steps,
+        "survived_blast": piece.survived_blast,
+        "ruled_out": [] if piece.revealed else sights.ruled_out(piece, kinds),
+    }
+
+
+def _removes_unharmed(kind: str, other: str) -> bool:
+    return (
+        other in BEATS.get(kind, ()) or (other == FLAG and kind in TAKERS) or (kind, other) == (SCOUT, MINE)
+    )
