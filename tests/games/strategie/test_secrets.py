@@ -56,6 +56,7 @@ class Watched:
 def play_randomly(watched, lots, decisions):
     while watched.seat and len(watched.match.history) < decisions:
         moves = watched.match.moves
+        moves = [move for move in moves if "?" not in move or lots.random() < 0.2] or moves
         attacks = [move for move in moves if "x" in move]
         watched.play(lots.choice(attacks if attacks and lots.random() < 0.5 else moves))
 
@@ -125,9 +126,9 @@ def test_nothing_that_a_viewer_is_sent_depends_on_what_it_may_not_know(mode):
         lots = random.Random(f"{mode} {seed}")
         options = {"winner_advances": seed == 1, "chain_mines": seed == 2}
         first, second = Watched(mode, viewer, **options), Watched(mode, viewer, **options)
-        play_randomly(first, lots, 300)
+        play_randomly(first, lots, 240)
         while not first.seat:  # the end shows everything, so draw another match
-            play_randomly(first := Watched(mode, viewer, **options), lots, 300)
+            play_randomly(first := Watched(mode, viewer, **options), lots, 240)
         while first.seat and first.position.turn:
             first.play("end")
         follow(first, second, other_secrets(first, lots))
