@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from referee.cli import match, moves, records, run
+from referee.cli import bots, match, moves, records, run
 from referee.inputs.errors import InputError, MachineError
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
@@ -21,7 +21,16 @@ def referee() -> None:
     """
 
 
-for _command in (run.run, match.match, moves.moves, records.verify, records.replay):
+for _command in (
+    run.run,
+    match.match,
+    moves.moves,
+    records.verify,
+    records.replay,
+    bots.new,
+    bots.check,
+    bots.rerun,
+):
     referee.add_command(_command)
 
 

@@ -1,12 +1,14 @@
 """`referee match`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
-from referee.cli.terms import read_terms, terms_flags
-from referee.inputs.errors import InputError, Problems
+from referee.cli.terms import terms_flags, terms_for, traffic_flag, warn_of_sandbox
+from referee.inputs.errors import InputError
+
+_A_DAY_MS = 86_400_000
 
 
 @click.command()
@@ -18,6 +20,7 @@ from referee.inputs.errors import InputError, Problems
     "--record", "record_path", type=click.Path(dir_okay=False, path_type=Path), help="Write the record here."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@traffic_flag
 @terms_flags
 def match(
     game: str,
@@ -26,32 +29,32 @@ def match(
     in_order: bool,
     record_path: Path | None,
     as_json: bool,
+    traffic: TextIO | None,
     **flags: Any,
 ) -> None:
-    """Play one match of GAME (epervier or strategie)."""
+    """Play one match of GAME (epervier or strategie).
+
+    The BOT manual is a seat for a gRPC bot that you start by hand. It turns the clock off by default.
+    """
     import json
 
     from referee.cli.running import until_interrupted
+    from referee.cli.seating import invite, read_players
     from referee.match import dice
     from referee.match.record_file import write_record
-    from referee.players.sources import find_source
     from referee.report.files import writing
     from referee.report.terminal import plain_console, show_match
-    from referee.tournament.single import play_single
+    from referee.tournament.single import Table
 
-    terms = read_terms(game, None, flags)
-    if len(bots) != max(terms.rules.sides):  # otherwise each bot takes all the seats of a side
-        terms = read_terms(game, len(bots), flags)
-    problems = Problems()
-    sources = []
-    for typed in bots:
-        with problems.at(""):
-            sources.append(find_source(typed, Path()))
-    problems.raise_any()
+    players = read_players(bots)
+    if None in players:
+        flags |= {key: _A_DAY_MS for key in ("move_ms", "start_ms") if flags[key] is None}
+    terms = terms_for(game, len(bots), flags)
+    warn_of_sandbox(terms)
     if record_path and not record_path.parent.is_dir():
         raise InputError(f"--record: the folder {record_path.parent} does not exist")
     used_seed = seed or dice.draw_seed()
-    record = until_interrupted(play_single(terms, sources, used_seed, in_order))
+    record = until_interrupted(Table(terms, invite, traffic).play(players, used_seed, in_order))
     if record_path:
         with writing(record_path) as file:
             file.write(write_record(record))

@@ -23,13 +23,15 @@ def run(file: Path, out: Path | None, jobs: int | None, yes: bool) -> None:
     from referee.report.progress import progress_display
     from referee.report.results import write_results
     from referee.tournament import runner
-    from referee.tournament.field import enter
+    from referee.tournament.field import build_field, find_field
     from referee.tournament.file import read_tournament
     from referee.tournament.pool import default_jobs
     from referee.tournament.store import open_store
 
     tournament = read_tournament(file)
-    bots = until_interrupted(enter(tournament))
+    field = find_field(tournament)
+    until_interrupted(build_field(tournament, field, print))
+    bots = field.programs
     matches = runner.count_matches(tournament, len(bots))
     if matches > _MATCHES_WITHOUT_ASKING and not yes:
         raise InputError(f"{file}: this is {matches:,} matches; add --yes to play them")

@@ -21,35 +21,74 @@ _CLOCK_FLAGS = {
     "margin_ms": "Lateness that is forgiven.  [default: 20]",
 }
 
+traffic_flag = click.option(
+    "--traffic",
+    type=click.File("w", encoding="utf-8", lazy=False),
+    metavar="FILE",
+    help="Write every message here; - is standard output.",
+)
+jobs_flag = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Matches at a time.  [default: the cores]"
+)
 
-def terms_flags(command: C) -> C:
+
+def clock_flags(command: C) -> C:
+    """The clock and the limits."""
     flags = [
-        click.option("-o", "--option", "options", multiple=True, metavar="KEY=VALUE", help="A game option."),
         *(
             click.option(f"--{key.replace('_', '-')}", type=int, metavar="N", help=text)
             for key, text in _CLOCK_FLAGS.items()
         ),
-        click.option(
-            "--tolerated-faults", type=int, default=0, metavar="N", help="Faults allowed before a forfeit."
-        ),
+        click.option("--memory-mb", type=int, metavar="N", help="A bot's memory.  [default: 1024]"),
+        click.option("--sandbox", metavar="WHEN", help="auto, required or off.  [default: auto]"),
     ]
     for flag in reversed(flags):
         command = flag(command)
     return command
 
 
+def terms_flags(command: C) -> C:
+    option = click.option(
+        "-o", "--option", "options", multiple=True, metavar="KEY=VALUE", help="A game option."
+    )
+    tolerance = click.option(
+        "--tolerated-faults", type=int, metavar="N", help="Faults allowed before a forfeit."
+    )
+    return option(clock_flags(tolerance(command)))
+
+
+def terms_table(game: str, seats: int | None, flags: dict[str, Any]) -> dict[str, Any]:
+    def given(*keys: str) -> dict[str, Any]:
+        return {key: flags[key] for key in keys if flags.get(key) is not None}
+
+    return {
+        "game": game,
+        "seats": seats,
+        "options": dict(map(_read_option, flags.get("options", ()))),
+        "clock": given(*_CLOCK_FLAGS),
+        "limits": given("memory_mb"),
+        **given("tolerated_faults", "sandbox"),
+    }
+
+
 def read_terms(game: str, seats: int | None, flags: dict[str, Any]) -> "Terms":
     from referee.inputs.forms import fill
     from referee.tournament.file import TermsForm
 
-    table = {
-        "game": game,
-        "seats": seats,
-        "options": dict(map(_read_option, flags["options"])),
-        "clock": {key: flags[key] for key in _CLOCK_FLAGS if flags[key] is not None},
-        "tolerated_faults": flags["tolerated_faults"],
-    }
-    return fill(TermsForm, table).terms(Path())
+    return fill(TermsForm, terms_table(game, seats, flags)).terms(Path())
+
+
+def terms_for(game: str, players: int, flags: dict[str, Any]) -> "Terms":
+    """There may be a player for each seat, or one for each side."""
+    terms = read_terms(game, None, flags)
+    return terms if players == max(terms.rules.sides) else read_terms(game, players, flags)
+
+
+def warn_of_sandbox(terms: "Terms") -> None:
+    from referee.players.host import sandbox_warning
+
+    if warning := sandbox_warning(terms.limits):
+        click.echo(warning, err=True)
 
 
 def _read_option(typed: str) -> tuple[str, object]:

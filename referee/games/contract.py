@@ -88,6 +88,9 @@ class Rules(ABC):
     file_options: ClassVar[tuple[str, ...]] = ()
     """Options whose text a user may keep in a file."""
 
+    trials: ClassVar[tuple[tuple[int, Json], tuple[int, Json]]]
+    """The seats and options of two short and unlike matches, which `referee check` tries a bot in."""
+
     seats: int
 
     @classmethod

@@ -21,22 +21,27 @@ UNTIMED = Clock(move_ms=UNTIMED_MS, start_ms=UNTIMED_MS)
 
 class Account:
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+        self.clock = clock
         self.bank_ms = float(clock.bank_ms)
         self.last_charge_ms = 0.0
 
     @property
     def limit_ms(self) -> float:
         """What the next answer may take, the margin aside. An overdrawn bank makes it negative."""
-        clock = self._clock
+        clock = self.clock
         if not clock.bank_ms:
             return clock.move_ms
         return min(clock.move_ms, self.bank_ms) if clock.move_ms else self.bank_ms
 
+    @property
+    def free_ms(self) -> float:
+        """How long the next answer may take before its exact time matters."""
+        return 0 if self.clock.bank_ms else self.clock.move_ms
+
     def charge(self, ms: float) -> None:
         self.last_charge_ms = ms
-        if self._clock.bank_ms:
+        if self.clock.bank_ms:
             # An overdraft is kept, or the margin would be free thinking time on every move.
             # It is wiped only once it has cost a fault.
             left = self.bank_ms - ms
-            self.bank_ms = (left if left >= -self._clock.margin_ms else 0) + self._clock.increment_ms
+            self.bank_ms = (left if left >= -self.clock.margin_ms else 0) + self.clock.increment_ms

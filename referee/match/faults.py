@@ -11,6 +11,7 @@ class Reason(StrEnum):
     CRASH = "crash"
     NO_START = "no-start"
     MEMORY = "memory"
+    PROCESSES = "processes"
 
 
 @dataclass(frozen=True)

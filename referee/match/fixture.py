@@ -10,6 +10,7 @@ from referee.games import find_game
 from referee.games.contract import Json, Rules
 from referee.inputs.errors import InputError
 from referee.match.clock import Clock
+from referee.match.limits import Limits
 
 
 class Identity(NamedTuple):
@@ -25,6 +26,7 @@ class Terms:
     rules: Rules
     clock: Clock = field(default_factory=Clock)
     tolerated_faults: int = 0
+    limits: Limits = field(default_factory=Limits)
 
     def to_json(self) -> Json:
         return {
@@ -34,6 +36,7 @@ class Terms:
             "options": self.rules.options,
             "clock": asdict(self.clock),
             "tolerated_faults": self.tolerated_faults,
+            "limits": asdict(self.limits),
         }
 
     @classmethod
@@ -45,7 +48,7 @@ class Terms:
                 f"and this referee has version {game.version}; upgrade it"
             )
         rules = game.configure(data["options"], data["seats"])
-        return cls(rules, Clock(**data["clock"]), data["tolerated_faults"])
+        return cls(rules, Clock(**data["clock"]), data["tolerated_faults"], Limits(**data["limits"]))
 
     @cached_property
     def digest(self) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.games.contract import Sight
+from referee.games.contract import Json, Sight
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.clock import Account
@@ -79,7 +79,7 @@ class Match:
     def fault_start(self, seat: int, offence: Offence) -> Fault:
         return self._fault(seat, offence, False, 0.0)
 
-    def record(self) -> Record:
+    def record(self, containment: Json | None = None) -> Record:
         fixture, outcome = self.fixture, self._state.outcome()
         result = Result(
             id=fixture.id,
@@ -91,6 +91,7 @@ class Match:
             decisions=self._decisions,
             faults=tuple(self.faults),
             forfeits=tuple(sorted(self._state.forfeits)),
+            containment=containment or {},
         )
         return Record(fixture, result, tuple(self.history))
 

@@ -1,6 +1,6 @@
 """What a match leaves behind: its result, and the record that proves it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ class Result:
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
     """The seats that forfeited, those dragged down by a partner included."""
+    containment: Json = field(default_factory=dict)
+    """The sandbox and the limits that were in force."""
 
     def to_json(self) -> Json:
         return {
@@ -53,9 +55,22 @@ class Result:
             "ranks": list(self.ranks),
             "details": self.details,
             "decisions": self.decisions,
-            "faults": [{"seat": f.seat, "bot": self.bots[f.seat - 1], **vars(f)} for f in self.faults],
+            "faults": [self._fault_to_json(fault) for fault in self.faults],
             "forfeits": list(self.forfeits),
+            "containment": self.containment,
         }
+
+    def _fault_to_json(self, fault: Fault) -> Json:
+        """Without its timing, so that the same match gives the same line."""
+        timeless = {key: value for key, value in vars(fault).items() if key != "ms"}
+        return {"seat": fault.seat, "bot": self.bots[fault.seat - 1], **timeless}
+
+
+class LogEntry(NamedTuple):
+    step: int
+    """The index of the step that its seat was deciding; past the last for what came after."""
+    seat: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -63,3 +78,4 @@ class Record:
     fixture: Fixture
     result: Result
     history: tuple[Step, ...]
+    logs: tuple[LogEntry, ...] = ()

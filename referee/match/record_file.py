@@ -11,7 +11,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.match.faults import Fault
 from referee.match.fixture import Fixture, Identity, Terms
-from referee.match.record import FORMAT_VERSION, By, Record, Result, Step
+from referee.match.record import FORMAT_VERSION, By, LogEntry, Record, Result, Step
 from referee.match.replay import MismatchError, verify
 
 
@@ -27,6 +27,12 @@ class _Move(BaseModel):
     ms: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
 
 
+class _Log(BaseModel):
+    step: int
+    seat: int
+    text: str
+
+
 class _Document(BaseModel):
     id: str
     deal: int
@@ -37,6 +43,8 @@ class _Document(BaseModel):
     decisions: int
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
+    containment: dict[str, Any]
+    logs: list[_Log] = []
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: tuple[str, ...]
@@ -47,7 +55,12 @@ class _Document(BaseModel):
 def write_record(record: Record) -> str:
     """JSON with a key, or a step, on each line."""
     fixture = record.fixture
-    head = record.result.to_json() | {
+    head = record.result.to_json()
+    head |= {
+        "faults": [
+            told | {"ms": fault.ms} for told, fault in zip(head["faults"], record.result.faults, strict=True)
+        ],
+        "logs": [entry._asdict() for entry in record.logs],
         "terms": fixture.terms.to_json(),
         "seed": fixture.seed.hex(),
         "hashes": [bot.hash for bot in fixture.bots],
@@ -77,7 +90,8 @@ def read_record(text: str) -> Record:
         tuple(map(Identity, document.bots, document.hashes)),
     )
     result = Result(**{key: getattr(document, key) for key in Result.__dataclass_fields__})
-    record = Record(fixture, result, tuple(map(_read_step, document.history)))
+    logs = tuple(LogEntry(log.step, log.seat, log.text) for log in document.logs if log.seat in seats)
+    record = Record(fixture, result, tuple(map(_read_step, document.history)), logs)
     verify(record)
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
@@ -120,6 +134,9 @@ def _read_step(step: _Roll | _Move) -> Step:
 
 def _digest(record: Record) -> str:
     """Catches what a replay cannot: one legal move swapped for another with the same consequences."""
-    faults = [(fault.seat, fault.reason, fault.step) for fault in record.result.faults]
+    result = record.result
+    faults = [(fault.seat, fault.reason, fault.step) for fault in result.faults]
     steps = [(*step[:3], float(step.ms)) for step in record.history]
-    return sha256(json.dumps([record.result.id, record.result.deal, faults, steps]).encode()).hexdigest()
+    return sha256(
+        json.dumps([result.id, result.deal, result.containment, faults, steps], sort_keys=True).encode()
+    ).hexdigest()

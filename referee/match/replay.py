@@ -19,7 +19,7 @@ def verify(record: Record) -> None:
     match = Match(record.fixture)
     for _ in decisions(match, record):
         pass
-    recorded, replayed = record.result.to_json(), match.record().result.to_json()
+    recorded, replayed = record.result.to_json(), match.record(record.result.containment).result.to_json()
     for key, value in replayed.items():
         if recorded[key] != value:
             raise MismatchError(

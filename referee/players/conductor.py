@@ -1,13 +1,15 @@
 """Runs a match between seats."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
+from referee.games.contract import Json
 from referee.match.faults import Offence
 from referee.match.fixture import Fixture
 from referee.match.match import Match
-from referee.match.record import Record
+from referee.match.record import LogEntry, Record
 from referee.players.seat import Seat
 from referee.protocol.messages import Briefing
 
@@ -21,50 +23,69 @@ async def seated(seats: Sequence[Seat]) -> AsyncIterator[Sequence[Seat]]:
     try:
         yield seats
     finally:
-        await asyncio.gather(*(seat.stop(EXIT_GRACE_S) for seat in seats))
+        await _dismiss(seats)
 
 
-async def play_match(fixture: Fixture, seats: Sequence[Seat]) -> Record:
+async def _dismiss(seats: Sequence[Seat]) -> None:
+    await asyncio.gather(*(seat.stop(EXIT_GRACE_S) for seat in seats))
+
+
+class Conductor:
     """A seat that is not running is started first. One that forfeits is stopped, to start afresh."""
-    return await _Conductor(Match(fixture), dict(enumerate(seats, 1))).play()
 
-
-class _Conductor:
-    def __init__(self, match: Match, seats: dict[int, Seat]) -> None:
-        self._match = match
-        self._seats = seats
+    def __init__(self, fixture: Fixture, seats: Sequence[Seat], containment: Json) -> None:
+        self.match = Match(fixture)
+        self.on_decision: Callable[[], None] | None = None
+        """Called before each decision that is put to a seat."""
+        self._seats = dict(enumerate(seats, 1))
+        self._containment = containment
         self._briefings: dict[int, Briefing] = {}
+        self._logs: list[LogEntry] = []
 
-    async def play(self) -> Record:
-        match, margin_ms = self._match, self._match.terms.clock.margin_ms
+    async def play(self, last: bool = False) -> Record:
+        """After the `last` match the seats are stopped, so that their last words are in its record."""
+        match = self.match
+        for seat in self._seats.values():
+            seat.log.renew()
         await self._seat(list(self._seats))
         while number := match.advance():
             seat = self._seats[number]
             if seat.link is None:
                 await self._seat([number])
                 continue
-            reply, ms = await seat.ask(
-                self._briefings[number].turn, match.accounts[number].limit_ms, margin_ms
-            )
+            if self.on_decision:
+                self.on_decision()
+            reply, ms = await seat.ask(self._briefings[number].turn, match.accounts[number])
             if isinstance(reply, Offence):
                 await self._fault(number, reply, ms)
             elif offence := match.judge(reply, ms):
                 await self._fault(number, offence, ms)
             else:
+                self._keep_log(number, len(match.history))
                 match.answer(reply, ms)
-        record = match.record()
+        record = match.record(self._containment)
         for number, briefing in self._briefings.items():
             self._seats[number].tell(briefing.match_end(record.result))
-        return record
+        if last:
+            await _dismiss(list(self._seats.values()))
+        for number in self._seats:
+            self._keep_log(number, len(match.history))
+        return replace(record, logs=tuple(self._logs))
 
     async def _seat(self, numbers: list[int]) -> None:
         """Have every one greet before any is briefed, so that no start-up competes with a move."""
-        match = self._match
+        match = self.match
         while idle := [n for n in numbers if self._seats[n].link is None and not match.has_forfeited(n)]:
-            async with asyncio.TaskGroup() as group:
-                starts = [group.create_task(self._seats[n].start(match.terms.clock.start_ms)) for n in idle]
+            try:
+                async with asyncio.TaskGroup() as group:
+                    starts = [
+                        group.create_task(self._seats[n].start(match.terms.clock.start_ms)) for n in idle
+                    ]
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
             for number, start in zip(idle, starts, strict=True):
                 if offence := start.result():
+                    self._keep_log(number, len(match.history))
                     match.fault_start(number, offence)
         for number in numbers:
             self._briefings[number] = Briefing(match, number)
@@ -72,7 +93,12 @@ class _Conductor:
 
     async def _fault(self, number: int, offence: Offence, ms: float) -> None:
         seat = self._seats[number]
-        fault = self._match.fault_answer(await seat.explain(offence), ms)
+        fault = self.match.fault_answer(await seat.explain(offence), ms)
         seat.tell(self._briefings[number].fault(fault))
         if fault.forfeit or (seat.link and seat.link.gone):
             await seat.stop(_FORFEIT_GRACE_S)
+        self._keep_log(number, fault.step)
+
+    def _keep_log(self, number: int, step: int) -> None:
+        if text := self._seats[number].log.take():
+            self._logs.append(LogEntry(step, number, text))

@@ -1,32 +1,47 @@
-"""What the bots of one referee process share: the service, the stopwatch, a scratch folder and the warden."""
+"""What the bots of one referee process share: the service, the stopwatch, the census and the warden."""
 
 import asyncio
 import secrets
 import sys
 import tempfile
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from itertools import count
 from pathlib import Path
 from typing import Self
 
+from referee.games.contract import Json
+from referee.inputs.errors import InputError
+from referee.match.limits import Limits
 from referee.players import warden
+from referee.players.building.cache import cache_folder
+from referee.players.census import Census
 from referee.players.service import Doorway, play_handler, start_server
 from referee.players.stopwatch import Stopwatch
+from referee.players.system import this_system
 
 _SOCKET_PATH_LENGTH = 100  # the kernel's limit is 107 on Linux and 103 on macOS
 
 
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, secret_paths: Iterable[Path] = ()) -> None:
+        self.system = this_system()
+        self.secrets = {path.resolve() for path in (*secret_paths, Path(), cache_folder())}
+        """What a sandbox must hide even if it lies among the system's programs."""
         self.stopwatch = Stopwatch()
         self.doorway = Doorway()
+        self.census = Census()
         self._mark = secrets.token_hex(8)
         self._marks = count(1)
         self._address: asyncio.Task[str] | None = None
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        self.folder = Path(tempfile.mkdtemp(prefix="referee-"))
+        # A sandbox has no loopback to share, so a path that suits a socket is worth leaving TMPDIR for.
+        places = (tempfile.gettempdir(), "/tmp")
+        place = next((p for p in places if _suits_a_socket(Path(p, "referee-12345678", "socket"))), None)
+        self.folder = Path(tempfile.mkdtemp(prefix="referee-", dir=place)).resolve()
+        self.socket = self.folder / "socket"
         guard = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", warden.__file__, self._mark, self.folder),
             stdin=asyncio.subprocess.PIPE,
@@ -34,7 +49,8 @@ class Host:
             start_new_session=True,
         )
         self._exit.push_async_callback(guard.communicate, b"\n")
-        self._exit.callback(asyncio.create_task(self.stopwatch.run()).cancel)
+        for chore in self.stopwatch.run(), self.census.run():
+            self._exit.callback(asyncio.create_task(chore).cancel)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -43,16 +59,36 @@ class Host:
     def new_mark(self) -> str:
         return f"{self._mark}-{next(self._marks)}."
 
+    def sandboxes(self, limits: Limits) -> bool:
+        return limits.sandbox != "off" and sandbox_warning(limits) is None
+
+    def containment(self, limits: Limits) -> Json:
+        return limits.in_force(self.sandboxes(limits), self.system.limits_files)
+
     async def address(self) -> str:
         """Where the service listens. It starts with the first bot that needs it."""
         self._address = self._address or asyncio.create_task(self._serve())
         return await asyncio.shield(self._address)
 
     async def _serve(self) -> str:
-        socket = self.folder / "socket"
-        plain = len(bytes(socket)) <= _SOCKET_PATH_LENGTH and socket.as_uri() == f"file://{socket}"
         server, address = await start_server(
-            f"unix:{socket}" if plain else "127.0.0.1:0", [play_handler(self.doorway.admit)]
+            f"unix:{self.socket}" if _suits_a_socket(self.socket) else "127.0.0.1:0",
+            [play_handler(self.doorway.admit)],
         )
         self._exit.push_async_callback(server.stop, None)
         return address
+
+
+def sandbox_warning(limits: Limits) -> str | None:
+    """What to say, once, if bots will run without the sandbox that they were meant to have."""
+    if limits.sandbox == "off" or (problem := this_system().sandbox_problem()) is None:
+        return None
+    if limits.sandbox == "required":
+        raise InputError(f"sandbox: is required, but {problem}")
+    return f"No sandbox: {problem}. Bots run with your own rights."
+
+
+def _suits_a_socket(path: Path) -> bool:
+    return (
+        path.is_absolute() and len(bytes(path)) <= _SOCKET_PATH_LENGTH and path.as_uri() == f"file://{path}"
+    )

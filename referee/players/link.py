@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from referee.games.contract import Json
 from referee.match.faults import Reason
+from referee.match.limits import Limits
 from referee.players.stopwatch import Stopwatch
-from referee.protocol.replies import Reply
+from referee.protocol.wire import Reply
 
 _MOST_UNREAD = 64
 
@@ -20,6 +21,9 @@ class Gone(NamedTuple):
     detail: str
 
 
+CLOSED = Gone(Reason.CRASH, "closed its stream")
+
+
 class Arrival(NamedTuple):
     message: Reply | Gone
     at_ms: float
@@ -28,34 +32,41 @@ class Arrival(NamedTuple):
 class Link:
     """Messages are stamped as they arrive, so that the time until they are read is nobody's."""
 
-    def __init__(self, stopwatch: Stopwatch) -> None:
+    def __init__(self, stopwatch: Stopwatch, message_kb: int = Limits.message_kb) -> None:
         self.stopwatch = stopwatch
+        self.most_bytes = message_kb << 10
         self.send: Callable[[Json], None] = lambda message: None
-        """Never waits, even for a bot that does not read. The transport sets it, and `hang_up`."""
+        """Never waits, even for a bot that does not read. The transport sets it, and the next two."""
+        self.write: Callable[[bytes], None] = lambda data: None
         self.hang_up: Callable[[], None] = lambda: None
         self.gone: Gone | None = None
-        self._unread: deque[Arrival] = deque()
+        self.unread: deque[Arrival] = deque()
         self._waiter: asyncio.Future[None] | None = None
+
+    def carry_by(
+        self, encode: Callable[[Json], bytes], write: Callable[[bytes], None], hang_up: Callable[[], None]
+    ) -> None:
+        self.send, self.write, self.hang_up = lambda message: write(encode(message)), write, hang_up
 
     def deliver(self, message: Reply | Gone) -> None:
         """For the transport, which should stop reading once the link is `gone`."""
         if self.gone:
             return
-        if len(self._unread) >= _MOST_UNREAD:
+        if len(self.unread) >= _MOST_UNREAD:
             message = Gone(Reason.MALFORMED, f"sent more than {_MOST_UNREAD} messages that nobody asked for")
         if isinstance(message, Gone):
             self.gone = message
-        self._unread.append(Arrival(message, self.stopwatch.now_ms()))
+        self.unread.append(Arrival(message, self.stopwatch.now_ms()))
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
 
     async def receive(self, until_ms: float) -> Arrival | None:
         """The next message, or None if there is none by that time."""
-        if not self._unread:
+        if not self.unread:
             waiter = self._waiter = asyncio.get_running_loop().create_future()
             self.stopwatch.alarms[waiter] = until_ms
             try:
                 await waiter
             finally:
                 del self.stopwatch.alarms[waiter]
-        return self._unread.popleft() if self._unread else None
+        return self.unread.popleft() if self.unread else None

@@ -5,12 +5,21 @@ from collections.abc import Callable
 
 from referee.games.contract import Json
 from referee.inputs.values import quote
+from referee.match.clock import Account
 from referee.match.faults import Offence, Reason
-from referee.players.link import Gone, Link
-from referee.protocol.replies import Answer, Garbled, Hello
+from referee.players.link import Arrival, Gone, Link
+from referee.players.log import Log
+from referee.protocol.wire import Answer, Garbled, Hello
 
 # A late bot is waited for this much longer, so that its fault can say how late it was.
 OVERRUN_WAIT_MS = 250
+# Only a turn that lasts this long is watched for waits for a core, so that quick ones cost nothing.
+_WATCH_AFTER_MS = 4
+_MOST_STRETCH = 40
+
+Discount = Callable[[float], float]
+"""From the time that a turn has lasted to the time that is the player's own."""
+Tap = Callable[[Json | Hello | Answer | Garbled | Gone], None]
 
 
 class Seat(ABC):
@@ -18,6 +27,9 @@ class Seat(ABC):
 
     def __init__(self) -> None:
         self.link: Link | None = None
+        self.log = Log(0)
+        self.tap: Tap | None = None
+        """Is shown every message."""
         self._turn_id = 0
         self._abandoned: set[int] = set()
 
@@ -25,20 +37,23 @@ class Seat(ABC):
     async def open(self) -> Link | Offence:
         """A link on which a hello is due."""
 
-    @abstractmethod
-    async def close(self, grace_s: float) -> None:
+    async def close(self, grace_s: float) -> None:  # noqa: B027
         """End what `open` began, once the link is hung up."""
 
     async def explain(self, offence: Offence) -> Offence:
         """Add what is known of the cause."""
         return offence
 
+    def watch(self) -> Discount:
+        """Begin to note time that is not the player's own."""
+        return lambda ms: ms
+
     async def start(self, start_ms: float) -> Offence | None:
         link = await self.open()
         if isinstance(link, Offence):
             return link
         self.link, self._turn_id, self._abandoned = link, 0, set()
-        arrival = await link.receive(link.stopwatch.now_ms() + start_ms)
+        arrival, _ = await self._receive(link, link.stopwatch.now_ms(), start_ms, start_ms)
         match arrival and arrival.message:
             case Hello():
                 return None
@@ -64,22 +79,26 @@ class Seat(ABC):
 
     def tell(self, message: Json) -> None:
         if self.link is not None:
+            if self.tap:
+                self.tap(message)
             self.link.send(message)
 
-    async def ask(
-        self, turn: Callable[[int], Json], limit_ms: float, margin_ms: float
-    ) -> tuple[str | Offence, float]:
+    async def ask(self, turn: Callable[[int], Json], account: Account) -> tuple[str | Offence, float]:
         """Put a turn to the player. Returns its move or its offence, and the time to charge."""
         link = self.link
         assert link is not None
         self._turn_id += 1
-        link.send(turn(self._turn_id))
-        sent_ms = link.stopwatch.now_ms()
-        patience_ms = limit_ms + margin_ms + OVERRUN_WAIT_MS
-        while arrival := await link.receive(sent_ms + patience_ms):
-            message, ms = arrival.message, round(max(arrival.at_ms - sent_ms, 0.0), 1)
+        unasked = len(link.unread)
+        self.tell(turn(self._turn_id))
+        sent_ms, limit_ms = link.stopwatch.now_ms(), account.limit_ms
+        patience_ms = limit_ms + account.clock.margin_ms + OVERRUN_WAIT_MS
+        while True:
+            arrival, ms = await self._receive(link, sent_ms, account.free_ms, patience_ms)
+            if arrival is None:
+                break
+            message, unasked = arrival.message, unasked - 1
             if isinstance(message, Answer):
-                if message.id == self._turn_id and arrival.at_ms >= sent_ms:
+                if message.id == self._turn_id and unasked < 0:
                     return message.move, ms
                 if message.id in self._abandoned:
                     self._abandoned.remove(message.id)  # it has had its fault
@@ -88,7 +107,30 @@ class Seat(ABC):
             return self._offence(message), ms
         self._abandoned.add(self._turn_id)
         detail = f"no answer after {patience_ms:.0f} ms, with {max(limit_ms, 0):.0f} ms allowed"
-        return Offence(Reason.TIMEOUT, detail, margin_ms + OVERRUN_WAIT_MS), round(patience_ms, 1)
+        return Offence(Reason.TIMEOUT, detail, round(patience_ms - limit_ms, 1)), round(patience_ms, 1)
+
+    async def _receive(
+        self, link: Link, since_ms: float, free_ms: float, patience_ms: float
+    ) -> tuple[Arrival | None, float]:
+        """Waits until the player has had that much time of its own. Up to `free_ms`, no discount matters."""
+        discount = None
+        if (arrival := await link.receive(since_ms + _WATCH_AFTER_MS)) is None:
+            discount, own_ms, now_ms = (
+                self.watch(),
+                link.stopwatch.now_ms() - since_ms,
+                link.stopwatch.now_ms(),
+            )
+            while (
+                arrival := await link.receive(now_ms + max(patience_ms - own_ms, _WATCH_AFTER_MS))
+            ) is None:
+                now_ms = link.stopwatch.now_ms()
+                own_ms = discount(now_ms - since_ms)
+                if own_ms >= patience_ms or now_ms - since_ms > _MOST_STRETCH * patience_ms:
+                    return None, patience_ms
+        if self.tap:
+            self.tap(arrival.message)
+        ms = max(arrival.at_ms - since_ms, 0.0)
+        return arrival, round(discount(ms) if discount and ms > free_ms else ms, 1)
 
     def _offence(self, message: Answer | Hello | Garbled | Gone) -> Offence:
         match message:

@@ -9,14 +9,14 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from referee.games.contract import Json
 from referee.inputs.errors import MachineError
 from referee.match.faults import Reason
-from referee.players.link import Gone, Link
-from referee.protocol.replies import Hello, read_protobuf
-from referee.v1.referee_pb2 import DESCRIPTOR, PlayResponse
+from referee.players.link import CLOSED, Gone, Link
+from referee.protocol.wire import Hello, read_protobuf, write_protobuf
+from referee.v1.referee_pb2 import DESCRIPTOR
 
 SERVICE_NAME = DESCRIPTOR.services_by_name["RefereeService"].full_name
+_HELLO_S = 3600  # a bot may connect first and load afterwards
 
 Context = Any  # grpc.aio.ServicerContext over raw bytes, whose stubs leave out EOF
 
@@ -43,7 +43,10 @@ def play_handler(admit: Callable[[str], Link | None]) -> grpc.GenericRpcHandler:
     """`Play`, on raw bytes: a message that does not parse must be its sender's fault, not a server error."""
 
     async def play(_requests: object, context: Context) -> None:
-        first = await context.read()
+        try:
+            first = await asyncio.wait_for(context.read(), _HELLO_S)
+        except TimeoutError:
+            first = grpc.aio.EOF
         hello = None if first is grpc.aio.EOF else read_protobuf(first)
         if not isinstance(hello, Hello):
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be a hello")
@@ -60,20 +63,19 @@ def play_handler(admit: Callable[[str], Link | None]) -> grpc.GenericRpcHandler:
 async def _carry(link: Link, hello: Hello, context: Context) -> None:
     outbox: asyncio.Queue[bytes | None] = asyncio.Queue()
 
-    def send(message: Json) -> None:
-        outbox.put_nowait(PlayResponse(**message).SerializeToString())
+    oversized = Gone(Reason.MALFORMED, f"sent a message longer than {link.most_bytes >> 10} KB")
 
     async def read() -> None:
         # A standing task, since a read that is cancelled loses the message that it was waiting for.
         try:
             while not link.gone and (data := await context.read()) is not grpc.aio.EOF:
-                link.deliver(read_protobuf(data))
+                too_long = len(data) > link.most_bytes
+                link.deliver(oversized if too_long else read_protobuf(data))
         except (grpc.aio.BaseError, asyncio.InvalidStateError):
             pass
-        link.deliver(Gone(Reason.CRASH, "closed its stream"))
+        link.deliver(CLOSED)
 
-    link.send = send
-    link.hang_up = lambda: outbox.put_nowait(None)
+    link.carry_by(write_protobuf, outbox.put_nowait, lambda: outbox.put_nowait(None))
     link.deliver(hello)
     reader = asyncio.create_task(read())
     try:
@@ -82,7 +84,7 @@ async def _carry(link: Link, hello: Hello, context: Context) -> None:
     except (grpc.aio.BaseError, asyncio.InvalidStateError):
         pass
     finally:
-        link.deliver(Gone(Reason.CRASH, "closed its stream"))
+        link.deliver(CLOSED)
         reader.cancel()
 
 

@@ -1,5 +1,7 @@
 """The bot's end of the stream."""
 
+import io
+import json
 import os
 import queue
 import sys
@@ -11,12 +13,35 @@ Responder = Callable[[PlayResponse], PlayRequest | None]
 
 
 def converse(respond: Responder) -> None:
-    address = os.environ.get("REFEREE_ADDRESS")
-    if not address:
+    if os.environ.get("REFEREE_TRANSPORT") == "stdio":
+        _over_stdio(respond)
+    elif address := os.environ.get("REFEREE_ADDRESS"):
+        _flush_each_line()
+        _over_grpc(address, os.environ.get("REFEREE_TOKEN", ""), respond)
+    else:
         sys.exit(
             "REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`."
         )
-    _over_grpc(address, os.environ.get("REFEREE_TOKEN", ""), respond)
+
+
+def _flush_each_line() -> None:
+    """So that a print is logged beside its own turn."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)
+
+
+def _over_stdio(respond: Responder) -> None:
+    from google.protobuf.json_format import Parse
+
+    with os.fdopen(os.dup(1), "w", buffering=1) as answers:
+        os.dup2(2, 1)  # whatever the bot prints goes to its log, and not among its answers
+        _flush_each_line()
+        print('{"hello": {}}', file=answers)
+        for line in sys.stdin.buffer:
+            if (reply := respond(Parse(line, PlayResponse(), ignore_unknown_fields=True))) is not None:
+                print(
+                    json.dumps({"answer": {"id": reply.answer.id, "move": reply.answer.move}}), file=answers
+                )
 
 
 def _over_grpc(address: str, token: str, respond: Responder) -> None:

@@ -15,6 +15,10 @@ from referee.inputs.text_files import read_text
 from referee.inputs.values import fold, quote
 from referee.match.clock import Clock
 from referee.match.fixture import Terms
+from referee.match.limits import Limits, SandboxSetting
+from referee.players.building.build import BUILD_S
+from referee.players.building.manifest import Game
+from referee.players.building.sources import BotForm
 
 MOST_DEALS = 1_000_000
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
@@ -47,10 +51,27 @@ class ClockForm(Form):
         return Clock(**self.model_dump() | {"move_ms": move_ms})
 
 
+class LimitsForm(Form):
+    """What each bot may use."""
+
+    memory_mb: Annotated[int, Field(ge=16, le=1 << 24)] = Limits.memory_mb
+    """The memory of all of its processes together."""
+    processes: Annotated[int, Field(ge=1, le=1024)] = Limits.processes
+    """How many processes it may have at a time."""
+    file_mb: Annotated[int, Field(ge=1, le=1 << 20)] = Limits.file_mb
+    """The size of a file that it writes and, in the sandbox, of its scratch folder."""
+    message_kb: Annotated[int, Field(ge=1, le=1024)] = Limits.message_kb
+    """The size of a message that it sends."""
+    log_kb: Annotated[int, Field(ge=0, le=4096)] = Limits.log_kb
+    """How much of its log is kept for each match."""
+    build_s: Annotated[int, Field(ge=1, le=86_400)] = BUILD_S
+    """The seconds that its build may take, and the fetching of its dependencies."""
+
+
 class TermsForm(Form):
     """The keys that say how one match is played."""
 
-    game: Annotated[str, among(*GAMES)] = Field(examples=["epervier"], json_schema_extra={"enum": [*GAMES]})
+    game: Game = Field(examples=["epervier"])
     """The game."""
     seats: int | None = None
     """Players in a match. The default is 2, or what the game's mode needs."""
@@ -59,11 +80,15 @@ class TermsForm(Form):
     clock: ClockForm = ClockForm()
     tolerated_faults: Annotated[int, Field(ge=0, le=1000)] = 0
     """How many faults a bot may make in a match. The next one forfeits it."""
+    sandbox: Annotated[SandboxSetting, among("auto", "required", "off")] = "auto"
+    """Whether bots run in the sandbox: where there is one, always, or never."""
+    limits: LimitsForm = LimitsForm()
 
     def terms(self, base: Path) -> Terms:
         game = GAMES[self.game]
         rules = game.configure(_with_files_read(game, self.options, base), self.seats)
-        return Terms(rules, self.clock.clock(), self.tolerated_faults)
+        limits = Limits(self.sandbox, **self.limits.model_dump(exclude={"build_s"}))
+        return Terms(rules, self.clock.clock(), self.tolerated_faults, limits)
 
 
 class TournamentForm(TermsForm):
@@ -73,8 +98,8 @@ class TournamentForm(TermsForm):
     """The version of this file's format."""
     name: Annotated[str, Field(max_length=200)] | None = None
     """The default is the file's name."""
-    bots: list[str] = Field(examples=[["greedy", "bots/*"]])
-    """Built-in names, folders and patterns."""
+    bots: list[BotForm] = Field(examples=[["greedy", "bots/*"]])
+    """Built-in names, folders, zips, patterns and variants."""
     format: Annotated[Literal["round-robin"], among("round-robin")] = "round-robin"
     """Who meets whom."""
     partners: Annotated[Literal["self", "mixed"], among("self", "mixed")] = "self"
@@ -91,6 +116,10 @@ class Tournament:
     name: str
     form: TournamentForm
     terms: Terms
+
+    @property
+    def base(self) -> Path:
+        return self.path.parent
 
 
 def read_tournament(path: Path) -> Tournament:

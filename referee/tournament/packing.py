@@ -7,7 +7,7 @@ import orjson
 
 from referee.match.faults import Fault, Reason
 from referee.match.fixture import Fixture, Identity, Terms
-from referee.match.record import By, Record, Result, Step
+from referee.match.record import By, LogEntry, Record, Result, Step
 
 _BY = tuple(By)
 _BY_INDEX = {by: index for index, by in enumerate(_BY)}
@@ -31,6 +31,7 @@ def pack(record: Record) -> Packed:
         result.decisions,
         result.faults,
         result.forfeits,
+        result.containment,
     )
     # Like with like compresses best: who made each step, then the texts, then the times.
     columns = (
@@ -38,6 +39,7 @@ def pack(record: Record) -> Packed:
         "".join([chr(48 + 4 * step.seat + _BY_INDEX[step.by]) for step in history]),
         " ".join([step.text for step in history]),
         [round(step.ms * 10) for step in history if step.by is By.BOT],
+        [tuple(entry) for entry in record.logs],
     )
     return Packed(
         fixture.key,
@@ -49,20 +51,29 @@ def pack(record: Record) -> Packed:
 
 
 def unpack_result(key: bytes, game: str, packed: bytes) -> Result:
-    deal, bots, ranks, details, decisions, faults, forfeits = orjson.loads(packed)
+    deal, bots, ranks, details, decisions, faults, forfeits, containment = orjson.loads(packed)
     faults = tuple(Fault(**fault | {"reason": Reason(fault["reason"])}) for fault in faults)
     return Result(
-        key[:6].hex(), deal, game, tuple(bots), tuple(ranks), details, decisions, faults, tuple(forfeits)
+        key[:6].hex(),
+        deal,
+        game,
+        tuple(bots),
+        tuple(ranks),
+        details,
+        decisions,
+        faults,
+        tuple(forfeits),
+        containment,
     )
 
 
 def unpack(packed: Packed, terms: Terms) -> Record:
     result = unpack_result(packed.key, terms.rules.name, packed.result)
-    hashes, makers, texts, tenths = orjson.loads(zlib.decompress(packed.history))
+    hashes, makers, texts, tenths, logs = orjson.loads(zlib.decompress(packed.history))
     times = iter(tenths)
     history = []
     for maker, text in zip(makers, texts.split(), strict=True):
         seat, index = divmod(ord(maker) - 48, 4)
         history.append(Step(seat, _BY[index], text, next(times) / 10 if _BY[index] is By.BOT else 0.0))
     fixture = Fixture(terms, result.deal, packed.seed, tuple(map(Identity, result.bots, hashes)))
-    return Record(fixture, result, tuple(history))
+    return Record(fixture, result, tuple(history), tuple(LogEntry(*entry) for entry in logs))

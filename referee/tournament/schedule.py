@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import Path
 
 from referee.match import dice
 from referee.match.fixture import Fixture, Terms
@@ -24,6 +25,7 @@ class Block:
 
     programs: tuple[Program, ...]
     fixtures: tuple[Fixture, ...]
+    secrets: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)

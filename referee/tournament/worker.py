@@ -14,7 +14,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from typing import BinaryIO
 
-from referee.players.conductor import play_match, seated
+from referee.players.conductor import Conductor, seated
 from referee.players.host import Host
 from referee.players.process_seat import ProcessSeat
 from referee.tournament.packing import Packed, pack
@@ -23,9 +23,12 @@ from referee.tournament.schedule import Block
 
 
 async def play_block(host: Host, block: Block) -> AsyncIterator[Packed]:
-    async with seated([ProcessSeat(host, program) for program in block.programs]) as seats:
+    limits = block.fixtures[0].terms.limits
+    host.secrets.update(block.secrets)
+    async with seated([ProcessSeat(host, program, limits) for program in block.programs]) as seats:
         for fixture in block.fixtures:
-            yield pack(await play_match(fixture, seats))
+            conductor = Conductor(fixture, seats, host.containment(limits))
+            yield pack(await conductor.play(last=fixture is block.fixtures[-1]))
 
 
 async def _work(orders: BinaryIO, reports: BinaryIO) -> None:

@@ -18,6 +18,7 @@ class Epervier(Rules):
     name = "epervier"
     label = "Épervier"
     version = 1
+    trials = ((2, {"max_turns": 10}), (5, {"max_turns": 3}))
 
     def __init__(self, settings: Options, seats: int) -> None:
         self.settings = settings

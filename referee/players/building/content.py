@@ -15,32 +15,15 @@ IGNORE_FILE = ".botignore"
 MOST_FILES = 10_000
 MOST_BYTES = 1 << 30
 
-_IGNORED = (
-    *(
-        ".git",
-        ".hg/",
-        ".svn/",
-        ".idea/",
-        ".vscode/",
-        ".DS_Store",
-        "__MACOSX/",
-        "._*",
-        "Thumbs.db",
-        "*~",
-        "*.swp",
-    ),
-    *(
-        "__pycache__/",
-        "*.pyc",
-        ".venv/",
-        "venv/",
-        ".*_cache/",
-        ".cache/",
-        ".hypothesis/",
-        ".ipynb_checkpoints/",
-    ),
-    *("node_modules/", "/target/", ".gradle/", "*.o", "*.log", "/logs/", "/results/"),
-)
+_CLUTTER = """
+    .git .hg/ .svn/ .idea/ .vscode/ .DS_Store __MACOSX/ ._* Thumbs.db *~ *.swp
+    __pycache__/ *.pyc .venv/ venv/ .*_cache/ .cache/ .hypothesis/ .ipynb_checkpoints/ node_modules/ .gradle/
+""".split()  # noqa: SIM905
+_PRODUCTS = ("/target/", "*.o", "*.log", "/logs/", "/results/")
+_IGNORED = (*_CLUTTER, *_PRODUCTS)
+
+is_clutter = GitIgnoreSpec.from_lines(_CLUTTER).match_file
+"""Whether a path is what tools leave lying about. A folder's ends with a slash."""
 
 
 def list_files(folder: Path) -> list[str]:
@@ -57,6 +40,8 @@ def list_files(folder: Path) -> list[str]:
     for name in _walk(folder, "", ignored):
         files.append(name)
         size += (folder / name).stat().st_size
+        if not os.access(folder / name, os.R_OK):
+            raise InputError(f"{folder / name}: cannot be read")
         if len(files) > MOST_FILES or size > MOST_BYTES:
             raise InputError(
                 f"{folder}: holds more than {MOST_FILES} files or {MOST_BYTES >> 20} MB; "
@@ -82,6 +67,8 @@ def copy_files(folder: Path, files: list[str], target: Path) -> None:
 
 
 def _walk(folder: Path, prefix: str, ignored: GitIgnoreSpec) -> Iterator[str]:
+    if not os.access(folder / prefix, os.R_OK | os.X_OK):
+        raise InputError(f"{folder / prefix}: cannot be read")
     for path in (folder / prefix).iterdir():
         name = prefix + path.name
         if ignored.match_file(name + "/" if path.is_dir() else name):

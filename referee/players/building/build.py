@@ -1,0 +1,182 @@
+"""Copies a bot into the cache and builds it there, once for each content."""
+
+import asyncio
+import json
+import shutil
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+from filelock import AsyncFileLock
+
+from referee.inputs.errors import InputError, located
+from referee.match.fixture import Identity
+from referee.match.limits import Limits
+from referee.players.building.cache import cache_folder, filling
+from referee.players.building.content import content_hash, copy_files, list_files
+from referee.players.building.dependencies import ECOSYSTEMS, Ecosystem, network_settings
+from referee.players.building.sources import Source
+from referee.players.host import Host
+from referee.players.process import Process
+from referee.players.program import FOLDER, Program, expand, why_it_cannot_run
+from referee.players.system.portable import Launch
+
+BUILD_S = 600
+_PLATFORM = f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
+_ENV = "env"
+
+
+@dataclass(frozen=True)
+class Builder:
+    host: Host
+    limits: Limits
+    build_s: int = BUILD_S
+    may_fetch: bool = True
+    announce: Callable[[str], None] = lambda name: None
+    """Is told of each bot that there is work to do for."""
+
+    async def build(self, source: Source) -> Program:
+        """Raises `InputError` if the bot is at fault."""
+        manifest = source.manifest
+        digest, built, readable, variables = source.version, None, [], {}
+        if source.folder is not None:
+            files = await asyncio.to_thread(list_files, source.folder)
+            digest = await asyncio.to_thread(content_hash, source.folder, files)
+            built = cache_folder() / "builds" / _PLATFORM / digest
+            with located(f"{source.origin}: "):
+                await self._ensure(source, files, built)
+            readable.append(built)
+            if manifest.dependencies and (ecosystem := ECOSYSTEMS[manifest.dependencies]).needed_to_run:
+                readable.append(env := Path((built / _ENV).read_text()))
+                variables = _filled(ecosystem.offline, env)
+        if source.args or source.env:
+            digest += (
+                "+" + sha256(json.dumps([source.args, source.env], sort_keys=True).encode()).hexdigest()[:16]
+            )
+        return Program(
+            Identity(source.name, digest),
+            (*manifest.run, *source.args),
+            manifest.transport,
+            {**variables, **manifest.env, **source.env},
+            built,
+            tuple(readable),
+        )
+
+    async def _ensure(self, source: Source, files: list[str], built: Path) -> None:
+        assert source.origin is not None
+        assert source.folder is not None
+        if _is_ready(built):
+            return
+        # A home outlasts the bot's versions, and keeps its compilers' caches. No two bots share one.
+        home = cache_folder() / "homes" / _PLATFORM / sha256(bytes(source.origin.resolve())).hexdigest()[:16]
+        home.mkdir(parents=True, exist_ok=True)
+        async with AsyncFileLock(home / "lock"):
+            if _is_ready(built):
+                return
+            if source.manifest.build or source.manifest.dependencies:
+                self.announce(source.name)
+            shutil.rmtree(built, ignore_errors=True)
+            work = home / "work"  # always the same path, or compilers would not know their caches again
+            shutil.rmtree(work, ignore_errors=True)
+            await asyncio.to_thread(copy_files, source.folder, files, work / FOLDER)
+            await self._make(source, home, work)
+            with filling(built) as draft:
+                for path in work.iterdir():
+                    path.rename(draft / path.name)
+
+    async def _make(self, source: Source, home: Path, work: Path) -> None:
+        manifest, caches = source.manifest, home / "caches"
+        caches.mkdir(exist_ok=True)
+        variables = {"CARGO_BUILD_BUILD_DIR": str(caches / "cargo"), **self._home_variables(caches)}
+        writable = [work / FOLDER, caches]
+        readable = []
+        if manifest.dependencies:
+            ecosystem = ECOSYSTEMS[manifest.dependencies]
+            env = await self._fetch(ecosystem, home, work / FOLDER)
+            (work / _ENV).write_text(str(env))
+            if (env / "node_modules").exists():  # Node looks for it in each folder above the bot's
+                _link_or_copy(env / "node_modules", work / "node_modules")
+            variables |= _filled({**ecosystem.variables, **ecosystem.offline}, env)
+            writable.append(env)
+            readable.append(work)
+        if manifest.build:
+            launch = Launch(
+                expand(manifest.build), work / FOLDER, self._build_limits, {**variables, **manifest.env}
+            )
+            await self._run("the build", replace(launch, readable=tuple(readable), writable=tuple(writable)))
+
+    async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path) -> Path:
+        if not self.may_fetch:
+            raise InputError(
+                "dependencies: the organiser does not allow fetching them; ship them in the folder"
+            )
+        if not (folder / ecosystem.files[0]).is_file():
+            raise InputError(f"dependencies: the folder has no {ecosystem.files[0]}")
+        env = (
+            home
+            / f"env-{content_hash(folder, [name for name in ecosystem.files if (folder / name).is_file()])}"
+        )
+        if not env.exists():
+            with filling(env) as draft, tempfile.TemporaryDirectory(dir=self.host.folder) as settings:
+                ecosystem.prepare(folder, draft)
+                variables, readable = network_settings(Path(settings))
+                variables |= self._home_variables(Path(settings)) | _filled(ecosystem.variables, draft)
+                command = expand(word.replace("{env}", str(draft)) for word in ecosystem.fetch)
+                writable = (folder, draft, Path(settings))
+                launch = Launch(
+                    command, folder, self._build_limits, variables, tuple(readable), writable, network=True
+                )
+                await self._run("fetching its dependencies", launch)
+        return env
+
+    def _home_variables(self, home: Path) -> dict[str, str]:
+        """Outside a sandbox the real home is kept, since toolchains find themselves by it."""
+        return {"HOME": str(home)} if self.host.sandboxes(self.limits) else {}
+
+    @property
+    def _build_limits(self) -> Limits:
+        limits = self.limits
+        return replace(
+            limits, memory_mb=max(limits.memory_mb, 4096), processes=512, file_mb=max(limits.file_mb, 4096)
+        )
+
+    async def _run(self, what: str, launch: Launch) -> None:
+        if problem := why_it_cannot_run(launch.command[0], launch.folder):
+            raise InputError(f"{what} failed: {problem}")
+        process = Process(self.host, launch)
+        try:
+            await process.start()
+        except OSError as error:
+            raise InputError(f"{what} failed: cannot run {launch.command[0]}: {error.strerror}") from None
+        try:
+            process.stdin.close()
+            finished = await process.wait(self.build_s)
+        finally:
+            await process.stop(0)
+        if not finished or process.status:
+            cause = process.describe_exit() if finished else f"took more than {self.build_s} s"
+            cause = process.excess.detail if process.excess else cause
+            raise InputError(f"{what} failed: it {cause}\n{process.log.tail}".strip())
+
+
+def origins(sources: Iterable[Source]) -> list[Path]:
+    return [source.origin for source in sources if source.origin]
+
+
+def _is_ready(built: Path) -> bool:
+    return Path((built / _ENV).read_text()).exists() if (built / _ENV).exists() else built.exists()
+
+
+def _filled(variables: Mapping[str, str], env: Path) -> dict[str, str]:
+    return {key: value.replace("{env}", str(env)) for key, value in variables.items()}
+
+
+def _link_or_copy(folder: Path, link: Path) -> None:
+    try:
+        link.symlink_to(folder, target_is_directory=True)
+    except OSError:  # Windows lets few users make links
+        shutil.copytree(folder, link)

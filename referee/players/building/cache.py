@@ -1,0 +1,30 @@
+"""Where bots are unpacked and built. All of it can be deleted between runs."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("REFEREE_CACHE") or user_cache_path("epervier-arena")).resolve()
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """An empty folder that becomes `folder` once it is filled, unless another process was quicker."""
+    draft = folder.with_name(f"{folder.name}.{os.getpid()}.part")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():
+                raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

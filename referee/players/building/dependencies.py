@@ -1,0 +1,101 @@
+"""Fetching what a bot depends on, which is the only step that has the network."""
+
+import os
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_NETWORK_PREFIXES = (
+    "PIP_",
+    "NPM_CONFIG_",
+    "CARGO_HTTP_",
+    "SSL_CERT_",
+    "GOPROXY",
+    "GOSUMDB",
+    "GONOSUM",
+    "GOPRIVATE",
+)
+_NETWORK_SUFFIXES = ("_PROXY", "_CA_BUNDLE", "_CA_CERTS")
+_PATH_SUFFIXES = ("_CERT", "_CERTS", "_BUNDLE", "_FILE", "CAFILE", "CAINFO", "CERT_DIR", "_FIND_LINKS")
+_NETWORK_FILES = (".config/pip/pip.conf", ".pip/pip.conf", ".npmrc", ".config/go/env")
+
+
+@dataclass(frozen=True)
+class Ecosystem:
+    """In commands and variables, {env} is the folder that holds what was fetched."""
+
+    fetch: tuple[str, ...]
+    files: tuple[str, ...]
+    """What decides the outcome of the fetch."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    offline: Mapping[str, str] = field(default_factory=dict)
+    needed_to_run: bool = False
+    prepare: Callable[[Path, Path], None] = lambda folder, env: None
+
+
+def _prepare_npm(folder: Path, env: Path) -> None:
+    for name in ECOSYSTEMS["package.json"].files:
+        if (folder / name).is_file():
+            shutil.copyfile(folder / name, env / name)
+
+
+def _prepare_cargo(folder: Path, env: Path) -> None:
+    """A registry's mirror is named in the user's settings, and the offline build must know it too."""
+    settings = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "config.toml"
+    if settings.is_file():
+        shutil.copyfile(settings, env / settings.name)
+
+
+# None of these runs a package's own install scripts.
+ECOSYSTEMS = {
+    "requirements.txt": Ecosystem(
+        (
+            "{python}",
+            "-m",
+            "pip",
+            "install",
+            "--only-binary=:all:",
+            "--target={env}",
+            "-r",
+            "requirements.txt",
+        ),
+        ("requirements.txt",),
+        offline={"PYTHONPATH": "{env}"},
+        needed_to_run=True,
+    ),
+    "package.json": Ecosystem(
+        ("npm", "install", "--prefix={env}", "--ignore-scripts", "--no-audit", "--no-fund"),
+        ("package.json", "package-lock.json"),
+        needed_to_run=True,
+        prepare=_prepare_npm,
+    ),
+    "Cargo.toml": Ecosystem(
+        ("cargo", "fetch"),
+        ("Cargo.toml", "Cargo.lock"),
+        variables={"CARGO_HOME": "{env}"},
+        offline={"CARGO_NET_OFFLINE": "true"},
+        prepare=_prepare_cargo,
+    ),
+    "go.mod": Ecosystem(
+        ("go", "mod", "download"),
+        ("go.mod", "go.sum"),
+        variables={"GOMODCACHE": "{env}", "GOFLAGS": "-modcacherw", "GOTOOLCHAIN": "local"},
+        offline={"GOPROXY": "off"},
+    ),
+}
+
+
+def network_settings(home: Path) -> tuple[dict[str, str], list[Path]]:
+    """Copies the user's mirrors and proxies into `home`. Returns the variables for them, and their paths."""
+    for name in _NETWORK_FILES:
+        if (Path.home() / name).is_file():
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(Path.home() / name, home / name)
+    variables = {
+        key: value
+        for key, value in os.environ.items()
+        if key.upper().startswith(_NETWORK_PREFIXES) or key.upper().endswith(_NETWORK_SUFFIXES)
+    }
+    paths = [Path(value) for key, value in variables.items() if key.upper().endswith(_PATH_SUFFIXES)]
+    return variables, [path for path in paths if path.is_absolute()]

@@ -1,0 +1,46 @@
+"""What any system can do for a bot's process, which is little more than to start it."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.match.limits import Limits
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A command, and all that it should be able to reach."""
+
+    command: tuple[str, ...]
+    folder: Path
+    limits: Limits
+    environment: Mapping[str, str] = field(default_factory=dict)
+    readable: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    network: bool = False
+
+
+class Invocation(NamedTuple):
+    command: list[str]
+    environment: dict[str, str]
+
+
+class System:
+    limits_files = False
+
+    def sandbox_problem(self) -> str | None:
+        """Why there is no sandbox, if there is none."""
+        return "bubblewrap exists on Linux only"
+
+    def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
+        raise OSError(self.sandbox_problem())
+
+    def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
+        temporary = dict.fromkeys(("REFEREE_SCRATCH", "TMPDIR", "TEMP", "TMP"), str(scratch))
+        return Invocation(list(launch.command), {**os.environ, **temporary, **launch.environment})
+
+    def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
+        """How long each thread of these processes has waited for a core, where the system can tell."""
+        return {}
