@@ -1,0 +1,82 @@
+// A starter bot. Make it yours by changing what a move is worth in each game.
+package main
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	pb "bot/refereev1"
+)
+
+// A bot plays one match.
+type bot struct {
+	seat   uint32
+	random *rand.Rand
+}
+
+func newBot(start *pb.MatchStart) *bot {
+	return &bot{seat: start.Seat, random: rand.New(rand.NewPCG(uint64(start.Seed), 0))}
+}
+
+// choose draws by lot among the moves that are worth the most.
+func (b *bot) choose(turn *pb.Turn) string {
+	var best []string
+	most := math.MinInt
+	for _, move := range turn.Moves {
+		switch worth := b.worth(move, turn.View); {
+		case worth > most:
+			best, most = []string{move}, worth
+		case worth == most:
+			best = append(best, move)
+		}
+	}
+	return best[b.random.IntN(len(best))]
+}
+
+func (b *bot) worth(move string, view *pb.View) int {
+	if epervier := view.GetEpervier(); epervier != nil {
+		return b.epervier(move, epervier)
+	}
+	return b.strategie(move, view.GetStrategie())
+}
+
+// The hawk captures all it can. An attacker runs for row 13.
+func (b *bot) epervier(move string, view *pb.EpervierView) int {
+	if view.Phase != "walk" {
+		return 0
+	}
+	if view.HawkSeat == b.seat {
+		return strings.Count(move, "x") // d13-c7:7xc9xd10
+	}
+	walk, _, _ := strings.Cut(move, ":") // c1-e5:6
+	origin, target, _ := strings.Cut(walk, "-")
+	if row(target) == 13 {
+		return 100
+	}
+	return row(target) - row(origin)
+}
+
+// Attack when it can, and leave the flag where it is.
+func (b *bot) strategie(move string, view *pb.StrategieView) int {
+	if strings.Contains(move, "x") { // c5xc9
+		return 2
+	}
+	origin, _, isStep := strings.Cut(move, "-") // c4-c5
+
+	if !isStep { // sniper@c3, c9?flag or end
+		return 0
+	}
+	for _, piece := range view.Pieces {
+		if piece.Square == origin && piece.Kind == "flag" {
+			return -1
+		}
+	}
+	return 1
+}
+
+func row(square string) int {
+	number, _ := strconv.Atoi(square[1:])
+	return number
+}

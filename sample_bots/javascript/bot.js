@@ -1,0 +1,42 @@
+// A starter bot. Make it yours by changing what a move is worth in each game.
+
+import { converse } from "./connection.js";
+
+/** The hawk captures all it can. An attacker runs for row 13. */
+function epervier(move, view, seat) {
+  if (view.phase !== "walk") return 0;
+  if (view.hawk_seat === seat) return move.split("x").length - 1; // d13-c7:7xc9xd10
+  const [origin, target] = move.match(/\d+/g).map(Number); // c1-e5:6
+  return target === 13 ? 100 : target - origin;
+}
+
+/** Attack when it can, and leave the flag where it is. */
+function strategie(move, view) {
+  if (move.includes("x")) return 2; // c5xc9
+  if (!move.includes("-")) return 0; // sniper@c3, c9?flag or end
+  const [origin] = move.split("-"); // c4-c5
+  const piece = view.pieces.find((piece) => piece.square === origin);
+  return piece.kind === "flag" ? -1 : 1;
+}
+
+/** Called as each match starts. Returns the function that chooses a move for each of its turns. */
+function startMatch({ game, seat, seed }) {
+  const worth = { epervier, strategie }[game];
+  const random = seeded(seed);
+  return ({ moves, view }) => {
+    const worths = moves.map((move) => worth(move, view[game], seat));
+    const most = Math.max(...worths);
+    const best = moves.filter((_, index) => worths[index] === most);
+    return best[Math.floor(random() * best.length)];
+  };
+}
+
+/** Like Math.random, which takes no seed. With one, the same match plays out the same way again. */
+function seeded(state) {
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
+
+await converse(startMatch);
