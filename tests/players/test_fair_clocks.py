@@ -1,0 +1,64 @@
+import json
+import os
+import signal
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from referee.players.stopwatch import TICK_MS, Stopwatch
+from tests.support.commands import running, wait_for
+from tests.support.seats import WIDE, play, unruly
+
+
+def test_the_stopwatch_runs_while_it_is_ticked_and_stands_still_while_it_is_not():
+    real = [0.0]
+    stopwatch = Stopwatch(lambda: real[0])
+    for _ in range(100):
+        real[0] += TICK_MS
+        stopwatch.tick()
+    assert stopwatch.now_ms() == 100 * TICK_MS
+    real[0] += 2000
+    assert stopwatch.now_ms() < 102 * TICK_MS
+
+
+def test_stopping_the_referee_for_two_seconds_gives_no_fault():
+    bot, traffic = unruly("late", "turn", LATE_S=0.5), Path("traffic.log")
+    words = (
+        "match",
+        "epervier",
+        bot,
+        "random",
+        "--in-order",
+        "--move-ms",
+        1500,
+        "--json",
+        "--traffic",
+        traffic,
+    )
+    with running(*words) as match:
+        wait_for(lambda: traffic.exists() and 'seat 1 <- {"turn": {"id": 3' in traffic.read_text())
+        match.send_signal(signal.SIGSTOP)
+        time.sleep(2)
+        match.send_signal(signal.SIGCONT)
+        assert json.loads(match.communicate()[0])["faults"] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how long a thread waited for a core")
+def test_a_bot_that_burns_cpu_out_of_turn_cannot_make_another_lose_on_time():
+    """On one core with eight burners, 60 ms of thought take half a second."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        bots = unruly("think", THINK_S=0.06), unruly("burn", "turn")
+        (record,) = play(*bots, clock=replace(WIDE, move_ms=250), turns=2)
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert [fault for fault in record.result.faults if fault.seat == 1] == []
+
+
+def test_a_bot_that_really_is_too_slow_gets_no_credit():
+    (record,) = play(unruly("think", THINK_S=0.5), None, clock=replace(WIDE, move_ms=200))
+    assert [fault.reason for fault in record.result.faults] == ["timeout"]
