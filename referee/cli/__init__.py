@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from referee.cli import bots, match, moves, records, run
+from referee.cli import bots, compare, match, moves, records, run
 from referee.inputs.errors import InputError, MachineError
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
@@ -27,6 +27,7 @@ for _command in (
     moves.moves,
     records.verify,
     records.replay,
+    compare.compare,
     bots.new,
     bots.check,
     bots.rerun,

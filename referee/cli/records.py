@@ -23,11 +23,12 @@ def verify(path: Path) -> int:
     from referee.match.replay import MismatchError
     from referee.report.audit import audit
     from referee.report.text import count, printable
-    from referee.tournament.store import DATABASE, open_store
+    from referee.tournament.database import DATABASE
+    from referee.tournament.store import open_store
 
     try:
         if path.is_dir() or path.name == DATABASE:
-            with open_store(path if path.is_dir() else path.parent) as store:
+            with open_store(path if path.is_dir() else path.parent) as store, store.snapshot():
                 verified = audit(store)
         else:
             _read_file(path)
@@ -65,11 +66,9 @@ def load_record(path: Path, match_id: str | None) -> "Record":
             if match_id is None:
                 example = next((f", such as {result.id}" for result in store.results()), "")
                 raise InputError(f"{path}: add the id of a match from its matches.jsonl{example}")
-            record = store.find(match_id)
-        replay.verify(record)
+            return store.find(match_id)
     except replay.MismatchError as mismatch:
         raise InputError(f"{path}: does not verify: {mismatch}") from None
-    return record
 
 
 def _read_file(path: Path) -> "Record":

@@ -5,6 +5,10 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+import click
+
+from referee.report.text import printable
+
 T = TypeVar("T")
 
 
@@ -31,3 +35,7 @@ def until_interrupted(work: Coroutine[Any, Any, T]) -> T:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def announce_build(bot: str) -> None:
+    click.echo(f"Building {printable(bot)}", err=True)

@@ -88,6 +88,9 @@ class Rules(ABC):
     file_options: ClassVar[tuple[str, ...]] = ()
     """Options whose text a user may keep in a file."""
 
+    roles: ClassVar[tuple[str, ...]] = ()
+    """None, or two: the one in which a seat scores points, and the one in which it concedes them."""
+
     trials: ClassVar[tuple[tuple[int, Json], tuple[int, Json]]]
     """The seats and options of two short and unlike matches, which `referee check` tries a bot in."""
 
@@ -112,6 +115,16 @@ class Rules(ABC):
     def start(self) -> State: ...
 
     @property
+    @abstractmethod
+    def usual_decisions(self) -> int:
+        """About how many a match between plain bots has."""
+
+    @property
+    @abstractmethod
+    def most_decisions(self) -> int:
+        """No match has more."""
+
+    @property
     def sides(self) -> tuple[int, ...]:
         """Each seat's side, counted from 1. Seats of one side win, lose and forfeit together."""
         return tuple(range(1, self.seats + 1))
@@ -127,6 +140,10 @@ class Rules(ABC):
     def tallies(self, details: Json) -> dict[str, list[int]]:
         """The figures of a result that add up over a tournament, by name and seat."""
         return {}
+
+    def role_points(self, details: Json) -> list[int]:
+        """For each seat in the second role in turn, what each other seat scored against it."""
+        return []
 
     def first_player(self, roll: Callable[[str], Dice]) -> int:
         """In a single match, the index of the player who takes seat 1. The others follow in order."""

@@ -1,5 +1,6 @@
 """Time limits, and one seat's account under them. Durations are given to it; it reads no clock."""
 
+import math
 from dataclasses import dataclass
 
 
@@ -14,6 +15,11 @@ class Clock:
     margin_ms: int = 20
     """Lateness that is forgiven, since no bot controls how long its answer travels."""
 
+    def longest_match_ms(self, seats: int, decisions: int) -> float:
+        by_move = decisions * (self.move_ms + self.margin_ms) if self.move_ms else math.inf
+        by_bank = seats * (self.bank_ms + self.margin_ms) + decisions * self.increment_ms
+        return min(by_move, by_bank if self.bank_ms else math.inf)
+
 
 UNTIMED_MS = 2**31 - 1
 UNTIMED = Clock(move_ms=UNTIMED_MS, start_ms=UNTIMED_MS)
@@ -24,6 +30,7 @@ class Account:
         self.clock = clock
         self.bank_ms = float(clock.bank_ms)
         self.last_charge_ms = 0.0
+        self.charges: list[float] = []
 
     @property
     def limit_ms(self) -> float:
@@ -40,6 +47,7 @@ class Account:
 
     def charge(self, ms: float) -> None:
         self.last_charge_ms = ms
+        self.charges.append(ms)
         if self.clock.bank_ms:
             # An overdraft is kept, or the margin would be free thinking time on every move.
             # It is wiped only once it has cost a fault.

@@ -1,6 +1,7 @@
 """The match as a state machine: answers and offences go in, decisions and a record come out."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 
 from referee.games.contract import Json, Sight
 from referee.inputs.values import quote
@@ -8,7 +9,7 @@ from referee.match import dice
 from referee.match.clock import Account
 from referee.match.faults import Fault, Offence, Reason
 from referee.match.fixture import Fixture
-from referee.match.record import By, Record, Result, Step
+from referee.match.record import By, Record, Result, Step, Thinking
 
 
 class Match:
@@ -23,6 +24,7 @@ class Match:
         """The legal moves of the decision that `advance` stopped at."""
         self._state = self.terms.rules.start()
         self._decisions = 0
+        self._picks: list[int] = []
         self._stand_ins = dict.fromkeys(self.seats, 0)
 
     def advance(self) -> int:
@@ -64,6 +66,7 @@ class Match:
         seat = self._state.seat
         self._decisions += 1
         self.accounts[seat].charge(ms)
+        self._picks.append(self.moves.index(move))
         self._play(Step(seat, By.BOT, move, ms))
 
     def fault_answer(self, offence: Offence, ms: float) -> Fault:
@@ -81,6 +84,8 @@ class Match:
 
     def record(self, containment: Json | None = None) -> Record:
         fixture, outcome = self.fixture, self._state.outcome()
+        story = "\n".join([*(bot.name for bot in fixture.bots), *[step.text for step in self.history]])
+        charges = [account.charges for account in self.accounts.values()]
         result = Result(
             id=fixture.id,
             deal=fixture.deal,
@@ -92,8 +97,10 @@ class Match:
             faults=tuple(self.faults),
             forfeits=tuple(sorted(self._state.forfeits)),
             containment=containment or {},
+            trace=int.from_bytes(blake2b(story.encode(), digest_size=8).digest(), signed=True),
+            thinking=tuple(Thinking(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
         )
-        return Record(fixture, result, tuple(self.history))
+        return Record(fixture, result, tuple(self.history), tuple(self._picks))
 
     def _fault(self, seat: int, offence: Offence, asked: bool, ms: float) -> Fault:
         forfeit = sum(fault.seat == seat for fault in self.faults) >= self.terms.tolerated_faults

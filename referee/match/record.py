@@ -30,6 +30,12 @@ class Step(NamedTuple):
     ms: float = 0.0
 
 
+class Thinking(NamedTuple):
+    decisions: int
+    total_ms: float
+    longest_ms: float
+
+
 @dataclass(frozen=True)
 class Result:
     id: str
@@ -44,6 +50,9 @@ class Result:
     """The seats that forfeited, those dragged down by a partner included."""
     containment: Json = field(default_factory=dict)
     """The sandbox and the limits that were in force."""
+    trace: int = 0
+    """A hash of the bots and the history: matches that went the same way have the same."""
+    thinking: tuple[Thinking, ...] = ()
 
     def to_json(self) -> Json:
         return {
@@ -78,4 +87,6 @@ class Record:
     fixture: Fixture
     result: Result
     history: tuple[Step, ...]
+    picks: tuple[int, ...] = ()
+    """For each step that a bot chose, its place in the list of legal moves."""
     logs: tuple[LogEntry, ...] = ()

@@ -1,6 +1,7 @@
 """A record as one self-contained JSON document."""
 
 import json
+from dataclasses import replace
 from hashlib import sha256
 from typing import Annotated, Any, Literal
 
@@ -89,10 +90,11 @@ def read_record(text: str) -> Record:
         bytes.fromhex(document.seed),
         tuple(map(Identity, document.bots, document.hashes)),
     )
-    result = Result(**{key: getattr(document, key) for key in Result.__dataclass_fields__})
+    result = Result(
+        **{key: getattr(document, key) for key in Result.__dataclass_fields__ if hasattr(document, key)}
+    )
     logs = tuple(LogEntry(log.step, log.seat, log.text) for log in document.logs if log.seat in seats)
-    record = Record(fixture, result, tuple(map(_read_step, document.history)), logs)
-    verify(record)
+    record = replace(verify(Record(fixture, result, tuple(map(_read_step, document.history)))), logs=logs)
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
     return record

@@ -1,62 +1,73 @@
-"""Plays a record through the rules again, to check it or to show it."""
+"""Plays a match through the rules again: to check a record, to show it, or to restore it from its picks."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from referee.games.contract import State
 from referee.inputs.values import quote
 from referee.match.faults import Fault, Offence
+from referee.match.fixture import Fixture
 from referee.match.match import Match
-from referee.match.record import By, Record, Step
+from referee.match.record import By, Record, Result, Step
 
 
 class MismatchError(Exception):
     """The record is not what its seed and its answers give."""
 
 
-def verify(record: Record) -> None:
-    """Raises `MismatchError` at the first thing that the rules do not bear out."""
+def verify(record: Record) -> Record:
+    """The record as the rules give it. Raises `MismatchError` at the first thing that does not hold."""
     match = Match(record.fixture)
-    for _ in decisions(match, record):
-        pass
-    recorded, replayed = record.result.to_json(), match.record(record.result.containment).result.to_json()
-    for key, value in replayed.items():
-        if recorded[key] != value:
-            raise MismatchError(
-                f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
-            )
+    deque(decisions(match, record), maxlen=0)
+    return _confirmed(match, record.result)
+
+
+def restore(fixture: Fixture, result: Result, answers: Iterable[tuple[int, float]]) -> Record:
+    """From each answer's place in its list of moves, and its time. Raises `MismatchError`."""
+    match, left = Match(fixture), iter(answers)
+
+    def answer() -> None:
+        pick, ms = next(left, (len(match.moves), 0))
+        if pick >= len(match.moves) or match.judge(match.moves[pick], ms):
+            raise MismatchError(f"step {len(match.history) + 1}: no legal and timely answer is stored")
+        match.answer(match.moves[pick], ms)
+
+    deque(_drive(match, result.faults, answer), maxlen=0)
+    record = _confirmed(match, result)
+    if record.result.trace != result.trace:
+        raise MismatchError("the stored moves are not those that were played")
+    return record
 
 
 def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
     """Drive a new match by the record. Yields each seat before it is asked, and each fault once ruled."""
-    faults = deque(record.result.faults)
     checked = 0
 
-    def failed_starts() -> Iterator[Fault]:
-        while faults and faults[0].step == len(match.history) and not faults[0].asked:
-            fault = faults.popleft()
-            yield match.fault_start(fault.seat, _offence(fault))
-
-    yield from failed_starts()
-    while True:
-        seat = match.advance()
-        _compare(record, match, checked)
+    def check(more_due: bool) -> None:
+        nonlocal checked
+        for index, (recorded, due) in enumerate(
+            zip(record.history[checked:], match.history[checked:], strict=False), checked
+        ):
+            if recorded != due:
+                raise MismatchError(
+                    f"step {index + 1}: the record has {_describe(recorded)}, "
+                    f"the seed and the rules give {_describe(due)}"
+                )
         checked = len(match.history)
-        if not seat:
-            break
-        if restarts := list(failed_starts()):
-            yield from restarts
-            continue
-        yield seat
-        if faults and faults[0].step == checked:
-            fault = faults.popleft()
-            yield match.fault_answer(_offence(fault), fault.ms)
-        elif checked == len(record.history):
-            raise MismatchError(f"the history stops after {checked} steps, before the match is over")
-        elif offence := match.judge(record.history[checked].text, record.history[checked].ms):
+        if len(record.history) < checked + more_due:
+            raise MismatchError(
+                f"the history stops after {len(record.history)} steps, before the match is over"
+            )
+
+    def answer() -> None:
+        check(more_due=True)
+        step = record.history[checked]
+        if offence := match.judge(step.text, step.ms):
             raise MismatchError(f"step {checked + 1}: {offence.detail}")
-        else:
-            match.answer(record.history[checked].text, record.history[checked].ms)
+        match.answer(step.text, step.ms)
+
+    yield from _drive(match, record.result.faults, answer)
+    check(more_due=False)
     if checked < len(record.history):
         raise MismatchError(f"the history goes on after the match ended at step {checked}")
 
@@ -75,20 +86,39 @@ def states(record: Record) -> Iterator[tuple[Step | None, State]]:
         yield step, state
 
 
+def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) -> Iterator[int | Fault]:
+    faults = deque(recorded)
+
+    def failed_starts() -> Iterator[Fault]:
+        while faults and faults[0].step == len(match.history) and not faults[0].asked:
+            fault = faults.popleft()
+            yield match.fault_start(fault.seat, _offence(fault))
+
+    yield from failed_starts()
+    while seat := match.advance():
+        if restarts := list(failed_starts()):
+            yield from restarts
+            continue
+        yield seat
+        if faults and faults[0].step == len(match.history):
+            fault = faults.popleft()
+            yield match.fault_answer(_offence(fault), fault.ms)
+        else:
+            answer()
+
+
+def _confirmed(match: Match, result: Result) -> Record:
+    replayed, recorded = match.record(result.containment), result.to_json()
+    for key, value in replayed.result.to_json().items():
+        if recorded[key] != value:
+            raise MismatchError(
+                f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
+            )
+    return replayed
+
+
 def _offence(fault: Fault) -> Offence:
     return Offence(fault.reason, fault.detail, fault.overrun_ms, fault.stderr)
-
-
-def _compare(record: Record, match: Match, start: int) -> None:
-    for index in range(start, len(match.history)):
-        due = match.history[index]
-        if index == len(record.history):
-            raise MismatchError(f"the history stops after {index} steps, before the match is over")
-        if record.history[index] != due:
-            raise MismatchError(
-                f"step {index + 1}: the record has {_describe(record.history[index])}, "
-                f"the seed and the rules give {_describe(due)}"
-            )
 
 
 def _describe(step: Step) -> str:

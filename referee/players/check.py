@@ -63,7 +63,7 @@ class Check:
             program = await self._builder.build(self._source)
         except InputError as error:
             problem, _, output = str(error).partition("\n")
-            yield CheckStep("builds", problem, _stderr_cause(output), output)
+            yield CheckStep("builds", problem, "" if "fetching" in problem else _stderr_cause(output), output)
             return
         yield CheckStep("builds")
         if program.built and (

@@ -21,6 +21,8 @@ def copy_kit(language: str, folder: Path) -> None:
     )
     refuse_if_used(folder)
     copy_files(kit, list_files(kit), folder)
+    protos = kit.parent / "javascript"  # they are the protocol's reference, whatever the language
+    copy_files(protos, [name for name in list_files(protos) if name.endswith(".proto")], folder)
 
 
 def refuse_if_used(folder: Path) -> None:

@@ -46,9 +46,9 @@ class Process(asyncio.SubprocessProtocol):
         launch = replace(launch, environment={**launch.environment, MARK: self.family.mark})
         self._scratch = Path(tempfile.mkdtemp(dir=host.folder))
         if host.sandboxes(launch.limits):
-            command, environment = host.system.sandboxed(launch, host.secrets)
+            command, environment, self._herald = host.system.sandboxed(launch, host.secrets)
         else:
-            command, environment = host.system.unconfined(launch, self._scratch)
+            command, environment, self._herald = host.system.unconfined(launch, self._scratch)
         try:
             # A session of its own keeps Ctrl-C for the referee, which then stops bots in good order.
             self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
@@ -68,6 +68,9 @@ class Process(asyncio.SubprocessProtocol):
         return self._transport.get_returncode()
 
     def describe_exit(self) -> str:
+        """Raises `MachineError` if the command was never reached."""
+        if self._herald:
+            raise MachineError(f"the sandbox failed: {self.log.tail.strip()}")
         status = self.status or 0
         with suppress(ValueError):
             return f"was killed by {signal.Signals(-status if status < 0 else status - _SIGNALLED).name}"
@@ -95,7 +98,12 @@ class Process(asyncio.SubprocessProtocol):
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        (self.on_output if fd == 1 else self.log.write)(data)
+        if fd == 1:
+            self.on_output(data)
+            return
+        if self._herald and data.startswith(self._herald):
+            data, self._herald = data.removeprefix(self._herald), b""
+        self.log.write(data)
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
         if fd == 1:

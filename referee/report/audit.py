@@ -1,4 +1,4 @@
-"""Checks a results folder: every match by the rules, then the published files by the matches."""
+"""Checks a results folder: the store, then the published files by the store."""
 
 import json
 from collections.abc import Iterator
@@ -6,30 +6,39 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from referee.match.replay import MismatchError, verify
-from referee.report.results import results_document
+from referee.match.replay import MismatchError
+from referee.report.results import DICE, MATCHES, RESULTS, dice_document, results_document
+from referee.tournament.audit import audit_store
+from referee.tournament.contest import Contest
 from referee.tournament.store import Store
 
 
 def audit(store: Store) -> int:
     """Returns the number of matches. Raises `MismatchError` at the first thing that does not hold."""
-    verified = 0
-    for record in store.records():
-        try:
-            verify(record)
-        except MismatchError as mismatch:
-            raise MismatchError(f"match {record.result.id}: {mismatch}") from None
-        verified += 1
-    if (path := store.folder / "matches.jsonl").exists():
+    verified, contest = audit_store(store), Contest.load(store)
+    stale = (
+        "" if contest.complete else " (the run was cut short: `referee report` brings the files up to date)"
+    )
+    if (path := store.folder / MATCHES).exists():
         for number, (published, result) in enumerate(zip_longest(_json_lines(path), store.results()), 1):
             if result is None or published != result.to_json():
-                raise MismatchError(f"line {number} of {path.name} is not the stored match")
-    if (path := store.folder / "results.json").exists():
-        published = _parse(path.read_bytes(), path)
-        for key, value in results_document(store).items():
-            if not isinstance(published, dict) or published.get(key) != value:
-                raise MismatchError(f"{path.name}: {key} is not what the stored matches give")
+                raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
+    for name, document in (DICE, dice_document(contest)), (RESULTS, results_document(store)):
+        if (path := store.folder / name).exists():
+            published = _parse(path.read_bytes(), path)
+            for key, value in document.items():
+                if not isinstance(published, dict) or not _agrees(published.get(key), value):
+                    raise MismatchError(f"{name}: {key} is not what the stored matches give{stale}")
     return verified
+
+
+def _agrees(published: Any, due: Any) -> bool:
+    """A later referee may add fields, and that leaves an older file true."""
+    if isinstance(published, list) and isinstance(due, list):
+        return len(published) == len(due) and all(map(_agrees, published, due))
+    if isinstance(published, dict) and isinstance(due, dict) and "rank" in due:
+        return {"rank", "bot", "matches", "score"} <= published.keys() and published.items() <= due.items()
+    return bool(published == due)
 
 
 def _json_lines(path: Path) -> Iterator[Any]:

@@ -10,9 +10,9 @@ _PLAIN_LINES = 5
 
 
 @contextmanager
-def progress_display(console: Console) -> Iterator[Callable[[int, int], None]]:
+def progress_display(console: Console, total: int) -> Iterator[Callable[[int], None]]:
     if not console.is_terminal:
-        yield _plain_lines(console)
+        yield _plain_lines(console, total)
         return
     columns = (
         "Matches",
@@ -23,18 +23,18 @@ def progress_display(console: Console) -> Iterator[Callable[[int, int], None]]:
         TimeRemainingColumn(),
     )
     with Progress(*columns, console=console, refresh_per_second=4, transient=True) as bar:
-        task = bar.add_task("")
-        yield lambda played, scheduled: bar.update(task, completed=played, total=scheduled)
+        task = bar.add_task("", total=total)
+        yield lambda played: bar.update(task, completed=played)
 
 
-def _plain_lines(console: Console) -> Callable[[int, int], None]:
+def _plain_lines(console: Console, total: int) -> Callable[[int], None]:
     last_part = -1
 
-    def show(played: int, scheduled: int) -> None:
+    def show(played: int) -> None:
         nonlocal last_part
-        part = played * _PLAIN_LINES // max(scheduled, 1)
+        part = played * _PLAIN_LINES // max(total, 1)
         if part > last_part:
             last_part = part
-            console.print(f"{played:,} of {scheduled:,} matches played")
+            console.print(f"{played:,} of {total:,} matches played")
 
     return show

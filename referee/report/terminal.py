@@ -3,17 +3,14 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 
-from referee.games import GAMES
-from referee.games.contract import Json, Rules
+from referee.games.contract import Rules
 from referee.games.ranking import rank_seats
 from referee.match.faults import Fault
 from referee.match.record import Result
 from referee.report.drawing import ARTISTS
-from referee.report.text import count, printable, printable_lines
+from referee.report.text import printable, printable_lines
 
 _SHEETS_SHOWN = 3
 _FAULTS_SHOWN = 5
@@ -43,7 +40,7 @@ def show_match(console: Console, rules: Rules, result: Result) -> None:
         ]
         ranks = rank_seats(merits, dict.fromkeys(result.forfeits, 0))
         holders = [player(index) for index in order if ranks[index] == 1 and index + 1 not in result.forfeits]
-        _show_title(console, title.name, holders)
+        show_title(console, title.name, holders)
     for fault in result.faults:
         show_fault(console, result, fault)
 
@@ -75,34 +72,7 @@ def show_first_faults(console: Console, results: Iterable[Result]) -> None:
                 show_fault(console, result, fault, f"Match {result.id}: ")
 
 
-def show_standings(console: Console, document: Json) -> None:
-    played = count(document["matches"], "match", "matches")
-    extent = played if document["complete"] else f"{played} of {document['scheduled']:,}"
-    heading = (
-        f"{printable(document['name'])}: {GAMES[document['game']].label}, {document['seats']} seats, {extent}"
-    )
-    console.print("\n" + heading, style="bold")
-    rows = document["standings"]
-    tallies = list(dict.fromkeys(tally for row in rows for tally in row["totals"]))
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("#", justify="right")
-    table.add_column("Bot", overflow="fold")
-    for column in ("Matches", "Wins", "Score", *(f"{tally.title()}\ntotal" for tally in tallies), "Faults"):
-        table.add_column(column, justify="right", no_wrap=True)
-    for row in rows:
-        figures = (
-            row["matches"],
-            row["wins"],
-            f"{row['score']:.1%}",
-            *(row["totals"].get(t, 0) for t in tallies),
-        )
-        table.add_row(str(row["rank"]), printable(row["bot"]), *map(str, figures), str(row["faults"]))
-    console.print(table)
-    for title, holders in document["titles"].items():
-        _show_title(console, title, [printable(holder) for holder in holders])
-
-
-def _show_title(console: Console, name: str, holders: list[str]) -> None:
+def show_title(console: Console, name: str, holders: list[str]) -> None:
     if holders:
         shared = " (shared)" if len(holders) > 1 else ""
         console.print(f"{name.replace('_', ' ').capitalize()}: {', '.join(holders)}{shared}", style="bold")

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.values import quote
@@ -14,12 +13,8 @@ from referee.players.building.content import is_clutter
 from referee.players.building.sources import BotForm, Source, find_source, is_zip, name_of, source_at
 from referee.players.host import Host
 from referee.players.program import Program
+from referee.tournament.contest import Absentee
 from referee.tournament.file import Tournament
-
-
-class Absentee(NamedTuple):
-    bot: str
-    cause: str
 
 
 @dataclass
@@ -49,9 +44,11 @@ def find_field(tournament: Tournament) -> Field:
     return found
 
 
-async def build_field(tournament: Tournament, found: Field, announce: Callable[[str], None]) -> None:
+async def build_field(
+    tournament: Tournament, found: Field, out: Path, announce: Callable[[str], None]
+) -> None:
     rules = tournament.terms.rules
-    async with Host([tournament.base, *found.origins]) as host:
+    async with Host([tournament.base, out, *found.origins]) as host:
         builder = Builder(host, tournament.terms.limits, tournament.form.limits.build_s, announce=announce)
         for source in found.sources.values():
             try:

@@ -1,7 +1,7 @@
 """The tournament file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,16 +11,24 @@ from referee.games import GAMES
 from referee.games.contract import Rules
 from referee.inputs.errors import InputError, located
 from referee.inputs.forms import Form, among, read_form
-from referee.inputs.text_files import read_text
+from referee.inputs.text_files import read_text, tidy_name
 from referee.inputs.values import fold, quote
 from referee.match.clock import Clock
-from referee.match.fixture import Terms
+from referee.match.fixture import Identity, Terms
 from referee.match.limits import Limits, SandboxSetting
 from referee.players.building.build import BUILD_S
-from referee.players.building.manifest import Game
+from referee.players.building.manifest import Game, Name
 from referee.players.building.sources import BotForm
+from referee.tournament.contest import Absentee, Contest, Seed
+from referee.tournament.formats import FORMATS, Plan
 
 MOST_DEALS = 1_000_000
+_KEYS_OF_FORMATS = {
+    "tables": ("round-robin", "gauntlet"),
+    "interval_width": ("round-robin", "gauntlet"),
+    "challengers": ("gauntlet",),
+    "rounds": ("swiss",),
+}
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
 
 
@@ -100,7 +108,7 @@ class TournamentForm(TermsForm):
     """The default is the file's name."""
     bots: list[BotForm] = Field(examples=[["greedy", "bots/*"]])
     """Built-in names, folders, zips, patterns and variants."""
-    format: Annotated[Literal["round-robin"], among("round-robin")] = "round-robin"
+    format: Annotated[str, among(*FORMATS), Field(json_schema_extra={"enum": [*FORMATS]})] = "round-robin"
     """Who meets whom."""
     partners: Annotated[Literal["self", "mixed"], among("self", "mixed")] = "self"
     """Where a game has teams: whether a bot partners a copy of itself, or the other bots."""
@@ -108,6 +116,31 @@ class TournamentForm(TermsForm):
     """Sets of dice. Each table plays each deal in every seat rotation."""
     seed: Annotated[str, BeforeValidator(_seed, json_schema_input_type=int | str)] | None = None
     """Fixes the dice, for all to know. Without it a secret seed is drawn and kept with the results."""
+    seatings: Annotated[Literal["rotations", "all"], among("rotations", "all")] = "rotations"
+    """Whether a deal is played in every rotation of one order around the table, or in every order."""
+    tables: Annotated[int, Field(ge=1, le=20_000)] | None = None
+    """Round robin and gauntlet: at most this many tables, chosen so that pairs meet evenly."""
+    challengers: list[Name] = Field(default_factory=list)
+    """Gauntlet: the names of the bots that meet all the others. The default is the first."""
+    rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """Swiss: how many rounds. The default grows with the logarithm of the field."""
+    interval_width: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """Round robin and gauntlet: add deals until every rating's interval is narrower than this, in Elo."""
+    max_deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] | None = None
+    """The budget for `interval_width`. The default is 1000 deals."""
+
+    def plan(self) -> Plan:
+        for key, formats in _KEYS_OF_FORMATS.items():
+            if getattr(self, key) and self.format not in formats:
+                raise InputError(
+                    f"{key}: is for the format {' or '.join(formats)}, and this is {self.format}"
+                )
+        if self.max_deals and (not self.interval_width or self.max_deals < self.deals):
+            raise InputError(
+                "max_deals: is the budget of interval_width, so set that too, and deals no higher"
+            )
+        budget = (self.max_deals or max(self.deals, 1000)) if self.interval_width else None
+        return replace(Plan(**self.model_dump(include=set(Plan.__dataclass_fields__))), max_deals=budget)
 
 
 @dataclass(frozen=True)
@@ -121,11 +154,16 @@ class Tournament:
     def base(self) -> Path:
         return self.path.parent
 
+    def contest(self, bots: tuple[Identity, ...], absent: tuple[Absentee, ...]) -> Contest:
+        """With no seed yet: that takes the results folder."""
+        return Contest(self.name, self.terms, self.form.plan(), bots, Seed("", drawn=False), absent)
+
 
 def read_tournament(path: Path) -> Tournament:
     with located(f"{path}: "):
         form = read_form(path, TournamentForm)
-        return Tournament(path, form.name or path.stem, form, form.terms(path.parent))
+        form.plan()
+        return Tournament(path, tidy_name(form.name or path.stem), form, form.terms(path.parent))
 
 
 def _with_files_read(game: type[Rules], options: Mapping[str, Any], base: Path) -> dict[str, Any]:

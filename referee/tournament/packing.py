@@ -1,79 +1,80 @@
-"""A record as the store keeps it. Workers pack their own, which leaves the one writer little to do."""
+"""A record as the store keeps it: its result, and each answer's place in its list of moves.
+
+Rolls and forced moves follow from the seed and the rules, so they are not kept. Workers pack their own
+records, which leaves the one writer little to do.
+"""
 
 import zlib
+from dataclasses import replace
 from typing import NamedTuple
 
 import orjson
 
+from referee.games.contract import Json
 from referee.match.faults import Fault, Reason
 from referee.match.fixture import Fixture, Identity, Terms
-from referee.match.record import By, LogEntry, Record, Result, Step
-
-_BY = tuple(By)
-_BY_INDEX = {by: index for index, by in enumerate(_BY)}
+from referee.match.record import By, LogEntry, Record, Result, Thinking
+from referee.match.replay import MismatchError, restore
 
 
 class Packed(NamedTuple):
     key: bytes
+    deal: int
     faults: int
-    seed: bytes
-    result: bytes
-    history: bytes
+    trace: int
+    summary: bytes
+    bots: tuple[Identity, ...]
+    containment: Json
+    seed: bytes = b""
+    answers: bytes = b""
 
 
 def pack(record: Record) -> Packed:
-    fixture, result, history = record.fixture, record.result, record.history
-    summary = (
-        result.deal,
-        result.bots,
-        result.ranks,
-        result.details,
-        result.decisions,
-        result.faults,
-        result.forfeits,
-        result.containment,
+    fixture, result = record.fixture, record.result
+    thinking = [tuple(seat) for seat in result.thinking]
+    summary = orjson.dumps(
+        (result.ranks, result.details, result.decisions, result.faults, result.forfeits, thinking)
     )
-    # Like with like compresses best: who made each step, then the texts, then the times.
-    columns = (
-        [bot.hash for bot in fixture.bots],
-        "".join([chr(48 + 4 * step.seat + _BY_INDEX[step.by]) for step in history]),
-        " ".join([step.text for step in history]),
-        [round(step.ms * 10) for step in history if step.by is By.BOT],
-        [tuple(entry) for entry in record.logs],
-    )
+    tenths = [round(step.ms * 10) for step in record.history if step.by is By.BOT]
+    answers = zlib.compress(orjson.dumps((record.picks, tenths, [tuple(log) for log in record.logs])))
     return Packed(
         fixture.key,
+        result.deal,
         len(result.faults),
+        result.trace,
+        summary,
+        fixture.bots,
+        result.containment,
         fixture.seed,
-        orjson.dumps(summary),
-        zlib.compress(orjson.dumps(columns)),
+        answers,
     )
 
 
-def unpack_result(key: bytes, game: str, packed: bytes) -> Result:
-    deal, bots, ranks, details, decisions, faults, forfeits, containment = orjson.loads(packed)
-    faults = tuple(Fault(**fault | {"reason": Reason(fault["reason"])}) for fault in faults)
+def unpack_result(packed: Packed, terms: Terms) -> Result:
+    ranks, details, decisions, faults, forfeits, thinking = orjson.loads(packed.summary)
     return Result(
-        key[:6].hex(),
-        deal,
-        game,
-        tuple(bots),
+        packed.key[:6].hex(),
+        packed.deal,
+        terms.rules.name,
+        tuple([bot.name for bot in packed.bots]),
         tuple(ranks),
         details,
         decisions,
-        faults,
+        tuple([Fault(**fault | {"reason": Reason(fault["reason"])}) for fault in faults]),
         tuple(forfeits),
-        containment,
+        packed.containment,
+        packed.trace,
+        tuple([Thinking(*seat) for seat in thinking]),
     )
 
 
 def unpack(packed: Packed, terms: Terms) -> Record:
-    result = unpack_result(packed.key, terms.rules.name, packed.result)
-    hashes, makers, texts, tenths, logs = orjson.loads(zlib.decompress(packed.history))
-    times = iter(tenths)
-    history = []
-    for maker, text in zip(makers, texts.split(), strict=True):
-        seat, index = divmod(ord(maker) - 48, 4)
-        history.append(Step(seat, _BY[index], text, next(times) / 10 if _BY[index] is By.BOT else 0.0))
-    fixture = Fixture(terms, result.deal, packed.seed, tuple(map(Identity, result.bots, hashes)))
-    return Record(fixture, result, tuple(history), tuple(LogEntry(*entry) for entry in logs))
+    """It is verified on the way. Raises `MismatchError`."""
+    fixture = Fixture(terms, packed.deal, packed.seed, packed.bots)
+    try:
+        picks, tenths, logs = orjson.loads(zlib.decompress(packed.answers))
+        answers = [(pick, time / 10) for pick, time in zip(picks, tenths, strict=True)]
+        record = restore(fixture, unpack_result(packed, terms), answers)
+    except (MismatchError, zlib.error, ValueError, TypeError) as error:
+        raise MismatchError(f"match {packed.key[:6].hex()}: {error}") from None
+    return replace(record, logs=tuple(LogEntry(*entry) for entry in logs))

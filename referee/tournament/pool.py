@@ -1,21 +1,80 @@
-"""Worker processes on this machine, as the coordinator sees them."""
+"""Where blocks are played, as the coordinator sees it: by default, worker processes on this machine."""
 
 import asyncio
 import os
 import pickle
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from referee.match.fixture import Fixture
+from referee.players.program import Program
 from referee.tournament.packing import Packed
-from referee.tournament.schedule import Block
 
 _STOP_S = 10
+
+Deliver = Callable[[Packed], None]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A worker's unit: one seating, many deals, fresh processes."""
+
+    programs: tuple[Program, ...]
+    fixtures: tuple[Fixture, ...]
+    secrets: tuple[Path, ...] = ()
 
 
 class WorkerLostError(Exception):
     """The block was cut short by no fault of a bot."""
+
+
+class Pool(ABC):
+    @property
+    @abstractmethod
+    def capacity(self) -> int:
+        """How many blocks it should be given at a time."""
+
+    @abstractmethod
+    async def play(self, block: Block, deliver: Deliver) -> None:
+        """Raises `WorkerLostError`."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+class LocalPool(Pool):
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs or default_jobs()
+        self._idle: list[asyncio.subprocess.Process] = []
+
+    @property
+    def capacity(self) -> int:
+        return self._jobs
+
+    async def play(self, block: Block, deliver: Deliver) -> None:
+        worker = self._idle.pop() if self._idle else await _start()
+        assert worker.stdin is not None
+        assert worker.stdout is not None
+        try:
+            worker.stdin.write(frame(block))
+            while isinstance(report := await _read(worker.stdout), Packed):
+                deliver(report)
+        except BaseException:
+            await _stop(worker)
+            raise
+        if report is not None:
+            await _stop(worker)
+            raise WorkerLostError(report or f"a worker ended with status {worker.returncode}")
+        self._idle.append(worker)
+
+    async def close(self) -> None:
+        await asyncio.gather(*map(_stop, self._idle))
+        self._idle.clear()
 
 
 def default_jobs() -> int:
@@ -27,44 +86,33 @@ def default_jobs() -> int:
     return cores
 
 
-def frame(message: Block | Packed | None) -> bytes:
+def frame(message: Block | Packed | str | None) -> bytes:
+    """A worker is sent blocks. It sends back each match, then None, or a text if it cannot go on."""
     data = pickle.dumps(message)
     return len(data).to_bytes(4) + data
 
 
-class LocalWorker:
-    """Starts its process with the first block, and again after a loss."""
+async def _start() -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "referee.tournament.worker"),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
+    )
 
-    def __init__(self) -> None:
-        self._process: asyncio.subprocess.Process | None = None
 
-    async def play(self, block: Block, deliver: Callable[[Packed], None]) -> None:
-        process = self._process = self._process or await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "referee.tournament.worker"),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            start_new_session=True,
-        )
-        assert process.stdin is not None
-        assert process.stdout is not None
-        process.stdin.write(frame(block))
-        try:
-            while True:
-                size = int.from_bytes(await process.stdout.readexactly(4))
-                packed = pickle.loads(await process.stdout.readexactly(size))
-                if packed is None:
-                    return
-                deliver(packed)
-        except asyncio.IncompleteReadError:
-            await self.stop()
-            raise WorkerLostError(f"a worker ended with status {process.returncode}") from None
+async def _read(reports: asyncio.StreamReader) -> Any:
+    try:
+        return pickle.loads(await reports.readexactly(int.from_bytes(await reports.readexactly(4))))
+    except asyncio.IncompleteReadError:
+        return ""
 
-    async def stop(self) -> None:
-        process, self._process = self._process, None
-        if process is not None and process.stdin is not None:
-            process.stdin.close()
-            try:
-                await asyncio.wait_for(process.communicate(), _STOP_S)
-            except TimeoutError:
-                process.kill()
-                await process.wait()
+
+async def _stop(worker: asyncio.subprocess.Process) -> None:
+    assert worker.stdin is not None
+    worker.stdin.close()
+    try:
+        await asyncio.wait_for(worker.communicate(), _STOP_S)
+    except TimeoutError:
+        worker.kill()
+        await worker.wait()

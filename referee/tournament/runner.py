@@ -1,98 +1,107 @@
-"""Plays what a schedule still lacks, on several workers, and stores each match as it comes."""
+"""Plays what a schedule still lacks, on a pool of workers, and stores each match as it comes."""
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from referee.inputs.errors import InputError, MachineError
-from referee.match import dice
+from referee.inputs.errors import MachineError
+from referee.match.fixture import Fixture
 from referee.players.program import Program
-from referee.tournament.file import Tournament
+from referee.tournament.contest import Contest
+from referee.tournament.formats import Stage
 from referee.tournament.packing import Packed
-from referee.tournament.pool import LocalWorker, WorkerLostError
-from referee.tournament.schedule import BLOCK_DEALS, Block, Dealer, round_robin
+from referee.tournament.pool import Block, Pool, WorkerLostError
+from referee.tournament.schedule import BLOCK_DEALS, Dealer
 from referee.tournament.store import Store
 
 _ATTEMPTS = 3
-
-Progress = Callable[[int, int], None]
-"""Told how many matches are played, and how many are scheduled."""
+_CAPACITY_LOOK_S = 0.5
 
 
-def count_matches(tournament: Tournament, bots: int) -> int:
-    dealer = Dealer(tournament.terms, "", tournament.form.partners == "mixed")
-    if bots < dealer.table_size:
-        raise InputError(
-            f"{tournament.path}: bots: a table needs {dealer.table_size} bots and there are {bots}; "
-            "a bot may be listed more than once"
+class Runner:
+    def __init__(
+        self, store: Store, pool: Pool, programs: Iterable[Program], secrets: Iterable[Path]
+    ) -> None:
+        self.programs = {program.identity: program for program in programs}
+        self.retry_faults = False
+        self.played = 0
+        """How many matches of the schedule have a result that stands."""
+        self.on_progress: Callable[[int], None] = lambda played: None
+        self.store = store
+        self._pool = pool
+        self._secrets = tuple(path.resolve() for path in (store.folder, *secrets))
+
+    async def run(self, contest: Contest) -> None:
+        """The schedule is laid out anew each time. What was played is found again by its key."""
+        store, layout = self.store, contest.format()
+        with store.transaction():
+            store.cut_schedule(0)
+            contest.save(store)
+        for stage in layout.stages(store):
+            replace(contest, placings=layout.placings).save(store)
+            await self.play_stage(contest.dealer, stage)
+        replace(contest, placings=layout.placings, complete=True).save(store)
+
+    async def play_stage(self, dealer: Dealer, stage: Stage) -> None:
+        store, before = self.store, self.store.scheduled()
+        with store.transaction():
+            store.extend_schedule(fixture.key for table in stage for fixture in dealer.fixtures(table))
+        standing = store.played(before, faultless=self.retry_faults)
+        self.played += standing
+        self.on_progress(self.played)
+        if not (missing := store.scheduled() - before - standing):
+            return
+        most_deals = min(BLOCK_DEALS, math.ceil(missing / self._pool.capacity))
+        await self._play_all(
+            block for table in stage for block in dealer.blocks(table, self._is_due, most_deals)
         )
-    return math.comb(bots, dealer.table_size) * tournament.form.deals * dealer.matches_a_deal
 
+    async def play_block(self, fixtures: tuple[Fixture, ...]) -> None:
+        """A match that a worker was lost in is void, and is played again."""
+        left = {fixture.key: fixture for fixture in fixtures}
+        programs = tuple(self.programs[bot] for bot in fixtures[0].bots)
+        losses: Counter[str] = Counter()
 
-async def run(
-    tournament: Tournament, bots: list[Program], store: Store, jobs: int, progress: Progress
-) -> None:
-    form = tournament.form
-    with store.transaction():
-        if form.seed is None and store.fact("drawn_seed") is None:
-            store.set_fact("drawn_seed", dice.draw_seed())
-        dealer = Dealer(tournament.terms, form.seed or store.fact("drawn_seed"), form.partners == "mixed")
-        description = {
-            "name": tournament.name,
-            "format": form.format,
-            "deals": form.deals,
-            "terms": tournament.terms.to_json(),
-            "bots": [bot.identity.name for bot in bots],
-        }
-        store.set_fact("tournament", description)
-        store.clear_schedule()
-        for table in round_robin(bots, dealer.table_size, form.deals):
-            store.extend_schedule(fixture.key for fixture in dealer.fixtures(table))
-    played, scheduled = store.played(), store.scheduled()
-    progress(played, scheduled)
+        def keep(packed: Packed) -> None:
+            if fixture := left.pop(packed.key, None):
+                self.store.add(packed, fixture.terms)
+                self.played += 1
+                self.on_progress(self.played)
 
-    def keep(packed: Packed) -> None:
-        nonlocal played
-        store.add(packed, tournament.terms)
-        played += 1
-        progress(played, scheduled)
+        while left:
+            try:
+                await self._pool.play(Block(programs, tuple(left.values()), self._secrets), keep)
+            except WorkerLostError as loss:
+                if void := next(iter(left.values()), None):
+                    losses[void.id] += 1
+                    if losses[void.id] >= _ATTEMPTS:
+                        raise MachineError(
+                            f"match {void.id} could not be played in {_ATTEMPTS} attempts: {loss}. "
+                            "It is not scored, and what was played is kept"
+                        ) from None
 
-    most_deals = max(1, min(BLOCK_DEALS, math.ceil((scheduled - played) / jobs)))
-    tables = round_robin(bots, dealer.table_size, form.deals)
-    blocks = (block for table in tables for block in dealer.blocks(table, store.has, most_deals))
-    lanes = [asyncio.create_task(_lane(blocks, store, keep)) for _ in range(jobs)]
-    try:
-        await asyncio.gather(*lanes)
-    finally:
-        for lane in lanes:
-            lane.cancel()
-        await asyncio.wait(lanes)
-
-
-async def _lane(blocks: Iterator[Block], store: Store, keep: Callable[[Packed], None]) -> None:
-    worker = LocalWorker()
-    try:
-        for block in blocks:
-            await _see_through(block, worker, store, keep)
-    finally:
-        await worker.stop()
-
-
-async def _see_through(
-    block: Block, worker: LocalWorker, store: Store, keep: Callable[[Packed], None]
-) -> None:
-    """A match that a worker was lost in is void, and is played again."""
-    losses: list[bytes] = []
-    while block.fixtures:
+    async def _play_all(self, blocks: Iterator[tuple[Fixture, ...]]) -> None:
+        running: set[asyncio.Task[None]] = set()
         try:
-            return await worker.play(block, keep)
-        except WorkerLostError as loss:
-            block = replace(block, fixtures=tuple(f for f in block.fixtures if not store.has(f.key)))
-            losses += [fixture.key for fixture in block.fixtures[:1]]
-            if block.fixtures and losses.count(losses[-1]) >= _ATTEMPTS:
-                raise MachineError(
-                    f"match {block.fixtures[0].id} could not be played in {_ATTEMPTS} attempts: {loss}. "
-                    "It is not scored, and what was played is kept"
-                ) from None
-    return None
+            while True:
+                while len(running) < self._pool.capacity and (fixtures := next(blocks, None)):
+                    running.add(asyncio.create_task(self.play_block(fixtures)))
+                if not running:
+                    return
+                done, _ = await asyncio.wait(
+                    running, timeout=_CAPACITY_LOOK_S, return_when=asyncio.FIRST_COMPLETED
+                )
+                for task in done:
+                    task.result()
+                running -= done
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    def _is_due(self, key: bytes) -> bool:
+        faults = self.store.faults(key)
+        return faults is None or (faults > 0 and self.retry_faults)

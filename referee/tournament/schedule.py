@@ -1,31 +1,23 @@
 """From tables to the matches that they play, and to the blocks that workers take."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
-from pathlib import Path
+from functools import cache
+from itertools import permutations
 
 from referee.match import dice
-from referee.match.fixture import Fixture, Terms
-from referee.players.program import Program
-from referee.tournament.seating import seating_cycle
+from referee.match.fixture import Fixture, Identity, Terms
 
 BLOCK_DEALS = 500
+
+Seating = tuple[int, ...]
+"""For each place, the index of the table's bot that takes it."""
 
 
 @dataclass(frozen=True)
 class Table:
-    bots: tuple[Program, ...]
+    bots: tuple[Identity, ...]
     deals: range
-
-
-@dataclass(frozen=True)
-class Block:
-    """A worker's unit: one seating, many deals, fresh processes. So no process meets a deal twice."""
-
-    programs: tuple[Program, ...]
-    fixtures: tuple[Fixture, ...]
-    secrets: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +25,7 @@ class Dealer:
     terms: Terms
     seed: str
     mixed_partners: bool = False
+    all_seatings: bool = False
 
     @property
     def table_size(self) -> int:
@@ -40,39 +33,56 @@ class Dealer:
 
     @property
     def matches_a_deal(self) -> int:
-        return len(seating_cycle(self.table_size)[0])
+        return len(seating_cycle(self.table_size, self.all_seatings)[0])
 
     def fixtures(self, table: Table) -> Iterator[Fixture]:
         """In schedule order: deal by deal, each in its seatings."""
         cycle = self._cycle(table)
         for deal in table.deals:
-            for programs in cycle[(deal - 1) % len(cycle)]:
-                yield self._fixture(deal, programs)
+            for bots in cycle[(deal - 1) % len(cycle)]:
+                yield self._fixture(deal, bots)
 
-    def blocks(self, table: Table, is_played: Callable[[bytes], bool], most_deals: int) -> Iterator[Block]:
+    def blocks(
+        self, table: Table, is_due: Callable[[bytes], bool], most_deals: int
+    ) -> Iterator[tuple[Fixture, ...]]:
+        """A block is one seating and many deals. It gets fresh processes, so none meets a deal twice."""
         cycle = self._cycle(table)
         stretch = most_deals * len(cycle)
         for first in range(0, len(table.deals), stretch):
             for offset in range(min(len(cycle), len(table.deals) - first)):
                 deals = table.deals[first + offset : first + stretch : len(cycle)]
-                for programs in cycle[(deals[0] - 1) % len(cycle)]:
-                    fixtures = (self._fixture(deal, programs) for deal in deals)
-                    if missing := tuple(fixture for fixture in fixtures if not is_played(fixture.key)):
-                        yield Block(programs, missing)
+                for bots in cycle[(deals[0] - 1) % len(cycle)]:
+                    fixtures = (self._fixture(deal, bots) for deal in deals)
+                    if due := tuple(fixture for fixture in fixtures if is_due(fixture.key)):
+                        yield due
 
-    def _cycle(self, table: Table) -> list[list[tuple[Program, ...]]]:
-        # By name, so that the order of the bots in the file changes no match.
-        bots = sorted(table.bots, key=lambda bot: bot.identity)
+    def _cycle(self, table: Table) -> list[list[tuple[Identity, ...]]]:
+        # By name, so that the order of the bots in the file changes no match. Two play both ways anyway.
+        bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
         return [
             [self.terms.rules.seated([bots[index] for index in seating]) for seating in deal]
-            for deal in seating_cycle(len(bots))
+            for deal in seating_cycle(len(bots), self.all_seatings)
         ]
 
-    def _fixture(self, deal: int, programs: tuple[Program, ...]) -> Fixture:
-        return Fixture(
-            self.terms, deal, dice.deal_seed(self.seed, deal), tuple(bot.identity for bot in programs)
-        )
+    def _fixture(self, deal: int, bots: tuple[Identity, ...]) -> Fixture:
+        return Fixture(self.terms, deal, dice.deal_seed(self.seed, deal), bots)
 
 
-def round_robin(bots: Sequence[Program], size: int, deals: int) -> Iterator[Table]:
-    return (Table(table, range(1, deals + 1)) for table in combinations(bots, size))
+@cache
+def seating_cycle(size: int, all_seatings: bool) -> tuple[tuple[Seating, ...], ...]:
+    """The seatings of deal 1, of deal 2 and so on, until they repeat.
+
+    A deal is played in every rotation of one order around the table, so each bot has each seat's dice once.
+    The order changes from deal to deal, so that over a cycle each bot sits left of each other equally often.
+    """
+    if all_seatings:
+        return (tuple(permutations(range(size))),)
+    return tuple(tuple(order[turn:] + order[:turn] for turn in range(size)) for order in _orders(size))
+
+
+def _orders(size: int) -> list[Seating]:
+    if size == 4:  # no three orders of four put each bot left of each other once, so it takes all six
+        ways = [rest for rest in permutations((1, 2, 3)) if rest[0] < rest[2]]
+        return [order for rest in ways for order in ((0, *rest), (0, *rest[::-1]))]
+    strides = sorted(range(1, size), key=lambda stride: min(stride, size - stride))
+    return [tuple(place * stride % size for place in range(size)) for stride in strides]

@@ -1,71 +1,119 @@
-"""The table: each bot's score, the rule book's totals and its titles."""
+"""The table: each bot's score, rating and record, the rule book's totals and its titles."""
 
-from collections import Counter
-from collections.abc import Iterable
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from referee.games.contract import Rules
-from referee.games.ranking import rank
 from referee.match.record import Result
+from referee.stats.ratings import Estimate, Ledger
+
+_UNRATED = Estimate(0.0, None)
 
 
 @dataclass
 class Standing:
     bot: str
-    rank: int = 1
     matches: int = 0
-    half_points: int = 0
-    """Two for each opponent outranked, one for each tied."""
-    opponents: int = 0
     wins: int = 0
     """Matches in which it outranked every opponent."""
-    faults: int = 0
+    against: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
+    """How often it ranked above, with and below each opponent."""
+    by_seat: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
+    """The same, over all opponents, for each seat that it took."""
+    faults: Counter[str] = field(default_factory=Counter)
     totals: Counter[str] = field(default_factory=Counter)
+    decisions: int = 0
+    thinking_ms: float = 0.0
+    longest_ms: float = 0.0
+    rank: int = 1
+    rating: Estimate = _UNRATED
+    roles: dict[str, Estimate] = field(default_factory=dict)
+    separated: bool | None = None
+    """Whether its rating is really above that of the next in the table; None for the last."""
 
     @property
     def score(self) -> Fraction:
-        return Fraction(self.half_points, 2 * self.opponents or 1)
+        """The mean share of opponents outranked, a tie counting half."""
+        above, level, below = (sum(counts[kind] for counts in self.by_seat.values()) for kind in range(3))
+        return Fraction(2 * above + level, 2 * (above + level + below) or 1)
 
 
-@dataclass(frozen=True)
-class Standings:
-    rows: list[Standing]
-    titles: dict[str, list[str]]
-    """Each title's holders: several if they are tied."""
+class Scoreboard:
+    """Takes results in any order."""
 
+    def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
+        self.rows = {bot: Standing(bot) for bot in bots}
+        self.ledger = Ledger(len(bots), rules.sides)
+        self.matches = 0
+        self._rules = rules
+        self._numbers = {bot: number for number, bot in enumerate(bots)}
+        sides = rules.sides
+        self._opponents = [[other for other, side in enumerate(sides) if side != own] for own in sides]
 
-def compute_standings(rules: Rules, bots: list[str], results: Iterable[Result]) -> Standings:
-    rows = {bot: Standing(bot) for bot in bots}
-    for result in results:
-        _count(rules, result, rows)
-    table = sorted(rows.values(), key=lambda row: (-row.score, not row.matches, row.bot))
-    for row, place in zip(table, rank([(row.score, bool(row.matches)) for row in table]), strict=True):
-        row.rank = place
-    titles = {}
-    for title in rules.titles:
-        # By the match, so that the number of matches played decides nothing.
-        merits = {
-            row.bot: title.merit({tally: Fraction(total, row.matches) for tally, total in row.totals.items()})
-            for row in table
+    def add_all(self, results: Iterable[Result]) -> None:
+        for result in results:
+            self.add(result)
+
+    def add(self, result: Result) -> None:
+        bots, ranks, tallies = result.bots, result.ranks, self._rules.tallies(result.details)
+        self.matches += 1
+        for index, bot in enumerate(bots):
+            row, own, thinking = self.rows[bot], ranks[index], result.thinking[index]
+            row.decisions += thinking.decisions
+            row.thinking_ms += thinking.total_ms
+            row.longest_ms = max(row.longest_ms, thinking.longest_ms)
+            if bots.index(bot) < index:
+                continue  # a bot that partners a copy of itself has played one match
+            row.matches += 1
+            rivals = {bots[other]: ranks[other] for other in self._opponents[index]}
+            row.wins += own < min(rivals.values())
+            for rival, rank in rivals.items():
+                kind = (own >= rank) + (own > rank)
+                row.against[rival][kind] += 1
+                row.by_seat[index + 1][kind] += 1
+            for tally, values in tallies.items():
+                row.totals[tally] += values[index]
+        for fault in result.faults:
+            self.rows[bots[fault.seat - 1]].faults[fault.reason.value] += 1
+        grid: Sequence[float] = self._rules.role_points(result.details)
+        if result.forfeits:  # the referee played on for that seat, which says nothing of anyone's strength
+            grid = [math.nan] * len(grid)
+        self.ledger.add(result.deal, result.trace, [self._numbers[bot] for bot in bots], ranks, grid)
+
+    def table(self, by_rating: bool, placings: Mapping[str, float]) -> list[Standing]:
+        ratings = self.ledger.ratings()
+        roles = self.ledger.roles() if self._rules.roles else None
+        for bot, number in self._numbers.items():
+            self.rows[bot].rating = ratings.of(number)
+            self.rows[bot].roles = dict(zip(self._rules.roles, roles[number], strict=True)) if roles else {}
+        merits: dict[str, Any] = {
+            bot: (placings.get(bot, 0), bool(row.matches), row.rating.value if by_rating else row.score)
+            for bot, row in self.rows.items()
+        }
+        table = sorted(
+            sorted(self.rows.values(), key=lambda row: row.bot), key=lambda row: merits[row.bot], reverse=True
+        )
+        for place, row in enumerate(table):
+            above = table[place - 1]
+            row.rank = above.rank if place and merits[above.bot] == merits[row.bot] else place + 1
+            row.separated = None
+            if place:
+                above.separated = ratings.separated(self._numbers[above.bot], self._numbers[row.bot])
+        return table
+
+    def titles(self) -> dict[str, list[str]]:
+        """Each title's holders. It goes by the match, so the number of matches played decides nothing."""
+        means = {
+            bot: {tally: Fraction(total, row.matches) for tally, total in row.totals.items()}
+            for bot, row in sorted(self.rows.items())
             if row.matches
         }
-        titles[title.name] = [bot for bot, merit in merits.items() if merit == max(merits.values())]
-    return Standings(table, titles)
-
-
-def _count(rules: Rules, result: Result, rows: dict[str, Standing]) -> None:
-    sides, tallies = rules.sides, rules.tallies(result.details)
-    for index, bot in enumerate(result.bots):
-        if result.bots.index(bot) < index:
-            continue  # a bot that partners a copy of itself has played one match
-        row, own = rows[bot], result.ranks[index]
-        others = [other for other, side in zip(result.ranks, sides, strict=True) if side != sides[index]]
-        row.matches += 1
-        row.opponents += len(others)
-        row.half_points += sum((own < other) + (own <= other) for other in others)
-        row.wins += own < min(others)
-        for tally, values in tallies.items():
-            row.totals[tally] += values[index]
-    for fault in result.faults:
-        rows[result.bots[fault.seat - 1]].faults += 1
+        titles = {}
+        for title in self._rules.titles:
+            best = max(map(title.merit, means.values()), default=None)
+            titles[title.name] = [bot for bot, own in means.items() if title.merit(own) == best]
+        return titles

@@ -14,12 +14,12 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from typing import BinaryIO
 
+from referee.inputs.errors import InputError, MachineError
 from referee.players.conductor import Conductor, seated
 from referee.players.host import Host
 from referee.players.process_seat import ProcessSeat
 from referee.tournament.packing import Packed, pack
-from referee.tournament.pool import frame
-from referee.tournament.schedule import Block
+from referee.tournament.pool import Block, frame
 
 
 async def play_block(host: Host, block: Block) -> AsyncIterator[Packed]:
@@ -56,5 +56,9 @@ async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
     with suppress(asyncio.CancelledError, BrokenPipeError):
-        asyncio.run(_work(os.fdopen(os.dup(0), "rb"), sys.stdout.buffer))
+        try:
+            asyncio.run(_work(os.fdopen(os.dup(0), "rb"), sys.stdout.buffer))
+        except (InputError, MachineError, OSError) as error:
+            sys.stdout.buffer.write(frame(str(error)))
+            sys.stdout.flush()
     os._exit(0)  # the reading thread may hold a lock that an orderly exit would wait for

@@ -26,7 +26,7 @@ def referee(*words, status=0):
         except SystemExit as end:
             done = subprocess.CompletedProcess(words, end.code, out.getvalue(), err.getvalue())
     assert done.returncode == status, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
+    assert "bug in the referee" not in done.stderr
     return done
 
 
@@ -49,7 +49,7 @@ def running(*words, **options):
             process.kill()
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=40):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -36,6 +36,22 @@ def sdk_bot(folder, choose="return turn.moves[0]", **manifest):
     return folder.as_posix()
 
 
+def quick_bot(folder, choice="moves[0]", **manifest):
+    """Over stdio and without the SDK, so it starts at once."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "bot.toml").write_text(toml({"run": "{python} -S bot.py", "transport": "stdio"} | manifest))
+    (folder / "bot.py").write_text(
+        "import json, os, sys\n"
+        "print(json.dumps({'hello': {}}), flush=True)\n"
+        "for line in sys.stdin:\n"
+        "    if turn := json.loads(line).get('turn'):\n"
+        "        moves = turn['moves']\n"
+        f"        print(json.dumps(dict(answer=dict(id=turn['id'], move={choice}))), flush=True)\n"
+    )
+    return folder.as_posix()
+
+
 def results(folder="results/cup"):
     return json.loads(Path(folder, "results.json").read_text())
 

@@ -29,7 +29,7 @@ def test_a_round_robin_plays_every_table_deal_and_rotation_once_and_shows_the_bo
 def test_a_second_run_plays_only_what_is_missing():
     referee("run", tournament(seed=None))
     before = matches()
-    assert "4 of 4" in referee("run", "cup.toml").stderr.splitlines()[0]
+    assert "4 of 4" in referee("run", "cup.toml").stderr.splitlines()[1]
     referee("run", tournament(seed=None, deals=3))
     assert matches()[:4] == before
     assert stored() == 6

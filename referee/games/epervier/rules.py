@@ -18,6 +18,7 @@ class Epervier(Rules):
     name = "epervier"
     label = "Épervier"
     version = 1
+    roles = ("attacker", "hawk")
     trials = ((2, {"max_turns": 10}), (5, {"max_turns": 3}))
 
     def __init__(self, settings: Options, seats: int) -> None:
@@ -47,11 +48,23 @@ class Epervier(Rules):
         return EpervierState(self.settings, self.seats)
 
     @property
+    def usual_decisions(self) -> int:
+        return 30 * self.seats
+
+    @property
+    def most_decisions(self) -> int:
+        """In each round, four picks, then two walks for each attacker and one for the hawk in every turn."""
+        return self.seats * (4 + self.settings.max_turns * (2 * self.seats - 1))
+
+    @property
     def titles(self) -> tuple[Title, ...]:
         return score.titles(self.seats)
 
     def tallies(self, details: Json) -> dict[str, list[int]]:
         return {"attacker": details["attacker_totals"], "hawk": details["hawk_totals"]}
+
+    def role_points(self, details: Json) -> list[int]:
+        return [points for row in details["grid"] for points in row if points is not None]
 
     def first_player(self, roll: Callable[[str], Dice]) -> int:
         """The lowest roll of two dice; those tied for it roll again."""

@@ -58,5 +58,18 @@ class Strategie(Rules):
         return StrategieState(self.settings)
 
     @property
+    def usual_decisions(self) -> int:
+        return 10 * self._pieces
+
+    @property
+    def most_decisions(self) -> int:
+        """Each piece is placed, then removed just in time to hold off the draw, at four actions a turn."""
+        return self._pieces * (1 + 4 * self.settings.turns_to_draw)
+
+    @property
+    def _pieces(self) -> int:
+        return sum(army.size for army in self.settings.mode.armies)
+
+    @property
     def sides(self) -> tuple[int, ...]:
         return self.settings.mode.sides

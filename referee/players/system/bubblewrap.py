@@ -32,7 +32,7 @@ _SCRATCH = "/tmp"
 
 # bwrap would keep standard output open, and a bot that closed it would seem only slow. So it goes past as 3.
 _OUTSIDE = ("/bin/sh", "-c", 'exec "$@" 3>&1 1>&2', "sh")
-_INSIDE = ("/bin/sh", "-c", 'exec "$@" 1>&3 3>&-', "sh")
+_INSIDE = ("/bin/sh", "-c", 'printf + >&2; exec "$@" 1>&3 3>&-', "sh")
 
 
 def wrap(launch: Launch, secrets: Collection[Path]) -> Invocation:
@@ -80,4 +80,4 @@ def wrap(launch: Launch, secrets: Collection[Path]) -> Invocation:
         *own,
         *launch.command,
     ]
-    return Invocation(command, clean | trusted)
+    return Invocation(command, clean | trusted, herald=b"+")

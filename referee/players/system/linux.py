@@ -1,6 +1,7 @@
 """What Linux adds: a sandbox, hard limits, and the time that a thread spent waiting for a core."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -27,7 +28,7 @@ class Linux(System):
 
     def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
         # Set inside the sandbox, the limit counts its own threads and not all of the user's.
-        return bubblewrap.wrap(self._limited(launch, f"--nproc={_MOST_THREADS}"), secrets)
+        return bubblewrap.wrap(self._limited(launch, nproc=_MOST_THREADS), secrets)
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         return super().unconfined(self._limited(launch), scratch)
@@ -40,25 +41,30 @@ class Linux(System):
                     waits[int(thread.name)] = int(Path(thread, "schedstat").read_bytes().split()[1]) / 1e6
         return waits
 
-    def _limited(self, launch: Launch, *more: str) -> Launch:
+    def _limited(self, launch: Launch, **more: int) -> Launch:
         if self._prlimit is None:
             return launch
         limits = launch.limits
         # The data limit is a backstop for between two looks at the memory in use. It is loose because it
         # also counts what is only reserved, such as threads' stacks. RLIMIT_AS would stop Java and Go.
-        flags = (
-            f"--data={(2 * limits.memory_mb + 4096) << 20}",
-            f"--fsize={limits.file_mb << 20}",
-            "--core=0",
-        )
-        return replace(launch, command=(self._prlimit, *flags, *more, "--", *launch.command))
+        wanted = {
+            "data": (2 * limits.memory_mb + 4096) << 20,
+            "fsize": limits.file_mb << 20,
+            "core": 0,
+            **more,
+        }
+        flags = []
+        for name, most in wanted.items():
+            _, inherited = resource.getrlimit(getattr(resource, f"RLIMIT_{name.upper()}"))
+            flags.append(f"--{name}={most if inherited == resource.RLIM_INFINITY else min(most, inherited)}")
+        return replace(launch, command=(self._prlimit, *flags, "--", *launch.command))
 
     @cached_property
     def _problem(self) -> str | None:
         """Found by trying, since many systems have bubblewrap and forbid it."""
         if shutil.which("bwrap") is None:
             return "bubblewrap (bwrap) is not installed"
-        command, environment = self.sandboxed(
+        command, environment, _ = self.sandboxed(
             Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits()), ()
         )
         trial = subprocess.run(

@@ -1,6 +1,7 @@
 """What any system can do for a bot's process, which is little more than to start it."""
 
 import os
+import shutil
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,8 @@ class Launch:
 class Invocation(NamedTuple):
     command: list[str]
     environment: dict[str, str]
+    herald: bytes = b""
+    """Comes first on stderr once the command itself is reached. A failure before that is the machine's."""
 
 
 class System:
@@ -39,7 +42,10 @@ class System:
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         temporary = dict.fromkeys(("REFEREE_SCRATCH", "TMPDIR", "TEMP", "TMP"), str(scratch))
-        return Invocation(list(launch.command), {**os.environ, **temporary, **launch.environment})
+        # Windows would look for ./bot in the referee's own folder, and would not take npm for npm.cmd.
+        word, *rest = launch.command
+        program = shutil.which(str(launch.folder / word) if "/" in word else word) or word
+        return Invocation([program, *rest], {**os.environ, **temporary, **launch.environment})
 
     def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
         """How long each thread of these processes has waited for a core, where the system can tell."""

@@ -60,6 +60,8 @@ def _find(name: str) -> tuple[Path, Path] | None:
         )
         program = Path(asked.stdout.strip(), "bin", name) if asked.returncode == 0 else program
     prefix = program.parent.parent
+    if program.suffix == ".js":  # npm is a link to npm-cli.js, beside which lies another `npm`, for Windows
+        return Path(found).parent.resolve(), prefix
     if program.parent.name != "bin" or Path.home().joinpath(".local").is_relative_to(prefix):
         return program.parent, program
     return program.parent, prefix

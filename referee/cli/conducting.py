@@ -1,0 +1,127 @@
+"""What `referee run` does, from reading the file to the gates."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from referee.cli.run import MATCHES_WITHOUT_ASKING
+from referee.cli.running import announce_build, until_interrupted
+from referee.cli.terms import warn_of_sandbox
+from referee.inputs.errors import InputError, located
+from referee.match.fixture import Identity
+from referee.report import terminal
+from referee.report.document import NotEntered
+from referee.report.figures import duration
+from referee.report.outputs import write_outputs
+from referee.report.progress import progress_display
+from referee.report.results import write_dice
+from referee.report.terminal_standings import describe_absentee, show_standings
+from referee.report.text import count
+from referee.tournament.contest import Contest, settle_seed
+from referee.tournament.field import Field, build_field, find_field
+from referee.tournament.file import Tournament, read_tournament
+from referee.tournament.pool import LocalPool, default_jobs
+from referee.tournament.runner import Runner
+from referee.tournament.store import Store, open_store
+
+
+@dataclass(frozen=True)
+class RunFlags:
+    out: Path | None
+    jobs: int | None
+    dry_run: bool
+    yes: bool
+    retry_faults: bool
+    fresh_deals: bool
+
+
+def conduct(file: Path, flags: RunFlags) -> int:
+    tournament = read_tournament(file)
+    if flags.fresh_deals and tournament.form.seed is not None:
+        raise InputError(f"{file}: seed: fixes the deals, so take it out to use --fresh-deals")
+    field = find_field(tournament)
+    draft = _contest(tournament, field, [Identity(name, "") for name in field.sources])
+    matches = draft.format().most_matches()
+    if flags.dry_run:
+        _forecast(draft, matches, flags.jobs or default_jobs())
+        return 0
+    if matches > MATCHES_WITHOUT_ASKING and not flags.yes:
+        raise InputError(
+            f"{file}: this is {matches:,} matches; add --yes to play them, or set fewer deals or tables"
+        )
+    warn_of_sandbox(tournament.terms)
+    folder = flags.out or Path("results", file.stem)
+    until_interrupted(build_field(tournament, field, folder, announce_build))
+    contest = _contest(tournament, field, [program.identity for program in field.programs])
+    with open_store(folder, create=True, claim=True) as store:
+        contest = replace(
+            contest, seed=settle_seed(store, tournament.form.seed, contest.bots, flags.fresh_deals)
+        )
+        _play(contest, store, field, flags, tournament.base)
+        results, console = write_outputs(store), terminal.plain_console()
+        terminal.show_sheets(console, store.results())
+        show_standings(console, results)
+        if any(row.faults for row in results.standings):
+            terminal.show_first_faults(console, store.results())
+        if results.seed_drawn and results.seed:
+            console.print(f"The seed was {results.seed}", style="dim", soft_wrap=True)
+        console.print(f"Results: {store.folder}", soft_wrap=True)
+    return 0
+
+
+def _contest(tournament: Tournament, field: Field, bots: list[Identity]) -> Contest:
+    contest = tournament.contest(tuple(bots), tuple(field.absent))
+    if len(bots) < (size := contest.dealer.table_size):
+        raise InputError(
+            *(describe_absentee(NotEntered(**absentee._asdict())) for absentee in field.absent),
+            f"{tournament.path}: bots: a table needs {size} bots and there are {len(bots)}; "
+            "a bot may be listed more than once",
+        )
+    with located(f"{tournament.path}: "):
+        contest.format().most_matches()  # which checks the format's keys against the field
+    return contest
+
+
+def _forecast(contest: Contest, matches: int, jobs: int) -> None:
+    rules, clock = contest.terms.rules, contest.terms.clock
+
+    def at_worst(decisions: int) -> str:
+        return duration(matches * clock.longest_match_ms(rules.seats, decisions) / 1000 / min(jobs, matches))
+
+    usual = rules.usual_decisions
+    exact = contest.plan.format != "knockout" and not contest.plan.max_deals
+    click.echo(
+        f"{'' if exact else 'At most '}{count(matches, 'match', 'matches')} between {len(contest.bots)} bots."
+    )
+    click.echo(f"Worst case with {count(jobs, 'job')}, if every answer takes all the time that it may:")
+    click.echo(f"  {at_worst(usual)} for matches of usual length ({usual:,} decisions)")
+    click.echo(
+        f"  {at_worst(rules.most_decisions)} for the longest that the rules allow ({rules.most_decisions:,})"
+    )
+    for absentee in contest.absent:
+        click.echo(describe_absentee(NotEntered(**absentee._asdict())))
+
+
+def _play(contest: Contest, store: Store, field: Field, flags: RunFlags, base: Path) -> None:
+    notes, pool = terminal.plain_console(stderr=True), LocalPool(flags.jobs)
+    runner = Runner(store, pool, field.programs, [base, *field.origins])
+    runner.retry_faults = flags.retry_faults
+    contest.save(store)
+    write_dice(store.folder, contest)
+    if contest.seed.drawn:
+        notes.print(f"The seed's SHA-256 is {contest.seed.hash}", style="dim", soft_wrap=True)
+
+    async def play() -> None:
+        try:
+            await runner.run(contest)
+        finally:
+            await pool.close()
+
+    try:
+        with progress_display(notes, contest.format().most_matches()) as runner.on_progress:
+            until_interrupted(play())
+    except KeyboardInterrupt:
+        kept = write_outputs(store)
+        notes.print(f"{kept.matches:,} of {kept.scheduled:,} matches are kept; run again to go on.")
+        raise

@@ -1,0 +1,23 @@
+"""Numbers as every output shows them."""
+
+from collections.abc import Sequence
+
+
+def share(counts: Sequence[int]) -> float:
+    """The score that comes of ranking above, with and below that often."""
+    return (counts[0] + counts[1] / 2) / (sum(counts) or 1)
+
+
+def margin_of(interval: Sequence[float]) -> float:
+    return (interval[1] - interval[0]) / 2
+
+
+def with_margin(value: float, interval: Sequence[float] | None, digits: int = 0) -> str:
+    return f"{value:+z.{digits}f}" + (f" ± {margin_of(interval):.{digits}f}" if interval else "")
+
+
+def duration(seconds: float) -> str:
+    for unit, size in ("days", 86_400), ("hours", 3600), ("minutes", 60):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.0f} seconds"

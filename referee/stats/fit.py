@@ -1,0 +1,119 @@
+"""Fits strengths to contests all at once, with errors that allow for contests sharing a deal.
+
+A contest's expected score depends on the difference between two strengths. Contests of one deal, and so
+those of one match, are not independent; deals are. So the variance is the sandwich estimate, by deal.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+
+FEWEST_DEALS = 5
+
+# A weak pull towards the average, worth a third of a drawn game. It keeps all wins, and groups that never
+# met, finite, and gives them the wide intervals that they deserve.
+_PRIOR = 1 / 12
+_CHUNK = 1 << 14
+_CHUNK_CELLS = 1 << 18
+
+
+class Contests(NamedTuple):
+    """In the order of their deals."""
+
+    deal: Integers
+    first: Integers
+    second: Integers
+    score: NDArray[np.floating[Any]]
+    """The first one's."""
+
+    def part(self, start: int, stop: int) -> "Contests":
+        return Contests._make(column[start:stop] for column in self)
+
+
+@dataclass(frozen=True)
+class Fit:
+    strengths: Floats
+    covariance: Floats
+    deals: Integers
+    """How many each player took part in."""
+
+    def centred(self, group: Integers) -> "Fit":
+        """Measured from the mean of that group."""
+        shift = np.eye(len(self.strengths))
+        shift[:, group] -= 1 / max(len(group), 1)
+        return Fit(shift @ self.strengths, shift @ self.covariance @ shift.T, self.deals)
+
+    def margin(self, player: int) -> float | None:
+        """Half the width of the 95% interval, or None if there are too few deals to tell."""
+        return _margin(self.covariance[player, player], self.deals[player])
+
+    def margin_between(self, one: int, other: int) -> float | None:
+        variance = self.covariance[one, one] + self.covariance[other, other] - 2 * self.covariance[one, other]
+        return _margin(variance, min(self.deals[one], self.deals[other]))
+
+
+def fit(contests: Contests, players: int, *, logistic: bool, weight: float = 1.0) -> Fit:
+    """With `logistic` it is the Bradley-Terry model; without, least squares."""
+    met, scored = np.zeros((2, players, players))
+    for start in range(0, len(contests.deal), _CHUNK):
+        _, first, second, score = contests.part(start, start + _CHUNK)
+        np.add.at(met, (first, second), weight)
+        np.add.at(scored, (first, second), weight * score.astype(float))
+    strengths = np.zeros(players)
+    for _ in range(200):  # Newton's method
+        gaps = strengths[:, None] - strengths
+        expected = 1 / (1 + np.exp(-gaps)) if logistic else gaps
+        slopes = met * (expected * (1 - expected) if logistic else 1)
+        slopes = slopes + slopes.T
+        information = np.diag(slopes.sum(1) + _PRIOR) - slopes
+        surplus = scored - met * expected
+        step = np.linalg.solve(information, surplus.sum(1) - surplus.sum(0) - _PRIOR * strengths)
+        if (size := np.abs(step).max(initial=0)) < 1e-10:
+            break
+        strengths += step / max(size, 1)
+    spread, deals = _spread(contests, expected, weight)
+    bread = np.linalg.inv(information)
+    return Fit(strengths, bread @ (spread + _PRIOR * np.eye(players)) @ bread, deals)
+
+
+def student_t(freedom: int) -> float:
+    """The 97.5% point, by Fisher's expansion. From 4 degrees of freedom up it is within 0.001."""
+    z = 1.959963984540054
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
+
+
+def _spread(contests: Contests, expected: Floats, weight: float) -> tuple[Floats, Integers]:
+    """How the deals' surpluses vary together, and each player's number of deals. A few deals at a time."""
+    players = len(expected)
+    spread, deals = np.zeros((players, players)), np.zeros(players, int)
+    starts = np.flatnonzero(np.diff(contests.deal, prepend=contests.deal[:1] - 1))
+    bounds = [*starts[:: max(min(_CHUNK_CELLS // max(players, 1), _CHUNK // 8), 1)], len(contests.deal)]
+    for start, stop in pairwise(bounds):
+        deal, first, second, score = contests.part(start, stop)
+        row = np.cumsum(np.diff(deal, prepend=deal[:1]) != 0)
+        surplus = weight * (score - expected[first, second])
+        totals, present = np.zeros((row[-1] + 1, players)), np.zeros((row[-1] + 1, players), bool)
+        np.add.at(totals, (row, first), surplus)
+        np.add.at(totals, (row, second), -surplus)
+        present[row, first] = present[row, second] = True
+        spread += totals.T @ totals
+        deals += present.sum(0)
+    return spread, deals
+
+
+def _margin(variance: float, deals: int) -> float | None:
+    if deals < FEWEST_DEALS:
+        return None
+    return student_t(deals - 1) * float(np.sqrt(max(variance, 0) * deals / (deals - 1)))

@@ -1,0 +1,122 @@
+"""Elo-scale ratings, and strengths by role, from matches in any order."""
+
+import math
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from referee.stats.fit import Contests, Fit, Integers, fit
+
+ELO_PER_LOGIT = 400 / math.log(10)
+
+
+class Estimate(NamedTuple):
+    value: float
+    margin: float | None
+    """Half the width of the 95% interval."""
+
+
+@dataclass(frozen=True)
+class Ratings:
+    fit: Fit
+
+    def of(self, bot: int) -> Estimate:
+        return _estimate(self.fit, bot, ELO_PER_LOGIT) if self.fit.deals[bot] else Estimate(0.0, None)
+
+    def separated(self, better: int, worse: int) -> bool:
+        margin = self.fit.margin_between(better, worse)
+        return margin is not None and bool(self.fit.strengths[better] - self.fit.strengths[worse] > margin)
+
+
+class Ledger:
+    """Matches of one table size, kept compactly. Bots are numbered from 0."""
+
+    def __init__(self, bots: int, sides: Sequence[int]) -> None:
+        self._bots = bots
+        self._sides = sides
+        self._deals, self._traces = array("i"), array("q")
+        self._seated, self._ranks, self._grids = array("i"), array("b"), array("f")
+
+    def add(
+        self, deal: int, trace: int, bots: Iterable[int], ranks: Iterable[int], grid: Iterable[float] = ()
+    ) -> None:
+        """`trace` is the same for two matches only if they went the same way between the same bots.
+
+        `grid` is for a game with roles: for each seat in the second role, what each other seat scored against
+        it in the first, or NaN for what should not count.
+        """
+        self._deals.append(deal)
+        self._traces.append(trace)
+        self._seated.extend(bots)
+        self._ranks.extend(ranks)
+        self._grids.extend(grid)
+
+    def ratings(self) -> Ratings:
+        sides = self._sides
+        pairs = [(a, b) for a, b in combinations(range(len(sides)), 2) if sides[a] != sides[b]]
+        first, second = map(list, zip(*pairs, strict=True))
+        kept, deals, seated = self._counted()
+        ranks = np.asarray(self._ranks).reshape(-1, len(sides))[kept]
+        scores = (np.sign(ranks[:, second] - ranks[:, first]) + 1).astype(np.float32) / 2
+        contests = Contests(
+            deals.repeat(len(pairs)), seated[:, first].ravel(), seated[:, second].ravel(), scores.ravel()
+        )
+        fitted = fit(contests, self._bots, logistic=True, weight=len(sides) / (2 * len(pairs)))
+        return Ratings(fitted.centred(np.flatnonzero(fitted.deals)))
+
+    def roles(self) -> list[tuple[Estimate, Estimate]]:
+        """For each bot, the points that it scores above the average, and those that it concedes below it."""
+        seats, bots = range(len(self._sides)), self._bots
+        second, first = map(list, zip(*((b, a) for b in seats for a in seats if a != b), strict=True))
+        kept, deals, seated = self._counted()
+        points = np.asarray(self._grids).reshape(-1, len(first))[kept].ravel()
+        real = ~np.isnan(points)
+        points = points[real]
+        mean, scale = (
+            (points.mean(dtype=float), points.std(dtype=float) or 1.0) if len(points) else (0.0, 1.0)
+        )
+        columns = (deals.repeat(len(first)), seated[:, first].ravel(), seated[:, second].ravel() + bots)
+        deal, scorer, conceder = (column[real] for column in columns)
+        fitted = fit(
+            Contests(deal, scorer, conceder, (points - np.float32(mean)) / np.float32(scale)),
+            2 * bots,
+            logistic=False,
+        )
+        played = np.flatnonzero(fitted.deals[:bots])
+        by_role = fitted.centred(played), fitted.centred(played + bots)
+
+        def strength(bot: int, role: int) -> Estimate:
+            estimate = _estimate(by_role[role], bot + role * bots, float(scale), digits=3)
+            # Between two bots, one's good attack cannot be told from the other's bad defence.
+            return Estimate(
+                estimate.value if bot in played else 0.0, estimate.margin if len(played) > 2 else None
+            )
+
+        return [(strength(bot, 0), strength(bot, 1)) for bot in range(bots)]
+
+    def _counted(self) -> tuple[Integers, Integers, Integers]:
+        """The matches that count, with their deals and bots. A table's deals that went alike count once."""
+        deals, traces = np.asarray(self._deals), np.asarray(self._traces)
+        seated = np.asarray(self._seated).reshape(-1, len(self._sides))
+        if not len(deals):
+            return deals, deals, seated
+        keys = (*np.sort(seated).T, deals)
+        order = np.lexsort((traces, *keys)).astype(np.int32)
+        begins = np.zeros(len(order), bool)
+        for key in keys:
+            begins |= np.diff(key[order], prepend=-1) != 0
+        _, firsts = np.unique(np.add.reduceat(traces[order], np.flatnonzero(begins)), return_index=True)
+        is_first = np.zeros(np.count_nonzero(begins), bool)
+        is_first[firsts] = True
+        kept = order[is_first[np.cumsum(begins, dtype=np.int32) - 1]]
+        return kept, deals[kept], seated[kept]
+
+
+def _estimate(fitted: Fit, player: int, scale: float, digits: int = 1) -> Estimate:
+    margin = fitted.margin(player)
+    value = round(float(fitted.strengths[player]) * scale, digits) + 0.0  # never -0.0
+    return Estimate(value, None if margin is None else round(margin * scale, digits))

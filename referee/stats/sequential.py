@@ -1,0 +1,78 @@
+"""Elo from counts of outcomes, and the sequential probability ratio test on them.
+
+Counts run from worst to best: three for single matches, or five for the totals of pairs that share a deal.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+ALPHA = BETA = 0.05
+BOUNDS = (math.log(BETA / (1 - ALPHA)), math.log((1 - BETA) / ALPHA))
+
+_EMPTY_CELL = 0.001
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Difference(NamedTuple):
+    score: float
+    elo: float
+    elo_margin: float
+    normalised_elo: float
+    """The lead in units of the spread of one match, which says how soon a test can tell."""
+    normalised_margin: float
+    superiority: float
+    """The likelihood that the lead is above zero."""
+
+
+def difference(counts: Sequence[int]) -> Difference:
+    size, shares, scores = _distribution(counts)
+    score = sum(share * s for share, s in zip(shares, scores, strict=True))
+    variance = sum(share * (s - score) ** 2 for share, s in zip(shares, scores, strict=True))
+    error = math.sqrt(variance / size)
+    per_score = 800 / math.log(10) / math.sqrt(variance * (len(counts) // 2))
+    margin = (_elo(score + _Z * error) - _elo(score - _Z * error)) / 2
+    superiority = NormalDist().cdf((score - 0.5) / error)
+    return Difference(
+        score, _elo(score), margin, (score - 0.5) * per_score, _Z * error * per_score, superiority
+    )
+
+
+def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+    """Of the likeliest distribution with the mean that `elo1` gives, to the likeliest with that of `elo0`."""
+    size, shares, scores = _distribution(counts)
+    return size * (_best_fit(shares, scores, _score(elo1)) - _best_fit(shares, scores, _score(elo0)))
+
+
+def decision(llr: float) -> bool | None:
+    """True for `elo1`, False for `elo0`, and None to play on."""
+    return None if BOUNDS[0] < llr < BOUNDS[1] else llr > 0
+
+
+def _distribution(counts: Sequence[int]) -> tuple[float, list[float], list[float]]:
+    filled = [count or _EMPTY_CELL for count in counts]
+    size = sum(filled)
+    return size, [count / size for count in filled], [i / (len(counts) - 1) for i in range(len(counts))]
+
+
+def _best_fit(shares: list[float], scores: list[float], mean: float) -> float:
+    """Its log-likelihood an observation, less a constant. It divides each share by 1 + x (score - mean)."""
+    cells = [(share, score - mean) for share, score in zip(shares, scores, strict=True)]
+    low, high = -1 / (1 - mean), 1 / mean
+    for _ in range(45):
+        x = (low + high) / 2
+        if sum([share * gap / (1 + x * gap) for share, gap in cells]) > 0:
+            low = x
+        else:
+            high = x
+    return -sum(share * math.log1p(x * gap) for share, gap in cells)
+
+
+def _score(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
+
+
+def _elo(score: float) -> float:
+    bounded = min(max(score, 0.001), 0.999)
+    return 400 * math.log10(bounded / (1 - bounded))

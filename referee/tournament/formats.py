@@ -1,0 +1,229 @@
+"""Who meets whom. A format yields stages, and reads results only once a stage is whole.
+
+So nothing that it decides can depend on which worker was faster, and it can be run again to check a folder.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import count
+
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote, suggest
+from referee.match import dice
+from referee.match.fixture import Identity
+from referee.tournament import designs
+from referee.tournament.schedule import Dealer, Table
+from referee.tournament.standings import Scoreboard
+from referee.tournament.store import Store
+
+EXTRA_DEALS = 5
+
+Stage = Iterable[Table]
+"""It may be iterated more than once."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The tournament file's keys that shape the schedule."""
+
+    format: str
+    deals: int
+    partners: str = "self"
+    seatings: str = "rotations"
+    tables: int | None = None
+    rounds: int | None = None
+    challengers: Sequence[str] = ()
+    interval_width: float | None = None
+    max_deals: int | None = None
+
+
+@dataclass
+class Format(ABC):
+    plan: Plan
+    dealer: Dealer
+    bots: Sequence[Identity]
+    placings: dict[str, float] = field(default_factory=dict)
+    """What the format itself awards, which ranks before the score or the rating."""
+
+    @abstractmethod
+    def most_table_deals(self) -> int:
+        """The most that it can come to, counting a deal once for each table that plays it."""
+
+    @abstractmethod
+    def stages(self, store: Store) -> Iterator[Stage]: ...
+
+    def most_matches(self) -> int:
+        return self.most_table_deals() * self.dealer.matches_a_deal
+
+    def _table(self, group: Iterable[int], deals: range) -> Table:
+        return Table(tuple(self.bots[index] for index in group), deals)
+
+    def _scores(self, store: Store, group: Sequence[int], deals: range) -> dict[int, Fraction]:
+        table = self._table(group, deals)
+        board = Scoreboard(self.dealer.terms.rules, [bot.name for bot in table.bots])
+        board.add_all(store.result(fixture.key) for fixture in self.dealer.fixtures(table))
+        return {index: board.rows[self.bots[index].name].score for index in group}
+
+
+class RoundRobin(Format):
+    def most_table_deals(self) -> int:
+        return self._count_groups() * (self.plan.max_deals or self.plan.deals)
+
+    def stages(self, store: Store) -> Iterator[Stage]:
+        """With an `interval_width`, a quarter more deals at a time until the intervals are that narrow."""
+        plan, done, deals = self.plan, 0, self.plan.deals
+        board = Scoreboard(self.dealer.terms.rules, [bot.name for bot in self.bots])
+        while done < deals:
+            yield (stage := _Tables(self, range(done + 1, deals + 1)))
+            done = deals
+            if plan.interval_width and plan.max_deals:
+                board.add_all(store.result(f.key) for table in stage for f in self.dealer.fixtures(table))
+                margins = [
+                    estimate.margin for estimate in map(board.ledger.ratings().of, range(len(self.bots)))
+                ]
+                if any(margin is None or 2 * margin >= plan.interval_width for margin in margins):
+                    deals = min(deals + max(deals // 4, 5), plan.max_deals)
+
+    def groups(self) -> Iterable[designs.Group]:
+        return designs.groups(len(self.bots), self.dealer.table_size, self.plan.tables)
+
+    def _count_groups(self) -> int:
+        return designs.count_groups(len(self.bots), self.dealer.table_size, self.plan.tables)
+
+
+@dataclass(frozen=True)
+class _Tables:
+    """A stage that may be too large to hold."""
+
+    format: RoundRobin
+    deals: range
+
+    def __iter__(self) -> Iterator[Table]:
+        return (self.format._table(group, self.deals) for group in self.format.groups())
+
+
+class Gauntlet(RoundRobin):
+    """Each challenger meets every table of the others."""
+
+    def groups(self) -> Iterable[designs.Group]:
+        challengers, others = self._split()
+        for group in designs.groups(len(others), self.dealer.table_size - 1, self.plan.tables):
+            for challenger in challengers:
+                yield (challenger, *(others[index] for index in group))
+
+    def _count_groups(self) -> int:
+        challengers, others = self._split()
+        return len(challengers) * designs.count_groups(
+            len(others), self.dealer.table_size - 1, self.plan.tables
+        )
+
+    def _split(self) -> tuple[list[int], list[int]]:
+        names = [bot.name for bot in self.bots]
+        for name in self.plan.challengers:
+            if name not in names:
+                raise InputError(
+                    f"challengers: no bot named {quote(name)} is entered; {suggest(name, names)}"
+                )
+        challengers = [index for index, name in enumerate(names) if name in self.plan.challengers] or [0]
+        others = [index for index in range(len(names)) if index not in challengers]
+        if len(others) < self.dealer.table_size - 1:
+            raise InputError(f"challengers: at least {self.dealer.table_size - 1} of the bots must be none")
+        return challengers, others
+
+
+class Swiss(Format):
+    """A round gives each bot its score at its table, from 0 to 1, and a bye gives a half."""
+
+    def most_table_deals(self) -> int:
+        return self._rounds * (len(self.bots) // self.dealer.table_size) * self.plan.deals
+
+    def stages(self, store: Store) -> Iterator[Stage]:
+        size, everyone = self.dealer.table_size, range(len(self.bots))
+        points = dict.fromkeys(everyone, Fraction(0))
+        byes: Counter[int] = Counter()
+        met: designs.Meetings = Counter()
+        for number in range(self._rounds):
+            order = sorted(everyone, key=lambda index: -points[index])
+            resting = sorted(order, key=lambda index: (byes[index], points[index], -index))[
+                : len(order) % size
+            ]
+            groups = designs.neighbours([index for index in order if index not in resting], size, met)
+            deals = range(number * self.plan.deals + 1, (number + 1) * self.plan.deals + 1)
+            yield [self._table(group, deals) for group in groups]
+            earned = dict.fromkeys(resting, Fraction(1, 2))
+            for group in groups:
+                earned |= self._scores(store, group, deals)
+                met.update(designs.pairs_in(group))
+            byes.update(resting)
+            points = {index: points[index] + earned[index] for index in everyone}
+            self.placings = {self.bots[index].name: float(points[index]) for index in everyone}
+
+    @property
+    def _rounds(self) -> int:
+        return self.plan.rounds or min(math.ceil(math.log2(len(self.bots))) + 1, len(self.bots) - 1)
+
+
+class Knockout(Format):
+    """Bots are seeded as they are listed. Up to half of each table goes out, until one table is left."""
+
+    def most_table_deals(self) -> int:
+        return sum(tables for tables, _ in self._rounds()) * (self.plan.deals + EXTRA_DEALS)
+
+    def stages(self, store: Store) -> Iterator[Stage]:
+        size, alive = self.dealer.table_size, list(range(len(self.bots)))
+        for number, (tables, losers) in enumerate(self._rounds()):
+            playing = alive[-tables * size :]  # the best seeds have the byes
+            rows = [
+                playing[row * tables : (row + 1) * tables][:: -1 if row % 2 else 1] for row in range(size)
+            ]
+            first = number * (self.plan.deals + EXTRA_DEALS) + 1
+            due, deals = list(zip(*rows, strict=True)), range(first, first + self.plan.deals)
+            orders = {}
+            for extra in count():
+                yield [self._table(group, deals) for group in due]
+                for group in due[:]:
+                    scores = self._scores(store, group, range(first, deals.stop))
+                    order = orders[group] = sorted(group, key=lambda i: (-scores[i], self._lot(number, i)))
+                    if scores[order[-losers - 1]] != scores[order[-losers]]:
+                        due.remove(group)
+                if not due or extra == EXTRA_DEALS:
+                    break
+                deals = range(deals.stop, deals.stop + 1)
+            final = len(alive) == size
+            beaten = {index for order in orders.values() for index in order[-losers:]}
+            alive = [index for index in alive if index not in beaten]
+            self.placings |= {self.bots[index].name: number + 1 for index in alive}
+            if final:
+                (order,) = orders.values()
+                self.placings |= {
+                    self.bots[index].name: number + place for place, index in enumerate(reversed(order))
+                }
+
+    def _rounds(self) -> Iterator[tuple[int, int]]:
+        """For each, how many tables play and how many bots go out at each."""
+        size, left = self.dealer.table_size, len(self.bots)
+        half = math.ceil(size / 2)
+        while left > size:
+            surplus = left - size * 2 ** (((left - 1) // size).bit_length() - 1)
+            tables = min(left // size, math.ceil(surplus / half))
+            losers = min(half, surplus // tables)
+            yield tables, losers
+            left -= tables * losers
+        yield 1, size - 1
+
+    def _lot(self, number: int, index: int) -> int:
+        return dice.draw(
+            dice.deal_seed(self.dealer.seed, 0), f"round {number} {self.bots[index].name}", 1 << 64
+        )
+
+
+FORMATS: dict[str, type[Format]] = {
+    "round-robin": RoundRobin,
+    "gauntlet": Gauntlet,
+    "swiss": Swiss,
+    "knockout": Knockout,
+}

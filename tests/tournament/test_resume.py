@@ -1,0 +1,96 @@
+"""Nothing lost, nothing twice."""
+
+import resource
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.commands import referee, refused, running, wait_for
+from tests.support.folders import matches, quick_bot, results, stored, tournament
+
+
+def outcome(folder):
+    return Path(folder, "matches.jsonl").read_bytes(), results(folder)["standings"]
+
+
+def field(size):
+    return [quick_bot(f"bots/{number}", f"moves[{number} * 7 % len(moves)]") for number in range(size)]
+
+
+@pytest.mark.parametrize(
+    "plan", [{"deals": 12}, {"format": "swiss", "rounds": 3, "deals": 8}], ids=["all", "swiss"]
+)
+def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
+    cup = tournament(bots=field(4), options={"max_turns": 10}, **plan)
+    referee("run", cup, "--out", "whole", "--jobs", 1)
+    for jobs, played in (2, 5), (3, 40):
+        with running("run", cup, "--jobs", jobs):
+            wait_for(lambda played=played: stored() >= played)
+    referee("run", cup)
+    assert outcome("results/cup") == outcome("whole")
+    assert stored() == stored("whole")
+    referee("verify", "results/cup")
+
+
+def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it():
+    cup = tournament(bots=field(2), deals=150, options={"max_turns": 10})
+    with running("run", cup, "--jobs", 1) as run:
+        wait_for(lambda: stored() >= 3)
+        (worker,) = psutil.Process(run.pid).children()
+        worker.kill()
+        assert run.wait() == 0
+    assert [match["faults"] for match in matches()] == [[]] * 300
+
+
+def test_changing_or_adding_one_bot_plays_only_its_matches_and_marks_it():
+    bots, settings = field(4), {"deals": 1, "seed": None, "options": {"max_turns": 3}}
+    first = referee("run", tournament(bots=bots, **settings))
+    assert results()["seed_hash"] in first.stderr
+    assert results()["seed"] in first.stdout
+    quick_bot(bots[1], "moves[-1]")
+    referee("run", tournament(bots=[*reversed(bots), "random"], **settings))
+    assert (stored(), len(matches())) == (12 + 6 + 8, 20)
+    assert {row["bot"] for row in results()["standings"] if row["could_know_deals"]} == {"1", "random"}
+    seed = results()["seed"]
+    referee("run", "cup.toml", "--fresh-deals")
+    assert stored() == 26 + 20
+    assert results()["seed"] != seed
+    assert not any(row["could_know_deals"] for row in results()["standings"])
+
+
+def test_retry_faults_plays_again_only_the_matches_that_had_one(tmp_path):
+    mended = tmp_path / "mended"
+    flaky = quick_bot("flaky", f"moves[0] if os.path.exists({str(mended)!r}) else 'no'")
+    referee("run", tournament(bots=[flaky, *field(2)], deals=1, sandbox="off", options={"max_turns": 3}))
+    mended.touch()
+    referee("run", "cup.toml")
+    assert sum(bool(match["faults"]) for match in matches()) == 4
+    assert referee("run", "cup.toml", "--retry-faults").stderr.startswith("2 of 6")
+    assert [match["faults"] for match in matches()] == [[]] * 6
+
+
+def test_a_full_disk_is_named_and_damages_nothing():
+    cup = tournament(bots=field(2), deals=60, options={"max_turns": 3})
+    with running("run", cup) as run:
+        resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (300_000, resource.RLIM_INFINITY))
+        assert run.wait() == 3
+        message = run.stderr.read()
+    assert "is the disk full?" in message
+    assert "Traceback" not in message
+    assert 0 < stored() < 120
+    referee("run", cup)
+    assert "verified 120 matches" in referee("verify", "results/cup").stdout
+
+
+def test_a_second_run_on_a_folder_and_a_newer_store_are_refused():
+    with running("run", tournament(deals=5000)):
+        wait_for(stored)
+        assert "another run is using this folder" in refused("run", "cup.toml")
+    with closing(sqlite3.connect("results/cup/arena.db")) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = Path("results/cup/arena.db").read_bytes()
+    assert "written by a newer referee" in refused("run", "cup.toml")
+    assert Path("results/cup/arena.db").read_bytes() == before
