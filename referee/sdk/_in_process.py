@@ -1,0 +1,75 @@
+"""A match between bot objects in the caller's own process, for unit tests and training."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from referee.games import find_game
+from referee.games.contract import Json
+from referee.inputs.errors import InputError
+from referee.match import dice
+from referee.match.clock import Clock
+from referee.match.fixture import Fixture, Identity, Terms
+from referee.match.match import Match
+from referee.protocol.messages import Briefing
+from referee.sdk._bot import Bot, respond
+from referee.v1.referee_pb2 import PlayRequest, PlayResponse
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    ranks: tuple[int, ...]
+    """Each seat's rank, seat 1 first. Ties rank 1, 1, 3."""
+    details: Mapping[str, Any]
+    """The game's own figures, as in the referee's JSON results."""
+    decisions: tuple[tuple[int, str], ...]
+    """Each turn that was put to a bot, as its seat and its answer."""
+
+
+def play_match(
+    game: str,
+    bots: Sequence[Bot],
+    *,
+    seed: int = 1,
+    options: Mapping[str, object] | None = None,
+    move_ms: int = 1000,
+) -> MatchResult:
+    """Play the match that `referee match GAME BOT... --in-order --seed SEED` plays, with a bot a seat.
+
+    Bots are told `move_ms` but are not timed. What a bot raises is not caught, and an illegal move is a
+    `ValueError`.
+    """
+    if len({id(bot) for bot in bots}) < len(bots):
+        raise ValueError("each seat needs a bot object of its own, since a bot remembers its seat")
+    match = new_match(game, len(bots), options or {}, seed, Clock(move_ms=move_ms))
+    briefings = {seat: Briefing(match, seat) for seat in match.seats}
+    asked = dict.fromkeys(match.seats, 0)
+    decisions = []
+
+    def tell(seat: int, message: Json) -> PlayRequest | None:
+        return respond(bots[seat - 1], PlayResponse(**message))
+
+    for seat, briefing in briefings.items():
+        tell(seat, briefing.match_start())
+    while seat := match.advance():
+        asked[seat] += 1
+        reply = tell(seat, briefings[seat].turn(asked[seat]))
+        assert reply is not None
+        if offence := match.judge(reply.answer.move, 0.0):
+            raise ValueError(f"seat {seat}, {type(bots[seat - 1]).__name__}: {offence.detail}")
+        match.answer(reply.answer.move, 0.0)
+        decisions.append((seat, reply.answer.move))
+    result = match.record().result
+    for seat, briefing in briefings.items():
+        tell(seat, briefing.match_end(result))
+    return MatchResult(result.ranks, result.details, tuple(decisions))
+
+
+def new_match(game: str, seats: int | None, options: Mapping[str, object], seed: int, clock: Clock) -> Match:
+    """Deal 1 of the seed, as for any single match."""
+    try:
+        rules = find_game(game).configure(options, seats)
+    except InputError as error:
+        raise ValueError(str(error)) from None
+    players = tuple(Identity(f"seat {seat}", "") for seat in range(1, rules.seats + 1))
+    return Match(Fixture(Terms(rules, clock), 1, dice.deal_seed(str(seed), 1), players))
