@@ -1,0 +1,28 @@
+"""What one decision may cost: time, or a count of work that is the same on every machine."""
+
+from referee.sdk import Deadline
+
+_WORK_AN_EFFORT = 10
+"""A unit of work is about one evaluation of an Épervier position. Other tasks count in proportion."""
+
+
+class Budget:
+    def __init__(self, limit: Deadline | int) -> None:
+        """A number is an effort."""
+        self._limit = limit
+        self._work = 0
+        self._whole_ms = limit.left_ms if isinstance(limit, Deadline) else 0.0
+
+    def spend(self, work: int) -> None:
+        self._work += work
+
+    def used(self, share: float = 1.0) -> bool:
+        """Whether that share of it is gone."""
+        if isinstance(self._limit, Deadline):
+            return self._limit.left_ms <= self._whole_ms * (1 - share)
+        return self._work >= self._limit * _WORK_AN_EFFORT * share
+
+    @property
+    def late(self) -> bool:
+        """Whether to drop even the first look at each move, which a fixed effort always allows."""
+        return isinstance(self._limit, Deadline) and self._limit.passed
