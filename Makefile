@@ -3,13 +3,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: demo test lint stubs pins
+.PHONY: demo test lint compiled stubs pins
 
-demo: .venv/has-run
+demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo
 
-test: .venv/has-test
-	$(BIN)/pytest -n 2
+# Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
+test: .venv/has-test compiled
+	$(BIN)/python -m tests.prepare
+	$(BIN)/pytest -n 4 --dist worksteal
+
+# Sandboxed bots cannot write byte code, and would compile the SDK at every start.
+compiled: | $(BIN)/python
+	@$(BIN)/python -m compileall -q referee
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from referee.cli import bots, compare, match, moves, records, run
+from referee.cli import bots, compare, league, match, moves, records, run
 from referee.inputs.errors import InputError, MachineError
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
@@ -28,6 +28,8 @@ for _command in (
     records.verify,
     records.replay,
     compare.compare,
+    league.init,
+    league.report,
     bots.new,
     bots.check,
     bots.rerun,

@@ -1,5 +1,9 @@
 """What `referee run` does, from reading the file to the gates."""
 
+import asyncio
+import os
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,14 +14,15 @@ from referee.cli.running import announce_build, until_interrupted
 from referee.cli.terms import warn_of_sandbox
 from referee.inputs.errors import InputError, located
 from referee.match.fixture import Identity
-from referee.report import terminal
-from referee.report.document import NotEntered
+from referee.match.limits import SandboxSetting
+from referee.report import gates, terminal
+from referee.report.document import NotEntered, Results
 from referee.report.figures import duration
-from referee.report.outputs import write_outputs
+from referee.report.outputs import SUMMARY, write_outputs
 from referee.report.progress import progress_display
 from referee.report.results import write_dice
 from referee.report.terminal_standings import describe_absentee, show_standings
-from referee.report.text import count
+from referee.report.text import count, printable
 from referee.tournament.contest import Contest, settle_seed
 from referee.tournament.field import Field, build_field, find_field
 from referee.tournament.file import Tournament, read_tournament
@@ -34,10 +39,19 @@ class RunFlags:
     yes: bool
     retry_faults: bool
     fresh_deals: bool
+    max_minutes: float | None
+    sandbox: SandboxSetting | None
+    baseline: Path | None
+    changed_only: bool
 
 
 def conduct(file: Path, flags: RunFlags) -> int:
+    deadline = flags.max_minutes and time.monotonic() + 60 * flags.max_minutes
     tournament = read_tournament(file)
+    if flags.sandbox:
+        limits = replace(tournament.terms.limits, sandbox=flags.sandbox)
+        tournament = replace(tournament, terms=replace(tournament.terms, limits=limits))
+    judge = _judge(tournament, flags)
     if flags.fresh_deals and tournament.form.seed is not None:
         raise InputError(f"{file}: seed: fixes the deals, so take it out to use --fresh-deals")
     field = find_field(tournament)
@@ -58,16 +72,47 @@ def conduct(file: Path, flags: RunFlags) -> int:
         contest = replace(
             contest, seed=settle_seed(store, tournament.form.seed, contest.bots, flags.fresh_deals)
         )
-        _play(contest, store, field, flags, tournament.base)
-        results, console = write_outputs(store), terminal.plain_console()
-        terminal.show_sheets(console, store.results())
-        show_standings(console, results)
-        if any(row.faults for row in results.standings):
-            terminal.show_first_faults(console, store.results())
-        if results.seed_drawn and results.seed:
-            console.print(f"The seed was {results.seed}", style="dim", soft_wrap=True)
-        console.print(f"Results: {store.folder}", soft_wrap=True)
-    return 0
+        try:
+            _play(contest, store, field, flags, tournament.base, deadline)
+        except KeyboardInterrupt:
+            _say_what_is_kept(write_outputs(store, judge)[0])
+            raise
+        results, verdict = write_outputs(store, judge)
+        _show(store, results, verdict)
+        if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with Path(job_summary).open("ab") as page:
+                page.write((store.folder / SUMMARY).read_bytes() + b"\n")
+    return 1 if verdict.failures else 0
+
+
+def _judge(tournament: Tournament, flags: RunFlags) -> Callable[[Results], gates.Verdict]:
+    form = tournament.form.gates
+    path = flags.baseline or (tournament.base / form.baseline.replace("\\", "/") if form.baseline else None)
+    if flags.changed_only and not path:
+        raise InputError("--changed-only: needs a --baseline, to tell which bots have changed")
+    baseline = gates.read_baseline(path, tournament.terms.rules.name) if path else None
+    return lambda results: gates.judge(results, form, baseline, flags.changed_only)
+
+
+def _show(store: Store, results: Results, verdict: gates.Verdict) -> None:
+    console = terminal.plain_console()
+    terminal.show_sheets(console, store.results())
+    show_standings(console, results)
+    if any(row.faults for row in results.standings):
+        terminal.show_first_faults(console, store.results())
+    if results.seed_drawn and results.seed:
+        console.print(f"The seed was {results.seed}", style="dim", soft_wrap=True)
+    console.print(f"Results: {store.folder / 'site' / 'index.html'}", soft_wrap=True)
+    for failure in verdict.failures:
+        console.print(f"Gate failed: {printable(failure)}", style="bold red", soft_wrap=True)
+    if not results.complete:
+        _say_what_is_kept(results)
+
+
+def _say_what_is_kept(results: Results) -> None:
+    click.echo(
+        f"{results.matches:,} of {results.scheduled:,} matches are kept; run again to go on.", err=True
+    )
 
 
 def _contest(tournament: Tournament, field: Field, bots: list[Identity]) -> Contest:
@@ -103,25 +148,24 @@ def _forecast(contest: Contest, matches: int, jobs: int) -> None:
         click.echo(describe_absentee(NotEntered(**absentee._asdict())))
 
 
-def _play(contest: Contest, store: Store, field: Field, flags: RunFlags, base: Path) -> None:
+def _play(
+    contest: Contest, store: Store, field: Field, flags: RunFlags, base: Path, deadline: float | None
+) -> None:
     notes, pool = terminal.plain_console(stderr=True), LocalPool(flags.jobs)
     runner = Runner(store, pool, field.programs, [base, *field.origins])
     runner.retry_faults = flags.retry_faults
-    contest.save(store)
+    runner.begin(contest)
     write_dice(store.folder, contest)
     if contest.seed.drawn:
         notes.print(f"The seed's SHA-256 is {contest.seed.hash}", style="dim", soft_wrap=True)
 
     async def play() -> None:
         try:
-            await runner.run(contest)
+            await asyncio.wait_for(runner.run(contest), deadline and deadline - time.monotonic())
+        except TimeoutError:
+            notes.print("The time budget is spent.")
         finally:
             await pool.close()
 
-    try:
-        with progress_display(notes, contest.format().most_matches()) as runner.on_progress:
-            until_interrupted(play())
-    except KeyboardInterrupt:
-        kept = write_outputs(store)
-        notes.print(f"{kept.matches:,} of {kept.scheduled:,} matches are kept; run again to go on.")
-        raise
+    with progress_display(notes, contest.format().most_matches()) as runner.on_progress:
+        until_interrupted(play())

@@ -43,15 +43,33 @@ def verify(path: Path) -> int:
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
 @click.argument("match_id", required=False, metavar="[ID]")
-def replay(path: Path, match_id: str | None) -> None:
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    is_flag=False,
+    flag_value="replay.html",
+    metavar="[FILE]",
+    help="Write a page that needs no other file.  [default: replay.html]",
+)
+@click.option(
+    "--language", type=click.Choice(["en", "fr"], case_sensitive=False), default="en", help="The page's."
+)
+def replay(path: Path, match_id: str | None, html: Path | None, language: str) -> None:
     """Show a match board by board.
 
     PATH is a record, or a results folder followed by a match's ID.
     """
+    from referee.report.files import write_text
     from referee.report.replay_text import show_replay
+    from referee.report.site.rendering import replay_page
     from referee.report.terminal import plain_console
 
-    show_replay(plain_console(), load_record(path, match_id))
+    record = load_record(path, match_id)
+    if html:
+        write_text(html, replay_page(record, language))
+        click.echo(f"Wrote {html}")
+    else:
+        show_replay(plain_console(), record)
 
 
 def load_record(path: Path, match_id: str | None) -> "Record":

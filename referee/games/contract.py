@@ -88,6 +88,9 @@ class Rules(ABC):
     file_options: ClassVar[tuple[str, ...]] = ()
     """Options whose text a user may keep in a file."""
 
+    has_secrets: ClassVar[bool] = False
+    """Whether seats may know different things."""
+
     roles: ClassVar[tuple[str, ...]] = ()
     """None, or two: the one in which a seat scores points, and the one in which it concedes them."""
 

@@ -1,14 +1,16 @@
 """`results.json`, `matches.jsonl` and `dice.json`."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import orjson
 
 from referee.games.contract import Json
 from referee.match.fixture import Identity
+from referee.match.record import Result
 from referee.report.document import NotEntered, Results, Row, Strength, Timing
-from referee.report.files import replacing, writing
+from referee.report.files import replacing, write_text
 from referee.stats.ratings import Estimate
 from referee.tournament.contest import Contest
 from referee.tournament.standings import Scoreboard, Standing
@@ -17,10 +19,12 @@ from referee.tournament.store import Store
 RESULTS, MATCHES, DICE = "results.json", "matches.jsonl", "dice.json"
 
 
-def tabulate(store: Store) -> Results:
+def tabulate(store: Store, also: Callable[[Result], None] = lambda result: None) -> Results:
     contest = Contest.load(store)
     board = Scoreboard(contest.terms.rules, sorted(bot.name for bot in contest.bots))
-    board.add_all(store.results())
+    for result in store.results():
+        board.add(result)
+        also(result)
     return describe(contest, board, store.scheduled())
 
 
@@ -58,8 +62,7 @@ def dice_document(contest: Contest) -> Json:
 
 
 def write_dice(folder: Path, contest: Contest) -> None:
-    with writing(folder / DICE) as file:
-        file.write(json.dumps(dice_document(contest), indent=1) + "\n")
+    write_text(folder / DICE, json.dumps(dice_document(contest), indent=1) + "\n")
 
 
 def write_results(store: Store, results: Results) -> None:
@@ -67,8 +70,7 @@ def write_results(store: Store, results: Results) -> None:
         file.writelines(
             orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE) for result in store.results()
         )
-    with writing(store.folder / RESULTS) as text:
-        text.write(results.model_dump_json(indent=1) + "\n")
+    write_text(store.folder / RESULTS, results.model_dump_json(indent=1) + "\n")
 
 
 def _row(row: Standing, bot: Identity, contest: Contest) -> Row:

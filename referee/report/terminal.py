@@ -1,9 +1,11 @@
 """Matches and standings for the terminal."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, zip_longest
 
+from rich import box
 from rich.console import Console
+from rich.table import Table
 
 from referee.games.contract import Rules
 from referee.games.ranking import rank_seats
@@ -26,7 +28,7 @@ def plain_console(*, stderr: bool = False) -> Console:
 
 
 def show_match(console: Console, rules: Rules, result: Result) -> None:
-    console.print(ARTISTS[result.game].score_sheet(result))
+    _show_sheet(console, result)
 
     def player(index: int) -> str:
         return f"{printable(result.bots[index])} (seat {index + 1})"
@@ -58,7 +60,7 @@ def show_fault(console: Console, result: Result, fault: Fault, where: str = "") 
 def show_sheets(console: Console, results: Iterable[Result]) -> None:
     for result in islice(results, _SHEETS_SHOWN):
         console.print(f"\nMatch {result.id}, deal {result.deal}", style="bold")
-        console.print(ARTISTS[result.game].score_sheet(result))
+        _show_sheet(console, result)
 
 
 def show_first_faults(console: Console, results: Iterable[Result]) -> None:
@@ -76,3 +78,17 @@ def show_title(console: Console, name: str, holders: list[str]) -> None:
     if holders:
         shared = " (shared)" if len(holders) > 1 else ""
         console.print(f"{name.replace('_', ' ').capitalize()}: {', '.join(holders)}{shared}", style="bold")
+
+
+def _show_sheet(console: Console, result: Result) -> None:
+    sheet = ARTISTS[result.game].score_sheet(result)
+    table = Table(box=box.SQUARE, show_footer=bool(sheet.footer))
+    for heading, total in zip_longest(sheet.header, sheet.footer, fillvalue=""):
+        table.add_column(
+            printable(heading), str(total), justify="center" if table.columns else "left", overflow="fold"
+        )
+    for row in sheet.rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    console.print(table)
+    if sheet.caption:
+        console.print(sheet.caption)

@@ -79,7 +79,7 @@ async def compare(
 ) -> None:
     """Pairs are played in batches and weighed one by one, in order, so a batch's size decides nothing."""
     store = runner.store
-    store.cut_schedule(0)
+    runner.begin(contest)
     while test.verdict is None:
         last = min(test.played + max(_FIRST_PAIRS, test.played // 3), test.max_pairs)
         replace(contest, plan=replace(contest.plan, deals=last)).save(store)

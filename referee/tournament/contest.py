@@ -18,6 +18,11 @@ class Absentee(NamedTuple):
     cause: str
 
 
+class SiteSettings(NamedTuple):
+    logs: bool = True
+    replays: int = 200
+
+
 @dataclass(frozen=True)
 class Seed:
     value: str
@@ -44,7 +49,7 @@ class Contest:
     seed: Seed
     absent: tuple[Absentee, ...] = ()
     language: str = "en"
-    site: Json = field(default_factory=dict)
+    site: SiteSettings = field(default_factory=SiteSettings)
     placings: dict[str, float] = field(default_factory=dict)
     complete: bool = False
 
@@ -78,6 +83,7 @@ class Contest:
             "terms": Terms.from_json(data["terms"]),
             "plan": Plan(**data["plan"]),
             "bots": tuple(Identity(*bot) for bot in data["bots"]),
+            "site": SiteSettings(*data["site"]),
             "seed": _seed(data["seed"]),
             "absent": tuple(Absentee(*absentee) for absentee in data["absent"]),
         }

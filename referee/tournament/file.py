@@ -18,8 +18,8 @@ from referee.match.fixture import Identity, Terms
 from referee.match.limits import Limits, SandboxSetting
 from referee.players.building.build import BUILD_S
 from referee.players.building.manifest import Game, Name
-from referee.players.building.sources import BotForm
-from referee.tournament.contest import Absentee, Contest, Seed
+from referee.players.building.sources import BotEntry
+from referee.tournament.contest import Absentee, Contest, Seed, SiteSettings
 from referee.tournament.formats import FORMATS, Plan
 
 MOST_DEALS = 1_000_000
@@ -99,6 +99,28 @@ class TermsForm(Form):
         return Terms(rules, self.clock.clock(), self.tolerated_faults, limits)
 
 
+class SiteForm(Form):
+    """What the site holds."""
+
+    logs: bool = SiteSettings().logs
+    """Whether it shows what bots and their builds wrote."""
+    replays: Annotated[int, Field(ge=0, le=10_000)] = SiteSettings().replays
+    """How many matches get a replay. They stop at 60 MB."""
+
+
+class GatesForm(Form):
+    """What makes a run exit with 1."""
+
+    faults: bool = False
+    """A bot's fault."""
+    builds: bool = False
+    """A bot that is not entered."""
+    min_rank: dict[Name, Annotated[int, Field(ge=1)]] = Field(default_factory=dict)
+    """For a bot's name, the lowest place that it may take."""
+    baseline: str | None = None
+    """An earlier results.json, which no bot may be significantly worse than."""
+
+
 class TournamentForm(TermsForm):
     """A tournament. Paths are relative to this file."""
 
@@ -106,7 +128,7 @@ class TournamentForm(TermsForm):
     """The version of this file's format."""
     name: Annotated[str, Field(max_length=200)] | None = None
     """The default is the file's name."""
-    bots: list[BotForm] = Field(examples=[["greedy", "bots/*"]])
+    bots: list[BotEntry] = Field(examples=[["greedy", "bots/*"]])
     """Built-in names, folders, zips, patterns and variants."""
     format: Annotated[str, among(*FORMATS), Field(json_schema_extra={"enum": [*FORMATS]})] = "round-robin"
     """Who meets whom."""
@@ -128,6 +150,10 @@ class TournamentForm(TermsForm):
     """Round robin and gauntlet: add deals until every rating's interval is narrower than this, in Elo."""
     max_deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] | None = None
     """The budget for `interval_width`. The default is 1000 deals."""
+    language: Annotated[Literal["en", "fr"], among("en", "fr")] = "en"
+    """The site's language."""
+    site: SiteForm = SiteForm()
+    gates: GatesForm = GatesForm()
 
     def plan(self) -> Plan:
         for key, formats in _KEYS_OF_FORMATS.items():
@@ -156,7 +182,10 @@ class Tournament:
 
     def contest(self, bots: tuple[Identity, ...], absent: tuple[Absentee, ...]) -> Contest:
         """With no seed yet: that takes the results folder."""
-        return Contest(self.name, self.terms, self.form.plan(), bots, Seed("", drawn=False), absent)
+        form, site = self.form, SiteSettings(**self.form.site.model_dump())
+        return Contest(
+            self.name, self.terms, form.plan(), bots, Seed("", drawn=False), absent, form.language, site
+        )
 
 
 def read_tournament(path: Path) -> Tournament:

@@ -34,12 +34,15 @@ class Runner:
         self._pool = pool
         self._secrets = tuple(path.resolve() for path in (store.folder, *secrets))
 
-    async def run(self, contest: Contest) -> None:
+    def begin(self, contest: Contest) -> None:
         """The schedule is laid out anew each time. What was played is found again by its key."""
+        with self.store.transaction():
+            self.store.cut_schedule(0)
+            contest.save(self.store)
+
+    async def run(self, contest: Contest) -> None:
+        """After `begin`."""
         store, layout = self.store, contest.format()
-        with store.transaction():
-            store.cut_schedule(0)
-            contest.save(store)
         for stage in layout.stages(store):
             replace(contest, placings=layout.placings).save(store)
             await self.play_stage(contest.dealer, stage)

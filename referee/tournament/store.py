@@ -115,7 +115,7 @@ class Store:
         return [(time, json.loads(text)) for time, text in reversed(rows)]
 
     def add_run(self, ratings: Json) -> None:
-        if [ratings] != [last for _, last in self.runs(1)]:
+        if [json.loads(json.dumps(ratings))] != [last for _, last in self.runs(1)]:
             now = datetime.now(UTC).isoformat(timespec="seconds")
             self.db.execute("INSERT INTO runs (time, json) VALUES (?, ?)", (now, json.dumps(ratings)))
 

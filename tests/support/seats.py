@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import pytest
 
 from referee.match.clock import Clock
 from referee.match.limits import Limits
@@ -20,12 +19,11 @@ from referee.players.process_seat import ProcessSeat
 from referee.players.system import this_system
 from tests.support.commands import ROOT, alive
 from tests.support.folders import toml
+from tests.support.machine import lacking
 from tests.support.matches import fixture
 
 WIDE = Clock(move_ms=30_000, start_ms=60_000)
-needs_sandbox = pytest.mark.skipif(
-    bool(this_system().sandbox_problem()), reason=str(this_system().sandbox_problem())
-)
+needs_sandbox = lacking(this_system().sandbox_problem())
 
 
 def unruly(deed, phase="never", transport="stdio", **env):

@@ -17,6 +17,7 @@ class Strategie(Rules):
     name = "strategie"
     label = "Stratégie"
     version = 1
+    has_secrets = True
     trials = ((2, {"mode": "quick", "quiet_turns": 12}), (3, {"mode": "three", "quiet_turns": 4}))
     file_options = ("board",)
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from referee.bots import VERSIONS
 from referee.inputs.errors import InputError, located
@@ -45,14 +45,16 @@ class BotForm(Form):
     rev: str | None = None
     """The git revision to take its folder from."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_text(cls, typed: Any) -> Any:
-        if isinstance(typed, str):
-            return _split_variant(typed)
-        if not isinstance(typed, dict):
-            raise InputError(f'must be a bot in quotes, such as "greedy", or a table, not {quote(typed)}')
-        return typed
+
+def _from_text(typed: Any) -> Any:
+    if isinstance(typed, str):
+        return _split_variant(typed)
+    if not isinstance(typed, dict):
+        raise InputError(f'must be a bot in quotes, such as "greedy", or a table, not {quote(typed)}')
+    return typed
+
+
+BotEntry = Annotated[BotForm, BeforeValidator(_from_text, json_schema_input_type=str | BotForm)]
 
 
 @dataclass(frozen=True)

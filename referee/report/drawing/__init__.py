@@ -2,10 +2,9 @@
 
 from typing import Any, Protocol
 
-from rich.console import RenderableType
-
 from referee.match.record import Result
 from referee.report.drawing import epervier, strategie
+from referee.report.drawing.sheet import Sheet
 
 
 class Artist(Protocol):
@@ -15,7 +14,7 @@ class Artist(Protocol):
     def narrate(self, event: Any, /) -> str:
         """One event, as a sentence."""
 
-    def score_sheet(self, result: Result, /) -> RenderableType:
+    def score_sheet(self, result: Result, /) -> Sheet:
         """What the game's details say of a finished match."""
 
 

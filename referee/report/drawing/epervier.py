@@ -2,9 +2,6 @@
 
 from typing import assert_never
 
-from rich import box
-from rich.table import Table
-
 from referee.games.epervier.board import COLUMNS, NAME, ROWS, SQUARE, names
 from referee.games.epervier.sights import (
     Blocked,
@@ -18,7 +15,8 @@ from referee.games.epervier.sights import (
     Walked,
 )
 from referee.match.record import Result
-from referee.report.text import count, printable
+from referee.report.drawing.sheet import Sheet
+from referee.report.text import count
 
 
 def board(view: View) -> str:
@@ -67,20 +65,24 @@ def narrate(event: Event) -> str:
     assert_never(event)
 
 
-def score_sheet(result: Result) -> Table:
+def score_sheet(result: Result) -> Sheet:
     details = result.details
 
-    def total(kind: str, seat: int) -> str:
-        return str(details[kind][seat - 1]) + ("*" if seat in result.forfeits else "")
+    def total(kind: str, seat: int) -> str | int:
+        points: int = details[kind][seat - 1]
+        return f"{points}*" if seat in result.forfeits else points
 
-    grid = Table(box=box.SQUARE, show_footer=True, caption="* by forfeit" if result.forfeits else None)
-    grid.add_column("", "Attacker total", no_wrap=True)
-    for seat, bot in enumerate(result.bots, 1):
-        grid.add_column(
-            f"N°{seat}\n{printable(bot)}", total("attacker_totals", seat), justify="center", overflow="fold"
-        )
-    grid.add_column("Hawk\ntotal", justify="center", style="bold")
-    for number, row in enumerate(details["grid"], 1):
-        cells = ("X" if points is None else str(points) for points in row)
-        grid.add_row(f"Round {number}", *cells, total("hawk_totals", number))
-    return grid
+    seats = range(1, len(result.bots) + 1)
+    return Sheet(
+        ["", *(f"N°{seat} {bot}" for seat, bot in enumerate(result.bots, 1)), "Hawk total"],
+        [
+            [
+                f"Round {number}",
+                *("X" if points is None else points for points in row),
+                total("hawk_totals", number),
+            ]
+            for number, row in enumerate(details["grid"], 1)
+        ],
+        ["Attacker total", *(total("attacker_totals", seat) for seat in seats), ""],
+        "* by forfeit" if result.forfeits else "",
+    )

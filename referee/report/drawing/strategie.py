@@ -2,15 +2,13 @@
 
 from typing import assert_never
 
-from rich import box
-from rich.table import Table
-
 from referee.games.strategie import sights
 from referee.games.strategie.board import COLUMNS, NAME
 from referee.games.strategie.kinds import KINDS
 from referee.games.strategie.position import HIDDEN, Position
 from referee.match.record import Result
-from referee.report.text import count, printable
+from referee.report.drawing.sheet import Sheet
+from referee.report.text import count
 
 _SHORT = (
     {kind: kind[:2].title() for kind in KINDS}
@@ -67,13 +65,11 @@ def narrate(event: sights.Event) -> str:
     assert_never(event)
 
 
-def score_sheet(result: Result) -> Table:
+def score_sheet(result: Result) -> Sheet:
     details = result.details
     verdict = "Won" if details["winners"] else "Drawn"
     caption = f"{verdict} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
-    sheet = Table(
-        "Seat", "Bot", "Rank", "Pieces lost", box=box.SQUARE, caption=caption, min_width=len(caption)
+    rows = zip(result.bots, result.ranks, details["lost"], strict=True)
+    return Sheet(
+        ["Seat", "Bot", "Rank", "Pieces lost"], [(n, *row) for n, row in enumerate(rows, 1)], (), caption
     )
-    for seat, (bot, rank, lost) in enumerate(zip(result.bots, result.ranks, details["lost"], strict=True), 1):
-        sheet.add_row(str(seat), printable(bot), str(rank), str(lost))
-    return sheet

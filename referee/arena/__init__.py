@@ -1,0 +1,1 @@
+"""The hosted service: entrants, submissions, the ladder and the live pages."""

@@ -1,0 +1,1 @@
+"""Files for other programs. In each of them, a bot's name and its log stay text."""

@@ -1,0 +1,86 @@
+"""`standings.csv` and `standings.xlsx`."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import xlsxwriter
+
+from referee.match.record import Result
+from referee.report.document import Results, Row
+from referee.report.drawing import ARTISTS
+from referee.report.figures import share
+from referee.report.files import replacing, writing
+from referee.report.text import printable
+
+MOST_GRIDS = 500
+
+Cell = str | float | None
+
+
+def standings_table(results: Results) -> list[list[Cell]]:
+    rows = [_cells(row) for row in results.standings]
+    columns = list(dict.fromkeys(key for row in rows for key in row))
+    return [[*columns], *([row.get(key) for key in columns] for row in rows)]
+
+
+def write_csv(path: Path, table: Iterable[Sequence[Cell]]) -> None:
+    with writing(path) as file:
+        csv.writer(file).writerows([*map(csv_cell, row)] for row in table)
+
+
+def csv_cell(cell: Cell) -> Cell:
+    """A spreadsheet would run `=1+1`, and shows `'=1+1` as text."""
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
+
+
+def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> None:
+    bots = [row.bot for row in results.standings]
+    against = [
+        [bot, *(share(c) if (c := results.head_to_head[bot].get(rival)) else None for rival in bots)]
+        for bot in bots
+    ]
+    with replacing(path) as draft:
+        book = xlsxwriter.Workbook(draft)
+        bold = book.add_format({"bold": True})
+
+        def add_sheet(name: str, rows: Iterable[tuple[Sequence[Cell], bool]]) -> None:
+            sheet = book.add_worksheet(name)
+            sheet.set_column(0, len(bots) + 16, 16)
+            for number, (row, heading) in enumerate(rows):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        sheet.write_string(number, column, printable(cell), bold if heading else None)
+                    elif cell is not None:
+                        sheet.write_number(number, column, cell)
+
+        add_sheet("Standings", ((row, not number) for number, row in enumerate(standings_table(results))))
+        add_sheet("Head to head", [([None, *bots], True), *((row, False) for row in against)])
+        add_sheet("Grids", _grids(matches, results.matches))
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+def _grids(matches: Iterable[Result], played: int) -> Iterable[tuple[Sequence[Cell], bool]]:
+    if played > MOST_GRIDS:
+        yield [f"The first {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
+    for result in islice(matches, MOST_GRIDS):
+        sheet = ARTISTS[result.game].score_sheet(result)
+        yield [f"Match {result.id}, deal {result.deal}"], True
+        yield sheet.header, True
+        yield from ((row, False) for row in (*sheet.rows, sheet.footer, [sheet.caption]) if any(row))
+        yield [], False
+
+
+def _cells(row: Row) -> dict[str, Cell]:
+    low, high = row.interval or (None, None)
+    cells: dict[str, Cell] = row.model_dump(include={"rank", "bot", "matches", "wins", "score", "rating"})
+    cells |= {"rating_low": low, "rating_high": high, "points": row.points, "faults": row.faults}
+    cells |= {"could_know_deals": int(row.could_know_deals)}
+    cells |= {f"{tally}_total": total for tally, total in row.totals.items()}
+    return cells | {f"{role}_strength": strength.value for role, strength in row.roles.items()}

@@ -1,0 +1,53 @@
+// The match list. Only a page of rows is in the document, however many matches there are.
+"use strict";
+
+{
+  const PAGE = 100;
+  const known = new Map(tournament.bots);
+  const replays = new Set(tournament.replays);
+  const matches = matchRows.map((row) => toMatch(row, known));
+  const [form, rows, more, found] = ["filters", "rows", "more", "found"].map((id) => document.getElementById(id));
+  let shown = [];
+
+  function fits(match) {
+    const [bot, rival] = [form.bot.value, form.rival.value];
+    if ([bot, rival].some((slug) => slug && !match.slugs.includes(slug))) return false;
+    const own = match.ranks[match.slugs.indexOf(bot)];
+    const others = match.ranks.filter((_, seat) => (rival ? match.slugs[seat] === rival : match.slugs[seat] !== bot));
+    switch (form.only.value) {
+      case "won": return !bot || own < Math.min(...others);
+      case "lost": return !bot || own > Math.min(...others);
+      case "faults": return match.faults.some(([seat]) => !bot || match.slugs[seat - 1] === bot);
+      case "replays": return replays.has(match.id);
+      default: return true;
+    }
+  }
+
+  function row(match) {
+    const link = html("a", { href: `match.html#id=${match.id}` }, html("code", {}, match.id), replays.has(match.id) && "\u00a0▶\ufe0e");
+    const faults = match.faults.map(([seat, reason]) =>
+      html("span", { class: "placed bad" }, `${match.bots[seat - 1]}: ${words.reasons[reason] ?? reason}`));
+    return html("tr", {}, html("td", { style: "text-align: left; width: 1%" }, link), html("td", { class: "wide rank" }, match.deal),
+      html("td", { class: "left" }, ranking(match), faults.slice(0, 3)));
+  }
+
+  function showMore() {
+    rows.append(...shown.slice(rows.children.length, rows.children.length + PAGE).map(row));
+    more.hidden = rows.children.length >= shown.length;
+  }
+
+  function filter() {
+    shown = matches.filter(fits);
+    found.value = say(words.matches_count, shown.length.toLocaleString(document.documentElement.lang));
+    rows.replaceChildren();
+    showMore();
+  }
+
+  for (const name of ["bot", "rival", "only"]) form[name].value = fragment().get(name) ?? "";
+  form.addEventListener("change", () => {
+    history.replaceState(null, "", `#${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`);
+    filter();
+  });
+  more.addEventListener("click", showMore);
+  filter();
+}

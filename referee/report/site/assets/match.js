@@ -1,0 +1,21 @@
+// The page of the match that the address names. A replay is a script, since a page on disk may fetch nothing.
+"use strict";
+
+{
+  const id = fragment().get("id");
+  const row = matchRows.find((match) => match[0] === id);
+  const main = document.getElementById("main");
+
+  function showResult() {
+    if (!row) return fill(main, html("p", {}, words.no_match));
+    const match = toMatch(row, new Map(tournament.bots));
+    const faults = match.faults.map(([seat, reason]) =>
+      html("p", { class: "fault" }, `${nameOf(match.bots, seat)} · ${words.reasons[reason] ?? reason}`));
+    fill(main, matchHeading(match), games[match.game].sheet(match), faults,
+      html("p", { class: "note" }, words.no_replay), html("pre", {}, `referee replay RESULTS ${id} --html match.html`));
+  }
+
+  if (tournament.replays.includes(id)) document.body.append(html("script", { src: `replays/${id}.js`, onerror: showResult }));
+  else showResult();
+  addEventListener("hashchange", () => fragment().has("id") && fragment().get("id") !== id && location.reload());
+}

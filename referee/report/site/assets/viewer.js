@@ -1,0 +1,127 @@
+// Plays the frames that the referee's rules produced.
+"use strict";
+
+function matchHeading(match) {
+  document.title = say(words.match, match.id);
+  return [html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match))];
+}
+
+/** One viewer's whole view at each frame, from the changes. */
+function unfold(frames, viewer) {
+  let view = {};
+  const squares = new Map();
+  return frames.map(({ sights }) => {
+    const [changes, events] = sights[viewer];
+    view = { ...view, ...changes };
+    if (changes.pieces) {
+      for (const [square, piece] of Object.entries(changes.pieces)) piece ? squares.set(square, piece) : squares.delete(square);
+      view.pieces = [...squares.values()];
+    }
+    return { view, events };
+  });
+}
+
+function showReplay({ match, frames }) {
+  const text = words.viewer;
+  const game = games[match.game];
+  const last = frames.length - 1;
+  const sights = frames[0].sights.map((_, viewer) => unfold(frames, viewer));
+  let step = 0;
+  let timer = null;
+
+  const icon = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
+  const button = (name, d, onclick) => html("button", { type: "button", id: name, title: text[name], "aria-label": text[name], onclick }, icon(d));
+  const jump = (to) => (pause(), show(to));
+  const PLAY = "M3 1l12 7l-12 7z";
+  const playButton = button("play", PLAY, () => (timer ? pause() : play()));
+  const slider = html("input", { type: "range", min: 0, max: last, "aria-label": text.step, oninput: () => jump(Number(slider.value)) });
+  const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${times}`)));
+  const viewer = html("select", { id: "viewer", onchange: () => show(step) },
+    sights.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(match.bots, seat)) : text.full)));
+  const link = html("a", { id: "link", title: text.link });
+  const [board, panel, notes] = [html("div"), html("div"), html("div", { id: "notes" })];
+  const lines = html("ul", { class: "story", "aria-live": "polite" });
+
+  function note({ seat, log, fault }) {
+    const name = nameOf(match.bots, seat);
+    if (log) return [html("div", { class: "note" }, say(words.log, name)), html("pre", { tabindex: 0 }, log)];
+    const reason = `${name} · ${words.reasons[fault.reason] ?? fault.reason}${fault.forfeit ? `, ${words.forfeit}` : ""}`;
+    return html("div", { class: "fault" }, html("strong", {}, reason), html("p", {}, fault.detail));
+  }
+
+  function show(to) {
+    step = Math.max(0, Math.min(last, to || 0));
+    const seat = Number(viewer.value);
+    const { view, events } = sights[seat][step];
+    const { move, notes: told = [] } = frames[step];
+    const mayKnow = (other) => !seat || other === seat;
+    fill(board, game.board(view, events, sights[seat][step - 1]?.view).root);
+    fill(panel, step === last ? [html("h2", {}, words.result), game.sheet(match)] : game.panel(view, match.bots));
+    const how = move && mayKnow(move[0]) && html("li", { class: "note" }, html("code", {}, move[1]), ` · ${say(text[move[2]], move[3])}`);
+    fill(lines, story(game, events, match.bots), how);
+    fill(notes, told.filter((entry) => mayKnow(entry.seat)).map(note));
+    slider.value = step;
+    link.textContent = `${text.step} ${step} / ${last}`;
+    link.href = `#${new URLSearchParams({ id: match.id, step, ...(seat && { view: seat }) })}`;
+    if (!timer) remember();
+  }
+
+  function remember() {
+    try {
+      history.replaceState(null, "", link.href);
+    } catch {} // browsers limit how often this may be done, and the link stays right
+  }
+
+  function setPlaying(name, d) {
+    playButton.title = playButton.ariaLabel = text[name];
+    lines.ariaLive = name === "play" ? "polite" : "off";
+    fill(playButton, icon(d));
+  }
+
+  function play() {
+    setPlaying("pause", "M2 1h4v14h-4zM10 1h4v14h-4z");
+    const tick = () => {
+      timer = setTimeout(tick, 700 / speed.value);
+      show(step === last ? 0 : step + 1);
+      if (step === last) pause();
+    };
+    tick();
+  }
+
+  function pause() {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = null;
+    setPlaying("play", PLAY);
+    remember();
+  }
+
+  function follow() {
+    const wanted = fragment();
+    viewer.value = sights[wanted.get("view")] ? wanted.get("view") : 0;
+    jump(Math.round(Number(wanted.get("step"))));
+  }
+
+  const transport = html("div", { class: "controls tight" },
+    button("first", "M1 1h3v14h-3zM15 1l-10 7l10 7z", () => jump(0)),
+    button("back", "M11 1l2 2l-5 5l5 5l-2 2l-7-7z", () => jump(step - 1)),
+    playButton,
+    button("forward", "M5 1l-2 2l5 5l-5 5l2 2l7-7z", () => jump(step + 1)),
+    button("last", "M12 1h3v14h-3zM1 1l10 7l-10 7z", () => jump(last)),
+    slider);
+  const settings = html("div", { class: "controls" },
+    html("label", {}, `${text.speed} `, speed), sights.length > 1 && html("label", {}, `${text.view} `, viewer), link);
+  fill(document.getElementById("main"), matchHeading(match),
+    html("div", { class: "stage" }, html("div", {}, board, transport), html("div", {}, settings, panel, lines, notes)));
+
+  addEventListener("hashchange", follow);
+  addEventListener("keydown", (event) => {
+    const moves = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last };
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, input, pre")) return;
+    if (event.key in moves) jump(moves[event.key]);
+    else if (event.key === " " && !event.target.matches("button")) playButton.click();
+    else return;
+    event.preventDefault();
+  });
+  follow();
+}

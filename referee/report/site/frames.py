@@ -1,0 +1,64 @@
+"""A match as the viewer draws it: what the rules showed each viewer after each step.
+
+Views and events are those of the protocol. A frame holds only what changed, so the viewer knows no rules.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+from referee.games.contract import OMNISCIENT, Json, State
+from referee.match.record import By, Record
+from referee.match.replay import states
+from referee.protocol.messages import DIALECTS, Dialect
+from referee.report.text import printable, printable_lines
+
+_BY_SQUARE = ("pieces",)
+
+
+def replay_data(record: Record, logs: bool) -> Json:
+    result, rules = record.result, record.fixture.terms.rules
+    seats = range(1, rules.seats + 1) if rules.has_secrets else ()
+    cameras = [_Camera(DIALECTS[rules.name], viewer) for viewer in (OMNISCIENT, *seats)]
+    notes: defaultdict[int, list[Json]] = defaultdict(list)
+    last = len(record.history)
+    for entry in record.logs if logs else ():
+        notes[min(entry.step + 1, last)].append({"seat": entry.seat, "log": printable_lines(entry.text)})
+    for fault in result.faults:
+        told = {"reason": fault.reason, "detail": printable(fault.detail), "forfeit": fault.forfeit}
+        notes[min(fault.step + 1, last)].append({"seat": fault.seat, "fault": told})
+    frames = []
+    for number, (step, state) in enumerate(states(record)):
+        frame: Json = {"sights": [camera.shoot(state) for camera in cameras]}
+        if step and step.by is not By.DICE:
+            frame["move"] = [step.seat, step.text, step.by, step.ms]
+        if number in notes:
+            frame["notes"] = notes[number]
+        frames.append(frame)
+    match = result.to_json() | {"bots": [*map(printable, result.bots)], "faults": []}
+    return {"match": match, "frames": frames}
+
+
+class _Camera:
+    def __init__(self, dialect: Dialect, viewer: int) -> None:
+        self._dialect = dialect
+        self._viewer = viewer
+        self._view: Json = {}
+        self._events_seen = 0
+
+    def shoot(self, state: State) -> tuple[Json, list[Json]]:
+        seen, events = state.observe(self._viewer, self._events_seen)
+        self._events_seen += len(events)
+        before, after = self._view, self._dialect.view(seen)
+        self._view = after
+        changes = {key: value for key, value in after.items() if before.get(key) != value}
+        for key in _BY_SQUARE:
+            if key in changes:
+                changes[key] = _changed_squares(before.get(key, ()), after[key])
+        return changes, [*map(self._dialect.event, events)]
+
+
+def _changed_squares(before: list[Json], after: list[Json]) -> dict[str, Any]:
+    """None stands for a square that is now empty."""
+    old, new = ({piece["square"]: piece for piece in pieces} for pieces in (before, after))
+    changed = {square: piece for square, piece in new.items() if old.get(square) != piece}
+    return changed | dict.fromkeys(sorted(old.keys() - new.keys()))

@@ -1,0 +1,16 @@
+"""Needs a numpy of its own, and a file of weights."""
+
+import numpy as np
+
+from referee.sdk import Bot
+
+WEIGHTS = np.loadtxt("weights.txt")
+
+
+class Weighted(Bot):
+    def choose(self, turn):
+        print(np.__file__)
+        return turn.moves[int(WEIGHTS[: len(turn.moves)].argmax())]
+
+
+Weighted().run()

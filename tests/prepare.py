@@ -1,0 +1,37 @@
+"""Set-up for the tests: fetches and builds the bots that need a package registry, so that no test does."""
+
+import asyncio
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from referee.match.limits import Limits
+from referee.players.building.build import Builder
+from referee.players.building.sources import named_source
+from referee.players.host import Host
+
+ROOT = Path(__file__).parents[1]
+CACHE = Path(sys.prefix, "bots-cache")
+KITS = {
+    "python": (),
+    "javascript": ("node", "npm"),
+    "go": ("go",),
+    "cpp": ("c++",),
+    "rust": ("cargo",),
+    "java": ("javac",),
+}
+
+
+async def prepare():
+    folders = [ROOT / "sample_bots" / kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
+    async with Host() as host:
+        builder = Builder(host, Limits(), announce=lambda name: print(f"Building {name}", flush=True))
+        await asyncio.gather(
+            *(builder.build(named_source(str(bot))) for bot in (*folders, ROOT / "tests/bots/weighted"))
+        )
+
+
+if __name__ == "__main__":
+    os.environ["REFEREE_CACHE"] = str(CACHE)
+    asyncio.run(prepare())

@@ -1,0 +1,74 @@
+"""Gates, the time budget, and the league that `referee init` writes."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.commands import referee, refused
+from tests.support.folders import quick_bot, results, sdk_bot, stored, tournament
+from tests.support.machine import needs
+from tests.support.seats import needs_sandbox
+
+
+def test_gates_fail_a_fault_a_failed_build_and_a_low_rank(monkeypatch):
+    quick_bot("bots/cheat", "'z9'")
+    quick_bot("bots/fine")
+    sdk_bot("bots/broken", run=None)
+    keys = {"bots": ["bots/*"], "deals": 1}
+    referee("run", tournament(**keys))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "job.md")
+    gates = {"faults": True, "builds": True, "min_rank": {"cheat": 1, "fine": 1, "gone": 3}}
+    shown = referee("run", tournament(gates=gates, **keys), status=1).stdout
+    failures = [
+        "broken was not entered",
+        "gone is not in the",
+        "cheat made 2 faults (illegal)",
+        "cheat ranks 2",
+    ]
+    assert shown.count("Gate failed") == len(failures)
+    assert all(failure in shown and failure in Path("job.md").read_text() for failure in failures)
+    assert "is not a results.json" in refused("run", "cup.toml", "--baseline", "cup.toml")
+
+
+def test_a_run_stops_at_its_time_budget_and_keeps_its_seed_secret():
+    shown = referee("run", tournament(deals=20_000, seed=None), "--max-minutes", 0.02).stderr
+    assert "run again to go on" in shown
+    assert (results()["complete"], results()["seed"]) == (False, None)
+    referee("verify", "results/cup")
+
+
+@needs("actionlint")
+def test_the_workflow_passes_actionlint_and_pins_the_given_source():
+    referee("init", "league", "--source", "git+https://example.org/arena@0123abc")
+    assert subprocess.run(["actionlint", "league/.github/workflows/league.yml"]).returncode == 0
+    assert Path("league/referee-source.txt").read_text().endswith("\ngit+https://example.org/arena@0123abc\n")
+    assert "is not empty" in refused("init", "league")
+
+
+@needs_sandbox
+def test_a_proposal_is_judged_by_the_base_branchs_settings_on_the_bots_that_it_changed():
+    def ci(*words):
+        path = {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "GITHUB_STEP_SUMMARY": "job.md",
+        }
+        Path("league/job.md").unlink(missing_ok=True)
+        done = subprocess.run(
+            ["sh", "league.sh", *words], cwd="league", env=os.environ | path, capture_output=True, text=True
+        )
+        return done.returncode, Path("league/job.md").read_text()
+
+    referee("init", "league")
+    sdk_bot("league/bots/broken", run=None)
+    tournament("league/league.toml", bots=["random", "bots/*"], deals=10, gates={"builds": True})
+    shutil.copytree("league", "proposal")
+    assert ci()[0] == 1
+    tournament("proposal/league.toml", bots=["bots/first", "bots/first"])
+    assert (ci("try", "../proposal")[0], stored("league/results")) == (0, 20)
+    quick_bot("proposal/bots/first", "min(moves, key=lambda move: 'x' in move or '13:' in move)")
+    status, summary = ci("try", "../proposal")
+    assert (status, summary.count("## ")) == (1, 1)
+    assert "first is significantly worse than in the baseline" in summary
+    assert "broken was not" not in summary

@@ -1,0 +1,28 @@
+"""Real Chromium, which fails the test on any script error or outside request."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.machine import lacking
+
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+needs_chromium = lacking(not CHROMIUM and "Chromium is not installed")
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def browsing(**options):
+    with sync_playwright() as playwright:
+        page, problems = playwright.chromium.launch(executable_path=CHROMIUM).new_page(**options), []
+
+        def check_request(request):
+            if not request.url.startswith(("file:", "data:", "http://127.0.0.1:")):
+                problems.append(request.url)
+
+        page.on("pageerror", problems.append)
+        page.on("dialog", problems.append)
+        page.on("request", check_request)
+        yield page
+    assert problems == []

@@ -1,0 +1,18 @@
+"""Tests that need a program are skipped where it is missing, except in the project's own CI."""
+
+import os
+import shutil
+
+import pytest
+
+
+def lacking(problem):
+    return pytest.mark.skipif(
+        bool(problem) and not os.environ.get("REFEREE_TESTS_MAY_NOT_SKIP"), reason=str(problem)
+    )
+
+
+def needs(*programs):
+    return lacking(
+        ", ".join(f"{program} is not installed" for program in programs if not shutil.which(program))
+    )
