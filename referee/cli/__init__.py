@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from referee.cli import bots, compare, league, match, moves, records, run
+from referee.cli import bots, compare, entering, hosting, league, match, moves, play, records, run
 from referee.inputs.errors import InputError, MachineError
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
@@ -17,24 +17,14 @@ BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
 def referee() -> None:
     """Épervier Arena: matches and tournaments between programs that play Épervier and Stratégie.
 
-    A BOT is a built-in (random, greedy) or a folder with a bot.toml.
+    A BOT is a built-in (random, greedy, search) or a folder with a bot.toml.
     """
 
 
-for _command in (
-    run.run,
-    match.match,
-    moves.moves,
-    records.verify,
-    records.replay,
-    compare.compare,
-    league.init,
-    league.report,
-    bots.new,
-    bots.check,
-    bots.rerun,
-):
-    referee.add_command(_command)
+for _module in (bots, compare, entering, hosting, league, match, moves, play, records, run):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            referee.add_command(_command)
 
 
 def main() -> None:

@@ -68,23 +68,20 @@ def rerun(path: Path, match_id: str | None, bot: str, seat: int | None, traffic:
     PATH is a record, or a results folder followed by a match's ID. Exits with 1 if the bot faults.
     """
     from referee.cli.records import load_record
-    from referee.cli.running import until_interrupted
-    from referee.cli.seating import invite, read_players
+    from referee.cli.running import echo_log, until_interrupted
+    from referee.cli.seating import read_players
     from referee.match.faults import Offence
     from referee.players import rerun as feeding
-    from referee.report.text import printable, printable_lines
-    from referee.tournament.single import Table
+    from referee.report.text import printable
+    from referee.tournament.single import Single
 
     record = load_record(path, match_id)
     (player,) = read_players([bot])
-    number = _seat(record.result, seat, player.name if player else None)
+    number = _seat(record.result, seat, player.name)
     warn_of_sandbox(record.fixture.terms)
 
-    def echo(text: str) -> None:
-        click.echo(printable_lines(text), nl=False, err=True)
-
     async def run() -> int:
-        async with Table(record.fixture.terms, invite, traffic, echo).seats({number: player}) as (
+        async with Single(record.fixture.terms, traffic, echo_log).seats({number: player}) as (
             _,
             seats,
             _,
@@ -102,7 +99,7 @@ def rerun(path: Path, match_id: str | None, bot: str, seat: int | None, traffic:
     return until_interrupted(run())
 
 
-def _seat(result: "Result", given: int | None, name: str | None) -> int:
+def _seat(result: "Result", given: int | None, name: str) -> int:
     seats = dict(enumerate(result.bots, 1))
     faulted = [fault.seat for fault in result.faults]
     named = [seat for seat in (*faulted, *seats) if seats[seat] == name]

@@ -39,22 +39,22 @@ def match(
     import json
 
     from referee.cli.running import until_interrupted
-    from referee.cli.seating import invite, read_players
+    from referee.cli.seating import MANUAL, read_players
     from referee.match import dice
     from referee.match.record_file import write_record
     from referee.report.files import writing
     from referee.report.terminal import plain_console, show_match
-    from referee.tournament.single import Table
+    from referee.tournament.single import Single
 
     players = read_players(bots)
-    if None in players:
+    if MANUAL in players:
         flags |= {key: _A_DAY_MS for key in ("move_ms", "start_ms") if flags[key] is None}
     terms = terms_for(game, len(bots), flags)
     warn_of_sandbox(terms)
     if record_path and not record_path.parent.is_dir():
         raise InputError(f"--record: the folder {record_path.parent} does not exist")
     used_seed = seed or dice.draw_seed()
-    record = until_interrupted(Table(terms, invite, traffic).play(players, used_seed, in_order))
+    record = until_interrupted(Single(terms, traffic).play(players, used_seed, in_order))
     if record_path:
         with writing(record_path) as file:
             file.write(write_record(record))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from referee.report.text import printable
+from referee.report.text import printable, printable_lines
 
 T = TypeVar("T")
 
@@ -39,3 +39,7 @@ def until_interrupted(work: Coroutine[Any, Any, T]) -> T:
 
 def announce_build(bot: str) -> None:
     click.echo(f"Building {printable(bot)}", err=True)
+
+
+def echo_log(text: str) -> None:
+    click.echo(printable_lines(text), nl=False, err=True)

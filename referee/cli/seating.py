@@ -6,21 +6,28 @@ import click
 
 from referee.inputs.errors import Problems
 from referee.inputs.values import fold
-from referee.players.building.sources import Source, named_source
-from referee.tournament.single import MANUAL
+from referee.players.building.sources import named_source
+from referee.players.host import Host
+from referee.players.other_seats import ManualSeat
+from referee.tournament.single import Guest, Player
 
 
-def read_players(bots: Iterable[str]) -> list[Source | None]:
-    """None stands for a bot that its author starts by hand."""
+def _manual_seat(host: Host, number: int) -> ManualSeat:
+    def invite(address: str, token: str) -> None:
+        click.echo(f"Seat {number} waits for a gRPC bot started with:", err=True)
+        click.echo(f"  REFEREE_ADDRESS={address} REFEREE_TOKEN={token}", err=True)
+
+    return ManualSeat(host, invite)
+
+
+MANUAL = Guest("manual", _manual_seat)
+
+
+def read_players(bots: Iterable[str]) -> list[Player]:
     problems = Problems()
-    players = []
+    players: list[Player] = []
     for typed in bots:
         with problems.at(""):
-            players.append(None if fold(typed) == MANUAL else named_source(typed))
+            players.append(MANUAL if fold(typed) == MANUAL.name else named_source(typed))
     problems.raise_any()
     return players
-
-
-def invite(seat: int, address: str, token: str) -> None:
-    click.echo(f"Seat {seat} waits for a gRPC bot started with:", err=True)
-    click.echo(f"  REFEREE_ADDRESS={address} REFEREE_TOKEN={token}", err=True)

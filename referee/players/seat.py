@@ -15,7 +15,6 @@ from referee.protocol.wire import Answer, Garbled, Hello
 OVERRUN_WAIT_MS = 250
 # Only a turn that lasts this long is watched for waits for a core, so that quick ones cost nothing.
 _WATCH_AFTER_MS = 4
-_MOST_STRETCH = 40
 
 Discount = Callable[[float], float]
 """From the time that a turn has lasted to the time that is the player's own."""
@@ -24,6 +23,9 @@ Tap = Callable[[Json | Hello | Answer | Garbled | Gone], None]
 
 class Seat(ABC):
     """Holds the conversation. A subclass supplies the other end of the link."""
+
+    most_stretch: float = 40
+    """However little of the time is the player's own, a turn lasts no more than this many times its limit."""
 
     def __init__(self) -> None:
         self.link: Link | None = None
@@ -125,7 +127,7 @@ class Seat(ABC):
             ) is None:
                 now_ms = link.stopwatch.now_ms()
                 own_ms = discount(now_ms - since_ms)
-                if own_ms >= patience_ms or now_ms - since_ms > _MOST_STRETCH * patience_ms:
+                if own_ms >= patience_ms or now_ms - since_ms > self.most_stretch * patience_ms:
                     return None, patience_ms
         if self.tap:
             self.tap(arrival.message)

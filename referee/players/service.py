@@ -2,14 +2,14 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from referee.inputs.errors import MachineError
+from referee.inputs.errors import InputError, MachineError
 from referee.match.faults import Reason
 from referee.players.link import CLOSED, Gone, Link
 from referee.protocol.wire import Hello, read_protobuf, write_protobuf
@@ -18,7 +18,15 @@ from referee.v1.referee_pb2 import DESCRIPTOR
 SERVICE_NAME = DESCRIPTOR.services_by_name["RefereeService"].full_name
 _HELLO_S = 3600  # a bot may connect first and load afterwards
 
-Context = Any  # grpc.aio.ServicerContext over raw bytes, whose stubs leave out EOF
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's port
+    ("grpc.keepalive_time_ms", 60_000),  # which finds a remote bot that has vanished
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+_EOF: Any = grpc.aio.EOF
 
 
 class Doorway:
@@ -46,14 +54,17 @@ def play_handler(admit: Callable[[str], Link | None]) -> grpc.GenericRpcHandler:
         try:
             first = await asyncio.wait_for(context.read(), _HELLO_S)
         except TimeoutError:
-            first = grpc.aio.EOF
-        hello = None if first is grpc.aio.EOF else read_protobuf(first)
+            first = _EOF
+        hello = None if first is _EOF else read_protobuf(first)
         if not isinstance(hello, Hello):
             await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be a hello")
-        elif (link := admit(hello.token)) is None:
+        try:
+            link = admit(hello.token)
+        except InputError as refusal:
+            await context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
+        if link is None:
             await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong or was already used")
-        else:
-            await _carry(link, hello, context)
+        await _carry(link, hello, context)
 
     return grpc.method_handlers_generic_handler(
         SERVICE_NAME, {"Play": grpc.stream_stream_rpc_method_handler(play)}
@@ -68,7 +79,7 @@ async def _carry(link: Link, hello: Hello, context: Context) -> None:
     async def read() -> None:
         # A standing task, since a read that is cancelled loses the message that it was waiting for.
         try:
-            while not link.gone and (data := await context.read()) is not grpc.aio.EOF:
+            while not link.gone and (data := await context.read()) is not _EOF:
                 too_long = len(data) > link.most_bytes
                 link.deliver(oversized if too_long else read_protobuf(data))
         except (grpc.aio.BaseError, asyncio.InvalidStateError):
@@ -88,16 +99,30 @@ async def _carry(link: Link, hello: Hello, context: Context) -> None:
         reader.cancel()
 
 
-async def start_server(address: str, handlers: list[grpc.GenericRpcHandler]) -> tuple[grpc.aio.Server, str]:
-    """Serve with health and reflection. Returns the address too, with the port that a port of 0 became."""
-    # By default a second server would silently share the first one's port.
-    server = grpc.aio.server(handlers=handlers, options=[("grpc.so_reuseport", 0)])
+async def start_server(
+    address: str,
+    handlers: list[grpc.GenericRpcHandler],
+    more: Mapping[str, Callable[[grpc.aio.Server], None]] | None = None,
+    credentials: grpc.ServerCredentials | None = None,
+) -> tuple[grpc.aio.Server, str]:
+    """Serve with health and reflection. Returns the address too, with the port that a port of 0 became.
+
+    `more` has, by their names, the functions that add other services.
+    """
+    server, more = grpc.aio.server(handlers=handlers, options=_OPTIONS), more or {}
+    for add in more.values():
+        add(server)
     probe = health.aio.HealthServicer()
     health_pb2_grpc.add_HealthServicer_to_server(probe, server)
-    await probe.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
-    reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    for name in (SERVICE_NAME, *more):
+        await probe.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection(
+        [SERVICE_NAME, *more, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+    )
     try:
-        port = server.add_insecure_port(address)
+        port = (
+            server.add_secure_port(address, credentials) if credentials else server.add_insecure_port(address)
+        )
     except RuntimeError:
         raise MachineError(f"cannot listen on {address}; is it in use?") from None
     await server.start()

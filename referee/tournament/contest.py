@@ -12,6 +12,9 @@ from referee.tournament.formats import FORMATS, Format, Plan
 from referee.tournament.schedule import Dealer
 from referee.tournament.store import Store
 
+LADDER = "ladder"
+"""An arena's format, which no file can ask for: it has no end."""
+
 
 class Absentee(NamedTuple):
     bot: str

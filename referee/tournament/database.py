@@ -31,6 +31,23 @@ _MIGRATIONS = (
     );
     CREATE TABLE schedule (position INTEGER PRIMARY KEY, key BLOB NOT NULL);
     CREATE TABLE runs (id INTEGER PRIMARY KEY, time TEXT NOT NULL, json TEXT NOT NULL);
+
+    -- An arena's. A revoked entrant has no token.
+    CREATE TABLE entrants (
+        id INTEGER PRIMARY KEY, handle TEXT NOT NULL UNIQUE, name TEXT NOT NULL, token_hash TEXT UNIQUE
+    );
+    CREATE TABLE bots (
+        name TEXT PRIMARY KEY, entrant INTEGER NOT NULL REFERENCES entrants, wanted TEXT NOT NULL
+    );
+    CREATE TABLE versions (
+        bot TEXT NOT NULL REFERENCES bots,
+        number INTEGER NOT NULL,
+        hash TEXT NOT NULL,
+        archive TEXT NOT NULL,
+        time TEXT NOT NULL,
+        UNIQUE (bot, number)
+    );
+    CREATE TABLE published (position INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE);
     """,
 )
 _APPLICATION_ID = int.from_bytes(b"EPRV")

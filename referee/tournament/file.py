@@ -121,6 +121,27 @@ class GatesForm(Form):
     """An earlier results.json, which no bot may be significantly worse than."""
 
 
+class ArenaForm(Form):
+    """What `referee serve` allows its entrants."""
+
+    upload_mb: Annotated[int, Field(ge=1, le=1024)] = 20
+    """The size of a submission's zip."""
+    unpacked_mb: Annotated[int, Field(ge=1, le=1024)] = 100
+    """The size of its files."""
+    upload_s: Annotated[int, Field(ge=1, le=86_400)] = 300
+    """The seconds that an upload may take."""
+    submissions_per_hour: Annotated[int, Field(ge=1)] = 20
+    """For each entrant."""
+    bots_per_entrant: Annotated[int, Field(ge=1)] = 3
+    """How many bots of different names an entrant may have."""
+    fetch_dependencies: bool = False
+    """Whether a submission's dependencies are fetched, which needs the network."""
+    remote_seats: bool = True
+    """Whether entrants may connect bots that run on their own machines."""
+    latency_ms: Annotated[int, Field(ge=0, le=5000)] = 200
+    """Taken off the time of each answer of a remote bot."""
+
+
 class TournamentForm(TermsForm):
     """A tournament. Paths are relative to this file."""
 
@@ -128,7 +149,7 @@ class TournamentForm(TermsForm):
     """The version of this file's format."""
     name: Annotated[str, Field(max_length=200)] | None = None
     """The default is the file's name."""
-    bots: list[BotEntry] = Field(examples=[["greedy", "bots/*"]])
+    bots: list[BotEntry] = Field(default_factory=list)
     """Built-in names, folders, zips, patterns and variants."""
     format: Annotated[str, among(*FORMATS), Field(json_schema_extra={"enum": [*FORMATS]})] = "round-robin"
     """Who meets whom."""
@@ -154,6 +175,7 @@ class TournamentForm(TermsForm):
     """The site's language."""
     site: SiteForm = SiteForm()
     gates: GatesForm = GatesForm()
+    arena: ArenaForm = ArenaForm()
 
     def plan(self) -> Plan:
         for key, formats in _KEYS_OF_FORMATS.items():

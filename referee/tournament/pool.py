@@ -13,11 +13,12 @@ from typing import Any
 
 from referee.match.fixture import Fixture
 from referee.players.program import Program
+from referee.tournament.broadcast import Glimpse
 from referee.tournament.packing import Packed
 
 _STOP_S = 10
 
-Deliver = Callable[[Packed], None]
+Deliver = Callable[[Packed | Glimpse], None]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Block:
     programs: tuple[Program, ...]
     fixtures: tuple[Fixture, ...]
     secrets: tuple[Path, ...] = ()
+    is_broadcast: bool = False
 
 
 class WorkerLostError(Exception):
@@ -62,7 +64,7 @@ class LocalPool(Pool):
         assert worker.stdout is not None
         try:
             worker.stdin.write(frame(block))
-            while isinstance(report := await _read(worker.stdout), Packed):
+            while isinstance(report := await _read(worker.stdout), Packed | Glimpse):
                 deliver(report)
         except BaseException:
             await _stop(worker)
@@ -86,7 +88,7 @@ def default_jobs() -> int:
     return cores
 
 
-def frame(message: Block | Packed | str | None) -> bytes:
+def frame(message: Block | Packed | Glimpse | str | None) -> bytes:
     """A worker is sent blocks. It sends back each match, then None, or a text if it cannot go on."""
     data = pickle.dumps(message)
     return len(data).to_bytes(4) + data

@@ -10,6 +10,7 @@ from pathlib import Path
 from referee.inputs.errors import MachineError
 from referee.match.fixture import Fixture
 from referee.players.program import Program
+from referee.tournament.broadcast import Glimpse
 from referee.tournament.contest import Contest
 from referee.tournament.formats import Stage
 from referee.tournament.packing import Packed
@@ -62,21 +63,26 @@ class Runner:
             block for table in stage for block in dealer.blocks(table, self._is_due, most_deals)
         )
 
-    async def play_block(self, fixtures: tuple[Fixture, ...]) -> None:
+    async def play_block(
+        self, fixtures: tuple[Fixture, ...], show: Callable[[Glimpse], None] | None = None
+    ) -> None:
         """A match that a worker was lost in is void, and is played again."""
         left = {fixture.key: fixture for fixture in fixtures}
         programs = tuple(self.programs[bot] for bot in fixtures[0].bots)
         losses: Counter[str] = Counter()
 
-        def keep(packed: Packed) -> None:
-            if fixture := left.pop(packed.key, None):
+        def keep(packed: Packed | Glimpse) -> None:
+            if isinstance(packed, Glimpse):
+                assert show is not None
+                show(packed)
+            elif fixture := left.pop(packed.key, None):
                 self.store.add(packed, fixture.terms)
                 self.played += 1
                 self.on_progress(self.played)
 
         while left:
             try:
-                await self._pool.play(Block(programs, tuple(left.values()), self._secrets), keep)
+                await self._pool.play(Block(programs, tuple(left.values()), self._secrets, bool(show)), keep)
             except WorkerLostError as loss:
                 if void := next(iter(left.values()), None):
                     losses[void.id] += 1

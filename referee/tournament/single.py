@@ -3,35 +3,39 @@
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from referee.match import dice
 from referee.match.fixture import Fixture, Identity, Terms
+from referee.match.match import Match
 from referee.match.record import Record
 from referee.players.building.build import Builder, origins
 from referee.players.building.sources import Source
 from referee.players.conductor import Conductor, seated
 from referee.players.host import Host
-from referee.players.other_seats import ManualSeat
 from referee.players.process_seat import ProcessSeat
 from referee.players.seat import Seat
 from referee.players.traffic import Traffic
 
-MANUAL = "manual"
+
+class Guest(NamedTuple):
+    """A player whom the referee does not start."""
+
+    name: str
+    take_seat: Callable[[Host, int], Seat]
+
+
+Player = Source | Guest
 
 
 @dataclass(frozen=True)
-class Table:
-    """Its players are sources, with None for a bot that is started by hand."""
-
+class Single:
     terms: Terms
-    invite: Callable[[int, str, str], None]
-    """Is given a manual seat's number, address and token."""
     traffic: TextIO | None = None
     echo: Callable[[str], None] | None = None
+    on_start: Callable[[Match], None] = lambda match: None
 
-    async def play(self, players: Sequence[Source | None], seed: str, in_order: bool) -> Record:
+    async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
         """It is deal 1 of the seed."""
         rules, deal_seed = self.terms.rules, dice.deal_seed(seed, 1)
         first = 0 if in_order else rules.first_player(lambda name: dice.roll(deal_seed, name))
@@ -41,22 +45,24 @@ class Table:
             seats,
             bots,
         ):
-            fixture = Fixture(self.terms, 1, deal_seed, bots)
-            return await Conductor(fixture, seats, host.containment(self.terms.limits)).play(last=True)
+            conductor = Conductor(
+                Fixture(self.terms, 1, deal_seed, bots), seats, host.containment(self.terms.limits)
+            )
+            self.on_start(conductor.match)
+            return await conductor.play(last=True)
 
     @asynccontextmanager
     async def seats(
-        self, players: Mapping[int, Source | None]
+        self, players: Mapping[int, Player]
     ) -> AsyncIterator[tuple[Host, Sequence[Seat], tuple[Identity, ...]]]:
         traffic = self.traffic and Traffic(self.traffic)
-        async with Host(origins(filter(None, players.values()))) as host:
+        async with Host(origins(player for player in players.values() if isinstance(player, Source))) as host:
             seats, bots = [], []
-            for number, source in players.items():
-                seat: Seat
-                if source is None:
-                    seat, bot = ManualSeat(host, partial(self.invite, number)), Identity(MANUAL, MANUAL)
+            for number, player in players.items():
+                if isinstance(player, Guest):
+                    seat, bot = player.take_seat(host, number), Identity(player.name, "guest")
                 else:
-                    program = await Builder(host, self.terms.limits).build(source)
+                    program = await Builder(host, self.terms.limits).build(player)
                     seat, bot = ProcessSeat(host, program, self.terms.limits, self.echo), program.identity
                 seat.tap = traffic.tap(number) if traffic else None
                 seats.append(seat)

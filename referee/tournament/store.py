@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -114,10 +114,25 @@ class Store:
         rows = self.db.execute("SELECT time, json FROM runs ORDER BY id DESC LIMIT ?", (most,)).fetchall()
         return [(time, json.loads(text)) for time, text in reversed(rows)]
 
-    def add_run(self, ratings: Json) -> None:
-        if [json.loads(json.dumps(ratings))] != [last for _, last in self.runs(1)]:
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            self.db.execute("INSERT INTO runs (time, json) VALUES (?, ?)", (now, json.dumps(ratings)))
+    def add_run(self, ratings: Json, apart: timedelta) -> None:
+        """Unless the last one had the same ratings, or is not that long ago."""
+        now, text = datetime.now(UTC), json.dumps(ratings)
+        if all(
+            json.loads(text) != last and now - datetime.fromisoformat(then) >= apart
+            for then, last in self.runs(1)
+        ):
+            self.db.execute(
+                "INSERT INTO runs (time, json) VALUES (?, ?)", (now.isoformat(timespec="seconds"), text)
+            )
+
+    def published(
+        self, before: int | None = None
+    ) -> Iterator[tuple[int, bytes, tuple[Identity, ...], Terms]]:
+        """An arena's public matches with their positions: in order, or backwards from before one."""
+        query = "SELECT position, key, bots, terms FROM published JOIN matches USING (key) WHERE position < ?"
+        order = " ORDER BY position" + " DESC" * (before is not None)
+        for position, key, bots, terms in self.db.execute(query + order, (before or 1 << 62,)):
+            yield position, key, tuple(map(self._bot, bots.split())), self._terms(terms)
 
     def _rows(self, query: str, *values: object) -> Iterator[tuple[Packed, Terms]]:
         for key, deal, faults, trace, summary, bots, containment, terms, *rest in self.db.execute(

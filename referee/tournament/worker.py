@@ -10,25 +10,27 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import nullcontext, suppress
 from typing import BinaryIO
 
 from referee.inputs.errors import InputError, MachineError
 from referee.players.conductor import Conductor, seated
 from referee.players.host import Host
 from referee.players.process_seat import ProcessSeat
+from referee.tournament.broadcast import Glimpse, broadcast
 from referee.tournament.packing import Packed, pack
-from referee.tournament.pool import Block, frame
+from referee.tournament.pool import Block, Deliver, frame
 
 
-async def play_block(host: Host, block: Block) -> AsyncIterator[Packed]:
+async def play_block(host: Host, block: Block, deliver: Deliver) -> None:
     limits = block.fixtures[0].terms.limits
     host.secrets.update(block.secrets)
+    containment = host.containment(limits)
     async with seated([ProcessSeat(host, program, limits) for program in block.programs]) as seats:
         for fixture in block.fixtures:
-            conductor = Conductor(fixture, seats, host.containment(limits))
-            yield pack(await conductor.play(last=fixture is block.fixtures[-1]))
+            conductor = Conductor(fixture, seats, containment)
+            with broadcast(conductor, deliver) if block.is_broadcast else nullcontext():
+                deliver(pack(await conductor.play(last=fixture is block.fixtures[-1])))
 
 
 async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
@@ -42,15 +44,15 @@ async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
                 loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(orders.read(size)))
             loop.call_soon_threadsafe(task.cancel)
 
+    def report(message: Packed | Glimpse | None) -> None:
+        reports.write(frame(message))
+        reports.flush()
+
     threading.Thread(target=read_orders, daemon=True).start()
     async with Host() as host:
         while True:
-            async with aclosing(play_block(host, await blocks.get())) as matches:  # type: ignore[type-var]
-                async for packed in matches:
-                    reports.write(frame(packed))
-                    reports.flush()
-            reports.write(frame(None))
-            reports.flush()
+            await play_block(host, await blocks.get(), report)
+            report(None)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 from referee.players.building.archives import unzip
 from referee.players.building.cache import cache_folder, filling
-from referee.players.building.content import is_clutter
+from referee.players.building.content import MOST_BYTES, is_clutter
 from referee.players.building.manifest import (
     MANIFEST,
     NAME_LENGTH,
@@ -93,12 +93,12 @@ def find_source(form: BotForm, base: Path) -> Source:
     return source_at(path.parent if path.name == MANIFEST else path, form)
 
 
-def source_at(origin: Path, form: BotForm) -> Source:
+def source_at(origin: Path, form: BotForm, most_bytes: int | None = None) -> Source:
     if origin.is_dir():
         with located(f"{origin}: "):
             top = at_revision(origin, form.rev) if form.rev else origin
     elif is_zip(origin) and not form.rev:
-        top = _unzipped(origin)
+        top = _unzipped(origin, most_bytes or MOST_BYTES)
     else:
         raise InputError(f"{origin} is not a bot, which is a folder with a {MANIFEST}, or a zip of one")
     with located(f"{origin}: "):
@@ -126,12 +126,12 @@ def name_of(origin: Path) -> str:
     return tidy_name(origin.stem if is_zip(origin) else origin.resolve().name)[:NAME_LENGTH] or "bot"
 
 
-def _unzipped(archive: Path) -> Path:
+def _unzipped(archive: Path, most_bytes: int) -> Path:
     with archive.open("rb") as file:
         copy = cache_folder() / "unzipped" / file_digest(file, "sha256").hexdigest()[:32]
     if not copy.exists():
         with located(f"{archive}: "), filling(copy) as draft:
-            unzip(archive, draft)
+            unzip(archive, draft, most_bytes)
     return copy
 
 

@@ -6,6 +6,8 @@ Views and events are those of the protocol. A frame holds only what changed, so 
 from collections import defaultdict
 from typing import Any
 
+import orjson
+
 from referee.games.contract import OMNISCIENT, Json, State
 from referee.match.record import By, Record
 from referee.match.replay import states
@@ -13,6 +15,10 @@ from referee.protocol.messages import DIALECTS, Dialect
 from referee.report.text import printable, printable_lines
 
 _BY_SQUARE = ("pieces",)
+
+
+def replay_script(record: Record, logs: bool) -> str:
+    return f"showReplay({orjson.dumps(replay_data(record, logs)).decode()});\n"
 
 
 def replay_data(record: Record, logs: bool) -> Json:

@@ -8,14 +8,15 @@ import orjson
 from referee.report.document import Results, Row
 from referee.report.files import replacing, write_text
 from referee.report.site.charts import Scale
-from referee.report.site.frames import replay_data
-from referee.report.site.rendering import ASSETS, render, slug, words
+from referee.report.site.frames import replay_script
+from referee.report.site.rendering import ASSETS, render, slug, words_script
 from referee.report.survey import TIME_STEPS_MS, Survey
 from referee.report.text import printable
-from referee.tournament.contest import Contest
+from referee.tournament.contest import LADDER, Contest
 from referee.tournament.store import Store
 
 SITE = "site"
+FINAL = "final"
 MOST_REPLAY_BYTES = 60 << 20
 _MOST_IN_HEAT_MAP = 24
 _MOST_RUNS = 30
@@ -27,8 +28,11 @@ class Site:
     contest: Contest
     results: Results
     survey: Survey
-    live: bool = False
-    """Whether an arena serves it."""
+
+    @property
+    def live(self) -> bool:
+        """Whether an arena serves it."""
+        return self.contest.plan.format == LADDER
 
     def write(self) -> None:
         """The pages come after what they load, and what no page needs any more goes last."""
@@ -36,9 +40,7 @@ class Site:
         self._written: set[str] = set()
         for path in ASSETS.iterdir():
             self._write(f"assets/{path.name}", path.read_text(encoding="utf-8"))
-        self._write(
-            "assets/words.js", f"const words = {orjson.dumps(words(self.contest.language)).decode()};\n"
-        )
+        self._write("assets/words.js", words_script(self.contest.language))
         self._replays = self._write_replays()
         self._write_match_list()
         runs = self.store.runs(_MOST_RUNS)
@@ -55,23 +57,25 @@ class Site:
                 path.unlink()
 
     def _write_replays(self) -> list[str]:
-        logs, room, written = self.contest.site.logs, MOST_REPLAY_BYTES, []
+        if self.live:  # the arena makes any replay when it is asked for
+            return [orjson.loads(row)[0] for row in self.survey.listed]
+        room, written = MOST_REPLAY_BYTES, []
         for match_id in self.survey.replays():
-            name = f"replays/{match_id}.js"
-            if self.live and (self._folder / name).exists():  # an arena never plays a match again
-                room -= (self._folder / name).stat().st_size
-                self._written.add(name)
-            else:
-                data = orjson.dumps(replay_data(self.store.find(match_id), logs))
-                if (room := room - len(data)) < 0:
-                    break
-                self._write(name, f"showReplay({data.decode()});\n")
+            script = replay_script(self.store.find(match_id), self.contest.site.logs)
+            if (room := room - len(script.encode())) < 0:
+                break
+            self._write(f"replays/{match_id}.js", script)
             written.append(match_id)
         return written
 
     def _write_match_list(self) -> None:
         bots = {row.bot: [printable(row.bot), slug(row.bot)] for row in self.results.standings}
-        about = {"game": self.results.game, "bots": list(bots.items()), "replays": self._replays}
+        about = {
+            "game": self.results.game,
+            "bots": list(bots.items()),
+            "replays": self._replays,
+            "latestFirst": self.live,
+        }
         with replacing(self._folder / "assets" / "matches.js") as draft, draft.open("wb") as file:
             file.write(b"const tournament = " + orjson.dumps(about) + b";\nconst matchRows = [\n")
             file.writelines(row + b",\n" for row in self.survey.listed)
@@ -101,6 +105,7 @@ class Site:
             "results": self.results,
             "logs": self.contest.site.logs,
             "live": self.live,
+            "has_final": self.live and (self.store.folder / FINAL / SITE / "index.html").exists(),
             "listed": len(self.survey.listed),
             "replays": len(self._replays),
         }

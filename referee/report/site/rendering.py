@@ -1,5 +1,6 @@
 """Templates, their words in each language, and the one-file replay."""
 
+import json
 import re
 import tomllib
 from functools import cache
@@ -27,6 +28,10 @@ def words(language: str) -> dict[str, Any]:
     return tomllib.loads(
         Path(__file__).with_name("words").joinpath(f"{language}.toml").read_text(encoding="utf-8")
     )
+
+
+def words_script(language: str) -> str:
+    return f"const words = {json.dumps(words(language))};\n"
 
 
 def render(template: str, language: str, **values: Any) -> str:

@@ -6,6 +6,7 @@
   const known = new Map(tournament.bots);
   const replays = new Set(tournament.replays);
   const matches = matchRows.map((row) => toMatch(row, known));
+  if (tournament.latestFirst) matches.reverse();
   const [form, rows, more, found] = ["filters", "rows", "more", "found"].map((id) => document.getElementById(id));
   let shown = [];
 

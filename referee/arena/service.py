@@ -1,0 +1,100 @@
+"""The arena over gRPC."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any
+
+import grpc
+
+from referee.arena.gallery import Gallery
+from referee.arena.intake import Ground, Intake, RefusalError, Verdict
+from referee.arena.library import Library
+from referee.arena.registry import Registry
+from referee.match.record_file import write_record
+from referee.v1 import arena_pb2 as pb
+from referee.v1.arena_pb2_grpc import ArenaServiceServicer
+
+SERVICE_NAME = pb.DESCRIPTOR.services_by_name["ArenaService"].full_name
+MOST_SPECTATORS = 1000
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_CODES = {
+    Ground.TOKEN: grpc.StatusCode.UNAUTHENTICATED,
+    Ground.CLOSED: grpc.StatusCode.FAILED_PRECONDITION,
+    Ground.LIMIT: grpc.StatusCode.RESOURCE_EXHAUSTED,
+}
+
+
+class ArenaService(ArenaServiceServicer):
+    def __init__(self, registry: Registry, intake: Intake, gallery: Gallery, library: Library) -> None:
+        self._registry = registry
+        self._intake = intake
+        self._gallery = gallery
+        self._library = library
+        self._spectators = 0
+
+    async def Submit(
+        self, requests: AsyncIterator[pb.SubmitRequest], context: Context
+    ) -> AsyncIterator[pb.SubmitResponse]:
+        name = ""
+
+        async def chunks() -> AsyncIterator[bytes]:
+            nonlocal name
+            async for request in requests:
+                name = name or request.name
+                yield request.chunk
+
+        try:
+            entrant = self._intake.admit(_token(context))
+            upload = await self._intake.receive(chunks())
+            all_news = self._intake.examine(entrant, name, upload)
+        except RefusalError as refusal:
+            await context.abort(_CODES[refusal.ground], str(refusal))
+        async for news in all_news:
+            fields: dict[str, Any] = {"verdict" if isinstance(news, Verdict) else "step": news._asdict()}
+            yield pb.SubmitResponse(**fields)
+
+    async def GetStandings(
+        self, request: pb.GetStandingsRequest, context: Context
+    ) -> pb.GetStandingsResponse:
+        return pb.GetStandingsResponse(json=self._gallery.standings)
+
+    async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
+        names = await self._own_bots(context) if request.own else None
+        if request.bot:
+            names = {request.bot} if names is None else names & {request.bot}
+        most, before = min(request.limit or 100, 1000), min(request.before, 1 << 62)
+        results, following = await self._library.read(lambda published: published.page(names, before, most))
+        return pb.ListMatchesResponse(
+            json=[json.dumps(result.to_json()) for result in results], next=following
+        )
+
+    async def GetRecord(self, request: pb.GetRecordRequest, context: Context) -> pb.GetRecordResponse:
+        own = await self._own_bots(context)
+        record = await self._library.read(lambda published: published.record(request.id, own))
+        if record is None or own.isdisjoint(record.result.bots):
+            await context.abort(grpc.StatusCode.NOT_FOUND, "no finished match of your bots has that id")
+        return pb.GetRecordResponse(json=write_record(record))
+
+    async def Watch(self, request: pb.WatchRequest, context: Context) -> AsyncIterator[pb.WatchResponse]:
+        if self._spectators >= MOST_SPECTATORS:
+            await context.abort(
+                grpc.StatusCode.RESOURCE_EXHAUSTED, f"the limit is {MOST_SPECTATORS} spectators"
+            )
+        self._spectators += 1
+        try:
+            async for scene in self._gallery.watch():
+                yield scene.message
+        finally:
+            self._spectators -= 1
+
+    async def _own_bots(self, context: Context) -> set[str]:
+        if (entrant := self._registry.entrant(_token(context))) is None:
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, or was revoked")
+        return set(self._registry.bots_of(entrant).values())
+
+
+def _token(context: Context) -> str:
+    metadata: Any = context.invocation_metadata() or ()
+    return str(dict(metadata).get("authorization", "")).removeprefix("Bearer ")

@@ -1,0 +1,91 @@
+"""The arena's own certificate, which each invitation pins, and the rule on where plain text may go."""
+
+import base64
+import ipaddress
+import os
+import ssl
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+OWN_NAME = "epervier-arena"
+"""What the arena's own certificate is made out to. The pin vouches for it, whatever the address."""
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        host, _, port = text.strip().rpartition(":")
+        if not (port.isascii() and port.isdigit() and int(port) < 1 << 16) or "/" in host:
+            raise InputError(f"{quote(text)} is not an address; write HOST:PORT, as in 127.0.0.1:50051")
+        return cls(host.strip("[]") or "127.0.0.1", int(port))
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host.lower() == "localhost"
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+class Certificate(NamedTuple):
+    chain: Path
+    key: Path
+
+    def check(self) -> None:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.chain, self.key, password="")
+        except OSError as error:
+            raise InputError(
+                f"{self.chain} and {self.key} are not a certificate and its key, in PEM: {error}"
+            ) from None
+
+    @property
+    def pin(self) -> str:
+        return pin_of(ssl.PEM_cert_to_DER_cert(self.chain.read_text()))
+
+
+def pin_of(der: bytes) -> str:
+    return base64.b32encode(sha256(der).digest()[:20]).decode().lower()
+
+
+def own_certificate(folder: Path) -> Certificate:
+    """Made on first use, and kept in the results folder."""
+    certificate = Certificate(folder / "tls" / "certificate.pem", folder / "tls" / "key.pem")
+    certificate.key.parent.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(certificate.key.with_name("lock")):
+        if not certificate.chain.exists():
+            _make(certificate)
+    return certificate
+
+
+def _make(certificate: Certificate) -> None:
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, OWN_NAME)])
+    signed = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))
+        .not_valid_after(now + timedelta(days=3650))
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName(OWN_NAME)]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    with open(certificate.key, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+    certificate.chain.write_bytes(signed.public_bytes(Encoding.PEM))

@@ -1,0 +1,77 @@
+// A person's seat. It offers the moves that the referee listed, and knows no rules.
+"use strict";
+
+{
+  const text = words.play;
+  const part = (id) => document.getElementById(id);
+  let state = null;
+  let received;
+  let clicked = [];
+  let latest = 0;
+
+  async function ask(address, options) {
+    const own = ++latest;
+    const response = await fetch(address, options);
+    const body = await response.text();
+    if (!response.ok || own !== latest || body === received) return;
+    [state, received, clicked] = [JSON.parse(body), body, []];
+    if (state) draw();
+  }
+
+  /** With no move, the referee chooses for the rest of this phase. */
+  const answer = (move) => ask(`answer?${new URLSearchParams({ id: state.turn.id, ...(move && { move }) })}`, { method: "POST" });
+  const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: () => answer(move) }, label);
+
+  function choose(squares, routes) {
+    clicked = squares;
+    const fitting = routes.filter(({ route }) => squares.every((square, index) => route[index] === square));
+    if (squares.length && fitting.length === 1 && fitting[0].route.length === squares.length) answer(fitting[0].move);
+    else draw();
+  }
+
+  function offer(canvas, game) {
+    const routes = state.turn.moves.map((move) => ({ move, route: game.route(move) }));
+    const firsts = new Set(routes.map(({ route }) => route[0]).filter(Boolean));
+    if (!clicked.length && firsts.size === 1 && routes.some(({ route }) => route.length > 1)) clicked = [...firsts];
+    const fitting = routes.filter(({ route }) => clicked.every((square, index) => route[index] === square));
+    const next = new Set(fitting.map(({ route }) => route[clicked.length]).filter(Boolean));
+    const mark = (square, kind, squares) => {
+      const act = () => choose(squares, routes);
+      const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), act());
+      const attributes = { role: "button", tabindex: 0, "aria-label": square, "data-choice": kind, onclick: act, onkeydown };
+      canvas.put(square, {}, build(Canvas.tile(`choice ${kind}`, CELL - 4), attributes, []));
+    };
+    for (const square of clicked.length ? firsts : []) if (!next.has(square) && square !== clicked[0]) mark(square, "other", [square]);
+    for (const square of clicked) mark(square, "chosen", []);
+    for (const square of next) mark(square, "next", [...clicked, square]);
+    const whole = routes.filter((option) => !option.route.length || (fitting.includes(option) && option.route.length === clicked.length));
+    fill(part("choices"), whole.map(({ move }) => button(game.label(move), move)), state.view.phase === "deploy" && button(text.deploy));
+    return !next.size ? text.choose : clicked.length ? text.target : text.pick;
+  }
+
+  function draw() {
+    const { bots, view, events, turn, result, seat } = state;
+    const game = games[state.game];
+    const hadFocus = document.activeElement.matches(".choice, #choices button");
+    const ownLast = events.findLastIndex((event) => !event.roll && Object.values(event)[0].seat === seat);
+    const canvas = game.board(view, events.slice(ownLast + 1).filter((event) => !event.round_start));
+    fill(part("heading"), token(seat), `${words.play.title} · ${bots.filter((_, index) => index + 1 !== seat).join(", ")}`);
+    fill(part("choices"));
+    fill(part("status"), result ? say(text.over, result.ranks[seat - 1]) : turn ? offer(canvas, game) : text.waiting);
+    fill(part("board"), canvas.root);
+    fill(part("panel"), result ? game.sheet({ ...result, bots }) : game.panel(view, bots));
+    fill(part("story"), story(game, events, bots).slice(-8));
+    if (hadFocus) document.querySelector(".choice.next, #choices button")?.focus({ preventScroll: true });
+  }
+
+  async function loop() {
+    try {
+      if (!state?.turn) await ask("state");
+      if (!state?.result) setTimeout(loop, 80);
+    } catch {
+      fill(part("status"), text.gone);
+    }
+  }
+
+  loop();
+}

@@ -1,0 +1,54 @@
+"""A real `referee serve`, on loopback."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import Popen
+
+from tests.support.commands import referee, referee_json, running, wait_for
+from tests.support.folders import tournament
+
+
+@dataclass
+class Arena:
+    process: Popen
+    address: str
+    url: str
+
+    def standings(self, *flags):
+        return {
+            row["bot"]: row for row in referee_json("standings", "--from", self.address, *flags)["standings"]
+        }
+
+    def wait_for_matches(self, bot, least=1):
+        return wait_for(lambda: (row := self.standings().get(bot)) and row["matches"] >= least and row)
+
+    def submit(self, bot, token, status=0):
+        done = referee("submit", bot, "--to", self.address, "--token", token, status=status)
+        return done.stdout + done.stderr
+
+
+def invite(name):
+    return referee("invite", name, "--out", "arena").stdout.strip()
+
+
+@contextmanager
+def serving(*flags, listen="127.0.0.1:0", uploads=True, **keys):
+    cup = tournament(**{"bots": ["random"], "deals": 1, "seed": None, "options": {"max_turns": 3}} | keys)
+    words = (
+        "serve",
+        cup,
+        "--out",
+        "arena",
+        "--listen",
+        listen,
+        *flags,
+        *["--allow-unsandboxed-uploads"] * uploads,
+    )
+    with Path("arena.log").open("w") as log, running(*words, stderr=log) as process:
+        pattern = re.compile(r"connect to (\S+).*The site is at (\S+)", re.DOTALL)
+        found = wait_for(lambda: process.poll() or pattern.search(Path("arena.log").read_text()))
+        assert process.poll() is None, Path("arena.log").read_text()
+        yield Arena(process, *found.groups())
+    assert "Traceback" not in Path("arena.log").read_text()
