@@ -22,6 +22,10 @@ class Budget:
             return self._limit.left_ms <= self._whole_ms * (1 - share)
         return self._work >= self._limit * _WORK_AN_EFFORT * share
 
+    def allows(self, ms: float) -> bool:
+        """Whether there is time for a step that cannot be cut short."""
+        return not isinstance(self._limit, Deadline) or self._limit.left_ms >= ms
+
     @property
     def late(self) -> bool:
         """Whether to drop even the first look at each move, which a fixed effort always allows."""

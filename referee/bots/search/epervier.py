@@ -12,7 +12,7 @@ from referee.sdk import EpervierState, MatchStart, Turn
 
 _MOST_FIRST_HALVES = 24
 _MOST_DEEPENED = 40
-_RIVALRY = 0.5
+_RIVALRY = 0.2
 """What all the other attackers' points cost an attacker, beside its own."""
 _ROLL_OF = {pips: (pips // 2, pips - pips // 2) for pips in range(2, 13)}
 
@@ -89,7 +89,8 @@ class EpervierPlayer:
                 value = self._against_replies(state, line.moves, prospects, budget)
                 if value is None:
                     break
-                deepened[key] = _Line(value, line.moves)
+                # Their errors differ, and the mean of the two estimates plays better than either.
+                deepened[key] = _Line((value + line.value) / 2, line.moves)
         return max(deepened.values() or whole or lines).moves
 
     def _glance(

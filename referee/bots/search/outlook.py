@@ -1,59 +1,51 @@
-"""A Stratégie position as odds: what each enemy may be, what it threatens, and where it pays to go."""
+"""A Stratégie position judged on the odds: what fights are worth, what threatens, and where it pays to go."""
 
-from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 
+from referee.bots.search.odds import Guesser
 from referee.bots.search.terrain import Terrain
-from referee.sdk import MatchStart, StrategieState
+from referee.sdk import MatchStart, Piece, Turn
 
 _WORTH = {"soldier": 2.0, "mine": 1.0, "scout": 3.0, "cavalier": 3.5, "sniper": 3.0, "spy": 4.0}
 _WORTH |= {"lieutenant": 4.5} | {f"general{rank}": 5.0 + rank for rank in range(1, 6)}
 _OWN_FLAG = 60.0
-_ENEMY_FLAG = 30.0
-_TAKERS = frozenset({"soldier", "sniper", "spy", "scout"})
-_LAST_TAKERS = 8.0
-"""Shared among a side's takers, without which it cannot win."""
-_CURIOSITY = 0.4
+_ENEMY_FLAG = 18.0
+"""Far below its true worth: a dearer flag sends every taker on a hopeless run for it."""
+_TAKERS = ("soldier", "sniper", "spy", "scout")
+_LAST_TAKERS = 5.0
+"""Shared among a seat's takers, without which it cannot win."""
 _IMPATIENCE = 4.0
-"""What an attack gains, besides, when the match is about to be drawn."""
-_FADE = 0.87
-_PULL = 0.6
+"""What any attack gains once the match is about to be drawn."""
+_PULL, _FADE = 0.6, 0.8
+"""A fight some steps away counts for this share of its gain, which fades with each step."""
 _CAUTION = 0.7
-_AMBUSH = 0.3
+"""The share of a threat that is expected to come true."""
 _DEFENCE = 6.0
-_GUARD = 1.0
-_RAID = 1.0
+"""Added for stopping an enemy at the flag. It fades twice as fast as a pull."""
+_GUARD = 0.7
+"""For standing next to the flag."""
 
 
 class Outlook:
-    def __init__(self, match: MatchStart, terrain: Terrain, worlds: Sequence[StrategieState]) -> None:
+    def __init__(self, match: MatchStart, terrain: Terrain, turn: Turn, guesser: Guesser) -> None:
+        view = turn.view.strategie
         self._terrain = terrain
         self._seat = match.seat
-        self.pieces = pieces = worlds[0].pieces
+        self.pieces = pieces = {
+            p.square: Piece(p.square, p.seat, p.kind, p.revealed, p.start, p.most_steps) for p in view.pieces
+        }
         self.own = {square: piece for square, piece in pieces.items() if piece.seat == match.seat}
         self.flag = next((square for square, piece in self.own.items() if piece.kind == "flag"), "")
-        self.odds: dict[str, dict[str, float]] = {}
-        for square, piece in pieces.items():
-            if piece.seat in terrain.enemies:
-                counts = Counter([world.pieces[square].kind for world in worlds])
-                self.odds[square] = {kind: count / len(worlds) for kind, count in counts.items()}
-        takers = Counter[int]()
-        for world in worlds[:8]:
-            takers.update(piece.seat for piece in world.pieces.values() if piece.kind in _TAKERS)
-        self._taker_worth = {seat: _LAST_TAKERS * len(worlds[:8]) / count for seat, count in takers.items()}
-        quiet = 1 - worlds[0].turns_to_draw / (match.options.strategie.quiet_turns * match.seats)
+        self.odds = guesser.odds(turn, pieces)
+        self._walls = frozenset(s for s, piece in self.own.items() if piece.kind in ("flag", "mine"))
+        self._scarcity = {
+            seat: _LAST_TAKERS / max(self._takers(seat), 1) for seat in range(1, match.seats + 1)
+        }
+        quiet = 1 - view.turns_to_draw / (match.options.strategie.quiet_turns * match.seats)
         self._daring = _IMPATIENCE * max(quiet, 0)
-        self._walls = frozenset(
-            square for square, piece in self.own.items() if piece.kind in ("flag", "mine")
-        )
-        self._threats: dict[str, list[tuple[str, str, float]]] = {}
-        for enemy, odds in self.odds.items():
-            near = terrain.reach(enemy, "soldier", pieces)
-            for kind, chance in odds.items():
-                special = kind in ("cavalier", "sniper", "flag", "mine")
-                for square in terrain.reach(enemy, kind, pieces) if special else near:
-                    self._threats.setdefault(square, []).append((enemy, kind, chance))
+        self._threats = self._find_threats()
+        # Each is asked the same many times in a turn.
+        self.fight = cache(self._fight)
         self.gain = cache(self._gain)
         self.pull = cache(self._pull)
         self._targets = cache(self._find_targets)
@@ -62,9 +54,41 @@ class Outlook:
     def worth(self, seat: int, kind: str) -> float:
         if kind == "flag":
             return _ENEMY_FLAG if seat in self._terrain.enemies else _OWN_FLAG
-        return _WORTH[kind] + (self._taker_worth.get(seat, _LAST_TAKERS) if kind in _TAKERS else 0)
+        return _WORTH[kind] + (self._scarcity[seat] if kind in _TAKERS else 0)
 
-    def fight(self, kind: str, seat: int, other: str) -> float:
+    def spur(self, target: str) -> float:
+        """What an attack is worth beyond the pieces that it removes."""
+        return 0.0 if self.pieces[target].kind == "flag" else self._daring
+
+    def danger(self, kind: str, revealed: bool, square: str, gone: str = "") -> float:
+        """What a piece may expect to lose there before its next turn, the enemy on `gone` aside."""
+        losses = [loss for enemy, loss in self._exposure(kind, revealed, square).items() if enemy != gone]
+        return max([0.0, *losses]) * _CAUTION / (1 if kind == "flag" else 1 + self._daring)
+
+    def _takers(self, seat: int) -> float:
+        army = [self.odds.get(s, {p.kind: 1.0}) for s, p in self.pieces.items() if p.seat == seat]
+        return sum([odds.get(kind, 0.0) for odds in army for kind in _TAKERS])
+
+    def _find_threats(self) -> dict[str, list[tuple[str, str, float]]]:
+        """For each square, the enemies that could attack it: where each stands, as what, and how likely."""
+        threats: dict[str, list[tuple[str, str, float]]] = {}
+        for enemy, odds in self.odds.items():
+            usual = self._terrain.reach(enemy, "soldier", self.pieces)
+            for kind, chance in odds.items():
+                unusual = kind in ("cavalier", "sniper", "flag", "mine")
+                for square in self._terrain.reach(enemy, kind, self.pieces) if unusual else usual:
+                    threats.setdefault(square, []).append((enemy, kind, chance))
+        return threats
+
+    def _find_exposure(self, kind: str, revealed: bool, square: str) -> dict[str, float]:
+        losses: dict[str, float] = {}
+        for enemy, other, chance in self._threats.get(square, ()):
+            loss = -self.fight(kind, self.pieces[enemy].seat, other)
+            if loss > 0 or not revealed:  # nobody attacks a piece that it knows to be stronger
+                losses[enemy] = losses.get(enemy, 0) + chance * loss
+        return losses
+
+    def _fight(self, kind: str, seat: int, other: str) -> float:
         """What this seat gains when its piece meets that seat's."""
         beats = self._terrain.beats
         if other in beats[kind]:
@@ -73,41 +97,18 @@ class Outlook:
             return 0.0
         return (self.worth(seat, other) if other in (kind, "mine") else 0) - self.worth(self._seat, kind)
 
-    def spur(self, target: str) -> float:
-        """What an attack is worth beyond the pieces that it removes."""
-        piece = self.pieces[target]
-        return (
-            0 if piece.revealed and piece.kind == "flag" else self._daring + _CURIOSITY * (not piece.revealed)
-        )
-
-    def danger(self, kind: str, revealed: bool, square: str, gone: str = "") -> float:
-        """What a piece may expect to lose there before its next turn, the enemy on `gone` aside."""
-        losses = [loss for enemy, loss in self._exposure(kind, revealed, square) if enemy != gone]
-        if not losses:
-            return 0.0
-        worst = max(losses)
-        return worst * _CAUTION / (1 + self._daring * (kind != "flag")) if worst > 0 else worst * _AMBUSH
-
-    def _find_exposure(self, kind: str, revealed: bool, square: str) -> list[tuple[str, float]]:
-        losses: dict[str, float] = {}
-        for enemy, other, chance in self._threats.get(square, ()):
-            loss = -self.fight(kind, self.pieces[enemy].seat, other)
-            if loss > 0 or not revealed:  # nobody attacks a piece that it knows to be stronger
-                losses[enemy] = losses.get(enemy, 0) + chance * loss
-        return list(losses.items())
-
     def _gain(self, kind: str, target: str) -> float:
         seat = self.pieces[target].seat
-        fights = [chance * self.fight(kind, seat, other) for other, chance in self.odds[target].items()]
-        return sum(fights) + self.spur(target)
+        return sum([chance * self.fight(kind, seat, other) for other, chance in self.odds[target].items()])
 
     def _find_targets(self, kind: str) -> list[tuple[float, dict[str, int]]]:
-        """The enemies worth going for, with the way to each. Those near the flag are worth more."""
+        """The enemies worth going for, with the steps to each from everywhere."""
         targets = []
         for enemy, odds in self.odds.items():
-            gain, away = self.gain(kind, enemy), self._terrain.distances([enemy], self._walls)
+            gain = self.gain(kind, enemy) + self.spur(enemy)
+            away = self._terrain.distances([enemy], self._walls)
             if self.flag:
-                stopped = sum(c for k, c in odds.items() if k in self._terrain.beats[kind] or k == kind)
+                stopped = sum([c for k, c in odds.items() if k in self._terrain.beats[kind] or k == kind])
                 gain += _DEFENCE * stopped * _FADE ** (2 * away[self.flag])
             if gain > 0:
                 targets.append((gain, away))

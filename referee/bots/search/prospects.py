@@ -13,11 +13,13 @@ _FIELD = [square for square, row in ROW.items() if START < row < FINISH]
 _SUMS = {pips: (6 - abs(pips - 7)) / 36 for pips in range(2, 13)}
 _AT_LEAST = [sum(chance for pips, chance in _SUMS.items() if pips >= least) for least in range(64)]
 
-_LEADS = (1.0, 0.5, 0.25, 0.1, 0.05, 0.05, 0.05, 0.05)
+_LEADS = (1.0, 0.3, 0.15, 0.1, 0.05, 0.05, 0.05, 0.05)
 """A seat's pawns share one roll, so each after the best placed has less of its own chance."""
 _SECOND_CHANCE = 0.25
-_IN_RESERVE = 0.2
-_AS_DECOY = 0.15
+"""That a pawn which is too far for one roll still gets home."""
+_IN_RESERVE = 0.3
+_AS_DECOY = 0.1
+"""What a pawn is worth besides its present chance: on the start line, and in the field."""
 
 
 @cache

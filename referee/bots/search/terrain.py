@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from referee.sdk import MatchStart
 
-FAR = 99
+_FAR = 99
 _SNIPER_RANGE = 8
 _WAYS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
@@ -23,9 +23,8 @@ class Terrain:
 
     def walks(self, origin: str, steps: int, occupied: Container[str]) -> dict[str, tuple[str, ...]]:
         """The squares within so many steps, the origin included, each with a shortest way there."""
-        ways = {origin: (origin,)} if steps >= 0 else {}
-        found: dict[str, tuple[str, ...]] = dict(ways)
-        front = list(found)
+        found: dict[str, tuple[str, ...]] = {origin: (origin,)}
+        front = [origin]
         for square in front:
             if len(way := found[square]) <= steps:
                 for to in self.around[square]:
@@ -55,11 +54,6 @@ class Terrain:
         return _distances(self.ground, frozenset(sources), walls)
 
 
-def touch(one: str, other: str) -> bool:
-    """Whether a blast on one square reaches the other."""
-    return abs(ord(one[0]) - ord(other[0])) <= 1 and abs(int(one[1:]) - int(other[1:])) <= 1
-
-
 def _shifted(square: str, across: int, up: int) -> str:
     return f"{chr(ord(square[0]) + across)}{int(square[1:]) + up}"
 
@@ -77,11 +71,11 @@ def _geometry(ground: frozenset[str]) -> tuple[dict[str, list[str]], dict[str, l
 @lru_cache(maxsize=2048)
 def _distances(ground: frozenset[str], sources: frozenset[str], walls: frozenset[str]) -> dict[str, int]:
     around = _geometry(ground)[0]
-    distances = dict.fromkeys(ground, FAR) | dict.fromkeys(sources, 0)
+    distances = dict.fromkeys(ground, _FAR) | dict.fromkeys(sources, 0)
     front = list(sources)
     for square in front:
         for to in around[square]:
-            if distances[to] == FAR:
+            if distances[to] == _FAR:
                 distances[to] = distances[square] + 1
                 if to not in walls:
                     front.append(to)
