@@ -1,0 +1,109 @@
+"""A match of the real referee behind PettingZoo's turn-based interface."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
+
+from referee.match.clock import Clock
+from referee.pettingzoo._encoding import Encoding, Observation
+from referee.pettingzoo._policy_bot import encoding, move_of
+from referee.protocol.messages import DIALECTS, Briefing
+from referee.sdk import MatchStart, Turn
+from referee.sdk._in_process import new_match
+
+
+def env(
+    game: str, *, seats: int | None = None, options: Mapping[str, object] | None = None
+) -> "AECEnv[str, Observation, int | None]":
+    """`seats` defaults to the fewest that the options allow. The agents are `seat_1`, `seat_2` and so on."""
+    return OrderEnforcingWrapper(_Environment(game, seats, options or {}))
+
+
+class _Environment(AECEnv):  # type: ignore[misc]
+    render_mode = None
+
+    def __init__(self, game: str, seats: int | None, options: Mapping[str, object]) -> None:
+        super().__init__()
+        self._match = new_match(game, seats, options, 0, Clock())
+        self._rules = rules = self._match.terms.rules
+        self._next_seed = secrets.randbits(64)
+        self.metadata = {
+            "name": f"{rules.name}_v{rules.version}",
+            "render_modes": [],
+            "is_parallelizable": False,
+        }
+        self._seats = {f"seat_{seat}": seat for seat in self._match.seats}
+        self.possible_agents = list(self._seats)
+        self._encodings = {
+            agent: encoding(MatchStart(**Briefing(self._match, seat).match_start()["match_start"]))
+            for agent, seat in self._seats.items()
+        }
+        self.observation_spaces = {agent: _space(coded) for agent, coded in self._encodings.items()}
+        self.action_spaces = {
+            agent: spaces.Discrete(coded.actions) for agent, coded in self._encodings.items()
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """With no seed it takes the one after the last. The game's options are `env`'s, not these."""
+        seed = self._next_seed if seed is None else int(seed)
+        self._next_seed = seed + 1
+        self._match = new_match(self._rules.name, self._rules.seats, self._rules.options, seed, Clock())
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._advance()
+
+    def observe(self, agent: str) -> Observation:
+        return self._encodings[agent].observation(self._turn(agent))
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        self._match.answer(move_of(action, self.infos[agent]["moves"]), 0.0)
+        self._advance()
+
+    def render(self) -> None:
+        """There is nothing to draw on: enter the policy as a bot and use `referee replay`."""
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
+    def _advance(self) -> None:
+        self._deciding = self._match.advance()
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        if self._deciding:
+            agent = self.agent_selection = self.possible_agents[self._deciding - 1]
+            self.infos[agent]["moves"] = self._encodings[agent].numbered(self._turn(agent))
+            return
+        ranks, sides = self._match.record().result.ranks, self._rules.sides
+        for agent, own, own_side in zip(self.agents, ranks, sides, strict=True):
+            rivals = [rank for rank, side in zip(ranks, sides, strict=True) if side != own_side]
+            self.rewards[agent] = sum((own < rank) - (own > rank) for rank in rivals) / len(rivals)
+            self.terminations[agent] = True
+        self._accumulate_rewards()
+
+    def _turn(self, agent: str) -> Turn:
+        """Another seat's moves would give its kinds away, so only the one that decides has any."""
+        seat, game = self._seats[agent], self._rules.name
+        view: Any = {game: DIALECTS[game].view(self._match.observe(seat).view)}
+        return Turn(view=view, moves=self._match.moves if seat == self._deciding else ())
+
+
+def _space(coded: Encoding) -> spaces.Space[Any]:
+    planes = spaces.Box(0, 1, coded.shape, np.float32)
+    return spaces.Dict({"observation": planes, "action_mask": spaces.Box(0, 1, (coded.actions,), np.int8)})

@@ -1,0 +1,39 @@
+"""Enters a policy from the environments as a bot."""
+
+from abc import abstractmethod
+from typing import SupportsIndex
+
+from referee.pettingzoo._encoding import Encoding, Observation
+from referee.pettingzoo._epervier import EpervierEncoding
+from referee.pettingzoo._strategie import StrategieEncoding
+from referee.sdk import Bot, MatchStart, Turn
+
+_ENCODINGS: dict[str, type[EpervierEncoding | StrategieEncoding]] = {
+    "epervier": EpervierEncoding,
+    "strategie": StrategieEncoding,
+}
+
+
+def encoding(match: MatchStart) -> Encoding:
+    return _ENCODINGS[match.game](match)
+
+
+class PolicyBot(Bot):
+    """Write `act`, then call `run`. It is given the very observations that `env` gives."""
+
+    _encoding: Encoding | None = None
+
+    @abstractmethod
+    def act(self, observation: Observation) -> SupportsIndex:
+        """Return an action that `observation["action_mask"]` allows."""
+
+    def choose(self, turn: Turn) -> str:
+        if self._encoding is None or self._encoding.match is not self.match:
+            self._encoding = encoding(self.match)
+        return move_of(self.act(self._encoding.observation(turn)), self._encoding.numbered(turn))
+
+
+def move_of(action: SupportsIndex | None, moves: dict[int, str]) -> str:
+    if action is None or (move := moves.get(int(action))) is None:
+        raise ValueError(f"the action mask does not allow action {action}")
+    return move
