@@ -1,6 +1,7 @@
 """The strongest built-in. It looks ahead with the public SDK, while its clock or its effort lasts."""
 
 import argparse
+import gc
 
 from referee.bots.search.budget import Budget
 from referee.bots.search.epervier import EpervierPlayer
@@ -22,6 +23,11 @@ class Search(Bot):
         self._effort: int | None = parser.parse_args(words).effort
         if self._effort is not None and self._effort < 1:
             parser.error(f"--effort must be at least 1, not {self._effort}")
+
+    def run(self) -> None:
+        # A full collection would otherwise walk all that was imported, in the middle of a move.
+        gc.freeze()
+        super().run()
 
     def on_match_start(self, match: MatchStart) -> None:
         self._player = _PLAYERS[match.game](match, self.random)
