@@ -15,6 +15,8 @@ _PLAYERS: dict[str, type[EpervierPlayer | StrategiePlayer]] = {
 
 
 class Search(Bot):
+    _owns_process = False
+
     def __init__(self, *words: str) -> None:
         parser = argparse.ArgumentParser(prog="search")
         parser.add_argument(
@@ -25,7 +27,7 @@ class Search(Bot):
             parser.error(f"--effort must be at least 1, not {self._effort}")
 
     def run(self) -> None:
-        # A full collection would otherwise walk all that was imported, in the middle of a move.
+        self._owns_process = True
         gc.freeze()
         super().run()
 
@@ -34,4 +36,9 @@ class Search(Bot):
 
     def choose(self, turn: Turn) -> str:
         limit = self._effort or Deadline(self.match, turn, decisions_left=self._player.decisions_left)
+        if self._owns_process:
+            # A full collection that walks the caches takes tens of milliseconds, and may fall at the
+            # deadline. So each turn's garbage goes now, and what survives is never walked again.
+            gc.collect()
+            gc.freeze()
         return self._player.choose(turn, Budget(limit))
