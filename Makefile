@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: demo test lint compiled stubs pins
+.PHONY: demo test bench lint compiled stubs pins
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo
@@ -23,6 +23,12 @@ lint: .venv/has-lint
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+
+# Kaggle's package asks for gigabytes of libraries that its ConnectX never uses.
+bench: .venv/has-test compiled
+	$(BIN)/python -m pip install --quiet flask requests
+	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2 open_spiel==2.0.2
+	$(BIN)/python -m benchmarks $(PARTS)
 
 stubs: .venv/has-lint
 	@PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -I proto --python_out=$(STUBS) \

@@ -15,7 +15,7 @@ from referee.match.clock import Clock
 from referee.players.conductor import seated
 from referee.players.link import Link
 from referee.players.process_seat import ProcessSeat
-from referee.protocol.wire import Answer
+from referee.protocol.replies import Answer
 from referee.v1 import referee_pb2
 from referee.v1.referee_pb2 import PlayRequest
 from referee.v1.referee_pb2_grpc import RefereeServiceStub

@@ -76,7 +76,7 @@ class Arena:
         async with AsyncExitStack() as stack:
             host = await stack.enter_async_context(Host(self._secrets))
             stack.push_async_callback(self._press.stop)
-            stack.push_async_callback(self._pool.close)
+            await stack.enter_async_context(self._pool)
             builder = Builder(
                 host, tournament.terms.limits, form.limits.build_s, form.arena.fetch_dependencies
             )

@@ -77,13 +77,11 @@ def _run(new: str, old: str, bounds: tuple[float, float, int], flags: dict[str, 
             contest = replace(tournament.contest(bots, ()), seed=settle_seed(store, form.seed, bots, False))
 
             async def play() -> None:
-                try:
+                async with pool:
                     runner = Runner(store, pool, field.programs, field.origins)
                     await comparison.compare(
                         test, contest, runner, lambda _: click.echo(_line(test), err=True)
                     )
-                finally:
-                    await pool.close()
 
             until_interrupted(play())
             if flags["out"]:

@@ -23,6 +23,7 @@ from referee.report.progress import progress_display
 from referee.report.results import write_dice
 from referee.report.terminal_standings import describe_absentee, show_standings
 from referee.report.text import count, printable
+from referee.tournament.cluster import ClusterPool
 from referee.tournament.contest import Contest, settle_seed
 from referee.tournament.field import Field, build_field, find_field
 from referee.tournament.file import Tournament, read_tournament
@@ -43,6 +44,7 @@ class RunFlags:
     sandbox: SandboxSetting | None
     baseline: Path | None
     changed_only: bool
+    cluster: str | None
 
 
 def conduct(file: Path, flags: RunFlags) -> int:
@@ -73,7 +75,7 @@ def conduct(file: Path, flags: RunFlags) -> int:
             contest, seed=settle_seed(store, tournament.form.seed, contest.bots, flags.fresh_deals)
         )
         try:
-            _play(contest, store, field, flags, tournament.base, deadline)
+            _play(contest, store, field, flags, tournament, deadline)
         except KeyboardInterrupt:
             _say_what_is_kept(write_outputs(store, judge)[0])
             raise
@@ -149,10 +151,17 @@ def _forecast(contest: Contest, matches: int, jobs: int) -> None:
 
 
 def _play(
-    contest: Contest, store: Store, field: Field, flags: RunFlags, base: Path, deadline: float | None
+    contest: Contest,
+    store: Store,
+    field: Field,
+    flags: RunFlags,
+    tournament: Tournament,
+    deadline: float | None,
 ) -> None:
-    notes, pool = terminal.plain_console(stderr=True), LocalPool(flags.jobs)
-    runner = Runner(store, pool, field.programs, [base, *field.origins])
+    notes = terminal.plain_console(stderr=True)
+    build_s = tournament.form.limits.build_s
+    pool = ClusterPool(flags.cluster, field.sources, build_s) if flags.cluster else LocalPool(flags.jobs)
+    runner = Runner(store, pool, field.programs, [tournament.base, *field.origins])
     runner.retry_faults = flags.retry_faults
     runner.begin(contest)
     write_dice(store.folder, contest)
@@ -160,12 +169,11 @@ def _play(
         notes.print(f"The seed's SHA-256 is {contest.seed.hash}", style="dim", soft_wrap=True)
 
     async def play() -> None:
-        try:
-            await asyncio.wait_for(runner.run(contest), deadline and deadline - time.monotonic())
-        except TimeoutError:
-            notes.print("The time budget is spent.")
-        finally:
-            await pool.close()
+        async with pool:
+            try:
+                await asyncio.wait_for(runner.run(contest), deadline and deadline - time.monotonic())
+            except TimeoutError:
+                notes.print("The time budget is spent.")
 
     with progress_display(notes, contest.format().most_matches()) as runner.on_progress:
         until_interrupted(play())

@@ -14,6 +14,7 @@ MATCHES_WITHOUT_ASKING = 100_000
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--out", type=click.Path(path_type=Path), help="The results folder.  [default: results/FILE]")
 @jobs_flag
+@click.option("--cluster", metavar="ADDR", help="Play on the Dask cluster whose scheduler is there.")
 @click.option(
     "--dry-run", is_flag=True, help="Print the number of matches and the worst-case time, and stop."
 )

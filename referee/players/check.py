@@ -17,7 +17,8 @@ from referee.players.conductor import EXIT_GRACE_S, Conductor, seated
 from referee.players.other_seats import InnerSeat
 from referee.players.process_seat import ProcessSeat
 from referee.players.program import FOLDER, Program, expand, why_it_cannot_run
-from referee.protocol.wire import FROM_THE_FUTURE
+from referee.protocol.lines import future_lines
+from referee.protocol.protobuf import future_protobuf
 
 _FLUSH = "An unflushed stdout: flush after every line."
 _CAUSES = (
@@ -96,7 +97,9 @@ class Check:
         assert process is not None
 
         def send_with_more(message: Json) -> None:
-            for data in FROM_THE_FUTURE[self._source.manifest.transport](message):
+            for data in (future_lines if self._source.manifest.transport == "stdio" else future_protobuf)(
+                message
+            ):
                 link.write(data)
 
         link.send = send_with_more

@@ -16,7 +16,7 @@ from referee.match.limits import Limits
 from referee.players import warden
 from referee.players.building.cache import cache_folder
 from referee.players.census import Census
-from referee.players.service import Doorway, play_handler, start_server
+from referee.players.doorway import Doorway
 from referee.players.stopwatch import Stopwatch
 from referee.players.system import this_system
 
@@ -71,6 +71,8 @@ class Host:
         return await asyncio.shield(self._address)
 
     async def _serve(self) -> str:
+        from referee.players.service import play_handler, start_server  # stdio bots need not wait for gRPC
+
         server, address = await start_server(
             f"unix:{self.socket}" if _suits_a_socket(self.socket) else "127.0.0.1:0",
             [play_handler(self.doorway.admit)],

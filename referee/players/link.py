@@ -9,9 +9,10 @@ from referee.games.contract import Json
 from referee.match.faults import Reason
 from referee.match.limits import Limits
 from referee.players.stopwatch import Stopwatch
-from referee.protocol.wire import Reply
+from referee.protocol.replies import Reply
 
 _MOST_UNREAD = 64
+_MOMENT_MS = 1
 
 
 class Gone(NamedTuple):
@@ -39,6 +40,8 @@ class Link:
         """Never waits, even for a bot that does not read. The transport sets it, and the next two."""
         self.write: Callable[[bytes], None] = lambda data: None
         self.hang_up: Callable[[], None] = lambda: None
+        self.pull: Callable[[int], None] | None = None
+        """Waits some milliseconds for a message without the event loop, if the transport can."""
         self.gone: Gone | None = None
         self.unread: deque[Arrival] = deque()
         self._waiter: asyncio.Future[None] | None = None
@@ -59,6 +62,12 @@ class Link:
         self.unread.append(Arrival(message, self.stopwatch.now_ms()))
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
+
+    def receive_at_once(self) -> Arrival | None:
+        """The next message if it comes within a moment, and the loop has no other work due."""
+        if self.pull and not self.unread and self.stopwatch.has_a_moment():
+            self.pull(_MOMENT_MS)
+        return self.unread.popleft() if self.unread else None
 
     async def receive(self, until_ms: float) -> Arrival | None:
         """The next message, or None if there is none by that time."""

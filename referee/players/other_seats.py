@@ -7,7 +7,7 @@ from referee.players.host import Host
 from referee.players.link import Link
 from referee.players.seat import Seat
 from referee.players.stopwatch import Stopwatch
-from referee.protocol.wire import Answer, Hello
+from referee.protocol.replies import Answer, Hello
 
 
 class ManualSeat(Seat):

@@ -9,7 +9,9 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -18,6 +20,7 @@ from referee.match.faults import Offence, Reason
 from referee.players.census import Family
 from referee.players.host import Host
 from referee.players.log import Log
+from referee.players.system.pipes import DirectPipes
 from referee.players.system.portable import Launch
 from referee.players.warden import MARK, kill_group
 
@@ -30,6 +33,7 @@ class Process(asyncio.SubprocessProtocol):
     def __init__(self, host: Host, launch: Launch) -> None:
         self._host = host
         self._launch = launch
+        self._direct: DirectPipes | None = None
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
         self.family = Family(host.new_mark(), launch.limits, self._end_excess)
@@ -63,6 +67,15 @@ class Process(asyncio.SubprocessProtocol):
         assert isinstance(stdin, asyncio.WriteTransport)
         self.stdin = stdin
 
+    def read_directly(self) -> Callable[[int], None] | None:
+        """A function that waits some milliseconds for output and takes it in, where the system allows."""
+        if self._host.system.polls_pipes:
+            pipes: list[Any] = [self._transport.get_pipe_transport(fd) for fd in (2, 1)]
+            self._direct = DirectPipes(
+                [(pipes[0], partial(self.pipe_data_received, 2)), (pipes[1], self.on_output)]
+            )
+        return self._direct.pull if self._direct else None
+
     @property
     def status(self) -> int | None:
         return self._transport.get_returncode()
@@ -92,6 +105,8 @@ class Process(asyncio.SubprocessProtocol):
                 await self.wait(_TERM_GRACE_S)
         finally:
             self._kill()
+            if self._direct:
+                self._direct.close()
             self._host.census.remove(self.family)
             await _within(self._drained, 1)
             self._transport.close()

@@ -17,7 +17,7 @@ from referee.players.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.players.seat import Discount, Seat
 from referee.players.stdio import LineReader
 from referee.players.system.portable import Launch
-from referee.protocol.wire import write_line
+from referee.protocol.lines import write_line
 
 # A process's last words and its exit reach us by different roads, in any order.
 _SETTLE_S = 0.1
@@ -68,9 +68,15 @@ class ProcessSeat(Seat):
             process.stdin.close()
         return link
 
+    async def start(self, start_ms: float) -> Offence | None:
+        offence = await super().start(start_ms)
+        if self.link and self.process and self._program.transport == "stdio":
+            self.link.pull = self.process.read_directly()
+        return offence
+
     async def close(self, grace_s: float) -> None:
         process, self.process = self.process, None
-        self._host.doorway.withdraw(self._token)
+        self._host.doorway.admit(self._token)  # so that nothing else can use it
         if process is not None:
             await process.stop(grace_s)
         if self._copy is not None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.match.fixture import Identity
-from referee.protocol.wire import Transport
+from referee.protocol.replies import Transport
 
 FOLDER = "bot"
 

@@ -9,7 +9,7 @@ from referee.match.clock import Account
 from referee.match.faults import Offence, Reason
 from referee.players.link import Arrival, Gone, Link
 from referee.players.log import Log
-from referee.protocol.wire import Answer, Garbled, Hello
+from referee.protocol.replies import Answer, Garbled, Hello
 
 # A late bot is waited for this much longer, so that its fault can say how late it was.
 OVERRUN_WAIT_MS = 250
@@ -116,7 +116,7 @@ class Seat(ABC):
     ) -> tuple[Arrival | None, float]:
         """Waits until the player has had that much time of its own. Up to `free_ms`, no discount matters."""
         discount = None
-        if (arrival := await link.receive(since_ms + _WATCH_AFTER_MS)) is None:
+        if (arrival := link.receive_at_once() or await link.receive(since_ms + _WATCH_AFTER_MS)) is None:
             discount, own_ms, now_ms = (
                 self.watch(),
                 link.stopwatch.now_ms() - since_ms,

@@ -1,7 +1,6 @@
 """The gRPC service that bots connect to."""
 
 import asyncio
-import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,7 +11,8 @@ from grpc_reflection.v1alpha import reflection
 from referee.inputs.errors import InputError, MachineError
 from referee.match.faults import Reason
 from referee.players.link import CLOSED, Gone, Link
-from referee.protocol.wire import Hello, read_protobuf, write_protobuf
+from referee.protocol.protobuf import read_protobuf, write_protobuf
+from referee.protocol.replies import Hello
 from referee.v1.referee_pb2 import DESCRIPTOR
 
 SERVICE_NAME = DESCRIPTOR.services_by_name["RefereeService"].full_name
@@ -27,24 +27,6 @@ _OPTIONS = [
     ("grpc.http2.max_pings_without_data", 0),
 ]
 _EOF: Any = grpc.aio.EOF
-
-
-class Doorway:
-    """Admits each stream by a token that works once, and ties it to the link that waits for it."""
-
-    def __init__(self) -> None:
-        self._expected: dict[str, Link] = {}
-
-    def expect(self, link: Link) -> str:
-        token = secrets.token_hex(16)
-        self._expected[token] = link
-        return token
-
-    def withdraw(self, token: str) -> None:
-        self._expected.pop(token, None)
-
-    def admit(self, token: str) -> Link | None:
-        return self._expected.pop(token, None)
 
 
 def play_handler(admit: Callable[[str], Link | None]) -> grpc.GenericRpcHandler:

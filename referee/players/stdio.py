@@ -2,7 +2,7 @@
 
 from referee.match.faults import Reason
 from referee.players.link import CLOSED, Gone, Link
-from referee.protocol.wire import read_line
+from referee.protocol.lines import read_line
 
 
 class LineReader:

@@ -26,6 +26,10 @@ class Stopwatch:
             self._tick_due_ms = real_ms
         return real_ms - self._lost_ms
 
+    def has_a_moment(self) -> bool:
+        """Whether the loop may be blocked for a millisecond more without a tick falling overdue."""
+        return self._real_ms() < self._tick_due_ms - _SLACK_MS
+
     def tick(self) -> None:
         now_ms = self.now_ms()
         self._tick_due_ms = now_ms + self._lost_ms + TICK_MS + _SLACK_MS

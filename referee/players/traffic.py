@@ -7,7 +7,7 @@ from typing import TextIO
 from referee.games.contract import Json
 from referee.players.link import Gone
 from referee.players.seat import Tap
-from referee.protocol.wire import Answer, Garbled, Hello
+from referee.protocol.replies import Answer, Garbled, Hello
 
 
 class Traffic:

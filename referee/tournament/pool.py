@@ -9,12 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from referee.match.fixture import Fixture
 from referee.players.program import Program
 from referee.tournament.broadcast import Glimpse
 from referee.tournament.packing import Packed
+from referee.tournament.schedule import BLOCK_DEALS
 
 _STOP_S = 10
 
@@ -36,6 +37,8 @@ class WorkerLostError(Exception):
 
 
 class Pool(ABC):
+    block_deals = BLOCK_DEALS
+
     @property
     @abstractmethod
     def capacity(self) -> int:
@@ -45,8 +48,18 @@ class Pool(ABC):
     async def play(self, block: Block, deliver: Deliver) -> None:
         """Raises `WorkerLostError`."""
 
+    async def open(self) -> None:  # noqa: B027
+        pass
+
     @abstractmethod
     async def close(self) -> None: ...
+
+    async def __aenter__(self) -> Self:
+        await self.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
 
 class LocalPool(Pool):

@@ -15,7 +15,7 @@ from referee.tournament.contest import Contest
 from referee.tournament.formats import Stage
 from referee.tournament.packing import Packed
 from referee.tournament.pool import Block, Pool, WorkerLostError
-from referee.tournament.schedule import BLOCK_DEALS, Dealer
+from referee.tournament.schedule import Dealer
 from referee.tournament.store import Store
 
 _ATTEMPTS = 3
@@ -58,7 +58,7 @@ class Runner:
         self.on_progress(self.played)
         if not (missing := store.scheduled() - before - standing):
             return
-        most_deals = min(BLOCK_DEALS, math.ceil(missing / self._pool.capacity))
+        most_deals = min(self._pool.block_deals, math.ceil(missing / self._pool.capacity))
         await self._play_all(
             block for table in stage for block in dealer.blocks(table, self._is_due, most_deals)
         )

@@ -17,8 +17,10 @@ from referee.players.building.manifest import Manifest
 from referee.players.link import Link
 from referee.players.stdio import LineReader
 from referee.players.stopwatch import Stopwatch
+from referee.protocol.lines import read_line, write_line
 from referee.protocol.messages import Briefing
-from referee.protocol.wire import Answer, Garbled, Hello, read_line, read_protobuf, write_line, write_protobuf
+from referee.protocol.protobuf import read_protobuf, write_protobuf
+from referee.protocol.replies import Answer, Garbled, Hello
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 from tests.support.matches import fixture
 

@@ -3,8 +3,6 @@
 Bits run up each column in turn (a1, a2 … a13, b1 …), so their order is the notation's: by column, then row.
 """
 
-from collections.abc import Iterator
-
 COLUMNS = "abcdefgh"
 ROWS = 13
 
@@ -14,10 +12,14 @@ SQUARE = {
     for row in range(ROWS)
 }
 NAME = {square: name for name, square in SQUARE.items()}
+HIGHEST = (0, *NAME)
+"""A set's last square, by its `bit_length()`. Python finds that much sooner than the first, by `x & -x`."""
 
 START = sum(SQUARE[f"{column}1"] for column in COLUMNS)
 FINISH = START << (ROWS - 1)
-FIELD = sum(NAME) & ~START & ~FINISH
+BOARD = sum(NAME)
+BELOW_FINISH = BOARD ^ FINISH
+FIELD = BELOW_FINISH ^ START
 """Rows 2 to 12, where pieces walk."""
 
 FILES = tuple(((1 << ROWS) - 1) << (index * ROWS) for index in range(len(COLUMNS)))
@@ -28,11 +30,13 @@ def around(squares: int) -> int:
     return (squares << 1 | squares >> 1 | squares << ROWS | squares >> ROWS) & FIELD
 
 
-def each(squares: int) -> Iterator[int]:
+def each(squares: int) -> list[int]:
+    found = []
     while squares:
-        square = squares & -squares
-        yield square
+        found.append(square := HIGHEST[squares.bit_length()])
         squares ^= square
+    found.reverse()
+    return found
 
 
 def names(squares: int) -> list[str]:

@@ -1,9 +1,10 @@
 """Walks as text: `c1-e5:6`, and the hawk's `d13-c7:7xc9xd10`."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from referee.games.epervier.board import FILES, NAME, SQUARE, each, names
+from referee.games.epervier.board import HIGHEST, NAME, SQUARE, each, names
+from referee.games.epervier.walks import open_board_reach
 
 PASS = "pass"
 
@@ -15,29 +16,59 @@ class Walk(NamedTuple):
     captured: int
 
 
-@lru_cache(maxsize=1 << 14)
+_PLAIN_WALKS: dict[str, Walk] = {}
+
+
+class Fan:
+    """The texts of all walks from one square with one number of pips, written once."""
+
+    __slots__ = ("_places", "_targets", "_texts")
+
+    def __init__(self, origin: int, pips: int) -> None:
+        self._targets = open_board_reach(origin, pips)
+        walks = {f"{NAME[origin]}-{NAME[to]}:{pips}": Walk(origin, to, pips, 0) for to in each(self._targets)}
+        _PLAIN_WALKS.update(walks)
+        self._texts = list(walks)
+        self._places = bytes((self._targets & square - 1).bit_count() for square in HIGHEST)
+        """Where each target's text is, by its `bit_length()`."""
+
+    def write(self, targets: int, moves: list[str]) -> None:
+        """Few of an open board's targets are ever missing, so it adds them all and strikes those out."""
+        start = len(moves)
+        moves += self._texts
+        missing = self._targets ^ targets
+        while last := missing.bit_length():
+            missing ^= HIGHEST[last]
+            del moves[start + self._places[last]]
+
+    def write_captures(self, walks: dict[int, int]) -> list[str]:
+        """Given the targets for each set of captures."""
+        texts, places, moves = self._texts, self._places, []
+        for captured in sorted(walks, reverse=True):
+            targets, captures = walks[captured], _captures(captured)
+            while last := targets.bit_length():
+                targets ^= HIGHEST[last]
+                moves.append(texts[places[last]] + captures)
+        moves.reverse()
+        return moves
+
+
+@cache
+def fans(origin: int) -> dict[int, Fan]:
+    """By number of pips."""
+    return {pips: Fan(origin, pips) for pips in range(1, 13)}
+
+
 def read_walk(text: str) -> Walk:
-    squares, _, rest = text.partition(":")
-    origin, _, target = squares.partition("-")
-    pips, *captured = rest.split("x")
-    return Walk(SQUARE[origin], SQUARE[target], int(pips), sum(SQUARE[name] for name in captured))
+    if walk := _PLAIN_WALKS.get(text):
+        return walk
+    plain, _, captures = text.partition("x")
+    if plain not in _PLAIN_WALKS:
+        fans(SQUARE[plain.partition("-")[0]])
+    origin, target, pips, _ = _PLAIN_WALKS[plain]
+    return Walk(origin, target, pips, sum(map(SQUARE.__getitem__, captures.split("x"))) if captures else 0)
 
 
-@lru_cache(maxsize=1 << 14)
-def write_walks(origin: int, targets: int, pips: int) -> tuple[str, ...]:
-    """A text for each target. Whole sets often repeat and single columns nearly always: both are cached."""
-    texts: tuple[str, ...] = ()
-    for file in FILES:
-        if targets & file:
-            texts += _write_column(origin, targets & file, pips)
-    return texts
-
-
-@lru_cache(maxsize=1 << 12)
-def write_captures(captured: int) -> str:
-    return "".join("x" + name for name in names(captured))
-
-
-@lru_cache(maxsize=1 << 15)
-def _write_column(origin: int, targets: int, pips: int) -> tuple[str, ...]:
-    return tuple(f"{NAME[origin]}-{NAME[target]}:{pips}" for target in each(targets))
+@lru_cache(maxsize=1 << 13)
+def _captures(captured: int) -> str:
+    return "".join(["x" + name for name in names(captured)])

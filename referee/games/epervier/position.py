@@ -1,9 +1,10 @@
 """A position within a round, its legal moves and what they do."""
 
+from itertools import product
 from typing import NamedTuple
 
-from referee.games.epervier.board import FIELD, FINISH, START, each
-from referee.games.epervier.notation import PASS, read_walk, write_captures, write_walks
+from referee.games.epervier.board import BELOW_FINISH, FIELD, FINISH, HIGHEST, START, each
+from referee.games.epervier.notation import PASS, fans, read_walk
 from referee.games.epervier.options import Options
 from referee.games.epervier.walks import (
     attacker_reach,
@@ -14,6 +15,10 @@ from referee.games.epervier.walks import (
 )
 
 _DOUBLE_SIX = (6, 6)
+_FIRST_DICE: dict[tuple[int, ...], list[int]] = {
+    dice: sorted(set(dice)) for dice in product(range(1, 7), repeat=2)
+}
+_FIRST_DICE |= {(die,): [] for die in range(1, 7)}
 
 
 class Position(NamedTuple):
@@ -32,7 +37,7 @@ class Position(NamedTuple):
 
     @property
     def in_play(self) -> int:
-        return sum(self.attackers) & ~FINISH
+        return sum(self.attackers) & BELOW_FINISH
 
     def moves(self) -> list[str]:
         return self._hawk_moves() if self.seat == self.hawk_seat else self._attacker_moves() or [PASS]
@@ -47,13 +52,13 @@ class Position(NamedTuple):
                 if captured:
                     attackers = tuple([pawns & ~captured for pawns in attackers])
             else:
-                own = attackers[seat - 1] & ~origin | target
+                own = attackers[seat - 1] ^ origin | target
                 attackers = (*attackers[: seat - 1], own, *attackers[seat:])
                 if die := sum(dice) - pips:
                     halfway = Position(options, hawk_seat, hawk, attackers, seat, (die,), target)
-                    if halfway._stranding(own & ~FINISH & ~target, die, hawk | sum(attackers)) != -1:
+                    if halfway._stranding(own & BELOW_FINISH & ~target, die, hawk | sum(attackers)) != -1:
                         return halfway
-        in_play = sum(attackers) & ~FINISH
+        in_play = sum(attackers) & BELOW_FINISH
         if in_play << 1 == hawk and in_play & START:
             attackers = tuple([pawns & FINISH for pawns in attackers])
             return Position(options, hawk_seat, hawk, attackers, seat, (), blocked_out=in_play)
@@ -64,7 +69,7 @@ class Position(NamedTuple):
         seat = self.seat
         while True:
             seat = seat % len(self.attackers) + 1
-            if seat == self.hawk_seat or self.attackers[seat - 1] & ~FINISH:
+            if seat == self.hawk_seat or self.attackers[seat - 1] & BELOW_FINISH:
                 return seat
 
     def _hawk_moves(self) -> list[str]:
@@ -72,39 +77,51 @@ class Position(NamedTuple):
         walks = hawk_reach(self.hawk, pips, sum(self.attackers) & FIELD)
         if may_stand(self.hawk, pips, self.options.wait_on_line):
             walks[0] = walks.get(0, 0) | self.hawk
-        moves = list(write_walks(self.hawk, walks.pop(0, 0), pips))
-        for captured in sorted(walks):
-            captures = write_captures(captured)
-            moves += [walk + captures for walk in write_walks(self.hawk, walks[captured], pips)]
-        return moves
+        fan = fans(self.hawk)[pips]
+        moves: list[str] = []
+        fan.write(walks.pop(0, 0), moves)
+        return moves + fan.write_captures(walks) if walks else moves
 
     def _attacker_moves(self) -> list[str]:
-        options, dice = self.options, self.dice
+        options, _, hawk, attackers, seat, dice, moved, _ = self
         total = sum(dice)
-        splits = sorted(set(dice)) if len(dice) == 2 else []
-        occupied = self.hawk | sum(self.attackers)
-        pawns = self.attackers[self.seat - 1] & ~FINISH & ~self.moved
+        occupied = hawk | sum(attackers)
+        own = (attackers[seat - 1] ^ moved) & BELOW_FINISH
+        pawns = each(own)
+        may_wait = BELOW_FINISH if options.wait_on_line else FIELD
+        splits = [(die, self._may_strand(pawns, total - die, occupied)) for die in _FIRST_DICE[dice]]
         moves: list[str] = []
         single_dice: list[tuple[int, int, int]] = []
-        for pawn in each(pawns):
-            others = occupied ^ pawn
+        for pawn in pawns:
+            others, fan, stay = occupied ^ pawn, fans(pawn), pawn & may_wait
             reach = attacker_reach(pawn, total, others)
-            for die in splits:
-                targets = reach[die] | pawn if may_stand(pawn, die, options.wait_on_line) else reach[die]
-                single_dice.append((pawn, targets, die))
-                if targets := targets & ~self._stranding(pawns ^ pawn, total - die, others):
-                    moves += write_walks(pawn, targets, die)
-            targets = reach[total] | pawn if may_stand(pawn, total, options.wait_on_line) else reach[total]
+            for die, may_strand in splits:
+                targets = reach[die] if die & 1 else reach[die] | stay
+                if may_strand:
+                    single_dice.append((pawn, targets, die))
+                    targets &= ~self._stranding(own ^ pawn, total - die, others)
+                if targets:
+                    fan[die].write(targets, moves)
+            targets = reach[total] if total & 1 else reach[total] | stay
             if dice == _DOUBLE_SIX:
                 targets |= sprint_target(pawn, others, options.sprint_jumps)
-            moves += write_walks(pawn, targets, total)
-        return moves or [move for walks in single_dice for move in write_walks(*walks)]
+            fan[total].write(targets, moves)
+        for pawn, targets, die in () if moves else single_dice:
+            fans(pawn)[die].write(targets, moves)
+        return moves
+
+    def _may_strand(self, pawns: list[int], die: int, occupied: int) -> bool:
+        """False if whichever pawn moves first, and wherever to, another can surely play the die."""
+        wait_on_line = self.options.wait_on_line
+        risks = [stranding_squares(pawn, die, occupied ^ pawn, wait_on_line) for pawn in pawns[:3]]
+        first, second, third = *risks, *[-1] * (3 - len(risks))
+        return bool(first & second or first & third or second & third)
 
     def _stranding(self, pawns: int, die: int, occupied: int) -> int:
         """Where one more piece would leave none of the pawns able to play the die; -1 if none is now."""
         squares = -1
         while pawns and squares:
-            pawn = pawns & -pawns
+            pawn = HIGHEST[pawns.bit_length()]
             pawns ^= pawn
             squares &= stranding_squares(pawn, die, occupied ^ pawn, self.options.wait_on_line)
         return squares

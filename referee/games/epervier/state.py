@@ -35,7 +35,7 @@ class EpervierState(State):
         self._begin_round(1)
 
     def roll(self, dice: Dice) -> None:
-        options, hawk_seat, hawk, attackers, *_ = self._position
+        options, hawk_seat, hawk, attackers, _, _, _, _ = self._position
         self._position = Position(options, hawk_seat, hawk, attackers, self.seat, dice)
         self._events.append(Rolled(self.seat, dice))
         self.roll_due = None

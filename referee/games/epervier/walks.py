@@ -1,6 +1,17 @@
 """Where one piece can go with a number of pips."""
 
-from referee.games.epervier.board import FIELD, FILES, FINISH, ROWS, SQUARE, START, around, column_of, each
+from referee.games.epervier.board import (
+    BOARD,
+    FIELD,
+    FILES,
+    FINISH,
+    HIGHEST,
+    ROWS,
+    SQUARE,
+    START,
+    around,
+    column_of,
+)
 
 # The squares that a Sprint from each square crosses, its finish square included.
 _AHEAD = {square: FILES[column_of(square)] & -(square << 1) for square in SQUARE.values()}
@@ -13,15 +24,22 @@ def may_stand(piece: int, pips: int, wait_on_line: bool) -> bool:
 
 def attacker_reach(pawn: int, most_pips: int, others: int) -> list[int]:
     """Where the pawn's walks end, by number of pips. `others` is every other piece on the board."""
-    field = FIELD & ~others
-    finish = FINISH & ~others
+    free = BOARD ^ others
+    field, ahead = FIELD & free, (FIELD | FINISH) & free
     reach = [pawn]
     front = pawn
     for _ in range(most_pips):
-        ahead = front << 1
-        front = (ahead | front >> 1 | front << ROWS | front >> ROWS) & field
-        reach.append(front | ahead & finish)
+        ends = front << 1 & ahead | (front >> 1 | front << ROWS | front >> ROWS) & field
+        front = ends & field
+        reach.append(ends)
     return reach
+
+
+def open_board_reach(piece: int, pips: int) -> int:
+    """Every square that a move of that many pips could ever end on, whoever makes it."""
+    stays = piece if may_stand(piece, pips, True) else 0
+    sprints = sprint_target(piece, 0, True) if pips == 12 else 0
+    return attacker_reach(piece, pips, 0)[pips] | stays | sprints
 
 
 def sprint_target(pawn: int, others: int, jumps: bool) -> int:
@@ -37,7 +55,7 @@ def stranding_squares(pawn: int, die: int, others: int, wait_on_line: bool) -> i
     """
     if may_stand(pawn, die, wait_on_line):
         return 0
-    exits = _NEIGHBOURS[pawn] & ~others
+    exits = _NEIGHBOURS[pawn] & (BOARD ^ others)
     if die == 1:
         exits |= pawn << 1 & FINISH & ~others
     if not exits:
@@ -49,16 +67,21 @@ def stranding_squares(pawn: int, die: int, others: int, wait_on_line: bool) -> i
 
 def hawk_reach(hawk: int, pips: int, prey: int) -> dict[int, int]:
     """Where the hawk's walks end, by the set of attackers captured on the way."""
-    walks = {0: hawk}
+    front = hawk
+    while pips and not (wider := (front << 1 | front >> 1 | front << ROWS | front >> ROWS) & FIELD) & prey:
+        front, pips = wider, pips - 1
+    walks = {0: front}
     for _ in range(pips):
         longer: dict[int, int] = {}
         for captured, front in walks.items():
             front = (front << 1 | front >> 1 | front << ROWS | front >> ROWS) & FIELD
-            caught = front & prey & ~captured
-            if front != caught:
-                longer[captured] = longer.get(captured, 0) | front ^ caught
-            if caught:
-                for pawn in each(caught):
-                    longer[captured | pawn] = longer.get(captured | pawn, 0) | pawn
+            caught = front & (prey ^ captured)
+            if front := front ^ caught:
+                longer[captured] = longer.get(captured, 0) | front
+            while caught:
+                pawn = HIGHEST[caught.bit_length()]
+                caught ^= pawn
+                more = captured | pawn
+                longer[more] = longer.get(more, 0) | pawn
         walks = longer
     return walks

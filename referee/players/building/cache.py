@@ -1,6 +1,7 @@
 """Where bots are unpacked and built. All of it can be deleted between runs."""
 
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +17,7 @@ def cache_folder() -> Path:
 @contextmanager
 def filling(folder: Path) -> Iterator[Path]:
     """An empty folder that becomes `folder` once it is filled, unless another process was quicker."""
-    draft = folder.with_name(f"{folder.name}.{os.getpid()}.part")
-    shutil.rmtree(draft, ignore_errors=True)
+    draft = folder.with_name(f"{folder.name}.{secrets.token_hex(4)}.part")
     draft.mkdir(parents=True)
     try:
         yield draft

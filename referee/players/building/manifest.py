@@ -13,7 +13,7 @@ from referee.inputs.forms import Form, among, read_form
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import quote
 from referee.players.building.dependencies import ECOSYSTEMS
-from referee.protocol.wire import Transport
+from referee.protocol.replies import Transport
 
 MANIFEST = "bot.toml"
 NAME_LENGTH = 64

@@ -36,7 +36,7 @@ _INSIDE = ("/bin/sh", "-c", 'printf + >&2; exec "$@" 1>&3 3>&-', "sh")
 
 
 def wrap(launch: Launch, secrets: Collection[Path]) -> Invocation:
-    tools = toolchains(launch.command)
+    tools = toolchains(launch.command, building=bool(launch.writable))
     settings = (*_SETTINGS, *(_NETWORK_SETTINGS if launch.network else ()))
     readable = {*map(Path, _SYSTEM), *tools.folders, *launch.readable}
     readable.update(path for pattern in settings for path in Path("/etc").glob(pattern))

@@ -19,6 +19,8 @@ _MOST_THREADS = 4096
 
 
 class Linux(System):
+    polls_pipes = True
+
     def __init__(self) -> None:
         self._prlimit = shutil.which("prlimit")
         self.limits_files = self._prlimit is not None

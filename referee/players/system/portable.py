@@ -32,6 +32,7 @@ class Invocation(NamedTuple):
 
 class System:
     limits_files = False
+    polls_pipes = False
 
     def sandbox_problem(self) -> str | None:
         """Why there is no sandbox, if there is none."""

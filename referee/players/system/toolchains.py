@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import referee
 
-_USUAL_TOOLS = ("node", "npm", "go", "cargo", "java", "javac", "g++", "make", "cmake")
+_RUNTIMES = ("node", "java")
+_BUILD_TOOLS = ("npm", "go", "cargo", "javac", "g++", "make", "cmake")
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
@@ -21,9 +22,11 @@ class Toolchains(NamedTuple):
     path: str
 
 
-def toolchains(command: Iterable[str]) -> Toolchains:
+def toolchains(command: Iterable[str], building: bool) -> Toolchains:
     """The usual ones, this Python with the SDK, and any that the command names."""
-    programs = [program for name in (*command, *_USUAL_TOOLS) if (program := _find(name))]
+    programs = [
+        program for name in (*command, *_RUNTIMES, *_BUILD_TOOLS * building) if (program := _find(name))
+    ]
     extra = [Path(folder) for folder in os.environ.get("REFEREE_TOOLS", "").split(os.pathsep) if folder]
     folders = [*_python_folders(), *(folder for _, folder in programs), *extra]
     bins = [

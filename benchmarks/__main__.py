@@ -1,0 +1,32 @@
+"""`python -m benchmarks [PART...]` prints the table of docs/performance.md."""
+
+import os
+import sys
+
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
+from benchmarks import clocks, cluster, rules, scale, sequential, transports
+
+_STRATEGIE = {"label": "Stratégie", "game": "strategie", "options": {"mode": "quick"}}
+PARTS = {
+    "rules": rules.rows,
+    "stdio": transports.stdio_rows,
+    "stdio-strategie": lambda: transports.stdio_rows(deals=50, **_STRATEGIE),
+    "grpc": transports.grpc_rows,
+    "jobs": scale.jobs_rows,
+    "length": scale.length_rows,
+    "field": scale.field_rows,
+    "clocks": clocks.rows,
+    "help": scale.help_rows,
+    "cluster": cluster.rows,
+    "errors": sequential.error_rows,
+    "saving": sequential.saving_rows,
+}
+
+if unknown := set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"no such part: {', '.join(unknown)}; there are {', '.join(PARTS)}")
+print("| What | Measured | Against | Ratio | Target | Met |\n|---|--:|--:|--:|--:|---|")
+for part in sys.argv[1:] or PARTS:
+    for row in PARTS[part]():
+        print(row, flush=True)

@@ -1,0 +1,41 @@
+"""A decision in the rules alone, beside a backgammon move in OpenSpiel."""
+
+import random
+import time
+
+from benchmarks.method import at_most, interleaved
+from referee.games import GAMES
+
+_DECISIONS = 30_000
+
+
+def ours(game, options=None):
+    rules, lots, decisions = GAMES[game].configure(options or {}), random.Random(), 0
+    began = time.perf_counter()
+    while decisions < _DECISIONS:
+        state = rules.start()
+        while state.seat:
+            if state.roll_due:
+                state.roll((int(lots.random() * 6) + 1, int(lots.random() * 6) + 1))
+            state.play(lots.choice(state.moves()))
+            decisions += 1
+    return (time.perf_counter() - began) / decisions * 1e6
+
+
+def backgammon():
+    import pyspiel
+
+    game, lots, decisions = pyspiel.load_game("backgammon"), random.Random(), 0
+    began = time.perf_counter()
+    while decisions < _DECISIONS:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            decisions += not state.is_chance_node()
+            state.apply_action(lots.choice(state.legal_actions()))
+    return (time.perf_counter() - began) / decisions * 1e6
+
+
+def rows():
+    epervier, strategie, theirs = interleaved(lambda: ours("epervier"), lambda: ours("strategie"), backgammon)
+    yield at_most("A decision in the rules, Épervier", epervier, theirs, 2)
+    yield at_most("A decision in the rules, Stratégie", strategie, theirs, 2)

@@ -1,0 +1,49 @@
+"""Reads a process's pipes directly. For a quick bot, a trip round the event loop outlasts the move."""
+
+import asyncio
+import os
+import select
+from collections.abc import Callable, Sequence
+
+_CHUNK_BYTES = 1 << 16
+
+
+class DirectPipes:
+    """Takes the reading over from asyncio's transports, and hands each back at its end."""
+
+    def __init__(self, pipes: Sequence[tuple[asyncio.ReadTransport, Callable[[bytes], None]]]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._poll = select.poll()
+        self._pipes = {}
+        for transport, receive in pipes:
+            if not transport.is_closing():
+                transport.pause_reading()
+                fd = os.dup(transport.get_extra_info("pipe").fileno())
+                self._pipes[fd] = (transport, receive)
+                self._poll.register(fd, select.POLLIN)
+                self._loop.add_reader(fd, self._read, fd)
+
+    def pull(self, most_ms: int) -> None:
+        """Blocks the loop until something comes, for that long at most."""
+        for fd, _ in self._poll.poll(most_ms):
+            self._read(fd)
+
+    def close(self) -> None:
+        for fd in list(self._pipes):
+            self._hand_back(fd)
+
+    def _read(self, fd: int) -> None:
+        try:
+            data = os.read(fd, _CHUNK_BYTES)
+        except BlockingIOError:
+            return
+        if data:
+            self._pipes[fd][1](data)
+        else:
+            self._hand_back(fd)
+
+    def _hand_back(self, fd: int) -> None:
+        self._loop.remove_reader(fd)
+        self._poll.unregister(fd)
+        os.close(fd)
+        self._pipes.pop(fd)[0].resume_reading()

@@ -1,0 +1,46 @@
+"""Messages as stdio carries them: JSON, one a line. What a bot sends may be any bytes at all."""
+
+from functools import partial
+from typing import Any
+
+import orjson
+
+from referee.games.contract import Json
+from referee.protocol.replies import Answer, Garbled, Hello, Reply
+
+write_line = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def read_line(line: bytes) -> Reply:
+    try:
+        message = orjson.loads(line.removeprefix(b"\xef\xbb\xbf"))
+    except ValueError:
+        message = None
+    if type(message) is not dict:
+        return Garbled.of("wrote a line that is not a JSON object in UTF-8", line)
+    if type(answer := message.get("answer")) is dict:
+        turn_id, move = answer.get("id"), answer.get("move")
+        if type(move) is str and (type(turn_id) is int or _is_whole(turn_id)):
+            return Answer(turn_id if type(turn_id) is int else int(float(str(turn_id))), move)
+    if answer is not None:
+        return Garbled.of('sent an answer without a whole number in "id" and text in "move"', line)
+    if type(message.get("hello")) is dict:
+        return Hello("")
+    return Garbled.of("sent neither a hello nor an answer", line)
+
+
+def future_lines(message: Json) -> list[bytes]:
+    """The message as a later referee might send it: with unknown fields, and after one of an unknown kind."""
+
+    def extended(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: extended(inner) for key, inner in value.items()} | {"new_field": {"id": [0.5, None]}}
+        return [*map(extended, value)] if isinstance(value, list | tuple) else value
+
+    return [write_line({"new_message": {"id": 0}}), write_line({k: extended(v) for k, v in message.items()})]
+
+
+def _is_whole(number: object) -> bool:
+    """proto3 JSON lets a number be 7.0 or "7"."""
+    digits = str(number).removesuffix(".0")
+    return digits.isascii() and digits.isdigit() and len(digits) <= 10

@@ -1,0 +1,32 @@
+"""Messages as gRPC carries them. What a bot sends may be any bytes at all."""
+
+from google.protobuf.message import DecodeError
+
+from referee.games.contract import Json
+from referee.protocol.replies import Answer, Garbled, Hello, Reply
+from referee.v1.referee_pb2 import PlayRequest, PlayResponse
+
+
+def write_protobuf(message: Json) -> bytes:
+    return PlayResponse(**message).SerializeToString()
+
+
+def read_protobuf(data: bytes) -> Reply:
+    try:
+        request = PlayRequest.FromString(data)
+    except DecodeError:
+        return Garbled.of("sent bytes that are not a PlayRequest in valid UTF-8", data)
+    match request.WhichOneof("message"):
+        case "answer":
+            return Answer(request.answer.id, request.answer.move)
+        case "hello":
+            return Hello(request.hello.token)
+    return Garbled("sent a PlayRequest with neither a hello nor an answer")
+
+
+def future_protobuf(message: Json) -> list[bytes]:
+    """The message as a later referee might send it: with unknown fields, and after one of an unknown kind."""
+    unknown = b"\xe2\x76\x03new"  # field 1900, of three bytes
+    response = PlayResponse(**message)
+    getattr(response, next(iter(message))).MergeFromString(unknown)
+    return [unknown, response.SerializeToString() + unknown]
