@@ -6,7 +6,7 @@ STUBS ?= .
 .PHONY: demo test bench lint compiled stubs pins
 
 demo: .venv/has-run compiled
-	$(BIN)/referee run tournaments/demo.toml --out results/demo
+	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
 
 # Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
 test: .venv/has-test compiled

@@ -22,7 +22,11 @@ TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 def blocks(page, language):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return [code for kind, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE) if kind == language]
+    return [
+        code
+        for kind, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+        if kind == language
+    ]
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
@@ -32,12 +36,16 @@ def test_every_link_leads_to_a_file_and_a_heading():
             assert target.exists(), f"{page.name}: {path}"
             if anchor:
                 headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], f"{page.name}: {anchor}"
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                    f"{page.name}: {anchor}"
+                )
 
 
 def test_every_command_and_key_is_documented():
     forms = [Manifest, *(form for name, form in vars(file).items() if name.endswith("Form"))]
-    assert [key for form in forms for key in form.model_fields if not re.search(rf"[`\[\n]{key}\b", TEXT)] == []
+    assert [
+        key for form in forms for key in form.model_fields if not re.search(rf"[`\[\n]{key}\b", TEXT)
+    ] == []
     assert [name for name in commands.commands if f"referee {name}" not in TEXT] == []
 
 
@@ -45,13 +53,18 @@ def test_the_files_are_valid():
     for page in "tournaments.md", "results.md", "ci.md":
         assert fill(file.TournamentForm, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])).plan()
     assert fill(Manifest, tomllib.loads(blocks("write-a-bot.md", "toml")[0])).transport == "stdio"
-    assert GAMES["strategie"].configure({"mode": "quick", "board": blocks("rules/strategie.md", "")[0]}).seats == 2
+    assert (
+        GAMES["strategie"].configure({"mode": "quick", "board": blocks("rules/strategie.md", "")[0]}).seats
+        == 2
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_position_is_answered(game):
     (line,) = blocks(f"rules/{game}.md", "json")
-    assert "after" in json.loads(subprocess.run([*COMMAND, "moves"], input=line.encode(), capture_output=True).stdout)
+    assert "after" in json.loads(
+        subprocess.run([*COMMAND, "moves"], input=line.encode(), capture_output=True).stdout
+    )
 
 
 def test_the_whole_bot_passes_the_check():

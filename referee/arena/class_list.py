@@ -10,7 +10,11 @@ from referee.inputs.text_files import read_text
 from referee.inputs.values import fold, quote
 from referee.players.building.manifest import check_name
 
+Rows = list[tuple[int, list[str]]]
+"""Those that are not blank, each with its line's number."""
+
 MOST_NAMES = 5000
+_MOST_TITLE_LINES = 10
 _NAME_HEADING = re.compile(
     r"((first|given|last|family|full|student|team)-?)?name|surname|student|entrant|team"
     r"|prenom|nom(-de-famille|-complet|-prenom)?|eleve|etudiant|equipe"
@@ -22,14 +26,11 @@ def read_class_list(path: Path) -> list[str]:
     with located(f"{path}: "):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise InputError("is a workbook; save the list as CSV")
-        rows = _rows(read_text(path))
-        columns = [
-            n for n, cell in enumerate(rows[0][1] if rows else []) if _NAME_HEADING.fullmatch(fold(cell))
-        ]
+        rows, columns = _table(read_text(path))
         problems, names = Problems(), {}
-        for line, row in rows[bool(columns) :]:
+        for line, row in rows:
             with problems.at(f"line {line}: "):
-                name = check_name(" ".join(" ".join(row[n] for n in columns or [0] if n < len(row)).split()))
+                name = check_name(" ".join(" ".join(row[n] for n in columns if n < len(row)).split()))
                 if fold(name) in names:
                     raise InputError(f"{quote(name)} comes twice; tell the two apart")
                 names[fold(name)] = name
@@ -39,17 +40,25 @@ def read_class_list(path: Path) -> list[str]:
     return list(names.values())
 
 
-def _rows(text: str) -> list[tuple[int, list[str]]]:
-    """Those that are not blank, each with its line's number."""
-    if declared := re.match(r'"?sep=(.)"?\n', text):
-        delimiter, text = declared[1], text[declared.end() - 1 :]
-    else:
-        first = next((line for line in text.split("\n") if line.strip()), "")
-        delimiter = max("\t;,", key=re.sub(r'"[^"]*"', "", first).count)
+def _table(text: str) -> tuple[Rows, list[int]]:
+    """The rows of names, and the columns that hold them. A title may stand above the headings."""
+    text = re.sub(r'\A"?sep=."?\n', "\n", text)
+    readings = [_rows(text, delimiter) for delimiter in "\t;,"]
+    for index in range(_MOST_TITLE_LINES):
+        for rows in readings:
+            cells = rows[index][1] if index < len(rows) else []
+            if columns := [
+                number for number, cell in enumerate(cells) if _NAME_HEADING.fullmatch(fold(cell))
+            ]:
+                return rows[index + 1 :], columns
+    return max(readings, key=lambda rows: min((len(row) for _, row in rows), default=0)), [0]
+
+
+def _rows(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         return [
-            (reader.line_num, row) for row in reader if "".join(row).strip() and not row[0].startswith("#")
+            (reader.line_num, row) for row in reader if "".join(row).strip() and row[0][:1] not in ("#", "`")
         ]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None

@@ -56,6 +56,10 @@ class Line:
                     f"{self.address} has a certificate that nothing vouches for: give the --token of your "
                     "invitation to this arena, or --ca"
                 ) from None
+            if "Expected SETTINGS frame" in str(error.details()):
+                raise InputError(
+                    f"{self.address} speaks no gRPC; the site's port is usually one higher"
+                ) from None
             raise MachineError(f"the arena at {self.address} failed: {error.details()}") from None
 
     def _channel(self, certificate: bytes | None) -> grpc.aio.Channel:

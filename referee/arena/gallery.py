@@ -39,12 +39,19 @@ class Gallery:
         self._glimpses: dict[str, tuple[float, Glimpse]] = {}
 
     def show(self, glimpse: Glimpse) -> None:
-        now = time.monotonic()
-        self._glimpses[glimpse.id] = (now, glimpse)
-        for match_id, (then, _) in sorted(self._glimpses.items(), key=lambda item: item[1][0]):
-            if then < now - _SHOWN_S or len(self._glimpses) > _MOST_SHOWN:
-                del self._glimpses[match_id]
+        self._glimpses[glimpse.id] = (time.monotonic(), glimpse)
+        if len(self._glimpses) > _MOST_SHOWN:
+            del self._glimpses[min(self._glimpses, key=lambda match_id: self._glimpses[match_id][0])]
         self._change_scene()
+
+    def clear_away(self) -> None:
+        """A match stays on show for a while after its last news."""
+        fresh = {
+            key: shown for key, shown in self._glimpses.items() if shown[0] > time.monotonic() - _SHOWN_S
+        }
+        if len(fresh) < len(self._glimpses):
+            self._glimpses = fresh
+            self._change_scene()
 
     def post(self, results: Path) -> None:
         self.standings = results.read_text(encoding="utf-8")

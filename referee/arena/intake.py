@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 from referee.arena.registry import Entrant, Version
 from referee.arena.roster import Roster, submitted_source
-from referee.inputs.errors import InputError, MachineError, located
+from referee.inputs.errors import InputError, located
 from referee.match.fixture import Terms
+from referee.players.building.archives import unzip
+from referee.players.building.cache import remove
 from referee.players.building.manifest import check_name
 from referee.players.check import Check, CheckStep
 from referee.report.site.rendering import slug
@@ -113,6 +115,9 @@ class Intake:
 
     def examine(self, entrant: Entrant, name: str, upload: Path) -> AsyncIterator[News]:
         """It goes on to its verdict whether or not anybody still listens."""
+        if obstacle := self.obstacle:  # it may have come during the upload
+            _discard(upload)
+            raise RefusalError(Ground.CLOSED, obstacle)
         if entrant.id in self._checking:
             _discard(upload)
             raise RefusalError(Ground.LIMIT, "one submission at a time: your last is still being checked")
@@ -126,6 +131,11 @@ class Intake:
 
         return news()
 
+    async def finish(self) -> None:
+        """Waits for the verdicts on all that came in time."""
+        while self._checking:
+            await asyncio.wait(self._checking.values())
+
     async def stop(self) -> None:
         tasks = list(self._checking.values())
         for task in tasks:
@@ -138,9 +148,11 @@ class Intake:
             async with self._bench:
                 verdict = await self._judge(entrant, name, upload, queue)
         except InputError as error:
-            queue.put_nowait(CheckStep("is a bot", str(error).replace(str(upload), "the zip")))
-        except (MachineError, OSError) as error:
-            log.error("a submission could not be checked: %s", error)
+            queue.put_nowait(
+                CheckStep("is a bot", str(error).replace(str(upload.with_suffix("")), "the zip"))
+            )
+        except Exception as error:
+            log.error("a submission could not be checked: %r", error)
             queue.put_nowait(
                 CheckStep("is checked", "the arena itself failed, by no fault of the bot; try again")
             )
@@ -155,7 +167,9 @@ class Intake:
 
     async def _judge(self, entrant: Entrant, name: str, upload: Path, queue: asyncio.Queue[News]) -> Verdict:
         roster, settings, game = self._roster, self._settings, self._terms.rules.name
-        source = await asyncio.to_thread(submitted_source, upload, settings.unpacked_mb << 20)
+        (files := upload.with_suffix("")).mkdir()
+        await asyncio.to_thread(unzip, upload, files, settings.unpacked_mb << 20)
+        source = await asyncio.to_thread(submitted_source, files, files)
         with located("the bot's name "):
             wanted = source.manifest.name or check_name(name or entrant.name)
         own = roster.registry.bots_of(entrant).keys() - {f"{entrant.name} (remote)"}
@@ -170,6 +184,8 @@ class Intake:
         async for step in check.steps():
             queue.put_nowait(step._replace(problem=step.problem.replace(f"{home}: ", "")))
         if check.program is None:
+            if check.built and all(program.built != check.built for program in roster.programs.values()):
+                await asyncio.to_thread(remove, check.built)
             return Verdict(False)
         bot = check.program.identity._replace(name=roster.name_for(entrant, wanted))
         number = roster.registry.next_number(bot.name)
@@ -193,5 +209,4 @@ def _keep(upload: Path, archive: Path) -> None:
 
 
 def _discard(upload: Path) -> None:
-    upload.unlink(missing_ok=True)
-    upload.parent.rmdir()
+    remove(upload.parent)

@@ -3,13 +3,13 @@
 import asyncio
 import math
 import random
-import time
 from collections.abc import AsyncIterator, Callable
 
 import grpc
 from google.protobuf.json_format import MessageToDict
 
 from referee.arena.client import Line
+from referee.games.contract import Json
 from referee.inputs.errors import InputError, MachineError
 from referee.match.clock import Clock
 from referee.players.conductor import seated
@@ -25,38 +25,30 @@ _SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.5, 60.0
 
 async def relay(line: Line, seat: ProcessSeat, say: Callable[[str], None]) -> None:
     """Until it is cancelled, or the arena refuses the token."""
-    wait_s = _SHORTEST_WAIT_S
+    wait_s = _SHORTEST_WAIT_S / 2
     while True:
-        began = time.monotonic()
+        wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
         try:
             async with line.channel() as channel, seated([seat]):
                 if offence := await seat.start(10 * Clock.start_ms):
                     raise InputError(f"the bot does not start: {offence.detail}")
-                say(f"Connected to {line.address}")
-                cause = await _carry(channel, line.token, seat)
+                say(f"Connecting to {line.address}")
+                async for message in _messages(channel, line.token, seat):
+                    seat.tell(message)
+                    wait_s = _SHORTEST_WAIT_S if "match_end" in message else wait_s
+            cause = "the arena ended the stream"
         except MachineError as error:
             cause = str(error)
-        wait_s = (
-            _SHORTEST_WAIT_S
-            if time.monotonic() - began > _LONGEST_WAIT_S
-            else min(2 * wait_s, _LONGEST_WAIT_S)
-        )
         say(f"{cause}; trying again in about {wait_s:g} s")
-        await asyncio.sleep(
-            wait_s * random.uniform(0.7, 1.3)
-        )  # so that a whole class does not come back at once
+        await asyncio.sleep(wait_s * random.uniform(0.7, 1.3))  # or a whole class would come back at once
 
 
-async def _carry(channel: grpc.aio.Channel, token: str, seat: ProcessSeat) -> str:
+async def _messages(channel: grpc.aio.Channel, token: str, seat: ProcessSeat) -> AsyncIterator[Json]:
     assert seat.link is not None
-    call = RefereeServiceStub(channel).Play(_answers(seat.link, token))
-    async for message in call:
-        seat.tell(
-            MessageToDict(
-                message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
-            )
+    async for message in RefereeServiceStub(channel).Play(_answers(seat.link, token)):
+        yield MessageToDict(
+            message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )
-    return "the arena ended the stream"
 
 
 async def _answers(link: Link, token: str) -> AsyncIterator[PlayRequest]:

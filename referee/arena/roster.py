@@ -80,7 +80,8 @@ class Roster:
             bot = Identity(version.bot, version.hash)
             if version.archive and bot not in self.programs and version not in self._unbuildable:
                 try:
-                    source = await asyncio.to_thread(submitted_source, self.folder / version.archive)
+                    archive = self.folder / version.archive
+                    source = await asyncio.to_thread(submitted_source, archive, archive.parent)
                     self.programs[bot] = replace(await self.builder.build(source), identity=bot)
                 except InputError as error:
                     self._unbuildable.add(version)
@@ -103,6 +104,6 @@ class Roster:
             self.changed.set()
 
 
-def submitted_source(archive: Path, most_bytes: int | None = None) -> Source:
-    """Its origin is the folder of the bot's versions, so that they share their compilers' caches."""
-    return replace(source_at(archive, BotForm(bot=archive.name), most_bytes), origin=archive.parent)
+def submitted_source(place: Path, home: Path) -> Source:
+    """From a zip or its files. Its origin is the home of the bot's versions, so they share caches."""
+    return replace(source_at(place, BotForm(bot=place.name)), origin=home, whole=True)

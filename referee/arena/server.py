@@ -28,6 +28,7 @@ from referee.players.link import Link
 from referee.players.service import play_handler, start_server
 from referee.report.results import RESULTS
 from referee.report.site.pages import FINAL
+from referee.report.text import printable
 from referee.stats.ratings import Estimate
 from referee.tournament.contest import LADDER, Contest, settle_seed
 from referee.tournament.field import Field
@@ -69,10 +70,6 @@ class Arena:
     async def run(self) -> None:
         """Until it is cancelled."""
         tournament, store, form = self._tournament, self._store, self._tournament.form
-        if (earlier := store.fact("contest")) and earlier["plan"]["format"] != LADDER:
-            raise InputError(
-                f"{store.folder}: holds a tournament's results; give the arena a folder of its own"
-            )
         async with AsyncExitStack() as stack:
             host = await stack.enter_async_context(Host(self._secrets))
             stack.push_async_callback(self._press.stop)
@@ -85,7 +82,8 @@ class Arena:
             runner = Runner(store, self._pool, [], self._secrets)
             runner.programs = roster.programs
             plan = Plan(LADDER, form.deals, form.partners, form.seatings)
-            self._contest = replace(self._new_contest(store, ()), plan=plan)
+            self._contest = replace(self._new_contest(store, ()), plan=plan, kind="an arena")
+            self._contest.check_folder(store)
             self._ladder = Ladder(self._contest, roster, runner, self._gallery.show, self._news.set)
             self._ladder.follow_roster()
             await self._publish(at_once=True)
@@ -98,11 +96,11 @@ class Arena:
             except ExceptionGroup as errors:
                 raise _first(errors) from None
 
-    def _new_contest(self, store: Store, bots: tuple[Identity, ...]) -> Contest:
+    def _new_contest(self, store: Store, bots: tuple[Identity, ...], fresh: bool = False) -> Contest:
         """Its seed is always drawn, and its site shows no logs."""
         contest = self._tournament.contest(bots, tuple(self._field.absent))
         return replace(
-            contest, seed=settle_seed(store, None, bots, False), site=contest.site._replace(logs=False)
+            contest, seed=settle_seed(store, None, bots, fresh), site=contest.site._replace(logs=False)
         )
 
     async def _open_doors(self, stack: AsyncExitStack) -> None:
@@ -110,6 +108,7 @@ class Arena:
         intake = Intake(
             self._store, self._roster, tournament.terms, tournament.form.arena, hosting.unsandboxed_uploads
         )
+        self._intake = intake
         stack.push_async_callback(intake.stop)
         service = ArenaService(self._roster.registry, intake, self._gallery, library)
         credentials = None
@@ -172,11 +171,12 @@ class Arena:
         while True:
             final = self._store.fact("final")
             async with asyncio.TaskGroup() as group:
-                play = group.create_task(self._play_final() if final else self._play_ladder())
+                play = group.create_task(self._play_final(final) if final else self._play_ladder())
                 while self._store.fact("final") == final:
                     await asyncio.sleep(_LOOK_S)
                     await self._roster.refresh()
                     self._ladder.follow_roster()
+                    self._gallery.clear_away()
                 play.cancel()
 
     async def _play_ladder(self) -> None:
@@ -184,26 +184,33 @@ class Arena:
         self._news.set()
         await self._ladder.run(self._pool.capacity)
 
-    async def _play_final(self) -> None:
+    async def _play_final(self, number: int) -> None:
         """A tournament like any other, in a folder of its own. It shares deals, so remote bots stay out."""
-        bots = tuple(bot for bot in self._roster.bots if bot in self._roster.programs)
-        if len(bots) < self._contest.dealer.table_size:
-            log.error("There is no final: a table needs %d bots", self._contest.dealer.table_size)
+        await self._intake.finish()
+        try:
+            with open_store(self._folder / FINAL, create=True, claim=True) as store:
+                runner = Runner(store, self._pool, self._roster.programs.values(), self._secrets)
+                contest = Contest.load(store) if store.fact("final") == number else self._new_final(store)
+                if not contest.complete:
+                    if gone := [bot.name for bot in contest.bots if bot not in runner.programs]:
+                        raise InputError(f"{', '.join(gone)} can no longer play; reopen, and call another")
+                    log.info("The final begins. Its seed's SHA-256 is %s", contest.seed.hash)
+                    runner.begin(contest)
+                    store.set_fact("final", number)
+                    await runner.run(contest)
+        except (InputError, MachineError) as error:
+            log.error("The final cannot be played: %s", printable(str(error)))
             return
-        with open_store(self._folder / FINAL, create=True, claim=True) as store:
-            contest = self._new_contest(store, bots)
-            runner = Runner(store, self._pool, self._roster.programs.values(), self._secrets)
-            log.info(
-                "The final has %d matches. Its seed's SHA-256 is %s",
-                contest.format().most_matches(),
-                contest.seed.hash,
-            )
-            runner.begin(contest)
-            await runner.run(contest)
         self._on_show = self._folder / FINAL
         await self._publish(at_once=True)
         await self._press.print(self._folder, at_once=True)  # which now links to the final
         log.info("The final is over")
+
+    def _new_final(self, store: Store) -> Contest:
+        bots = tuple(bot for bot in self._roster.bots if bot in self._roster.programs)
+        if len(bots) < (size := self._contest.dealer.table_size):
+            raise InputError(f"a table needs {size} bots")
+        return self._new_contest(store, bots, fresh=True)
 
 
 def _first(error: BaseException) -> BaseException:

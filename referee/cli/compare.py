@@ -76,6 +76,9 @@ def _run(new: str, old: str, bounds: tuple[float, float, int], flags: dict[str, 
         with open_store(folder, create=True, claim=True) as store:
             contest = replace(tournament.contest(bots, ()), seed=settle_seed(store, form.seed, bots, False))
 
+            contest = replace(contest, kind="a comparison")
+            contest.check_folder(store)
+
             async def play() -> None:
                 async with pool:
                     runner = Runner(store, pool, field.programs, field.origins)

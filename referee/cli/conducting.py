@@ -16,7 +16,7 @@ from referee.inputs.errors import InputError, located
 from referee.match.fixture import Identity
 from referee.match.limits import SandboxSetting
 from referee.report import gates, terminal
-from referee.report.document import NotEntered, Results
+from referee.report.document import Results
 from referee.report.figures import duration
 from referee.report.outputs import SUMMARY, write_outputs
 from referee.report.progress import progress_display
@@ -71,16 +71,19 @@ def conduct(file: Path, flags: RunFlags) -> int:
     until_interrupted(build_field(tournament, field, folder, announce_build))
     contest = _contest(tournament, field, [program.identity for program in field.programs])
     with open_store(folder, create=True, claim=True) as store:
+        contest.check_folder(store)
         contest = replace(
             contest, seed=settle_seed(store, tournament.form.seed, contest.bots, flags.fresh_deals)
         )
         try:
             _play(contest, store, field, flags, tournament, deadline)
         except KeyboardInterrupt:
-            _say_what_is_kept(write_outputs(store, judge)[0])
+            _say_what_is_kept(write_outputs(store, judge)[0], flags)
             raise
         results, verdict = write_outputs(store, judge)
         _show(store, results, verdict)
+        if not results.complete:
+            _say_what_is_kept(results, flags)
         if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
             with Path(job_summary).open("ab") as page:
                 page.write((store.folder / SUMMARY).read_bytes() + b"\n")
@@ -107,26 +110,28 @@ def _show(store: Store, results: Results, verdict: gates.Verdict) -> None:
     console.print(f"Results: {store.folder / 'site' / 'index.html'}", soft_wrap=True)
     for failure in verdict.failures:
         console.print(f"Gate failed: {printable(failure)}", style="bold red", soft_wrap=True)
-    if not results.complete:
-        _say_what_is_kept(results)
 
 
-def _say_what_is_kept(results: Results) -> None:
+def _say_what_is_kept(results: Results, flags: RunFlags) -> None:
+    how = " without --fresh-deals" if flags.fresh_deals else ""
     click.echo(
-        f"{results.matches:,} of {results.scheduled:,} matches are kept; run again to go on.", err=True
+        f"{results.matches:,} of {results.scheduled:,} matches are kept; run again{how} to go on.", err=True
     )
 
 
 def _contest(tournament: Tournament, field: Field, bots: list[Identity]) -> Contest:
     contest = tournament.contest(tuple(bots), tuple(field.absent))
-    if len(bots) < (size := contest.dealer.table_size):
-        raise InputError(
-            *(describe_absentee(NotEntered(**absentee._asdict())) for absentee in field.absent),
-            f"{tournament.path}: bots: a table needs {size} bots and there are {len(bots)}; "
-            "a bot may be listed more than once",
-        )
-    with located(f"{tournament.path}: "):
-        contest.format().most_matches()  # which checks the format's keys against the field
+    if contest.plan.format == "gauntlet" and not contest.plan.challengers:  # the first listed, built or not
+        contest = replace(contest, plan=replace(contest.plan, challengers=list(field.sources)[:1]))
+    try:
+        with located(f"{tournament.path}: "):
+            if len(bots) < (size := contest.dealer.table_size):
+                raise InputError(
+                    f"bots: a table needs {size} bots and there are {len(bots)}; a bot may be listed twice"
+                )
+            contest.format().most_matches()  # which checks the format's keys against the field
+    except InputError as error:
+        raise InputError(*map(describe_absentee, field.absent), *error.problems) from None
     return contest
 
 
@@ -136,7 +141,7 @@ def _forecast(contest: Contest, matches: int, jobs: int) -> None:
     def at_worst(decisions: int) -> str:
         return duration(matches * clock.longest_match_ms(rules.seats, decisions) / 1000 / min(jobs, matches))
 
-    usual = rules.usual_decisions
+    usual = min(rules.usual_decisions, rules.most_decisions)
     exact = contest.plan.format != "knockout" and not contest.plan.max_deals
     click.echo(
         f"{'' if exact else 'At most '}{count(matches, 'match', 'matches')} between {len(contest.bots)} bots."
@@ -147,7 +152,7 @@ def _forecast(contest: Contest, matches: int, jobs: int) -> None:
         f"  {at_worst(rules.most_decisions)} for the longest that the rules allow ({rules.most_decisions:,})"
     )
     for absentee in contest.absent:
-        click.echo(describe_absentee(NotEntered(**absentee._asdict())))
+        click.echo(describe_absentee(absentee))
 
 
 def _play(

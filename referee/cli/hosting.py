@@ -113,6 +113,8 @@ def invite(name: str | None, out: Path, class_list: Path | None, renew: bool, re
         raise InputError("give either a NAME or --list FILE")
     with located("NAME: " if name is not None else ""):
         names = read_class_list(class_list) if class_list else [check_name(name or "")]
+    if not (revoke or out.exists()):
+        click.echo(f"{out} is a new arena's folder.", err=True)
     with open_store(out, create=not revoke) as store, store.transaction():
         registry, pin = Registry(store), own_certificate(out).pin
         if revoke:
@@ -144,8 +146,11 @@ def close(out: Path, final: bool, reopen: bool) -> None:
         raise InputError("give --final or --reopen, not both")
     with open_store(out) as store, store.transaction():
         store.set_fact("closed", not reopen)
-        if final or reopen:
-            store.set_fact("final", final)
+        if reopen:
+            store.set_fact("final", None)
+        elif final and not store.fact("final"):  # each final has a number, and deals, of its own
+            store.set_fact("finals", number := (store.fact("finals") or 0) + 1)
+            store.set_fact("final", number)
     click.echo("Submissions are open." if reopen else "Submissions are closed.")
     if final:
         click.echo(f"While the arena runs, it plays the final into {out / 'final'}.")

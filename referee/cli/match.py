@@ -46,6 +46,8 @@ def match(
     from referee.report.terminal import plain_console, show_match
     from referee.tournament.single import Single
 
+    if as_json and traffic and traffic.name == "<stdout>":
+        raise InputError("--traffic: with --json, standard output holds JSON alone; name a file")
     players = read_players(bots)
     if MANUAL in players:
         flags |= {key: _A_DAY_MS for key in ("move_ms", "start_ms") if flags[key] is None}

@@ -95,7 +95,10 @@ class Rules(ABC):
     """None, or two: the one in which a seat scores points, and the one in which it concedes them."""
 
     trials: ClassVar[tuple[tuple[int, Json], tuple[int, Json]]]
-    """The seats and options of two short and unlike matches, which `referee check` tries a bot in."""
+    """The seats and options of two unlike matches, which `referee check` tries a bot in."""
+
+    brief: ClassVar[Json]
+    """Options that make any match short."""
 
     seats: int
 

@@ -85,6 +85,7 @@ class Match:
     def record(self, containment: Json | None = None) -> Record:
         fixture, outcome = self.fixture, self._state.outcome()
         story = "\n".join([*(bot.name for bot in fixture.bots), *[step.text for step in self.history]])
+        story += fixture.seed.hex() if self.faults else ""  # each fault is evidence, however alike they are
         charges = [account.charges for account in self.accounts.values()]
         result = Result(
             id=fixture.id,

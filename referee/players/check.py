@@ -1,7 +1,9 @@
 """Tests a bot against the protocol, step by step."""
 
 import random
+import time
 from collections.abc import AsyncIterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from referee.games import GAMES
@@ -19,6 +21,9 @@ from referee.players.process_seat import ProcessSeat
 from referee.players.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.protocol.lines import future_lines
 from referee.protocol.protobuf import future_protobuf
+
+_ENOUGH_S = 5
+"""After this long the rivals forfeit, which cuts short a match that could last an hour."""
 
 _FLUSH = "An unflushed stdout: flush after every line."
 _CAUSES = (
@@ -50,8 +55,10 @@ class CheckStep(NamedTuple):
 
 class Check:
     def __init__(self, builder: Builder, source: Source, clock: Clock, terms: Terms | None = None) -> None:
-        """Given `terms`, the bot is tried under those alone; otherwise in each game that it claims."""
+        """Given `terms`, the bot is tried under those alone, briefly; otherwise in each of its games."""
         self.program: Program | None = None
+        """Set once it has passed."""
+        self.built: Path | None = None
         self._builder = builder
         self._source = source
         self._clock = clock
@@ -66,6 +73,7 @@ class Check:
             problem, _, output = str(error).partition("\n")
             yield CheckStep("builds", problem, "" if "fetching" in problem else _stderr_cause(output), output)
             return
+        self.built = program.built
         yield CheckStep("builds")
         if program.built and (
             obstacle := why_it_cannot_run(expand(program.command)[0], program.built / FOLDER)
@@ -83,6 +91,7 @@ class Check:
 
     async def _conversation(self, seat: ProcessSeat) -> AsyncIterator[CheckStep]:
         yield self._step("greets", await seat.start(self._clock.start_ms))
+        first_process = seat.process
         games = [self._terms.rules.name] if self._terms else self._source.manifest.games
         for game in games:
             name = f"answers legally and in time in {GAMES[game].label}"
@@ -91,7 +100,8 @@ class Check:
         for game in games[1:]:
             faults.append(faults[-1] or await self._play(seat, game, GAMES[game].trials[1]))
         usual = "State left over from the last match, or an exit after it: play on until the stream ends."
-        yield self._step("plays a second match", faults[-1], usual)
+        left = None if seat.process is first_process else Offence(Reason.CRASH, "exited after a match")
+        yield self._step("plays a second match", faults[-1] or left, usual)
         link, process = seat.link, seat.process
         assert link is not None
         assert process is not None
@@ -116,19 +126,24 @@ class Check:
         self, seat: ProcessSeat, game: str, trial: tuple[int, Mapping[str, object]]
     ) -> Fault | None:
         self._matches += 1
-        rules = self._terms.rules if self._terms else GAMES[game].configure(trial[1], trial[0])
+        seats, options = trial[0], {**GAMES[game].brief, **trial[1]}
+        if self._terms:
+            seats, options = self._terms.rules.seats, self._terms.rules.options | GAMES[game].brief
+        rules = GAMES[game].configure(options, seats)
         bots = tuple(Identity(str(number), "") for number in range(rules.seats))
         fixture = Fixture(Terms(rules, self._clock), 1, dice.deal_seed("check", self._matches), bots)
-        lots = random.Random(self._matches)
+        lots, enough = random.Random(self._matches), time.monotonic() + _ENOUGH_S
 
         def draw(rival: InnerSeat, message: Json) -> None:
             if turn := message.get("turn"):
-                rival.answer(turn["id"], lots.choice(turn["moves"]))
+                rival.answer(
+                    turn["id"], lots.choice(turn["moves"]) if time.monotonic() < enough else "resign"
+                )
 
         rivals = [InnerSeat(self._builder.host.stopwatch, draw) for _ in bots[1:]]
         place = (self._matches - 1) % rules.seats
         record = await Conductor(fixture, [*rivals[:place], seat, *rivals[place:]], {}).play()
-        return next(iter(record.result.faults), None)
+        return next((fault for fault in record.result.faults if fault.seat == place + 1), None)
 
     def _step(self, name: str, wrong: Fault | Offence | None, usual_cause: str = "") -> CheckStep:
         if wrong is None:

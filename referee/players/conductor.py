@@ -10,6 +10,7 @@ from referee.match.faults import Offence
 from referee.match.fixture import Fixture
 from referee.match.match import Match
 from referee.match.record import LogEntry, Record
+from referee.players.process import CLEAN_EXIT
 from referee.players.seat import Seat
 from referee.protocol.messages import Briefing
 
@@ -47,6 +48,7 @@ class Conductor:
         match = self.match
         for seat in self._seats.values():
             seat.log.renew()
+        kept_on = {number for number, seat in self._seats.items() if seat.link}
         await self._seat(list(self._seats))
         while number := match.advance():
             seat = self._seats[number]
@@ -56,13 +58,18 @@ class Conductor:
             if self.on_decision:
                 self.on_decision()
             reply, ms = await seat.ask(self._briefings[number].turn, match.accounts[number])
-            if isinstance(reply, Offence):
-                await self._fault(number, reply, ms)
-            elif offence := match.judge(reply, ms):
-                await self._fault(number, offence, ms)
+            offence = reply if isinstance(reply, Offence) else match.judge(reply, ms)
+            if offence:
+                offence = await seat.explain(offence)
+                if offence.detail == CLEAN_EXIT and number in kept_on:
+                    # It may well have left after its last match. A fault would depend on how blocks are cut.
+                    await seat.stop(0)
+                else:
+                    await self._fault(number, offence, ms)
             else:
                 self._keep_log(number, len(match.history))
-                match.answer(reply, ms)
+                match.answer(str(reply), ms)
+            kept_on.discard(number)
         record = match.record(self._containment)
         for number, briefing in self._briefings.items():
             self._seats[number].tell(briefing.match_end(record.result))
@@ -93,7 +100,7 @@ class Conductor:
 
     async def _fault(self, number: int, offence: Offence, ms: float) -> None:
         seat = self._seats[number]
-        fault = self.match.fault_answer(await seat.explain(offence), ms)
+        fault = self.match.fault_answer(offence, ms)
         seat.tell(self._briefings[number].fault(fault))
         if fault.forfeit or (seat.link and seat.link.gone):
             await seat.stop(_FORFEIT_GRACE_S)

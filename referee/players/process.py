@@ -24,6 +24,8 @@ from referee.players.system.pipes import DirectPipes
 from referee.players.system.portable import Launch
 from referee.players.warden import MARK, kill_group
 
+CLEAN_EXIT = "exited with status 0"
+
 _TERM_GRACE_S = 0.3
 _MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
 _SIGNALLED = 128  # added to a signal's number by the sandbox, as by a shell

@@ -45,7 +45,7 @@ def play_handler(admit: Callable[[str], Link | None]) -> grpc.GenericRpcHandler:
         except InputError as refusal:
             await context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
         if link is None:
-            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong or was already used")
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, used or revoked")
         await _carry(link, hello, context)
 
     return grpc.method_handlers_generic_handler(

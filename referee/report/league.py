@@ -1,6 +1,7 @@
 """A league folder that runs as it is, on a desk and in CI."""
 
 import json
+import re
 from importlib import metadata
 from pathlib import Path
 
@@ -10,14 +11,15 @@ from referee.report.files import write_text
 
 _TEMPLATE = Path(__file__).with_name("league_template")
 _PLACES = {"workflow.yml": ".github/workflows/league.yml", "gitignore": ".gitignore"}
+_PINNED = re.compile(r"(@[0-9a-f]{7,40}|@v[0-9][0-9.]*|\.whl|\.tar\.gz)$")  # as the workflow checks
 SOURCE_FILE = "referee-source.txt"
 
 
 def start_league(folder: Path, source: str | None) -> bool:
     """Returns whether it knows where CI can install the referee from."""
     refuse_if_used(folder)
-    if source and not source.isprintable():
-        raise InputError("--source: must be one line, as pip takes it")
+    if source and not (source.isprintable() and _PINNED.search(source)):
+        raise InputError("--source: must be pinned: a git URL that ends in @COMMIT or @vVERSION, or a wheel")
     source = source or _own_source()
     for path in _TEMPLATE.iterdir():
         text = path.read_text(encoding="utf-8") + (

@@ -8,7 +8,7 @@ from referee.report.document import Results
 from referee.report.exports.junit import junit
 from referee.report.exports.schemas import schemas
 from referee.report.exports.summary import summary
-from referee.report.exports.tables import standings_table, write_csv, write_workbook
+from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
 from referee.report.files import write_text
 from referee.report.gates import Verdict
 from referee.report.results import tabulate, write_dice, write_results
@@ -39,7 +39,7 @@ def write_outputs(store: Store, judge: Callable[[Results], Verdict] | None = Non
     if judge:
         store.set_fact("verdict", judge(results))
     verdict = Verdict(*store.fact("verdict") or ([], None))
-    write_csv(folder / "standings.csv", standings_table(results))
+    write_text(folder / STANDINGS_CSV, standings_csv(results))
     write_text(folder / SUMMARY, summary(results, verdict))
     write_text(folder / "junit.xml", junit(results, survey.incidents))
     for name, text in schemas().items():

@@ -28,10 +28,6 @@ def tabulate(store: Store, also: Callable[[Result], None] = lambda result: None)
     return describe(contest, board, store.scheduled())
 
 
-def results_document(store: Store) -> Json:
-    return tabulate(store).model_dump(mode="json")
-
-
 def describe(contest: Contest, board: Scoreboard, scheduled: int) -> Results:
     table = board.table(contest.ranks_by_rating, contest.placings)
     bots = {bot.name: bot for bot in contest.bots}
@@ -40,7 +36,7 @@ def describe(contest: Contest, board: Scoreboard, scheduled: int) -> Results:
         **contest.terms.to_json(),
         **dice_document(contest),
         format=contest.plan.format,
-        deals=contest.plan.deals,
+        deals=max(contest.plan.deals, board.last_deal if contest.plan.interval_width else 0),
         ranked_by="rating" if contest.ranks_by_rating else "score",
         matches=board.matches,
         scheduled=scheduled,

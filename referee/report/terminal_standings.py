@@ -11,6 +11,7 @@ from referee.report.document import NotEntered, Results, Row
 from referee.report.figures import share, with_margin
 from referee.report.terminal import show_title
 from referee.report.text import count, printable, printable_lines
+from referee.tournament.contest import Absentee
 
 _MOST_HEAD_TO_HEAD = 8
 _CAUSE_LINES = 8
@@ -52,7 +53,7 @@ def show_standings(console: Console, results: Results) -> None:
         console.print(describe_absentee(absentee), style="red", soft_wrap=True)
 
 
-def describe_absentee(absentee: NotEntered) -> str:
+def describe_absentee(absentee: NotEntered | Absentee) -> str:
     first, *rest = printable_lines(absentee.cause).split("\n")
     return "\n  | ".join([f"Not entered: {printable(absentee.bot)}: {first}", *rest[-_CAUSE_LINES:]])
 

@@ -40,7 +40,7 @@ class Seed:
         return sha256(self.value.encode()).hexdigest()
 
     def could_be_known_to(self, bot: Identity) -> bool:
-        return self.drawn and bot not in self.witnesses
+        return self.drawn and all(bot.hash != witness.hash for witness in self.witnesses)
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Contest:
     site: SiteSettings = field(default_factory=SiteSettings)
     placings: dict[str, float] = field(default_factory=dict)
     complete: bool = False
+    kind: str = "a tournament"
+    """Or "a comparison", or "an arena". A folder holds one kind."""
 
     @property
     def dealer(self) -> Dealer:
@@ -67,6 +69,12 @@ class Contest:
 
     def format(self) -> Format:
         return FORMATS[self.plan.format](self.plan, self.dealer, self.bots)
+
+    def check_folder(self, store: Store) -> None:
+        if (earlier := store.fact("contest")) and earlier["kind"] != self.kind:
+            raise InputError(
+                f"{store.folder}: holds {earlier['kind']}, which this would replace; give another --out"
+            )
 
     def save(self, store: Store) -> None:
         fields = vars(self) | {

@@ -15,6 +15,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import quote, suggest
 from referee.match import dice
 from referee.match.fixture import Identity
+from referee.stats.fit import FEWEST_DEALS
 from referee.tournament import designs
 from referee.tournament.schedule import Dealer, Table
 from referee.tournament.standings import Scoreboard
@@ -85,7 +86,8 @@ class RoundRobin(Format):
                 margins = [
                     estimate.margin for estimate in map(board.ledger.ratings().of, range(len(self.bots)))
                 ]
-                if any(margin is None or 2 * margin >= plan.interval_width for margin in margins):
+                # Later, a bot has no interval only if its deals go alike, and then more will not help.
+                if deals < FEWEST_DEALS or 2 * max(filter(None, margins), default=0) >= plan.interval_width:
                     deals = min(deals + max(deals // 4, 5), plan.max_deals)
 
     def groups(self) -> Iterable[designs.Group]:

@@ -66,13 +66,18 @@ class LocalPool(Pool):
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs or default_jobs()
         self._idle: list[asyncio.subprocess.Process] = []
+        self._started: list[asyncio.Task[asyncio.subprocess.Process]] = []
 
     @property
     def capacity(self) -> int:
         return self._jobs
 
     async def play(self, block: Block, deliver: Deliver) -> None:
-        worker = self._idle.pop() if self._idle else await _start()
+        if self._idle:
+            worker = self._idle.pop()
+        else:
+            self._started.append(start := asyncio.create_task(_start()))
+            worker = await asyncio.shield(start)
         assert worker.stdin is not None
         assert worker.stdout is not None
         try:
@@ -88,8 +93,9 @@ class LocalPool(Pool):
         self._idle.append(worker)
 
     async def close(self) -> None:
-        await asyncio.gather(*map(_stop, self._idle))
-        self._idle.clear()
+        """It also sees out any worker whose start or stop was cut short."""
+        workers = await asyncio.gather(*self._started, return_exceptions=True)
+        await asyncio.gather(*(_stop(worker) for worker in workers if not isinstance(worker, BaseException)))
 
 
 def default_jobs() -> int:

@@ -48,7 +48,7 @@ class Scoreboard:
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
         self.rows = {bot: Standing(bot) for bot in bots}
         self.ledger = Ledger(len(bots), rules.sides)
-        self.matches = 0
+        self.matches = self.last_deal = 0
         self._rules = rules
         self._numbers = {bot: number for number, bot in enumerate(bots)}
         sides = rules.sides
@@ -61,6 +61,7 @@ class Scoreboard:
     def add(self, result: Result) -> None:
         bots, ranks, tallies = result.bots, result.ranks, self._rules.tallies(result.details)
         self.matches += 1
+        self.last_deal = max(self.last_deal, result.deal)
         for index, bot in enumerate(bots):
             row, own, thinking = self.rows[bot], ranks[index], result.thinking[index]
             row.decisions += thinking.decisions

@@ -21,6 +21,7 @@ def invited(*flags):
         ("Zoé Martin\n\nLi Wei\n", "utf-8"),
         ("Prénom;Nom;Note\r\nZoé;Martin;12,5\r\nLi;Wei;\r\n;;\r\n", "cp1252"),
         ('sep=,\r\nid,Name\r\n1,"Zoé  Martin"\r\n2,Li Wei', "utf-8-sig"),
+        ("Class list, 2027\n\nNom complet;Note\nZoé Martin;1\nLi Wei;2\n", "utf-8"),
         ("First name\tLast name\r\nZoé\tMartin\r\nLi\tWei\r\n", "utf-16"),
     ],
 )

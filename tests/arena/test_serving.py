@@ -1,6 +1,8 @@
 import json
 import os
+import shutil
 import signal
+import threading
 import zipfile
 from pathlib import Path
 from urllib.error import HTTPError
@@ -13,6 +15,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from referee.arena.matchmaking import Matchmaker
 from referee.arena.tls import own_certificate
+from referee.players.building.archives import zip_folder
 from referee.stats.ratings import Estimate
 from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest, SubmitRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
@@ -42,7 +45,7 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
         referee("verify", next(Path("records").iterdir()))
         with grpc.insecure_channel(arena.address) as channel, pytest.raises(grpc.RpcError, match="NOT_FOUND"):
             listed = map(
-                json.loads, ArenaServiceStub(channel).ListMatches(ListMatchesRequest(bot="random")).json
+                json.loads, ArenaServiceStub(channel).ListMatches(ListMatchesRequest(bot="house")).json
             )
             anns = next(match["id"] for match in listed if "mine" in match["bots"])
             ArenaServiceStub(channel).GetRecord(
@@ -65,9 +68,14 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
         assert "submissions are closed" in arena.submit("ann/mine", ann, status=2)
         wait_for(lambda: "The final is over" in Path("arena.log").read_text())
         assert {bot: row["matches"] for bot, row in arena.standings().items()} == dict.fromkeys(
-            ["random", "mine", "mine (Bob)"], 4
+            ["house", "mine", "mine (Bob)"], 4
         )
         assert b"Leaderboard" in urlopen(arena.url + "final/").read()
+        first_seed = results("arena/final")["seed"]
+        referee("close", "--out", "arena", "--reopen")
+        referee("close", "--out", "arena", "--final")
+        wait_for(lambda: Path("arena.log").read_text().count("The final is over") == 2)
+        assert results("arena/final")["seed"] not in (first_seed, None)
         referee("invite", "Bob", "--out", "arena", "--revoke")
         assert "was revoked" in arena.submit("bob/mine", bob, status=2)
         arena.process.send_signal(signal.SIGTERM)
@@ -75,6 +83,7 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
     assert ann[:20] not in Path("arena.log").read_text()
     assert results("arena")["seed"] is None
     referee("verify", "arena")
+    assert "holds an arena" in refused("run", tournament(), "--out", "arena")
     referee("verify", "arena/final")
 
 
@@ -107,9 +116,13 @@ def test_what_is_past_a_limit_is_refused_by_that_limits_name():
         os.close(writing)
         Path(quick_bot("needy", dependencies="requirements.txt"), "requirements.txt").touch()
         assert "does not allow fetching" in arena.submit("needy", ann, status=1)
-        arena.submit(quick_bot("one"), ann)
+        Path(quick_bot("one"), ".botignore").write_text("*a" * 20 + "*b")
+        Path("one", "a" * 60).touch()
+        assert "4 wildcards at most" in arena.submit("one", ann, status=2)
+        archive = Path(shutil.make_archive("one", "zip", "one")).read_bytes()
+        assert "accepted: true" in upload(iter([SubmitRequest(name="one", chunk=archive)]))
         assert "bots_per_entrant is 1" in arena.submit(quick_bot("two"), ann, status=1)
-        assert "submissions_per_hour is 7" in arena.submit("one", ann, status=2)
+        assert "submissions_per_hour is 7" in arena.submit("two", ann, status=2)
         request = health_pb2.HealthCheckRequest(service="referee.v1.ArenaService")
         assert (
             health_pb2_grpc.HealthStub(channel).Check(request).status
@@ -121,7 +134,7 @@ def test_tls_is_by_a_pinned_certificate_and_there_are_no_uploads_without_a_sandb
     ann = invite("Ann")
     stranger = referee("invite", "Ann", "--out", "elsewhere").stdout.strip()
     with serving("--self-signed", sandbox="off", uploads=False) as arena:
-        assert list(arena.standings("--token", ann)) == ["random"]
+        assert list(arena.standings("--token", ann)) == ["house"]
         assert "nothing vouches for" in refused("standings", "--from", arena.address, "--token", stranger)
         assert "--allow-unsandboxed-uploads" in arena.submit(quick_bot("mine"), ann, status=2)
         assert arena.url.startswith("https:")
@@ -153,7 +166,7 @@ def test_a_remote_bot_gets_its_latency_never_meets_a_deal_twice_and_comes_back_a
             assert relay.wait(60) == 2
         assert "trying again" in relay.stderr.read()
     assert len({match["deal"] for match in played}) == len(played)
-    assert {match["bots"].index("random") for match in played} == {0, 1}
+    assert {match["bots"].index("house") for match in played} == {0, 1}
 
 
 def test_the_newest_and_least_certain_bot_plays_first_and_a_settled_ladder_slows_down():
@@ -165,3 +178,24 @@ def test_the_newest_and_least_certain_bot_plays_first_and_a_settled_ladder_slows
     assert matchmaker.rest_s(["sure", "unsure"]) == 0
     matchmaker.count(["sure", "unsure"], 1000)
     assert matchmaker.rest_s(["sure", "unsure"]) > matchmaker.rest_s(["sure", "new"]) == 0
+
+
+def test_an_upload_that_ends_after_the_closing_is_refused_and_a_bad_final_stops_nothing():
+    ann, closed = invite("Ann"), threading.Event()
+
+    def parts():
+        yield SubmitRequest(chunk=zip_folder(Path(quick_bot("late"))))
+        closed.wait(60)
+
+    with (
+        serving(format="gauntlet", challengers=["nobody"]) as arena,
+        grpc.insecure_channel(arena.address) as channel,
+    ):
+        call = ArenaServiceStub(channel).Submit(parts(), metadata=[("authorization", f"Bearer {ann}")])
+        arena.submit(quick_bot("early"), ann)
+        referee("close", "--out", "arena", "--final")
+        wait_for(lambda: "The final cannot be played" in Path("arena.log").read_text())
+        closed.set()
+        with pytest.raises(grpc.RpcError, match="submissions are closed"):
+            list(call)
+        assert "late" not in arena.standings()

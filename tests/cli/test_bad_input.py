@@ -60,5 +60,6 @@ def test_wrong_paths_and_flags_are_refused():
     assert "this is a folder" in refused("run", ".")
     assert "cannot be used as a results folder" in refused("run", tournament(), "--out", "cup.toml")
     assert "write KEY=VALUE" in refused("match", "epervier", "random", "random", "-o", "x")
+    assert "neither a built-in" in refused("check", "~nobody-here/bot")
     assert "not 1" in refused("match", "epervier", "random")
     assert "does not exist" in refused("match", "epervier", "random", "random", "--record", "no/where.json")

@@ -14,6 +14,7 @@ import pytest
 
 from referee.inputs.errors import InputError
 from referee.players.building.archives import unzip, zip_folder
+from referee.players.building.content import list_files
 from tests.support.commands import referee, referee_json, refused
 from tests.support.folders import matches, results, sdk_bot, tournament
 from tests.support.seats import play
@@ -43,6 +44,8 @@ def test_a_build_runs_once_for_each_content_and_outside_the_authors_folder():
     (bot / "weights.bin").write_text("1")
     assert said("mine") != first
     assert not (bot / "stamp").exists()
+    (bot / ".botignore").write_text("*\n!*.py\n")
+    assert list_files(bot) == [".botignore", "bot.py", "bot.toml"]
 
 
 def test_one_students_mistake_never_stops_the_class():
@@ -55,6 +58,8 @@ def test_one_students_mistake_never_stops_the_class():
     source = Path("bots/alice/bot.py").read_text()
     inside = {"projet/bot.toml": 'run = "{python} bot.py"', "projet/bot.py": source, "__MACOSX/._x": ""}
     zipped("bots/Zoé.ZIP", inside)
+    sdk_bot("bots/odd", build="mkfifo pipe")
+    Path("bots/eve.rar").touch()
     Path("bots/torn.zip").write_text("PK")
     Path("bots/README.md").write_text("not a bot")
     shown = referee("run", tournament(bots=["bots/*"], deals=1, limits={"build_s": 2}))
@@ -62,7 +67,12 @@ def test_one_students_mistake_never_stops_the_class():
     assert not any(match["faults"] for match in matches())
     causes = {entry["bot"]: entry["cause"] for entry in results()["not_entered"]}
     expected = {"broken": "run: is missing", "failing": "line 3: oops", "slow": "more than 2 s"}
-    expected |= {"torn": "not a zip", "other": "does not list epervier"}
+    expected |= {
+        "torn": "not a zip",
+        "other": "does not list epervier",
+        "odd": "left pipe",
+        "eve.rar": "or a zip",
+    }
     assert causes.keys() == expected.keys()
     assert all(cause in causes[bot] and cause in shown.stdout for bot, cause in expected.items())
 

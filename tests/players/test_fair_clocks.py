@@ -25,7 +25,7 @@ def test_the_stopwatch_runs_while_it_is_ticked_and_stands_still_while_it_is_not(
 
 
 def test_stopping_the_referee_for_two_seconds_gives_no_fault():
-    bot, traffic = unruly("late", "turn", LATE_S=0.5), Path("traffic.log")
+    bot, traffic = unruly("slow", "turn", LATE_S=0.5), Path("traffic.log")
     words = (
         "match",
         "epervier",
@@ -60,5 +60,5 @@ def test_a_bot_that_burns_cpu_out_of_turn_cannot_make_another_lose_on_time():
 
 
 def test_a_bot_that_really_is_too_slow_gets_no_credit():
-    (record,) = play(unruly("think", THINK_S=0.5), None, clock=replace(WIDE, move_ms=200))
+    (record,) = play(unruly("think", THINK_S=5), None, clock=replace(WIDE, move_ms=100))
     assert [fault.reason for fault in record.result.faults] == ["timeout"]

@@ -70,8 +70,8 @@ def test_a_bot_that_closes_its_stream_before_its_hello_does_not_start(transport)
 
 @both_transports
 def test_a_late_answer_is_never_taken_for_the_next_turns(transport):
-    bot = unruly("late", "turn", transport, LATE_S=2.0)
-    record = survive(bot, clock=replace(WIDE, move_ms=1500), tolerated_faults=1)
+    bot = unruly("late", "turn", transport)
+    record = survive(bot, clock=replace(WIDE, move_ms=1000), tolerated_faults=1)
     (fault,) = record.result.faults
     assert (fault.reason, fault.forfeit) == ("timeout", False)
     assert fault.overrun_ms > 200
@@ -142,3 +142,8 @@ def test_however_the_referee_ends_no_process_is_left(number, sandbox):
         run.send_signal(number)
         assert run.wait(30) == (-number if number == signal.SIGKILL else 130)
     wait_for(lambda: not alive(family) and not processes_of(bots[0]) and not processes_of(bots[1]), 30)
+
+
+def test_a_bot_that_leaves_in_good_order_between_matches_is_only_started_again():
+    assert [record.result.faults for record in play(unruly("leave", "end"), None, matches=3)] == [()] * 3
+    assert [fault.reason for fault in survive(unruly("leave", "turn")).result.faults] == ["crash"]

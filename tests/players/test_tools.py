@@ -51,6 +51,7 @@ def test_ten_lines_that_know_no_rules_pass_every_numbered_step():
         (lambda: script("import nothing_like_it"), "greets", "A missing package"),
         (lambda: unruly("old-id", "turn"), "in Épervier", "A wrong id"),
         (lambda: script(each="assert 'new' not in line"), "unknown fields", "Skip fields"),
+        (lambda: unruly("leave", "end"), "second match", "an exit after it"),
         (lambda: unruly("linger"), "exits", "Leave the loop"),
     ],
 )

@@ -44,6 +44,7 @@ def test_the_workflow_passes_actionlint_and_pins_the_given_source():
     referee("init", "league", "--source", "git+https://example.org/arena@0123abc")
     assert subprocess.run(["actionlint", "league/.github/workflows/league.yml"]).returncode == 0
     assert Path("league/referee-source.txt").read_text().endswith("\ngit+https://example.org/arena@0123abc\n")
+    assert "must be pinned" in refused("init", "other", "--source", "git+https://example.org/arena@main")
     assert "is not empty" in refused("init", "league")
 
 

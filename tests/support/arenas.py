@@ -7,7 +7,7 @@ from pathlib import Path
 from subprocess import Popen
 
 from tests.support.commands import referee, referee_json, running, wait_for
-from tests.support.folders import tournament
+from tests.support.folders import quick_bot, tournament
 
 
 @dataclass
@@ -35,7 +35,10 @@ def invite(name):
 
 @contextmanager
 def serving(*flags, listen="127.0.0.1:0", uploads=True, **keys):
-    cup = tournament(**{"bots": ["random"], "deals": 1, "seed": None, "options": {"max_turns": 3}} | keys)
+    cup = tournament(
+        **{"bots": [quick_bot("house", name="house")], "deals": 1, "seed": None, "options": {"max_turns": 3}}
+        | keys
+    )
     words = (
         "serve",
         cup,

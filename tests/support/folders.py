@@ -20,7 +20,7 @@ def toml(table):
 
 def tournament(path="cup.toml", **keys):
     """The clock is wide, so that a busy machine fails no test."""
-    usual = {"game": "epervier", "deals": 2, "seed": 1, "bots": ["greedy", "random"]}
+    usual = {"game": "epervier", "deals": 2, "seed": 1, "bots": ["greedy", "random"], "site": {"replays": 2}}
     Path(path).write_text(toml(usual | {"clock": {"move_ms": 20_000, "start_ms": 60_000}} | keys))
     return path
 

@@ -83,6 +83,7 @@ def test_verify_checks_the_seed_every_match_the_schedule_and_the_standings():
 
     assert "standings is not" in caught(("results.json", '"rank": 1', '"rank": 2'))
     assert "line 1 of matches.jsonl" in caught(("matches.jsonl", '"deal":1', '"deal":2'))
+    assert "standings.csv" in caught(("standings.csv", "1,greedy", "1,random"))
     assert "seed_hash" in caught(("dice.json", results()["seed_hash"], "0"))
     assert "match " in caught("UPDATE matches SET answers = (SELECT answers FROM matches WHERE rowid = 1)")
     assert "match " in caught("UPDATE matches SET seed = zeroblob(32)")
@@ -109,3 +110,22 @@ def test_compare_stops_by_itself_on_identical_bots_and_counts_a_repeated_pair_on
     assert (stuck["verdict"], stuck["pairs"], stuck["elo_margin"]) == ("inconclusive", 1, None)
     json.dumps(stuck, allow_nan=False)
     assert "two sides" in refused("compare", twin, twin, "--game", "strategie", "-o", "mode=three")
+
+
+def test_a_bot_that_never_starts_is_last_and_holds_up_no_run():
+    dead, keys = (
+        quick_bot("dead", run="{python} -S -c 1"),
+        {"game": "strategie", "options": {"mode": "quick"}},
+    )
+    referee("run", tournament(bots=["greedy", dead], deals=5, interval_width=2000, **keys))
+    assert (results()["deals"], results()["standings"][1]["bot"]) == (5, "dead")
+    assert results()["standings"][1]["interval"][1] < 0
+
+
+def test_a_gauntlet_keeps_its_challenger_or_does_not_run():
+    quick_bot("bots/copycat", name="hawk")
+    referee("run", tournament(format="gauntlet", bots=[quick_bot("hawk"), "bots/*"], deals=1, options=SHORT))
+    assert {row["bot"] for row in results()["standings"]} == {"hawk", "hawk (copycat)"}
+    assert "holds a tournament" in refused("compare", "hawk", "random", "--out", "results/cup")
+    tournament(format="gauntlet", bots=[quick_bot("hawk", build="false"), "bots/*", "random"])
+    assert 'no bot named "hawk" is entered' in refused("run", "cup.toml")

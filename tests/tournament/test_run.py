@@ -5,7 +5,6 @@ from pathlib import Path
 import psutil
 import pytest
 
-from referee.tournament.file import read_tournament
 from tests.support.commands import ROOT, alive, referee, referee_json, running, wait_for
 from tests.support.folders import matches, results, sdk_bot, stored, tournament
 
@@ -77,5 +76,6 @@ def test_a_file_saved_on_windows_in_a_folder_with_spaces_just_works():
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tournaments/*.toml")), ids=lambda path: path.stem)
 def test_the_ready_tournament_files_are_valid(path):
-    ready = read_tournament(path)
-    assert len(ready.form.bots) >= max(ready.terms.rules.sides) or "*" in "".join(ready.form.bots)
+    shown = referee("run", path, "--dry-run").stdout
+    assert "matches between" in shown
+    assert "Not entered" not in shown

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from itertools import count
-from typing import Self
+from typing import ClassVar, Self
 
 from referee.games.contract import Dice, Json, Rules, Title
 from referee.games.epervier import score
@@ -19,7 +19,8 @@ class Epervier(Rules):
     label = "Épervier"
     version = 1
     roles = ("attacker", "hawk")
-    trials = ((2, {"max_turns": 10}), (5, {"max_turns": 3}))
+    trials = ((2, {"max_turns": 10}), (5, {}))
+    brief: ClassVar[Json] = {"max_turns": 2}
 
     def __init__(self, settings: Options, seats: int) -> None:
         self.settings = settings

@@ -1,7 +1,7 @@
 """Stratégie under the game contract."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from referee.games.contract import Json, Rules
 from referee.games.strategie.maps import write_map
@@ -18,7 +18,8 @@ class Strategie(Rules):
     label = "Stratégie"
     version = 1
     has_secrets = True
-    trials = ((2, {"mode": "quick", "quiet_turns": 12}), (3, {"mode": "three", "quiet_turns": 4}))
+    trials = ((2, {"mode": "quick", "quiet_turns": 12}), (3, {"mode": "three"}))
+    brief: ClassVar[Json] = {"quiet_turns": 4}
     file_options = ("board",)
 
     def __init__(self, settings: Options) -> None:

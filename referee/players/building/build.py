@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import shutil
 import sys
 import sysconfig
@@ -16,7 +17,7 @@ from filelock import AsyncFileLock
 from referee.inputs.errors import InputError, located
 from referee.match.fixture import Identity
 from referee.match.limits import Limits
-from referee.players.building.cache import cache_folder, filling
+from referee.players.building.cache import cache_folder, filling, remove
 from referee.players.building.content import content_hash, copy_files, list_files
 from referee.players.building.dependencies import ECOSYSTEMS, Ecosystem, network_settings
 from referee.players.building.sources import Source
@@ -44,7 +45,7 @@ class Builder:
         manifest = source.manifest
         digest, built, readable, variables = source.version, None, [], {}
         if source.folder is not None:
-            files = await asyncio.to_thread(list_files, source.folder)
+            files = await asyncio.to_thread(list_files, source.folder, source.whole)
             digest = await asyncio.to_thread(content_hash, source.folder, files)
             built = cache_folder() / "builds" / _PLATFORM / digest
             with located(f"{source.origin}: "):
@@ -79,11 +80,12 @@ class Builder:
                 return
             if source.manifest.build or source.manifest.dependencies:
                 self.announce(source.name)
-            shutil.rmtree(built, ignore_errors=True)
+            remove(built)
             work = home / "work"  # always the same path, or compilers would not know their caches again
-            shutil.rmtree(work, ignore_errors=True)
+            remove(work)
             await asyncio.to_thread(copy_files, source.folder, files, work / FOLDER)
             await self._make(source, home, work)
+            _check_products(work / FOLDER)
             with filling(built) as draft:
                 for path in work.iterdir():
                     path.rename(draft / path.name)
@@ -165,6 +167,17 @@ class Builder:
 
 def origins(sources: Iterable[Source]) -> list[Path]:
     return [source.origin for source in sources if source.origin]
+
+
+def _check_products(folder: Path) -> None:
+    """What a build leaves must be something that can be moved and copied."""
+    folder.chmod(0o755)
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in (*folders, *files)):
+            if not (path.is_symlink() or ((path.is_file() or path.is_dir()) and os.access(path, os.R_OK))):
+                raise InputError(
+                    f"the build left {path.relative_to(folder)}, which is no readable file or folder"
+                )
 
 
 def _is_ready(built: Path) -> bool:

@@ -27,4 +27,13 @@ def filling(folder: Path) -> Iterator[Path]:
             if not folder.exists():
                 raise
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        remove(draft)
+
+
+def remove(folder: Path) -> None:
+    """Even if a build took its own rights away."""
+    for parent, names, _ in os.walk(folder):
+        for path in (Path(parent, name) for name in names):
+            if not path.is_symlink():
+                path.chmod(0o700)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,6 +1,7 @@
 """Which files make up a bot. Hashing and copying go by the same list."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from hashlib import file_digest, sha256
@@ -10,10 +11,12 @@ from pathspec import GitIgnoreSpec
 
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
+from referee.players.building.manifest import MANIFEST
 
 IGNORE_FILE = ".botignore"
 MOST_FILES = 10_000
 MOST_BYTES = 1 << 30
+_MOST_STARS = 4
 
 _CLUTTER = """
     .git .hg/ .svn/ .idea/ .vscode/ .DS_Store __MACOSX/ ._* Thumbs.db *~ *.swp
@@ -26,16 +29,10 @@ is_clutter = GitIgnoreSpec.from_lines(_CLUTTER).match_file
 """Whether a path is what tools leave lying about. A folder's ends with a slash."""
 
 
-def list_files(folder: Path) -> list[str]:
-    """The bot's files, as sorted paths from its folder."""
-    own: list[str] = []
-    if (folder / IGNORE_FILE).is_file():
-        with located(f"{folder / IGNORE_FILE}: "):
-            own = read_text(folder / IGNORE_FILE).splitlines()
-    try:
-        ignored = GitIgnoreSpec.from_lines([*_IGNORED, *own])
-    except ValueError as error:
-        raise InputError(f"{folder / IGNORE_FILE}: {error}") from None
+def list_files(folder: Path, whole: bool = False) -> list[str]:
+    """The bot's files, as sorted paths from its folder. If it is `whole`, nothing is left out."""
+    with located(f"{folder / IGNORE_FILE}: "):
+        ignored = GitIgnoreSpec([]) if whole else _ignore_list(folder / IGNORE_FILE)
     files, size = [], 0
     for name in _walk(folder, "", ignored):
         files.append(name)
@@ -64,6 +61,17 @@ def copy_files(folder: Path, files: list[str], target: Path) -> None:
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(folder / name, target / name)
         (target / name).chmod(0o755 if (folder / name).stat().st_mode & 0o100 else 0o644)
+
+
+def _ignore_list(path: Path) -> GitIgnoreSpec:
+    own = read_text(path).splitlines() if path.is_file() else []
+    for number, line in enumerate(own, 1):  # matching takes exponential time in the number of stars
+        if len(re.findall(r"\*+", line)) > _MOST_STARS and not line.startswith("#"):
+            raise InputError(f"line {number}: a pattern may have {_MOST_STARS} wildcards at most")
+    try:
+        return GitIgnoreSpec.from_lines([*_IGNORED, *own, f"!/{MANIFEST}", f"!/{IGNORE_FILE}"])
+    except (ValueError, re.error) as error:
+        raise InputError(f"holds a pattern that is not valid: {error}") from None
 
 
 def _walk(folder: Path, prefix: str, ignored: GitIgnoreSpec) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """From the name of a bot, as a user writes it, to where that bot is."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,7 @@ from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 from referee.players.building.archives import unzip
 from referee.players.building.cache import cache_folder, filling
-from referee.players.building.content import MOST_BYTES, is_clutter
+from referee.players.building.content import is_clutter
 from referee.players.building.manifest import (
     MANIFEST,
     NAME_LENGTH,
@@ -69,6 +70,8 @@ class Source:
     """A built-in's."""
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    whole: bool = False
+    """Whether all its files count, so that no stranger's ignore list is ever matched."""
 
 
 def named_source(typed: str) -> Source:
@@ -85,7 +88,7 @@ def find_source(form: BotForm, base: Path) -> Source:
             raise InputError(f"rev: {name} is built in, so it has no git revisions")
         manifest = Manifest(run=["{python}", "-P", "-m", "referee.bots", name])
         return _varied(Source(name, manifest, version=f"{name}-{VERSIONS[name]}"), form)
-    path = base / Path(form.bot.replace("\\", "/")).expanduser()
+    path = base / os.path.expanduser(form.bot.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
     if not form.bot or "\0" in form.bot or not path.exists():
         raise InputError(
             f"{quote(form.bot)} is neither a built-in ({', '.join(VERSIONS)}) nor a folder; looked for {path}"
@@ -93,12 +96,12 @@ def find_source(form: BotForm, base: Path) -> Source:
     return source_at(path.parent if path.name == MANIFEST else path, form)
 
 
-def source_at(origin: Path, form: BotForm, most_bytes: int | None = None) -> Source:
+def source_at(origin: Path, form: BotForm) -> Source:
     if origin.is_dir():
         with located(f"{origin}: "):
             top = at_revision(origin, form.rev) if form.rev else origin
     elif is_zip(origin) and not form.rev:
-        top = _unzipped(origin, most_bytes or MOST_BYTES)
+        top = _unzipped(origin)
     else:
         raise InputError(f"{origin} is not a bot, which is a folder with a {MANIFEST}, or a zip of one")
     with located(f"{origin}: "):
@@ -126,12 +129,12 @@ def name_of(origin: Path) -> str:
     return tidy_name(origin.stem if is_zip(origin) else origin.resolve().name)[:NAME_LENGTH] or "bot"
 
 
-def _unzipped(archive: Path, most_bytes: int) -> Path:
+def _unzipped(archive: Path) -> Path:
     with archive.open("rb") as file:
         copy = cache_folder() / "unzipped" / file_digest(file, "sha256").hexdigest()[:32]
     if not copy.exists():
         with located(f"{archive}: "), filling(copy) as draft:
-            unzip(archive, draft, most_bytes)
+            unzip(archive, draft)
     return copy
 
 

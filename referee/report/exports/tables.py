@@ -1,6 +1,7 @@
 """`standings.csv` and `standings.xlsx`."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,9 +12,10 @@ from referee.match.record import Result
 from referee.report.document import Results, Row
 from referee.report.drawing import ARTISTS
 from referee.report.figures import share
-from referee.report.files import replacing, writing
+from referee.report.files import replacing
 from referee.report.text import printable
 
+STANDINGS_CSV = "standings.csv"
 MOST_GRIDS = 500
 
 Cell = str | float | None
@@ -25,9 +27,9 @@ def standings_table(results: Results) -> list[list[Cell]]:
     return [[*columns], *([row.get(key) for key in columns] for row in rows)]
 
 
-def write_csv(path: Path, table: Iterable[Sequence[Cell]]) -> None:
-    with writing(path) as file:
-        csv.writer(file).writerows([*map(csv_cell, row)] for row in table)
+def standings_csv(results: Results) -> str:
+    csv.writer(text := io.StringIO()).writerows([*map(csv_cell, row)] for row in standings_table(results))
+    return text.getvalue()
 
 
 def csv_cell(cell: Cell) -> Cell:

@@ -2,6 +2,7 @@
 # Plays the league in CI. Run it in a checkout of the main branch.
 #   sh league.sh             plays what is missing
 #   sh league.sh fresh       plays everything on new deals
+#   sh league.sh retry       plays again the matches that had a fault
 #   sh league.sh try FOLDER  judges the bots that the checkout in FOLDER changes; this replaces them in bots/
 set -eu
 
@@ -12,6 +13,9 @@ play() {
 case "${1:-}" in
 fresh)
     play --fresh-deals
+    ;;
+retry)
+    play --retry-faults
     ;;
 try)
     # The main branch's own failed gates are no fault of the proposal.

@@ -7,6 +7,11 @@ on:
   schedule:
     - cron: "17 3 * * 1"
   workflow_dispatch:
+    inputs:
+      mode:
+        description: Play what is missing, retry the matches with faults, or draw fresh deals
+        type: choice
+        options: [missing, retry, fresh]
 
 permissions:
   contents: read
@@ -66,7 +71,7 @@ jobs:
       - name: Play
         env:
           LEAGUE_MINUTES: 20
-          MODE: ${{ github.event_name == 'pull_request' && 'try' || github.event_name == 'schedule' && 'fresh' || '' }}
+          MODE: ${{ github.event_name == 'pull_request' && 'try' || github.event_name == 'schedule' && 'fresh' || inputs.mode }}
         run: sh league.sh "$MODE" ../proposal
 
       - name: Keep the results, even after a failed gate

@@ -83,6 +83,8 @@ def misbehave(turn_id=1, move="a13"):
     match DEED:
         case "exit":
             os._exit(3)
+        case "leave":
+            os._exit(0)
         case "segfault":
             os.kill(os.getpid(), signal.SIGSEGV)
         case "hang":
@@ -91,7 +93,9 @@ def misbehave(turn_id=1, move="a13"):
         case "close":
             stream.close()
             time.sleep(120)
-        case "late":
+        case "late":  # until it is told of its timeout
+            next(iter(stream))
+        case "slow":
             time.sleep(float(os.environ["LATE_S"]))
         case "twice" | "unasked":
             stream.send(answer)

@@ -95,6 +95,7 @@ games.epervier = (() => {
 
   /** The squares that a person clicks for a move. */
   const route = (move) => move.split(":")[0].match(/[a-h]\d+/g) ?? [];
+  const label = (move) => (route(move).length ? move : say(words.play.colour, ...move));
 
-  return { board, narrate, panel, sheet, route, label: (move) => move };
+  return { board, narrate, panel, sheet, route, label };
 })();

@@ -9,6 +9,8 @@
   let clicked = [];
   let latest = 0;
 
+  const sayGone = () => fill(part("status"), text.gone);
+
   async function ask(address, options) {
     const own = ++latest;
     const response = await fetch(address, options);
@@ -19,7 +21,7 @@
   }
 
   /** With no move, the referee chooses for the rest of this phase. */
-  const answer = (move) => ask(`answer?${new URLSearchParams({ id: state.turn.id, ...(move && { move }) })}`, { method: "POST" });
+  const answer = (move) => ask(`answer?${new URLSearchParams({ id: state.turn.id, ...(move && { move }) })}`, { method: "POST" }).catch(sayGone);
   const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: () => answer(move) }, label);
 
   function choose(squares, routes) {
@@ -69,7 +71,7 @@
       if (!state?.turn) await ask("state");
       if (!state?.result) setTimeout(loop, 80);
     } catch {
-      fill(part("status"), text.gone);
+      sayGone();
     }
   }
 

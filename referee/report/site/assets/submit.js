@@ -15,7 +15,7 @@
   async function send() {
     const [file] = part("archive").files;
     const name = part("name").value.trim() || file.name.replace(/\.zip$/i, "");
-    const headers = { Authorization: `Bearer ${part("token").value.trim()}` };
+    const headers = { Authorization: `Bearer ${encodeURIComponent(part("token").value.trim())}` };
     const response = await fetch(`submit?${new URLSearchParams({ name })}`, { method: "POST", headers, body: file });
     if (!response.ok) throw new Error(await response.text());
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
