@@ -3,15 +3,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: demo test bench lint compiled stubs pins
+.PHONY: demo test test-long kits bench lint compiled stubs pins
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
 
 # Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
-test: .venv/has-test compiled
+# The kits are fetched and built while the test tools install.
+test: .venv/has-run compiled
+	@$(MAKE) --no-print-directory -j 2 .venv/has-test kits
+	$(BIN)/pytest -n 3 --dist worksteal -m "not long"
+
+test-long: .venv/has-test .venv/has-cluster compiled
+	$(BIN)/pytest -n 2 --dist worksteal -m long
+
+kits:
 	$(BIN)/python -m tests.prepare
-	$(BIN)/pytest -n 4 --dist worksteal
 
 # Sandboxed bots cannot write byte code, and would compile the SDK at every start.
 compiled: | $(BIN)/python
@@ -25,7 +32,7 @@ lint: .venv/has-lint
 	$(BIN)/buf lint proto
 
 # Kaggle's package asks for gigabytes of libraries that its ConnectX never uses.
-bench: .venv/has-test compiled
+bench: .venv/has-cluster compiled
 	$(BIN)/python -m pip install --quiet flask requests
 	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2 open_spiel==2.0.2
 	$(BIN)/python -m benchmarks $(PARTS)

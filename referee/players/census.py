@@ -64,6 +64,10 @@ class Census:
         for pid in pids - self._family_of.keys():
             self._place(pid)
 
+    def members(self) -> list[int]:
+        self.look()
+        return [pid for family in self._families.values() for pid in family.members]
+
     async def run(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_S)

@@ -31,6 +31,7 @@ class Host:
         self.stopwatch = Stopwatch()
         self.doorway = Doorway()
         self.census = Census()
+        self._huddle = self.system.huddle()
         self._mark = secrets.token_hex(8)
         self._marks = count(1)
         self._address: asyncio.Task[str] | None = None
@@ -58,6 +59,11 @@ class Host:
 
     def new_mark(self) -> str:
         return f"{self._mark}-{next(self._marks)}."
+
+    def share_one_core(self, wanted: bool) -> None:
+        """For this process and all of its bots."""
+        if wanted != self._huddle.is_formed:
+            (self._huddle.form if wanted else self._huddle.break_up)(self.census.members())
 
     def sandboxes(self, limits: Limits) -> bool:
         return limits.sandbox != "off" and sandbox_warning(limits) is None

@@ -49,6 +49,7 @@ class Process(asyncio.SubprocessProtocol):
     async def start(self) -> None:
         """Raises `OSError` if the command is at fault."""
         host, launch = self._host, self._launch
+        host.share_one_core(False)  # or the new process would count one core, and keep to it
         launch = replace(launch, environment={**launch.environment, MARK: self.family.mark})
         self._scratch = Path(tempfile.mkdtemp(dir=host.folder))
         if host.sandboxes(launch.limits):

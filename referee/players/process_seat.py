@@ -101,6 +101,7 @@ class ProcessSeat(Seat):
     def watch(self) -> Discount:
         """Waits for a core are taken off, but the bot never pays for less than the CPU that it used."""
         assert self.process is not None
+        self._host.share_one_core(False)
         family, system = self.process.family, self._host.system
         waits_before, cpu_before_ms = system.waits_ms(family.members), family.cpu_ms()
 

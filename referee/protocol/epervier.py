@@ -1,10 +1,10 @@
 """Épervier's options, views and events, shaped like epervier.proto."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import assert_never
 
 from referee.games.contract import Json, Rules
-from referee.games.epervier.board import NAME, names
+from referee.games.epervier.board import NAME, each, names
 from referee.games.epervier.sights import (
     Blocked,
     BlockedOut,
@@ -28,16 +28,16 @@ def view(seen: View) -> Json:
     for seat, pawns in enumerate(position.attackers, 1):
         attackers += _attackers(seat, pawns)
     return {
-        "phase": seen.phase.value,
+        "phase": seen.phase,
         "round": seen.round,
         "hawk_seat": position.hawk_seat,
         "hawk": NAME.get(position.hawk, ""),
         "attackers": attackers,
         "to_move": position.seat,
-        "dice": list(position.dice),
+        "dice": position.dice,
         "moved": NAME.get(position.moved, ""),
         "hawk_turns": seen.hawk_turns,
-        "grid": [_row(number, points) for number, points in enumerate(seen.grid, 1)],
+        "grid": _grid(seen.grid),
     }
 
 
@@ -45,10 +45,10 @@ def event(seen: Event) -> Json:
     match seen:
         case Walked():
             origin, target, pips, captured = seen.walk
-            squares = {"origin": NAME[origin], "target": NAME[target]}
-            return {"walk": {"seat": seen.seat, **squares, "pips": pips, "captures": names(captured)}}
+            walk = {"seat": seen.seat, "origin": NAME[origin], "target": NAME[target], "pips": pips}
+            return {"walk": walk | {"captures": names(captured) if captured else ()}}
         case Rolled():
-            return {"roll": {"seat": seen.seat, "dice": list(seen.dice)}}
+            return {"roll": {"seat": seen.seat, "dice": seen.dice}}
         case Picked():
             return {"pick": seen._asdict()}
         case Blocked():
@@ -62,9 +62,19 @@ def event(seen: Event) -> Json:
     assert_never(seen)
 
 
+@lru_cache(maxsize=64)
+def _grid(rows: tuple[tuple[int | None, ...], ...]) -> tuple[Json, ...]:
+    return tuple(_row(number, points) for number, points in enumerate(rows, 1))
+
+
 @lru_cache(maxsize=256)
 def _attackers(seat: int, pawns: int) -> tuple[Json, ...]:
-    return tuple([{"seat": seat, "square": name} for name in names(pawns)])
+    return tuple([_pawn(seat, square) for square in each(pawns)])
+
+
+@cache
+def _pawn(seat: int, square: int) -> Json:
+    return {"seat": seat, "square": NAME[square]}
 
 
 def _row(number: int, points: tuple[int | None, ...]) -> Json:

@@ -21,6 +21,8 @@ from referee.tournament.broadcast import Glimpse, broadcast
 from referee.tournament.packing import Packed, pack
 from referee.tournament.pool import Block, Deliver, frame
 
+_QUICK_MS = 1.5
+
 
 async def play_block(host: Host, block: Block, deliver: Deliver) -> None:
     limits = block.fixtures[0].terms.limits
@@ -30,7 +32,12 @@ async def play_block(host: Host, block: Block, deliver: Deliver) -> None:
         for fixture in block.fixtures:
             conductor = Conductor(fixture, seats, containment)
             with broadcast(conductor, deliver) if block.is_broadcast else nullcontext():
-                deliver(pack(await conductor.play(last=fixture is block.fixtures[-1])))
+                record = await conductor.play(last=fixture is block.fixtures[-1])
+            deliver(pack(record))
+            host.share_one_core(
+                all(seat.total_ms < _QUICK_MS * seat.decisions for seat in record.result.thinking)
+            )
+    host.share_one_core(False)
 
 
 async def _work(orders: BinaryIO, reports: BinaryIO) -> None:

@@ -2,6 +2,7 @@ import asyncio
 from pathlib import Path
 
 import grpc
+import pytest
 
 from referee.players.building.archives import zip_folder
 from referee.v1.arena_pb2 import SubmitRequest, WatchRequest
@@ -11,6 +12,7 @@ from tests.support.commands import referee, wait_for
 from tests.support.folders import matches, quick_bot
 
 
+@pytest.mark.long
 def test_50_entrants_submit_at_once_while_200_spectators_watch():
     Path("class.csv").write_text("".join(f"entrant {number}\n" for number in range(51)))
     rows = referee("invite", "class.csv", "--out", "arena").stdout.splitlines()[1:]

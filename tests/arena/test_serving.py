@@ -28,6 +28,7 @@ def talker(folder, word):
     return quick_bot(folder, f"print({word!r}, file=sys.stderr) or moves[0]")
 
 
+@pytest.mark.long
 def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
     ann, bob = invite("Ann"), invite("Bob")
     with serving() as arena:
@@ -150,6 +151,7 @@ def test_an_address_beyond_loopback_needs_tls_or_an_opt_out():
     )
 
 
+@pytest.mark.long
 def test_a_remote_bot_gets_its_latency_never_meets_a_deal_twice_and_comes_back_after_a_break():
     ann = invite("Ann")
     slow = sdk_bot("slow", "time.sleep(1.2 * (turn.id == 2)); return turn.moves[0]")

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import signal
@@ -8,8 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from referee.match.clock import Account
+from referee.match.limits import Limits
+from referee.players.building.build import Builder
+from referee.players.building.sources import named_source
+from referee.players.conductor import seated
+from referee.players.host import Host
+from referee.players.process_seat import ProcessSeat
 from referee.players.stopwatch import TICK_MS, Stopwatch
 from tests.support.commands import running, wait_for
+from tests.support.folders import quick_bot
 from tests.support.seats import WIDE, play, unruly
 
 
@@ -62,3 +71,23 @@ def test_a_bot_that_burns_cpu_out_of_turn_cannot_make_another_lose_on_time():
 def test_a_bot_that_really_is_too_slow_gets_no_credit():
     (record,) = play(unruly("think", THINK_S=5), None, clock=replace(WIDE, move_ms=100))
     assert [fault.reason for fault in record.result.faults] == ["timeout"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps processes on a core")
+def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks():
+    bot = quick_bot("thinker", "__import__('time').sleep(0.5) or str(len(os.sched_getaffinity(0)))")
+
+    async def run():
+        async with Host() as host:
+            seat = ProcessSeat(host, await Builder(host, Limits()).build(named_source(bot)), Limits())
+            async with seated([seat]):
+                await seat.start(60_000)
+                host.share_one_core(True)
+                shared = len(os.sched_getaffinity(0))
+                answer, _ = await seat.ask(
+                    lambda turn_id: {"turn": {"id": turn_id, "moves": []}}, Account(WIDE)
+                )
+                return shared, int(answer), len(os.sched_getaffinity(0))
+
+    cores = len(os.sched_getaffinity(0))
+    assert asyncio.run(run()) in [(1, cores, cores), (cores, cores, cores)]  # other tests may hold every core

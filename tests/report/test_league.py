@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.commands import referee, refused
 from tests.support.folders import quick_bot, results, sdk_bot, stored, tournament
 from tests.support.machine import needs
@@ -49,6 +51,7 @@ def test_the_workflow_passes_actionlint_and_pins_the_given_source():
 
 
 @needs_sandbox
+@pytest.mark.long
 def test_a_proposal_is_judged_by_the_base_branchs_settings_on_the_bots_that_it_changed():
     def ci(*words):
         path = {

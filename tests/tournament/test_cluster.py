@@ -1,12 +1,14 @@
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.support.clusters import cluster
 from tests.support.commands import alive, referee, running, wait_for
 from tests.support.folders import quick_bot, stored, tournament
 
 
+@pytest.mark.long
 def test_a_killed_worker_a_late_one_and_a_restarted_coordinator_give_the_matches_of_a_local_run():
     built = quick_bot("built", "moves[-1]", run="./start", build=["cp", "start.in", "start"])
     Path(built, "start.in").write_text("#!/bin/sh\nexec python3 -S bot.py\n")

@@ -36,7 +36,12 @@ def test_a_bot_that_memorises_dice_never_meets_them_again():
             self.known = None
         return turn.moves[0]
     """
-    referee("run", tournament(bots=[sdk_bot("elephant", memorise), "random", "random"], deals=3), "--jobs", 1)
+    referee(
+        "run",
+        tournament(bots=[sdk_bot("elephant", memorise), quick_bot("a"), quick_bot("b")], deals=3),
+        "--jobs",
+        1,
+    )
     assert [match["faults"] for match in matches()] == [[]] * 18
 
 

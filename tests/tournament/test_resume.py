@@ -21,7 +21,9 @@ def field(size):
 
 
 @pytest.mark.parametrize(
-    "plan", [{"deals": 12}, {"format": "swiss", "rounds": 3, "deals": 8}], ids=["all", "swiss"]
+    "plan",
+    [{"deals": 12}, pytest.param({"format": "swiss", "rounds": 3, "deals": 8}, marks=pytest.mark.long)],
+    ids=["all", "swiss"],
 )
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
     cup = tournament(bots=field(4), options={"max_turns": 10}, **plan)
@@ -36,13 +38,13 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
 
 
 def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it():
-    cup = tournament(bots=field(2), deals=150, options={"max_turns": 10})
+    cup = tournament(bots=field(2), deals=60, options={"max_turns": 10})
     with running("run", cup, "--jobs", 1) as run:
         wait_for(lambda: stored() >= 3)
         (worker,) = psutil.Process(run.pid).children()
         worker.kill()
         assert run.wait() == 0
-    assert [match["faults"] for match in matches()] == [[]] * 300
+    assert [match["faults"] for match in matches()] == [[]] * 120
 
 
 def test_changing_or_adding_one_bot_plays_only_its_matches_and_marks_it():

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from referee.match.limits import Limits
 from referee.players.system import bubblewrap
+from referee.players.system.huddle import CoreHuddle
 from referee.players.system.portable import Invocation, Launch, System
 
 _MOST_THREADS = 4096
@@ -34,6 +35,9 @@ class Linux(System):
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         return super().unconfined(self._limited(launch), scratch)
+
+    def huddle(self) -> CoreHuddle:
+        return CoreHuddle()
 
     def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
         waits = {}

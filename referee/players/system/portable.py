@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +30,20 @@ class Invocation(NamedTuple):
     """Comes first on stderr once the command itself is reached. A failure before that is the machine's."""
 
 
+class Huddle:
+    """Where processes cannot be kept on one core, none is ever formed."""
+
+    @property
+    def is_formed(self) -> bool:
+        return False
+
+    def form(self, pids: Iterable[int]) -> None:
+        pass
+
+    def break_up(self, pids: Iterable[int]) -> None:
+        pass
+
+
 class System:
     limits_files = False
     polls_pipes = False
@@ -47,6 +61,9 @@ class System:
         word, *rest = launch.command
         program = shutil.which(str(launch.folder / word) if "/" in word else word) or word
         return Invocation([program, *rest], {**os.environ, **temporary, **launch.environment})
+
+    def huddle(self) -> Huddle:
+        return Huddle()
 
     def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
         """How long each thread of these processes has waited for a core, where the system can tell."""

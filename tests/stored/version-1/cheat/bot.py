@@ -5,7 +5,5 @@ print(json.dumps({"hello": {}}), flush=True)
 for line in sys.stdin:
     if turn := json.loads(line).get("turn"):
         moves = turn["moves"]
-        print(
-            json.dumps(dict(answer=dict(id=turn["id"], move=moves[0] if len(moves) % 5 else "z9"))),
-            flush=True,
-        )
+        move = moves[0] if len(moves) % 5 else "z9"
+        print(json.dumps({"answer": {"id": turn["id"], "move": move}}), flush=True)
