@@ -12,10 +12,10 @@ demo: .venv/has-run compiled
 # The kits are fetched and built while the test tools install.
 test: .venv/has-run compiled
 	@$(MAKE) --no-print-directory -j 2 .venv/has-test kits
-	$(BIN)/pytest -n 3 --dist worksteal -m "not long"
+	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
 test-long: .venv/has-test .venv/has-cluster compiled
-	$(BIN)/pytest -n 2 --dist worksteal -m long
+	$(BIN)/pytest -n 3 --dist worksteal -m long
 
 kits:
 	$(BIN)/python -m tests.prepare

@@ -3,10 +3,12 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import grpc
 
@@ -43,12 +45,23 @@ class Line:
             raise InputError("--token: holds characters that no token has; copy it again")
         return (("authorization", f"Bearer {self.token}"),)
 
+    @contextmanager
+    def channel(self) -> Iterator[grpc.Channel]:
+        """Not grpc.aio's, which loses the reason for a refusal that comes while it is still writing."""
+        with self._explained(), self._open(grpc, self._certificate()) as channel:
+            yield channel
+
     @asynccontextmanager
-    async def channel(self) -> AsyncIterator[grpc.aio.Channel]:
-        try:
-            async with self._channel(await asyncio.to_thread(self._certificate)) as channel:
+    async def aio_channel(self) -> AsyncIterator[grpc.aio.Channel]:
+        with self._explained():
+            async with self._open(grpc.aio, await asyncio.to_thread(self._certificate)) as channel:
                 yield channel
-        except grpc.aio.AioRpcError as error:
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except grpc.RpcError as error:
             if error.code() in _USERS_FAULT:
                 raise InputError(f"the arena refuses: {error.details()}") from None
             if "CERTIFICATE_VERIFY_FAILED" in str(error.details()).upper().replace(" ", "_"):
@@ -62,22 +75,22 @@ class Line:
                 ) from None
             raise MachineError(f"the arena at {self.address} failed: {error.details()}") from None
 
-    def _channel(self, certificate: bytes | None) -> grpc.aio.Channel:
+    def _open(self, api: ModuleType, certificate: bytes | None) -> Any:
         target = str(self.address)
         if certificate is None:
             if not (self.address.is_loopback or self.insecure):
                 raise InputError(
                     f"{target} has no TLS, so anyone on the way could read the token; --insecure allows it"
                 )
-            return grpc.aio.insecure_channel(target, _OPTIONS)
+            return api.insecure_channel(target, _OPTIONS)
         if pin_of(certificate) == self.token.partition(".")[2]:
             pinned = grpc.ssl_channel_credentials(ssl.DER_cert_to_PEM_cert(certificate).encode())
-            return grpc.aio.secure_channel(
+            return api.secure_channel(
                 target, pinned, [*_OPTIONS, ("grpc.ssl_target_name_override", OWN_NAME)]
             )
         with located(f"--ca: {self.ca}: "):
             roots = read_text(self.ca).encode() if self.ca else None
-        return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(roots), _OPTIONS)
+        return api.secure_channel(target, grpc.ssl_channel_credentials(roots), _OPTIONS)
 
     def _certificate(self) -> bytes | None:
         """What the server shows, unverified; None if it speaks no TLS. Nothing is sent on this connection."""

@@ -29,7 +29,7 @@ async def relay(line: Line, seat: ProcessSeat, say: Callable[[str], None]) -> No
     while True:
         wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
         try:
-            async with line.channel() as channel, seated([seat]):
+            async with line.aio_channel() as channel, seated([seat]):
                 if offence := await seat.start(10 * Clock.start_ms):
                     raise InputError(f"the bot does not start: {offence.detail}")
                 say(f"Connecting to {line.address}")

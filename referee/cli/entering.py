@@ -47,7 +47,6 @@ def _line(flags: dict[str, Any]) -> "Line":
 @_line_flags("--to")
 def submit(folder: str, **flags: Any) -> int:
     """Enter a bot in an arena, or a new version of it. Exits with 1 if it fails the arena's check."""
-    from referee.cli.running import until_interrupted
     from referee.players.building.archives import zip_folder
     from referee.players.building.sources import named_source
     from referee.players.check import CheckStep
@@ -65,22 +64,19 @@ def submit(folder: str, **flags: Any) -> int:
         for at in range(0, len(data), _CHUNK_BYTES)
     )
 
-    async def run() -> int:
-        async with line.channel() as channel:
-            number = 0
-            async for news in ArenaServiceStub(channel).Submit(parts, metadata=line.metadata):
-                if news.HasField("step"):
-                    step = CheckStep(*(getattr(news.step, key) for key in CheckStep._fields))
-                    click.echo(describe_step(number := number + 1, step))
-                elif news.verdict.accepted:
-                    click.echo(
-                        printable(f"Accepted: {news.verdict.bot} plays as version {news.verdict.version}.")
-                    )
-                    return 0
-        click.echo("Refused. Any previous version plays on.")
-        return 1
-
-    return until_interrupted(run())
+    with line.channel() as channel:
+        for number, news in enumerate(ArenaServiceStub(channel).Submit(parts, metadata=line.metadata), 1):
+            if news.HasField("step"):
+                click.echo(
+                    describe_step(number, CheckStep(*(getattr(news.step, key) for key in CheckStep._fields)))
+                )
+            elif news.verdict.accepted:
+                click.echo(
+                    printable(f"Accepted: {news.verdict.bot} plays as version {news.verdict.version}.")
+                )
+                return 0
+    click.echo("Refused. Any previous version plays on.")
+    return 1
 
 
 @click.command()
@@ -88,18 +84,14 @@ def submit(folder: str, **flags: Any) -> int:
 @click.option("--json", "as_json", is_flag=True, help="Print it shaped like results.json.")
 def standings(as_json: bool, **flags: Any) -> None:
     """Show an arena's table. A token is needed only to vouch for the arena's own certificate."""
-    from referee.cli.running import until_interrupted
     from referee.report.document import Results
     from referee.report.terminal import plain_console
     from referee.report.terminal_standings import show_standings
     from referee.v1.arena_pb2 import GetStandingsRequest
     from referee.v1.arena_pb2_grpc import ArenaServiceStub
 
-    async def fetch() -> str:
-        async with _line(flags).channel() as channel:
-            return (await ArenaServiceStub(channel).GetStandings(GetStandingsRequest(), timeout=_CALL_S)).json
-
-    text = until_interrupted(fetch())
+    with _line(flags).channel() as channel:
+        text = ArenaServiceStub(channel).GetStandings(GetStandingsRequest(), timeout=_CALL_S).json
     if as_json:
         click.echo(text, nl=False)
     else:
@@ -116,31 +108,26 @@ def download(out: Path, last: int, **flags: Any) -> None:
     """Fetch the records of your bots' latest matches, with your bots' logs."""
     import json
 
-    from referee.cli.running import until_interrupted
     from referee.report.files import write_text
     from referee.report.text import count
     from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest
     from referee.v1.arena_pb2_grpc import ArenaServiceStub
 
-    line = _line(flags)
-
-    async def fetch() -> int:
-        async with line.channel() as channel:
-            arena, fetched, before = ArenaServiceStub(channel), 0, 0
-            while fetched < last and (before or not fetched):
-                request = ListMatchesRequest(own=True, limit=min(last - fetched, 1000), before=before)
-                page = await arena.ListMatches(request, metadata=line.metadata, timeout=_CALL_S)
-                for match_id in (bytes.fromhex(json.loads(result)["id"]).hex() for result in page.json):
-                    record = await arena.GetRecord(
-                        GetRecordRequest(id=match_id), metadata=line.metadata, timeout=_CALL_S
-                    )
-                    write_text(out / f"{match_id}.json", record.json)
-                if not page.json:
-                    break
-                fetched, before = fetched + len(page.json), page.next
-        return fetched
-
-    click.echo(f"{count(until_interrupted(fetch()), 'record')} in {out}")
+    line, fetched, before = _line(flags), 0, 0
+    with line.channel() as channel:
+        arena = ArenaServiceStub(channel)
+        while fetched < last:
+            request = ListMatchesRequest(own=True, limit=min(last - fetched, 1000), before=before)
+            page = arena.ListMatches(request, metadata=line.metadata, timeout=_CALL_S)
+            for match_id in (bytes.fromhex(json.loads(result)["id"]).hex() for result in page.json):
+                record = arena.GetRecord(
+                    GetRecordRequest(id=match_id), metadata=line.metadata, timeout=_CALL_S
+                )
+                write_text(out / f"{match_id}.json", record.json)
+            fetched += len(page.json)
+            if not (before := page.next):
+                break
+    click.echo(f"{count(fetched, 'record')} in {out}")
 
 
 @click.command()

@@ -12,6 +12,7 @@ from tests.support.folders import quick_bot
 pytestmark = needs_chromium
 
 
+@pytest.mark.long
 def test_a_zip_goes_in_by_the_form_and_its_matches_are_shown_live_with_their_secrets_kept():
     ann = invite("Ann")
     Path("<b>.zip").write_bytes(zip_folder(Path(quick_bot("mine"))))

@@ -23,6 +23,7 @@ def test_identical_deterministic_bots_tie_exactly(keys):
     assert one["separated_from_next"] is False
 
 
+@pytest.mark.long
 def test_a_bot_that_memorises_dice_never_meets_them_again():
     memorise = """
         if not turn.last_charge_ms:
@@ -45,6 +46,7 @@ def test_a_bot_that_memorises_dice_never_meets_them_again():
     assert [match["faults"] for match in matches()] == [[]] * 18
 
 
+@pytest.mark.long
 def test_a_tournament_goes_on_until_its_intervals_are_narrow_enough_or_its_budget_is_spent():
     bots = [quick_bot("a", "moves[len(moves) // 2]"), quick_bot("b", "moves[len(moves) // 3]")]
     referee("run", tournament(bots=bots, interval_width=200, max_deals=200))
@@ -97,6 +99,7 @@ def test_verify_checks_the_seed_every_match_the_schedule_and_the_standings():
     assert "not deal 1 of the seed" in caught("UPDATE facts SET json = json_set(json, '$.seed.value', 'x')")
 
 
+@pytest.mark.long
 def test_compare_passes_a_stronger_bot_whatever_the_jobs_and_fails_a_weaker_one():
     words = ("--elo1", 100, "--seed", 1, *WIDE)
     verdict = referee_json("compare", "greedy", "random", *words, "--jobs", 1, "--out", "kept")

@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from tests.support.commands import referee, referee_json
 from tests.support.folders import matches, results, sdk_bot, tournament
 
@@ -15,6 +17,7 @@ def test_in_three_each_bot_takes_the_centre_equally_often():
     assert Counter(match["bots"][1] for match in played) == {"greedy": 1, "random": 1, "random (2)": 1}
 
 
+@pytest.mark.long
 def test_in_teams_a_bot_partners_a_copy_of_itself_unless_partners_are_mixed():
     assert [match["bots"] for match in run("teams", deals=1)] == [
         ["greedy", "random"] * 2,
@@ -33,6 +36,7 @@ def test_a_team_forfeits_together():
     assert [(fault["seat"], fault["reason"]) for fault in result["faults"]] == [(3, "illegal")]
 
 
+@pytest.mark.long
 def test_greedy_beats_random_in_nine_decided_quick_games_out_of_ten():
     referee("run", tournament(game="strategie", options={"mode": "quick"}, deals=15))
     winners = [m["bots"][m["ranks"].index(1)] for m in matches() if m["details"]["winners"]]

@@ -26,7 +26,7 @@ def field(size):
     ids=["all", "swiss"],
 )
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
-    cup = tournament(bots=field(4), options={"max_turns": 10}, **plan)
+    cup = tournament(bots=field(3 + ("format" in plan)), options={"max_turns": 10}, **plan)
     referee("run", cup, "--out", "whole", "--jobs", 1)
     for jobs, played in (2, 5), (3, 40):
         with running("run", cup, "--jobs", jobs):
@@ -47,6 +47,7 @@ def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it():
     assert [match["faults"] for match in matches()] == [[]] * 120
 
 
+@pytest.mark.long
 def test_changing_or_adding_one_bot_plays_only_its_matches_and_marks_it():
     bots, settings = field(4), {"deals": 1, "seed": None, "options": {"max_turns": 3}}
     first = referee("run", tournament(bots=bots, **settings))

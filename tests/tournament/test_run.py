@@ -6,11 +6,17 @@ import psutil
 import pytest
 
 from tests.support.commands import ROOT, alive, referee, referee_json, running, wait_for
-from tests.support.folders import matches, results, sdk_bot, stored, tournament
+from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
 
 
 def test_a_round_robin_plays_every_table_deal_and_rotation_once_and_shows_the_books_grid():
-    cup = tournament(seats=3, bots=["greedy", "random", "random", str(ROOT / "sample_bots/python")], deals=1)
+    weak = quick_bot("weak")
+    cup = tournament(
+        seats=3,
+        bots=["greedy", weak, weak, quick_bot("other", "moves[1]")],
+        deals=1,
+        options={"max_turns": 12},
+    )
     shown = referee("run", cup).stdout
     for part in "Attacker total", "Round 3", " X ", "Best attacker: ", "Best hawk: ":
         assert part in shown
@@ -19,7 +25,8 @@ def test_a_round_robin_plays_every_table_deal_and_rotation_once_and_shows_the_bo
     assert set(Counter(place for match in played for place in enumerate(match["bots"])).values()) == {3}
     assert not any(match["faults"] for match in played)
     standings = results()["standings"]
-    assert {row["bot"] for row in standings[2:]} == {"random", "random (2)"}
+    assert standings[0]["bot"] == "greedy"
+    assert {row["bot"] for row in standings[1:]} == {"weak", "weak (2)", "other"}
     assert sum(row["score"] for row in standings) == pytest.approx(2)
     assert "verified 12 matches" in referee("verify", "results/cup").stdout
     assert "is the hawk" in referee("replay", "results/cup", played[0]["id"][:6]).stdout
