@@ -41,10 +41,10 @@ def command(jobs, copies=1, watch=False, **keys):
         began, peak, most_bots = time.perf_counter(), 0, 0
         runs = [psutil.Popen([*words, str(copy)], cwd=folder, **quiet) for copy in range(copies)]
         while watch and runs[0].poll() is None:
-            with suppress(psutil.Error, OSError, StopIteration):
+            with suppress(psutil.Error, OSError):
                 referees = [runs[0], *runs[0].children()]
                 most_bots = max(most_bots, sum(p.name() == "bot" for p in runs[0].children(recursive=True)))
-                peak = max(peak, *map(_peak_mb, referees))
+                peak = max([peak, *map(_peak_mb, referees)])
             time.sleep(0.1)
         assert [run.wait() for run in runs] == [0] * copies
         seconds, out = time.perf_counter() - began, Path(folder, "0")
@@ -56,7 +56,7 @@ def command(jobs, copies=1, watch=False, **keys):
 
 def _peak_mb(process):
     status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+    return sum(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
 
 
 def jobs_rows():

@@ -5,6 +5,7 @@ charge its wait to a bot. The end of the input, however it comes, stops the work
 """
 
 import asyncio
+import gc
 import os
 import pickle
 import signal
@@ -63,6 +64,8 @@ async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # what is imported, and most that is cached, lives for good: looking through it is wasted
+    gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
     with suppress(asyncio.CancelledError, BrokenPipeError):
         try:

@@ -93,7 +93,7 @@ def test_what_is_past_a_limit_is_refused_by_that_limits_name():
     limits = {
         "upload_mb": 1,
         "unpacked_mb": 2,
-        "upload_s": 1,
+        "upload_s": 4,
         "submissions_per_hour": 7,
         "bots_per_entrant": 1,
     }

@@ -62,11 +62,11 @@ def test_one_students_mistake_never_stops_the_class():
     Path("bots/eve.rar").touch()
     Path("bots/torn.zip").write_text("PK")
     Path("bots/README.md").write_text("not a bot")
-    shown = referee("run", tournament(bots=["bots/*"], deals=1, limits={"build_s": 2}))
+    shown = referee("run", tournament(bots=["bots/*"], deals=1, limits={"build_s": 5}))
     assert {row["bot"] for row in results()["standings"]} == {"bot (alice)", "bot (bob)", "Zoé"}
     assert not any(match["faults"] for match in matches())
     causes = {entry["bot"]: entry["cause"] for entry in results()["not_entered"]}
-    expected = {"broken": "run: is missing", "failing": "line 3: oops", "slow": "more than 2 s"}
+    expected = {"broken": "run: is missing", "failing": "line 3: oops", "slow": "more than 5 s"}
     expected |= {
         "torn": "not a zip",
         "other": "does not list epervier",

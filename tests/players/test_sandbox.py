@@ -64,6 +64,9 @@ def test_a_bot_in_the_sandbox_reaches_its_scratch_folder_and_nothing_else(probe)
 @needs_sandbox
 def test_secrets_are_hidden_even_inside_a_folder_that_the_sandbox_holds(probe, monkeypatch, tmp_path):
     monkeypatch.setenv("REFEREE_TOOLS", str(tmp_path))
+    assert report(probe)["paths"] == [False, False]  # it is the working folder
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
     assert report(probe, secret_paths=[tmp_path / "rival"])["paths"] == [True, False]
 
 

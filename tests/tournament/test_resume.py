@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support.commands import referee, refused, running, wait_for
-from tests.support.folders import matches, quick_bot, results, stored, tournament
+from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
 
 
 def outcome(folder):
@@ -37,14 +37,17 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
     referee("verify", "results/cup")
 
 
-def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it():
-    cup = tournament(bots=field(2), deals=60, options={"max_turns": 10})
+def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it(tmp_path):
+    wait = f"while turn.id == 60 and not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.01)"
+    bots = [sdk_bot("patient", f"{wait}\nreturn turn.moves[0]"), *field(1)]
+    cup = tournament(bots=bots, deals=20, sandbox="off", options={"max_turns": 3})
     with running("run", cup, "--jobs", 1) as run:
-        wait_for(lambda: stored() >= 3)
+        wait_for(stored)
         (worker,) = psutil.Process(run.pid).children()
         worker.kill()
+        Path("go").touch()
         assert run.wait() == 0
-    assert [match["faults"] for match in matches()] == [[]] * 120
+    assert [match["faults"] for match in matches()] == [[]] * 40
 
 
 @pytest.mark.long

@@ -35,10 +35,11 @@ _OUTSIDE = ("/bin/sh", "-c", 'exec "$@" 3>&1 1>&2', "sh")
 _INSIDE = ("/bin/sh", "-c", 'printf + >&2; exec "$@" 1>&3 3>&-', "sh")
 
 
-def wrap(launch: Launch, secrets: Collection[Path]) -> Invocation:
-    tools = toolchains(launch.command, building=bool(launch.writable))
+def wrap(launch: Launch, program: str, secrets: Collection[Path]) -> Invocation:
+    tools = toolchains(program, building=bool(launch.writable))
+    tool_folders = (folder / "bin" if folder in secrets else folder for folder in tools.folders)
     settings = (*_SETTINGS, *(_NETWORK_SETTINGS if launch.network else ()))
-    readable = {*map(Path, _SYSTEM), *tools.folders, *launch.readable}
+    readable = {*map(Path, _SYSTEM), *tool_folders, *launch.readable}
     readable.update(path for pattern in settings for path in Path("/etc").glob(pattern))
     mounts = {path: ["--ro-bind-try", str(path), str(path)] for path in readable}
     mounts |= {path: ["--bind", str(path), str(path)] for path in launch.writable}

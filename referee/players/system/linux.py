@@ -31,7 +31,7 @@ class Linux(System):
 
     def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
         # Set inside the sandbox, the limit counts its own threads and not all of the user's.
-        return bubblewrap.wrap(self._limited(launch, nproc=_MOST_THREADS), secrets)
+        return bubblewrap.wrap(self._limited(launch, nproc=_MOST_THREADS), launch.command[0], secrets)
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         return super().unconfined(self._limited(launch), scratch)

@@ -5,7 +5,6 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,11 +21,9 @@ class Toolchains(NamedTuple):
     path: str
 
 
-def toolchains(command: Iterable[str], building: bool) -> Toolchains:
-    """The usual ones, this Python with the SDK, and any that the command names."""
-    programs = [
-        program for name in (*command, *_RUNTIMES, *_BUILD_TOOLS * building) if (program := _find(name))
-    ]
+def toolchains(named: str, building: bool) -> Toolchains:
+    """The usual ones, this Python with the SDK, and the one that is `named`."""
+    programs = [program for name in (named, *_RUNTIMES, *_BUILD_TOOLS * building) if (program := _find(name))]
     extra = [Path(folder) for folder in os.environ.get("REFEREE_TOOLS", "").split(os.pathsep) if folder]
     folders = [*_python_folders(), *(folder for _, folder in programs), *extra]
     bins = [
