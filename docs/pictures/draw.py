@@ -25,7 +25,9 @@ def draw(name, columns, rows, look):
         for column in range(columns):
             colour, words = look(column, row)
             place = f'x="{(column + 1) * SIZE}" y="{(rows - row) * SIZE}" width="{SIZE}" height="{SIZE}"'
-            parts.append(f'<rect {place} fill="{colour}" stroke="#fff"/>' + (text(column, row, words) if words else ""))
+            parts.append(
+                f'<rect {place} fill="{colour}" stroke="#fff"/>' + (text(column, row, words) if words else "")
+            )
     style = 'font-family="sans-serif" font-size="12" text-anchor="middle" fill="#333"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" viewBox="0 0 {width} {height}" {style}>'
     Path(__file__).with_name(f"{name}.svg").write_text(f"{head}{''.join(parts)}</svg>\n")
@@ -33,7 +35,9 @@ def draw(name, columns, rows, look):
 
 def epervier(column, row):
     if row == 1:
-        return next((ZONES[n], pair) for n, pair in enumerate(EpervierOptions().colours, 1) if COLUMNS[column] in pair)
+        return next(
+            (ZONES[n], pair) for n, pair in enumerate(EpervierOptions().colours, 1) if COLUMNS[column] in pair
+        )
     return ("#c9d8b6", "H" * (column == 3)) if row == 13 else (LAND, "")
 
 
@@ -42,7 +46,13 @@ def strategie(mode):
 
     def look(column, row):
         terrain, zone, _ = board.cells[square_at(column, row)]
-        return ("#6fb1dc", "~") if terrain == RIVER else ("#c7a470", zone or "=") if terrain == BRIDGE else (ZONES[zone], zone)
+        return (
+            ("#6fb1dc", "~")
+            if terrain == RIVER
+            else ("#c7a470", zone or "=")
+            if terrain == BRIDGE
+            else (ZONES[zone], zone)
+        )
 
     draw(mode, board.columns, board.rows, look)
 
