@@ -9,6 +9,7 @@ import psutil
 
 from referee.match.faults import Reason
 from referee.match.limits import Limits
+from referee.players.stopwatch import Stopwatch
 from referee.players.warden import MARK
 
 _LOOK_S = 0.1
@@ -68,12 +69,13 @@ class Census:
         self.look()
         return [pid for family in self._families.values() for pid in family.members]
 
-    async def run(self) -> None:
+    async def run(self, stopwatch: Stopwatch) -> None:
         while True:
             await asyncio.sleep(_LOOK_S)
-            self.look()
-            for family in list(self._families.values()):
-                family.check()
+            with stopwatch.paused():
+                self.look()
+                for family in list(self._families.values()):
+                    family.check()
 
     def _place(self, pid: int) -> Family | None:
         if pid not in self._family_of:

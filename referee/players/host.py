@@ -50,7 +50,7 @@ class Host:
             start_new_session=True,
         )
         self._exit.push_async_callback(guard.communicate, b"\n")
-        for chore in self.stopwatch.run(), self.census.run():
+        for chore in self.stopwatch.run(), self.census.run(self.stopwatch):
             self._exit.callback(asyncio.create_task(chore).cancel)
         return self
 

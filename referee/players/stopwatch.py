@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 # Windows timers are coarse: a shorter tick there would make all time look lost.
 _SLACK_MS = max(2.0, 2000 * time.get_clock_info("monotonic").resolution)
@@ -25,6 +26,14 @@ class Stopwatch:
             self._lost_ms += real_ms - self._tick_due_ms
             self._tick_due_ms = real_ms
         return real_ms - self._lost_ms
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For the referee's own chores, which may be too short to make a tick overdue."""
+        before_ms = self.now_ms()
+        yield
+        chore_ms = self.now_ms() - before_ms
+        self._lost_ms += chore_ms
 
     def has_a_moment(self) -> bool:
         """Whether the loop may be blocked for a millisecond more without a tick falling overdue."""

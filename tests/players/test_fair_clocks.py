@@ -29,6 +29,9 @@ def test_the_stopwatch_runs_while_it_is_ticked_and_stands_still_while_it_is_not(
         real[0] += TICK_MS
         stopwatch.tick()
     assert stopwatch.now_ms() == 100 * TICK_MS
+    with stopwatch.paused():
+        real[0] += TICK_MS / 2
+    assert stopwatch.now_ms() == 100 * TICK_MS
     real[0] += 2000
     assert stopwatch.now_ms() < 102 * TICK_MS
 
