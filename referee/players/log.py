@@ -11,6 +11,8 @@ class Log:
         self._own_folder = own_folder.encode()
         self._unread = b""
         self.echo: Callable[[str], object] | None = None
+        self.catch_up: Callable[[], None] = lambda: None
+        """Takes in what is still on its way. An answer comes by another road, and may overtake it."""
         self.renew()
 
     def renew(self) -> None:
@@ -30,6 +32,7 @@ class Log:
 
     def take(self) -> str:
         """What was written since the last call."""
+        self.catch_up()
         if not self._unread:
             return ""
         data, self._unread = self._unread, b""
@@ -37,6 +40,7 @@ class Log:
 
     @property
     def tail(self) -> str:
+        self.catch_up()
         return self._text(self._tail)
 
     def _text(self, data: bytes) -> str:

@@ -77,6 +77,7 @@ class Process(asyncio.SubprocessProtocol):
             self._direct = DirectPipes(
                 [(pipes[0], partial(self.pipe_data_received, 2)), (pipes[1], self.on_output)]
             )
+            self.log.catch_up = partial(self._direct.pull, 0)
         return self._direct.pull if self._direct else None
 
     @property

@@ -70,8 +70,10 @@ class ProcessSeat(Seat):
 
     async def start(self, start_ms: float) -> Offence | None:
         offence = await super().start(start_ms)
-        if self.link and self.process and self._program.transport == "stdio":
-            self.link.pull = self.process.read_directly()
+        if self.link and self.process:
+            pull = self.process.read_directly()
+            if self._program.transport == "stdio":
+                self.link.pull = pull
         return offence
 
     async def close(self, grace_s: float) -> None:
