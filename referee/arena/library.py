@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from referee.arena.published import Published
+from referee.report.site.pages import FINAL
+from referee.tournament.database import DATABASE
 from referee.tournament.store import open_store
 
 T = TypeVar("T")
@@ -17,9 +19,13 @@ class Library:
         self._folder = folder
         self._clerk = ThreadPoolExecutor(1)
 
-    async def read(self, request: Callable[[Published], T]) -> T:
+    @property
+    def has_final(self) -> bool:
+        return (self._folder / FINAL / DATABASE).is_file()
+
+    async def read(self, request: Callable[[Published], T], of_final: bool = False) -> T:
         def look_up() -> T:
-            with open_store(self._folder) as store:
+            with open_store(self._folder / FINAL if of_final else self._folder) as store:
                 return request(Published(store))
 
         return await asyncio.get_running_loop().run_in_executor(self._clerk, look_up)

@@ -1,4 +1,4 @@
-"""The ladder's matches whose tables are over, and what of them each reader may have."""
+"""The matches whose deals are played out, and what of them each reader may have."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -18,6 +18,12 @@ class Published:
         self._store.db.executemany(
             "INSERT OR IGNORE INTO published (key) VALUES (?)", ((key,) for key in keys)
         )
+
+    def replace_by_schedule(self) -> None:
+        """For a final, whose tables all share their deals, once it is over."""
+        with self._store.transaction():
+            self._store.db.execute("DELETE FROM published")
+            self.add(self._store.schedule())
 
     def reschedule(self, bots: Collection[Identity], terms: Terms) -> Counter[tuple[Identity, ...]]:
         """Schedule those that these bots played under these terms. Returns how many each seating has."""

@@ -15,6 +15,7 @@ from referee.arena.intake import Intake
 from referee.arena.ladder import Ladder
 from referee.arena.library import Library
 from referee.arena.press import Press
+from referee.arena.published import Published
 from referee.arena.registry import Registry
 from referee.arena.roster import RemoteSeat, Roster
 from referee.arena.service import SERVICE_NAME, ArenaService
@@ -198,6 +199,7 @@ class Arena:
                     runner.begin(contest)
                     store.set_fact("final", number)
                     await runner.run(contest)
+                Published(store).replace_by_schedule()
         except (InputError, MachineError) as error:
             log.error("The final cannot be played: %s", printable(str(error)))
             return

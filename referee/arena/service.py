@@ -1,14 +1,15 @@
 """The arena over gRPC."""
 
 import json
-from collections.abc import AsyncIterator
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from typing import Any, TypeVar
 
 import grpc
 
 from referee.arena.gallery import Gallery
 from referee.arena.intake import Ground, Intake, RefusalError, Verdict
 from referee.arena.library import Library
+from referee.arena.published import Published
 from referee.arena.registry import Registry
 from referee.match.record_file import write_record
 from referee.v1 import arena_pb2 as pb
@@ -18,6 +19,7 @@ SERVICE_NAME = pb.DESCRIPTOR.services_by_name["ArenaService"].full_name
 MOST_SPECTATORS = 1000
 
 Context = grpc.aio.ServicerContext[Any, Any]
+T = TypeVar("T")
 
 _CODES = {
     Ground.TOKEN: grpc.StatusCode.UNAUTHENTICATED,
@@ -65,14 +67,18 @@ class ArenaService(ArenaServiceServicer):
         if request.bot:
             names = {request.bot} if names is None else names & {request.bot}
         most, before = min(request.limit or 100, 1000), min(request.before, 1 << 62)
-        results, following = await self._library.read(lambda published: published.page(names, before, most))
+        results, following = await self._read(
+            lambda published: published.page(names, before, most), request.of_final, context
+        )
         return pb.ListMatchesResponse(
             json=[json.dumps(result.to_json()) for result in results], next=following
         )
 
     async def GetRecord(self, request: pb.GetRecordRequest, context: Context) -> pb.GetRecordResponse:
         own = await self._own_bots(context)
-        record = await self._library.read(lambda published: published.record(request.id, own))
+        record = await self._read(
+            lambda published: published.record(request.id, own), request.of_final, context
+        )
         if record is None or own.isdisjoint(record.result.bots):
             await context.abort(grpc.StatusCode.NOT_FOUND, "no finished match of your bots has that id")
         return pb.GetRecordResponse(json=write_record(record))
@@ -88,6 +94,11 @@ class ArenaService(ArenaServiceServicer):
                 yield scene.message
         finally:
             self._spectators -= 1
+
+    async def _read(self, request: Callable[[Published], T], of_final: bool, context: Context) -> T:
+        if of_final and not self._library.has_final:
+            await context.abort(grpc.StatusCode.NOT_FOUND, "no final has been called")
+        return await self._library.read(request, of_final)
 
     async def _own_bots(self, context: Context) -> set[str]:
         if (entrant := self._registry.entrant(_token(context))) is None:

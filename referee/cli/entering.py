@@ -104,7 +104,8 @@ def standings(as_json: bool, **flags: Any) -> None:
 @click.option(
     "--last", type=click.IntRange(1), default=50, show_default=True, metavar="N", help="How many matches."
 )
-def download(out: Path, last: int, **flags: Any) -> None:
+@click.option("--final", is_flag=True, help="Those of the final, once it is over, instead of the ladder's.")
+def download(out: Path, last: int, final: bool, **flags: Any) -> None:
     """Fetch the records of your bots' latest matches, with your bots' logs."""
     import json
 
@@ -117,11 +118,13 @@ def download(out: Path, last: int, **flags: Any) -> None:
     with line.channel() as channel:
         arena = ArenaServiceStub(channel)
         while fetched < last:
-            request = ListMatchesRequest(own=True, limit=min(last - fetched, 1000), before=before)
+            request = ListMatchesRequest(
+                own=True, limit=min(last - fetched, 1000), before=before, of_final=final
+            )
             page = arena.ListMatches(request, metadata=line.metadata, timeout=_CALL_S)
             for match_id in (bytes.fromhex(json.loads(result)["id"]).hex() for result in page.json):
                 record = arena.GetRecord(
-                    GetRecordRequest(id=match_id), metadata=line.metadata, timeout=_CALL_S
+                    GetRecordRequest(id=match_id, of_final=final), metadata=line.metadata, timeout=_CALL_S
                 )
                 write_text(out / f"{match_id}.json", record.json)
             fetched += len(page.json)

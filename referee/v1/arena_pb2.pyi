@@ -189,6 +189,7 @@ class ListMatchesRequest(_message.Message):
     OWN_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     BEFORE_FIELD_NUMBER: _builtins.int
+    OF_FINAL_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """Only those of this bot, in any version."""
     own: _builtins.bool
@@ -197,6 +198,8 @@ class ListMatchesRequest(_message.Message):
     """How many at most: 100 if it is 0, and never more than 1000."""
     before: _builtins.int
     """The `next` of the previous page; 0 for the first."""
+    of_final: _builtins.bool
+    """Those of the latest final that is over, instead of the ladder's."""
     def __init__(
         self,
         *,
@@ -204,10 +207,11 @@ class ListMatchesRequest(_message.Message):
         own: _builtins.bool = ...,
         limit: _builtins.int = ...,
         before: _builtins.int = ...,
+        of_final: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "bot", b"bot", "limit", b"limit", "own", b"own"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["before", b"before", "bot", b"bot", "limit", b"limit", "of_final", b"of_final", "own", b"own"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -248,16 +252,20 @@ class GetRecordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
+    OF_FINAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The match's id."""
+    of_final: _builtins.bool
+    """Whether it is a match of the final."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
+        of_final: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "of_final", b"of_final"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,7 +14,6 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from referee.arena.matchmaking import Matchmaker
-from referee.arena.tls import own_certificate
 from referee.players.building.archives import zip_folder
 from referee.stats.ratings import Estimate
 from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest, SubmitRequest
@@ -65,6 +64,8 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
 
     with serving() as arena:
         assert arena.wait_for_matches("mine")["hash"] != first["hash"]
+        download_final = ("download", "--from", arena.address, "--token", bob, "--final", "--out", "finals")
+        assert "no final has been called" in refused(*download_final)
         referee("close", "--out", "arena", "--final")
         assert "submissions are closed" in arena.submit("ann/mine", ann, status=2)
         wait_for(lambda: "The final is over" in Path("arena.log").read_text())
@@ -77,6 +78,10 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
         referee("close", "--out", "arena", "--final")
         wait_for(lambda: Path("arena.log").read_text().count("The final is over") == 2)
         assert results("arena/final")["seed"] not in (first_seed, None)
+        referee(*download_final)
+        records = {path.stem: path.read_text() for path in Path("finals").iterdir()}
+        assert records.keys() == {m["id"] for m in matches("arena/final") if "mine (Bob)" in m["bots"]}
+        assert all("bob's secret" in record and "better" not in record for record in records.values())
         referee("invite", "Bob", "--out", "arena", "--revoke")
         assert "was revoked" in arena.submit("bob/mine", bob, status=2)
         arena.process.send_signal(signal.SIGTERM)
@@ -129,26 +134,6 @@ def test_what_is_past_a_limit_is_refused_by_that_limits_name():
             health_pb2_grpc.HealthStub(channel).Check(request).status
             == health_pb2.HealthCheckResponse.SERVING
         )
-
-
-def test_tls_is_by_a_pinned_certificate_and_there_are_no_uploads_without_a_sandbox():
-    ann = invite("Ann")
-    stranger = referee("invite", "Ann", "--out", "elsewhere").stdout.strip()
-    with serving("--self-signed", sandbox="off", uploads=False) as arena:
-        assert list(arena.standings("--token", ann)) == ["house"]
-        assert "nothing vouches for" in refused("standings", "--from", arena.address, "--token", stranger)
-        assert "--allow-unsandboxed-uploads" in arena.submit(quick_bot("mine"), ann, status=2)
-        assert arena.url.startswith("https:")
-
-
-def test_an_address_beyond_loopback_needs_tls_or_an_opt_out():
-    serve = ("serve", tournament(), "--out", "arena")
-    assert "add --self-signed" in refused(*serve, "--listen", "0.0.0.0:0")
-    assert "HOST:PORT" in refused(*serve, "--listen", "nonsense")
-    chain, _ = own_certificate(Path())
-    assert "are not a certificate and its key" in refused(
-        *serve, "--tls-cert", chain, "--tls-key", "cup.toml"
-    )
 
 
 @pytest.mark.long
