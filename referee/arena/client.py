@@ -12,9 +12,8 @@ from typing import Any
 
 import grpc
 
-from referee.arena.tls import OWN_NAME, Address, pin_of
+from referee.arena.tls import OWN_NAME, Address, pin_of, read_authority
 from referee.inputs.errors import InputError, MachineError, located
-from referee.inputs.text_files import read_text
 
 _TIMEOUT_S = 20
 _OPTIONS = [
@@ -69,6 +68,10 @@ class Line:
                     f"{self.address} has a certificate that nothing vouches for: give the --token of your "
                     "invitation to this arena, or --ca"
                 ) from None
+            if "Hostname Verification" in str(error.details()):
+                raise InputError(
+                    f"the arena's certificate is not made out to {self.address.host}; use the name on it"
+                ) from None
             if "Expected SETTINGS frame" in str(error.details()):
                 raise InputError(
                     f"{self.address} speaks no gRPC; the site's port is usually one higher"
@@ -89,7 +92,7 @@ class Line:
                 target, pinned, [*_OPTIONS, ("grpc.ssl_target_name_override", OWN_NAME)]
             )
         with located(f"--ca: {self.ca}: "):
-            roots = read_text(self.ca).encode() if self.ca else None
+            roots = read_authority(self.ca) if self.ca else None
         return api.secure_channel(target, grpc.ssl_channel_credentials(roots), _OPTIONS)
 
     def _certificate(self) -> bytes | None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from referee.inputs.errors import InputError
+from referee.inputs.text_files import decode, read_bytes
 from referee.inputs.values import quote
 
 OWN_NAME = "epervier-arena"
@@ -59,6 +60,22 @@ class Certificate(NamedTuple):
 
 def pin_of(der: bytes) -> str:
     return base64.b32encode(sha256(der).digest()[:20]).decode().lower()
+
+
+def read_authority(path: Path) -> bytes:
+    """Its certificates as PEM, from PEM or from the DER that Windows exports."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives.serialization import Encoding
+
+    data = read_bytes(path)
+    try:
+        certificates = [x509.load_der_x509_certificate(data)]
+    except ValueError:
+        try:
+            certificates = x509.load_pem_x509_certificates(decode(data).encode())
+        except (ValueError, InputError):
+            raise InputError("holds no certificate, in PEM or DER") from None
+    return b"".join(certificate.public_bytes(Encoding.PEM) for certificate in certificates)
 
 
 def own_certificate(folder: Path) -> Certificate:

@@ -11,6 +11,10 @@ TYPED_FILE_BYTES = 1 << 20
 
 def read_text(path: Path, most_bytes: int = TYPED_FILE_BYTES) -> str:
     """The file's text with plain line ends. The caller says which file a problem belongs to."""
+    return decode(read_bytes(path, most_bytes))
+
+
+def read_bytes(path: Path, most_bytes: int = TYPED_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -24,7 +28,7 @@ def read_text(path: Path, most_bytes: int = TYPED_FILE_BYTES) -> str:
         raise InputError("this is not a file name") from None
     if len(data) > most_bytes:
         raise InputError(f"is larger than the limit of {most_bytes >> 20} MB")
-    return decode(data)
+    return data
 
 
 def decode(data: bytes) -> str:
