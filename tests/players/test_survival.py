@@ -12,7 +12,7 @@ from referee.match.replay import verify
 from referee.players.system.portable import System
 from tests.support.commands import alive, running, wait_for
 from tests.support.folders import tournament
-from tests.support.seats import WIDE, play, processes_of, unruly
+from tests.support.seats import WIDE, commands_of, play, unruly
 
 both_transports = pytest.mark.parametrize("transport", ["grpc", "stdio"])
 SHORT = replace(WIDE, move_ms=1200)
@@ -22,7 +22,7 @@ def survive(bot, **terms):
     *_, record = play(None, bot, None, **terms)
     verify(record)
     assert len(record.result.details["grid"]) == 3
-    wait_for(lambda: not processes_of(bot), 10)
+    wait_for(lambda: not commands_of(bot), 10)
     return record
 
 
@@ -132,16 +132,11 @@ def test_the_portable_fallback_plays_and_still_watches_memory(transport):
 def test_however_the_referee_ends_no_process_is_left(number, sandbox):
     bots = [unruly("grandchild", "hello", "grpc"), unruly("hang", "turn", "stdio")]
     with running("run", tournament(bots=bots, sandbox=sandbox), "--jobs", 1) as run:
-        wait_for(
-            lambda: any(
-                "-c" in p.cmdline()[:3] and p.ppid() != run.pid and "fork" in str(p.cmdline())
-                for p in processes_of(bots[0])
-            )
-        )
+        wait_for(lambda: any("os.fork()" in command for command in commands_of(bots[0])))
         family = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(number)
         assert run.wait(30) == (-number if number == signal.SIGKILL else 130)
-    wait_for(lambda: not alive(family) and not processes_of(bots[0]) and not processes_of(bots[1]), 30)
+    wait_for(lambda: not alive(family) and not commands_of(bots[0]) and not commands_of(bots[1]), 30)
 
 
 def test_a_bot_that_leaves_in_good_order_between_matches_is_only_started_again():

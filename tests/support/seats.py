@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -17,7 +16,7 @@ from referee.players.host import Host
 from referee.players.other_seats import InnerSeat
 from referee.players.process_seat import ProcessSeat
 from referee.players.system import this_system
-from tests.support.commands import ROOT, alive
+from tests.support.commands import ROOT
 from tests.support.folders import toml
 from tests.support.machine import lacking
 from tests.support.matches import fixture
@@ -35,13 +34,10 @@ def unruly(deed, phase="never", transport="stdio", **env):
     return folder.name
 
 
-def processes_of(folder):
-    found = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            if folder in process.cmdline()[1:] and "referee" not in process.cmdline():
-                found.append(process)
-    return alive(found)
+def commands_of(folder):
+    """The command lines of a bot's processes, each read once: a process may end at any moment."""
+    commands = (process.info["cmdline"] or [] for process in psutil.process_iter(["cmdline"]))
+    return [" ".join(words) for words in commands if folder in words[1:] and "referee" not in words]
 
 
 def first_mover(seat, message):
