@@ -7,12 +7,12 @@ from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from referee.arena.gallery import Gallery
 from referee.arena.intake import Ground, Intake, RefusalError
 from referee.arena.library import Library
 from referee.arena.published import Published
+from referee.arena.site_files import SiteFiles
 from referee.report.site.frames import replay_script
 from referee.report.site.pages import FINAL, SITE
 
@@ -50,7 +50,7 @@ def web_app(folder: Path, intake: Intake, gallery: Gallery, library: Library) ->
             Route("/live.json", live),
             Route("/replays/{id}.js", replay),
             Route("/submit", submit, methods=["POST"]),
-            Mount(f"/{FINAL}", StaticFiles(directory=folder / FINAL / SITE, html=True)),
-            Mount("/", StaticFiles(directory=folder / SITE, html=True)),
+            Mount(f"/{FINAL}", SiteFiles(folder / FINAL / SITE)),
+            Mount("/", SiteFiles(folder / SITE)),
         ]
     )

@@ -1,0 +1,38 @@
+"""Serves a site whose files are replaced while visitors read them."""
+
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+_CHUNK_BYTES = 256 * 1024
+
+
+class SiteFiles(StaticFiles):
+    """Starlette announces a file's length before it opens it, and by then it may be another edition."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(directory=folder, html=True)
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        found = await super().get_response(path, scope)
+        if not isinstance(found, FileResponse):
+            return found
+        try:
+            file = await asyncio.to_thread(lambda: Path(found.path).open("rb"))  # noqa: SIM115
+        except FileNotFoundError:
+            raise HTTPException(404) from None
+        # A tag that is older than the file only makes the browser fetch it once more.
+        headers = {"etag": found.headers["etag"]}
+        return StreamingResponse(_chunks(file), found.status_code, headers, found.media_type)
+
+
+def _chunks(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
