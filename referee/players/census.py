@@ -1,7 +1,7 @@
 """Keeps track of every process that a command starts, and holds each family to its limits."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -65,9 +65,11 @@ class Census:
         for pid in pids - self._family_of.keys():
             self._place(pid)
 
-    def members(self) -> list[int]:
+    def members(self) -> Iterator[int]:
+        """It takes its look only once they are read."""
         self.look()
-        return [pid for family in self._families.values() for pid in family.members]
+        for family in self._families.values():
+            yield from family.members
 
     async def run(self, stopwatch: Stopwatch) -> None:
         while True:

@@ -45,8 +45,15 @@ def event(seen: Event) -> Json:
     match seen:
         case Walked():
             origin, target, pips, captured = seen.walk
-            walk = {"seat": seen.seat, "origin": NAME[origin], "target": NAME[target], "pips": pips}
-            return {"walk": walk | {"captures": names(captured) if captured else ()}}
+            return {
+                "walk": {
+                    "seat": seen.seat,
+                    "origin": NAME[origin],
+                    "target": NAME[target],
+                    "pips": pips,
+                    "captures": names(captured) if captured else (),
+                }
+            }
         case Rolled():
             return {"roll": {"seat": seen.seat, "dice": seen.dice}}
         case Picked():
