@@ -11,15 +11,12 @@ import pytest
 
 from referee.match.clock import Account
 from referee.match.limits import Limits
-from referee.players.building.build import Builder
-from referee.players.building.sources import named_source
 from referee.players.conductor import seated
 from referee.players.host import Host
-from referee.players.process_seat import ProcessSeat
 from referee.players.stopwatch import TICK_MS, Stopwatch
 from tests.support.commands import running, wait_for
 from tests.support.folders import quick_bot
-from tests.support.seats import WIDE, play, unruly
+from tests.support.seats import WIDE, play, process_seat, unruly
 
 
 def test_the_stopwatch_runs_while_it_is_ticked_and_stands_still_while_it_is_not():
@@ -82,7 +79,7 @@ def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks():
 
     async def run():
         async with Host() as host:
-            seat = ProcessSeat(host, await Builder(host, Limits()).build(named_source(bot)), Limits())
+            seat = await process_seat(host, bot, Limits())
             async with seated([seat]):
                 await seat.start(60_000)
                 host.share_one_core(True)

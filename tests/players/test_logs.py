@@ -7,13 +7,10 @@ from pathlib import Path
 import pytest
 
 from referee.match.limits import Limits
-from referee.players.building.build import Builder
-from referee.players.building.sources import named_source
 from referee.players.conductor import seated
 from referee.players.host import Host
-from referee.players.process_seat import ProcessSeat
 from tests.support.machine import lacking
-from tests.support.seats import WIDE, unruly
+from tests.support.seats import WIDE, process_seat, unruly
 
 
 @lacking(sys.platform != "linux" and "there is no /proc")
@@ -21,9 +18,8 @@ from tests.support.seats import WIDE, unruly
 def test_what_was_printed_is_taken_even_before_the_event_loop_has_seen_it(transport):
     async def run():
         async with Host() as host:
-            limits = Limits("off")
-            program = await Builder(host, limits).build(named_source(unruly("none", transport=transport)))
-            async with seated([ProcessSeat(host, program, limits)]) as (seat,):
+            seat = await process_seat(host, unruly("none", transport=transport), Limits("off"))
+            async with seated([seat]):
                 assert await seat.start(WIDE.start_ms) is None
                 stderr = Path(f"/proc/{min(seat.process.family.members)}/fd/2")
                 stderr.write_text("first\n")

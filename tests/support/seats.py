@@ -45,6 +45,10 @@ def first_mover(seat, message):
         seat.answer(turn["id"], turn["moves"][0])
 
 
+async def process_seat(host, bot, limits):
+    return ProcessSeat(host, await Builder(host, limits).build(named_source(bot)), limits)
+
+
 def play(*bots, matches=1, clock=WIDE, limits=None, system=None, turns=4, secret_paths=(), **terms):
     """Records of short Épervier matches. None is a seat that plays its first move, in this process."""
     limits = limits or Limits()
@@ -53,9 +57,7 @@ def play(*bots, matches=1, clock=WIDE, limits=None, system=None, turns=4, secret
         async with Host(secret_paths) as host:
             host.system = system or host.system
             seats = [
-                ProcessSeat(host, await Builder(host, limits).build(named_source(bot)), limits)
-                if bot
-                else InnerSeat(host.stopwatch, first_mover)
+                await process_seat(host, bot, limits) if bot else InnerSeat(host.stopwatch, first_mover)
                 for bot in bots
             ]
             records = []
