@@ -26,7 +26,7 @@ def field(size):
     ids=["all", "swiss"],
 )
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
-    cup = tournament(bots=field(3 + ("format" in plan)), options={"max_turns": 10}, **plan)
+    cup = tournament(bots=field(4), options={"max_turns": 10}, **plan)
     referee("run", cup, "--out", "whole", "--jobs", 1)
     for jobs, played in (2, 5), (3, 40):
         with running("run", cup, "--jobs", jobs):

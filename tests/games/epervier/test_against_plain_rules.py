@@ -64,7 +64,7 @@ def hawk_moves(hawk, pips, prey, options):
 @pytest.mark.parametrize("rows", [range(1, 4), range(10, 14), range(1, 14)], ids=["start", "finish", "all"])
 def test_the_legal_moves_are_those_of_the_plain_rules(rows):
     lots = random.Random(rows.start + rows.stop)
-    for _ in range(120):
+    for _ in range(250):
         squares = [(column, row) for column in range(lots.choice([3, 4, 8])) for row in rows]
         hawk = lots.choice([square for square in squares if square[1] > 1])
         first = lots.choice([square for square in squares if square[1] < 13 and square != hawk])
