@@ -73,7 +73,7 @@ class Person:
             if "move" not in asked:
                 self._delegated_phase = _phase(turn)
             self._answer(turn, asked.get("move"))
-            return await state(request)
+            return Response(status_code=204)
 
         routes = [
             Route("/", page),
@@ -86,7 +86,8 @@ class Person:
 
     def _receive(self, seat: InnerSeat, message: Json) -> None:
         if start := message.get("match_start"):
-            self._helper.match, self._helper.random = MatchStart(**start), random.Random()
+            self._helper.match = MatchStart(**start)
+            self._helper.random = random.Random(self._helper.match.seed)
         elif turn := message.get("turn"):
             self._turn = turn
             if _phase(turn) == self._delegated_phase:

@@ -25,4 +25,4 @@ def browsing(**options):
         page.on("dialog", problems.append)
         page.on("request", check_request)
         yield page
-    assert problems == []
+    assert not problems, problems

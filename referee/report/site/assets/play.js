@@ -5,24 +5,14 @@
   const text = words.play;
   const part = (id) => document.getElementById(id);
   let state = null;
-  let received;
   let clicked = [];
-  let latest = 0;
+  let hasFocus = false;
+  /** Ends the loop's wait for a move. With none, the referee chooses for the rest of this phase. */
+  let answer;
 
-  const sayGone = () => fill(part("status"), text.gone);
-
-  async function ask(address, options) {
-    const own = ++latest;
-    const response = await fetch(address, options);
-    const body = await response.text();
-    if (!response.ok || own !== latest || body === received) return;
-    [state, received, clicked] = [JSON.parse(body), body, []];
-    if (state) draw();
-  }
-
-  /** With no move, the referee chooses for the rest of this phase. */
-  const answer = (move) => ask(`answer?${new URLSearchParams({ id: state.turn.id, ...(move && { move }) })}`, { method: "POST" }).catch(sayGone);
-  const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: () => answer(move) }, label);
+  /** The second click of a pair could land on the next turn's choices. */
+  const singleClick = (act) => (event) => event.detail > 1 || act();
+  const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: singleClick(() => answer(move)) }, label);
 
   function choose(squares, routes) {
     clicked = squares;
@@ -40,7 +30,7 @@
     const mark = (square, kind, squares) => {
       const act = () => choose(squares, routes);
       const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), act());
-      const attributes = { role: "button", tabindex: 0, "aria-label": square, "data-choice": kind, onclick: act, onkeydown };
+      const attributes = { role: "button", tabindex: 0, "aria-label": square, "data-choice": kind, onclick: singleClick(act), onkeydown };
       canvas.put(square, {}, build(Canvas.tile(`choice ${kind}`, CELL - 4), attributes, []));
     };
     for (const square of clicked.length ? firsts : []) if (!next.has(square) && square !== clicked[0]) mark(square, "other", [square]);
@@ -54,7 +44,8 @@
   function draw() {
     const { bots, view, events, turn, result, seat } = state;
     const game = games[state.game];
-    const hadFocus = document.activeElement.matches(".choice, #choices button");
+    // Between turns there is no choice to hold the focus, and it rests on the body.
+    hasFocus = document.activeElement.matches(hasFocus ? ".choice, #choices button, body" : ".choice, #choices button");
     const ownLast = events.findLastIndex((event) => !event.roll && Object.values(event)[0].seat === seat);
     const canvas = game.board(view, events.slice(ownLast + 1).filter((event) => !event.round_start));
     fill(part("heading"), token(seat), `${words.play.title} · ${bots.filter((_, index) => index + 1 !== seat).join(", ")}`);
@@ -63,15 +54,35 @@
     fill(part("board"), canvas.root);
     fill(part("panel"), result ? game.sheet({ ...result, bots }) : game.panel(view, bots));
     fill(part("story"), story(game, events, bots).slice(-8));
-    if (hadFocus) document.querySelector(".choice.next, #choices button")?.focus({ preventScroll: true });
+    if (hasFocus) document.querySelector(".choice.next, #choices button")?.focus({ preventScroll: true });
   }
 
+  /** The body of the reply, or null if the referee has gone. */
+  const ask = (address, options) => fetch(address, options).then((response) => response.text()).catch(() => null);
+
+  /** If another tab answered first, this answer is refused, and the next state tells what was played. */
+  async function takeTurn() {
+    const { id } = state.turn;
+    const move = await new Promise((resolve) => (answer = resolve));
+    [state.turn, clicked] = [null, []];
+    draw();
+    await ask(`answer?${new URLSearchParams({ id, ...(move && { move }) })}`, { method: "POST" });
+  }
+
+  /** One request at a time, so that no reply overtakes another. */
   async function loop() {
-    try {
-      if (!state?.turn) await ask("state");
-      if (!state?.result) setTimeout(loop, 80);
-    } catch {
-      sayGone();
+    let shown = "null"; // the state until the match starts
+    while (!state?.result) {
+      const body = await ask("state");
+      if (body === null) return fill(part("status"), text.gone);
+      if (body === shown) {
+        await new Promise((resolve) => setTimeout(resolve, 80));
+        continue;
+      }
+      state = JSON.parse(body);
+      draw();
+      shown = state.turn ? null : body;
+      if (state.turn) await takeTurn();
     }
   }
 

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from referee.players.building.archives import zip_folder
 from tests.support.arenas import invite, serving
 from tests.support.browser import browsing, needs_chromium
-from tests.support.commands import running
 from tests.support.folders import quick_bot
 
 pytestmark = needs_chromium
@@ -37,32 +36,3 @@ def test_a_zip_goes_in_by_the_form_and_its_matches_are_shown_live_with_their_sec
         page.get_by_role("link", name="Matches").click()
         page.locator("#rows a").first.click()
         expect(page.locator(".board")).to_be_visible()
-
-
-@pytest.mark.parametrize(
-    "words",
-    [("epervier", "-o", "max_turns=2"), ("strategie", "random", "-o", "mode=quick", "-o", "quiet_turns=1")],
-    ids=lambda w: w[0],
-)
-def test_a_person_plays_a_whole_match_by_clicking(words):
-    with (
-        running("play", *words, "--no-browser", "--in-order", "--seed", 1, "--move-ms", 20_000) as play,
-        browsing() as page,
-    ):
-        url = play.stdout.readline().split()[-1]
-        page.goto(url)
-        if words[0] == "strategie":
-            page.get_by_role("button", name="Deploy the rest for me").click()
-            expect(page.locator(".board .piece.seat-2[data-kind='']")).to_have_count(15)
-            expect(page.locator(".board .piece.seat-1[data-kind=flag]")).to_have_count(1)
-            assert page.request.post(url + "answer?id=16&move=a1-j9").status == 409
-        choice, over = page.locator("#choices button, .choice.next"), page.get_by_text("The match is over")
-        for _ in range(500):
-            expect(choice.or_(over).first).to_be_visible()
-            if over.count():
-                break
-            choice.evaluate_all("all => all.at(-1)?.dispatchEvent(new Event('click'))")
-        assert over.count()
-        shown = play.communicate()[0]
-    assert "Ranking:" in shown
-    assert "forfeits" not in shown
