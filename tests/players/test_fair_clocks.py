@@ -73,8 +73,13 @@ def test_a_bot_that_really_is_too_slow_gets_no_credit():
     assert [fault.reason for fault in record.result.faults] == ["timeout"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps processes on a core")
-def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks():
+@pytest.mark.skipif(
+    sys.platform != "linux" or os.sched_getscheduler(0) != os.SCHED_OTHER,
+    reason="processes are kept on a core only under Linux's default scheduling policy",
+)
+def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks(monkeypatch):
+    # Other tests' referees may hold every core under the usual name.
+    monkeypatch.setattr("referee.players.system.huddle._CLAIM", f"\0test-{os.getpid()}")
     bot = quick_bot("thinker", "__import__('time').sleep(0.5) or str(len(os.sched_getaffinity(0)))")
 
     async def run():
@@ -90,4 +95,4 @@ def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks():
                 return shared, int(answer), len(os.sched_getaffinity(0))
 
     cores = len(os.sched_getaffinity(0))
-    assert asyncio.run(run()) in [(1, cores, cores), (cores, cores, cores)]  # other tests may hold every core
+    assert asyncio.run(run()) == (1, cores, cores)

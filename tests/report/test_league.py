@@ -50,20 +50,36 @@ def test_the_workflow_passes_actionlint_and_pins_the_given_source():
     assert "is not empty" in refused("init", "league")
 
 
+def ci(*words):
+    """The league's script, as the workflow runs it. Gives its status and the job's summary."""
+    path = {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "GITHUB_STEP_SUMMARY": "job.md",
+    }
+    Path("league/job.md").unlink(missing_ok=True)
+    done = subprocess.run(
+        ["sh", "league.sh", *words], cwd="league", env=os.environ | path, capture_output=True, text=True
+    )
+    return done.returncode, Path("league/job.md").read_text()
+
+
+@needs_sandbox
+@pytest.mark.long
+def test_a_push_plays_nothing_twice_and_a_scheduled_run_plays_new_deals():
+    referee("init", "league")
+    tournament("league/league.toml", bots=["random", "greedy"], deals=2, seed=None)
+    runs = [
+        (ci(mode)[0], stored("league/results"), results("league/results")["seed"])
+        for mode in ("", "", "fresh")
+    ]
+    statuses, counts, seeds = zip(*runs, strict=True)
+    assert (statuses, counts) == ((0, 0, 0), (4, 4, 8))
+    assert seeds[0] == seeds[1] != seeds[2]
+
+
 @needs_sandbox
 @pytest.mark.long
 def test_a_proposal_is_judged_by_the_base_branchs_settings_on_the_bots_that_it_changed():
-    def ci(*words):
-        path = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "GITHUB_STEP_SUMMARY": "job.md",
-        }
-        Path("league/job.md").unlink(missing_ok=True)
-        done = subprocess.run(
-            ["sh", "league.sh", *words], cwd="league", env=os.environ | path, capture_output=True, text=True
-        )
-        return done.returncode, Path("league/job.md").read_text()
-
     referee("init", "league")
     sdk_bot("league/bots/broken", run=None)
     tournament("league/league.toml", bots=["random", "bots/*"], deals=10, gates={"builds": True})

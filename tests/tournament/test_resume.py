@@ -67,6 +67,17 @@ def test_changing_or_adding_one_bot_plays_only_its_matches_and_marks_it():
     assert not any(row["could_know_deals"] for row in results()["standings"])
 
 
+@pytest.mark.long
+def test_changing_one_bot_of_twenty_plays_only_its_matches():
+    bots = field(20)
+    referee("run", tournament(bots=bots, deals=1, options={"max_turns": 2}))
+    before = {match["id"] for match in matches()}
+    quick_bot(bots[7], "moves[-1]")
+    referee("run", "cup.toml")
+    assert (len(before), len(matches()), stored()) == (20 * 19, 20 * 19, 20 * 19 + 2 * 19)
+    assert all((match["id"] not in before) == ("7" in match["bots"]) for match in matches())
+
+
 def test_retry_faults_plays_again_only_the_matches_that_had_one(tmp_path):
     mended = tmp_path / "mended"
     flaky = quick_bot("flaky", f"moves[0] if os.path.exists({str(mended)!r}) else 'no'")

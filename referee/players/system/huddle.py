@@ -13,6 +13,8 @@ import psutil
 
 from referee.players.system.portable import Huddle
 
+_CLAIM = "\0epervier-arena-core"  # an abstract socket's name, which no two referees can hold at once
+
 
 class CoreHuddle(Huddle):
     def __init__(self) -> None:
@@ -31,7 +33,7 @@ class CoreHuddle(Huddle):
         for core in sorted(self._cores, key=lambda core: core != here):
             claim = socket.socket(socket.AF_UNIX)
             try:
-                claim.bind(f"\0epervier-arena-core-{core}")  # a name that no two referees can hold at once
+                claim.bind(f"{_CLAIM}-{core}")
             except OSError:
                 claim.close()
                 continue
