@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import random
 import secrets
 
 import orjson
@@ -21,7 +20,9 @@ from referee.players.stopwatch import Stopwatch
 from referee.protocol.messages import DIALECTS
 from referee.report.site.rendering import ASSETS, render, words_script
 from referee.report.text import printable
-from referee.sdk import MatchStart, Turn
+from referee.sdk import Turn
+from referee.sdk._bot import respond
+from referee.v1.referee_pb2 import PlayResponse
 
 _EVENTS_SHOWN = 14
 
@@ -86,8 +87,7 @@ class Person:
 
     def _receive(self, seat: InnerSeat, message: Json) -> None:
         if start := message.get("match_start"):
-            self._helper.match = MatchStart(**start)
-            self._helper.random = random.Random(self._helper.match.seed)
+            respond(self._helper, PlayResponse(match_start=start))
         elif turn := message.get("turn"):
             self._turn = turn
             if _phase(turn) == self._delegated_phase:

@@ -45,7 +45,7 @@
     const { bots, view, events, turn, result, seat } = state;
     const game = games[state.game];
     // Between turns there is no choice to hold the focus, and it rests on the body.
-    hasFocus = document.activeElement.matches(hasFocus ? ".choice, #choices button, body" : ".choice, #choices button");
+    hasFocus = document.activeElement === document.body ? hasFocus : document.activeElement.matches(".choice, #choices button");
     const ownLast = events.findLastIndex((event) => !event.roll && Object.values(event)[0].seat === seat);
     const canvas = game.board(view, events.slice(ownLast + 1).filter((event) => !event.round_start));
     fill(part("heading"), token(seat), `${words.play.title} · ${bots.filter((_, index) => index + 1 !== seat).join(", ")}`);
