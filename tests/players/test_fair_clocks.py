@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,9 +15,20 @@ from referee.match.limits import Limits
 from referee.players.conductor import seated
 from referee.players.host import Host
 from referee.players.stopwatch import TICK_MS, Stopwatch
+from referee.tournament.pool import default_jobs
 from tests.support.commands import running, wait_for
 from tests.support.folders import quick_bot
 from tests.support.seats import WIDE, play, process_seat, unruly
+
+
+@contextmanager
+def on_one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def test_the_stopwatch_runs_while_it_is_ticked_and_stands_still_while_it_is_not():
@@ -58,14 +70,16 @@ def test_stopping_the_referee_for_two_seconds_gives_no_fault():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how long a thread waited for a core")
 def test_a_bot_that_burns_cpu_out_of_turn_cannot_make_another_lose_on_time():
     """On one core with eight burners, 60 ms of thought take half a second."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    try:
+    with on_one_core():
         bots = unruly("think", THINK_S=0.06), unruly("burn", "turn")
         (record,) = play(*bots, clock=replace(WIDE, move_ms=250), turns=2)
-    finally:
-        os.sched_setaffinity(0, cores)
     assert [fault for fault in record.result.faults if fault.seat == 1] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps processes on a core")
+def test_the_default_jobs_are_no_more_than_the_cores_that_the_referee_may_use():
+    with on_one_core():
+        assert default_jobs() == 1
 
 
 def test_a_bot_that_really_is_too_slow_gets_no_credit():

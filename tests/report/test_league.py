@@ -1,6 +1,7 @@
 """Gates, the time budget, and the league that `referee init` writes."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,24 @@ def test_gates_fail_a_fault_a_failed_build_and_a_low_rank(monkeypatch):
     assert shown.count("Gate failed") == len(failures)
     assert all(failure in shown and failure in Path("job.md").read_text() for failure in failures)
     assert "is not a results.json" in refused("run", "cup.toml", "--baseline", "cup.toml")
+
+
+def test_a_later_run_shows_rank_changes_and_each_bots_past_ratings():
+    bots = [quick_bot("rises", "'z9'"), quick_bot("falls")]
+    referee("run", tournament(bots=bots, deals=1))
+    shutil.copy("results/cup/results.json", "baseline.json")
+    quick_bot("rises")
+    quick_bot("falls", "'z9'")
+    referee("run", "cup.toml", "--baseline", "baseline.json")
+    summary = Path("results/cup/summary.md").read_text()
+    assert re.findall(r"(rises|falls).*\| (\S+ \d) \|$", summary, re.M) == [
+        ("rises", "▲ 1"),
+        ("falls", "▼ 1"),
+    ]
+    (page,) = Path("results/cup/site").rglob("rises*.html")
+    (line,) = re.findall(r'<polyline points="(.*?)"', page.read_text())
+    earlier, later = (float(point.split(",")[1]) for point in line.split())
+    assert later < earlier  # up the page
 
 
 def test_a_run_stops_at_its_time_budget_and_keeps_its_seed_secret():
