@@ -4,8 +4,8 @@ from statistics import quantiles
 
 from benchmarks import running
 from benchmarks.method import Row
-from referee.match.record import By
-from referee.tournament.pool import default_jobs
+from referee.match.record import PlayedBy
+from referee.workers.pool import default_jobs
 
 _DEALS = 105
 
@@ -17,7 +17,7 @@ def rows():
         record.history[entry.step].ms - float(entry.text)
         for record in run.records
         for entry in record.logs
-        if entry.step < len(record.history) and record.history[entry.step].by is By.BOT
+        if entry.step < len(record.history) and record.history[entry.step].by is PlayedBy.BOT
     ]
     p99, timeouts = quantiles(wrong, n=100)[-1], sum(len(record.result.faults) for record in run.records)
     yield Row("Time wrongly charged to a sleeping bot, p99", f"{p99:.1f} ms", target="< 5", met=p99 < 5)

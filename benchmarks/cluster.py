@@ -1,11 +1,9 @@
 """How many results a second a coordinator can take in, from the CPU time that it spends on each."""
 
 import tempfile
-import time
 
 from benchmarks import running
 from benchmarks.method import Row, interleaved
-from referee.tournament.cluster import ClusterPool
 from tests.support.clusters import cluster
 
 _DEALS = 1000
@@ -17,11 +15,8 @@ def rows():
         add_worker("worker")
 
         def measure():
-            began = time.process_time()
-            run = running.play(
-                [bot, bot], _DEALS, pool=lambda field: ClusterPool(address, field.sources, 600)
-            )
-            return 2 * _DEALS / (time.process_time() - began), 2 * _DEALS / run.seconds
+            run = running.play([bot, bot], _DEALS, cluster=address)
+            return 2 * _DEALS / run.cpu_seconds, 2 * _DEALS / run.seconds
 
         ((intake, output),) = interleaved(measure, runs=3)
     yield Row("Results a second that a cluster's coordinator takes in", f"{intake:,.0f}")

@@ -1,19 +1,13 @@
 """Real tournaments, timed from inside the coordinator so that start-up can be told apart."""
 
-import asyncio
 import tempfile
 import time
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.inputs.forms import fill
-from referee.tournament.contest import Seed
-from referee.tournament.field import build_field, find_field
-from referee.tournament.file import Tournament, TournamentForm
-from referee.tournament.pool import LocalPool
-from referee.tournament.runner import Runner
-from referee.tournament.store import open_store
+from referee.api import run_tournament
+from referee.store.opening import open_store
 
 ROOT = Path(__file__).parents[1]
 
@@ -26,29 +20,28 @@ class Run(NamedTuple):
     seconds: float
     decisions: int
     records: list
+    cpu_seconds: float
+    """What the coordinator used while the matches were played."""
 
 
-def play(bots, deals, jobs=1, records=0, pool=None, **keys):
-    form = fill(TournamentForm, {"game": "epervier", "bots": bots, "deals": deals, **keys})
-    tournament = Tournament(ROOT / "bench.toml", "bench", form, form.terms(ROOT))
-    field, times = find_field(tournament), []
-
-    async def run(store):
-        await build_field(tournament, field, store.folder, lambda name: None)
-        contest = replace(
-            tournament.contest(tuple(p.identity for p in field.programs), ()), seed=Seed("1", False)
+def play(bots, deals, jobs=1, records=0, cluster=None, **keys):
+    """`records` is how many to keep. Bots are built-in names, or folders from the project's root."""
+    times = []
+    bots = [ROOT / bot if "/" in bot else bot for bot in bots]
+    config = {"game": "epervier", "bots": bots, "deals": deals, "seed": 1, "site": {"replays": 0}, **keys}
+    with tempfile.TemporaryDirectory() as folder:
+        run_tournament(
+            config,
+            folder,
+            jobs=jobs,
+            cluster=cluster,
+            on_progress=lambda *_: times.append((time.perf_counter(), time.process_time())),
+            on_notice=lambda notice: None,
         )
-        workers = pool(field) if pool else LocalPool(jobs)
-        runner = Runner(store, workers, field.programs, [])
-        runner.on_progress = lambda _: times.append(time.perf_counter())
-        runner.begin(contest)
-        async with workers:
-            await runner.run(contest)
-
-    with tempfile.TemporaryDirectory() as folder, open_store(Path(folder), create=True) as store:
-        asyncio.run(run(store))
-        decisions = sum(result.decisions for result in store.results())
-        kept = [record for record, _ in zip(store.records(), range(records), strict=False)]
+        with open_store(Path(folder)) as store:
+            decisions = sum(result.decisions for result in store.results())
+            kept = list(islice(store.records(), records))
+    times, cpu_times = zip(*times, strict=True)
     # A block's first match waits for its bots to start, and its last for them to exit.
     start_s = times[deals + 1] - times[deals - 1]
     steady_s = (times[deals - 1] - times[1]) + (times[-2] - times[deals + 1])
@@ -58,4 +51,5 @@ def play(bots, deals, jobs=1, records=0, pool=None, **keys):
         times[-1] - times[0],
         decisions,
         kept,
+        cpu_times[-1] - cpu_times[0],
     )

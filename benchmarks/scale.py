@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks.method import Row, at_most, interleaved
 from benchmarks.running import ROOT
-from referee.stats.ratings import Ledger
+from referee.stats.ratings import RatingData
 
 _KIT = (ROOT / "sample_bots/cpp").as_posix()
 
@@ -128,11 +128,11 @@ def _rate_many():
         )
         for number in range(100_000)
     ]
-    began, ledger = time.perf_counter(), Ledger(200, range(5))
+    began, rating_data = time.perf_counter(), RatingData(200, range(5))
     for match in matches:
-        ledger.add(*match)
-    ledger.ratings()
-    ledger.roles()
+        rating_data.add(*match)
+    rating_data.ratings()
+    rating_data.roles()
     return time.perf_counter() - began
 
 

@@ -13,12 +13,12 @@ import grpc
 from benchmarks import kaggle, running
 from benchmarks.method import Row, at_most, interleaved
 from referee.match.match import Match
-from referee.match.record import By
+from referee.match.record import PlayedBy
 from referee.match.replay import decisions
-from referee.players.system import this_system
 from referee.protocol.lines import write_line
-from referee.protocol.messages import Briefing
+from referee.protocol.messages import SeatMessages
 from referee.protocol.protobuf import write_protobuf
+from referee.runtime.sandbox import this_system
 
 DEALS = 500
 _ECHOES = 5000
@@ -30,15 +30,15 @@ for _ in grpc.insecure_channel(sys.argv[1]).stream_stream("/bare/Echo")(iter(out
 """
 
 
-class Traffic:
+class TrafficLog:
     """The turns of some matches that the same bots played."""
 
     def __init__(self, records):
         self.records, self.turns = records, []
         for record in records:
-            match = Match(record.fixture)
-            briefings = {seat: Briefing(match, seat) for seat in match.seats}
-            self.turns += [(seat - 1, briefings[seat].turn(1)) for seat in decisions(match, record)]
+            match = Match(record.scheduled)
+            seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
+            self.turns += [(seat - 1, seat_messages[seat].turn(1)) for seat in decisions(match, record)]
 
     def repeated(self, encode):
         turns = [(seat, encode(turn)) for seat, turn in self.turns[:_ECHOES]]
@@ -47,9 +47,9 @@ class Traffic:
     def rules_us(self):
         began = time.perf_counter()
         for record in self.records:
-            state = record.fixture.terms.rules.start()
+            state = record.scheduled.config.rules.start()
             for _, by, text, _ in record.history:
-                if by is By.DICE:
+                if by is PlayedBy.DICE:
                     state.roll((int(text[0]), int(text[1])))
                 else:
                     state.moves()
@@ -113,12 +113,12 @@ def _on_one_core(measure):
     """As the referee places itself and quick bots."""
 
     def placed():
-        huddle = this_system().huddle()
-        huddle.form([])
+        cpu_affinity = this_system().cpu_affinity()
+        cpu_affinity.pin([])
         try:
             return measure()
         finally:
-            huddle.break_up([])
+            cpu_affinity.unpin([])
 
     return placed
 
@@ -135,7 +135,7 @@ def _tournament(bot, deals, keys):
 
 def stdio_rows(label="Épervier", deals=DEALS, **keys):
     bot = "sample_bots/cpp"
-    traffic = Traffic(running.play([bot, bot], 30, records=60, **keys).records)
+    traffic = TrafficLog(running.play([bot, bot], 30, records=60, **keys).records)
     (ours, start_ms), pipe, close_pipe, rules, dumps = interleaved(
         lambda: _tournament(bot, deals, keys),
         traffic.pipe_us,
@@ -152,7 +152,7 @@ def stdio_rows(label="Épervier", deals=DEALS, **keys):
 
 def grpc_rows(label="Épervier", deals=DEALS, **keys):
     bot = "benchmarks/bots/racer"
-    traffic = Traffic(running.play([bot, bot], 10, records=20, **keys).records)
+    traffic = TrafficLog(running.play([bot, bot], 10, records=20, **keys).records)
     measures = [
         lambda: _tournament(bot, deals, keys),
         traffic.grpc_us,

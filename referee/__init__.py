@@ -1,1 +1,1 @@
-"""Épervier Arena. The public Python interface is `referee.sdk`; everything else may change."""
+"""Épervier Arena. `referee.api`, `referee.sdk` and `referee.pettingzoo` are public; the rest may change."""

@@ -4,12 +4,13 @@ import asyncio
 import os
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
+from referee.build.sources import named_source
 from referee.match.limits import Limits
-from referee.players.building.build import Builder
-from referee.players.building.sources import named_source
-from referee.players.host import Host
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.builder import Builder
 
 ROOT = Path(__file__).parents[1]
 CACHE = Path(sys.prefix, "bots-cache")
@@ -25,8 +26,8 @@ KITS = {
 
 async def prepare():
     folders = [ROOT / "sample_bots" / kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
-    async with Host() as host:
-        builder = Builder(host, Limits(), announce=lambda name: print(f"Building {name}", flush=True))
+    async with BotRuntime() as runtime:
+        builder = Builder(runtime, Limits(), notify=partial(print, flush=True))
         await asyncio.gather(
             *(builder.build(named_source(str(bot))) for bot in (*folders, ROOT / "tests/bots/weighted"))
         )

@@ -8,25 +8,21 @@ from pathlib import Path
 
 import pytest
 
+from referee.build.manifest import Manifest
 from referee.cli import referee as commands
 from referee.games import GAMES
-from referee.inputs.forms import fill
-from referee.players.building.manifest import Manifest
-from referee.tournament import file
+from referee.inputs.config_files import validate
+from referee.tournament import config
 from tests.support.commands import COMMAND, ROOT, referee
 from tests.support.folders import quick_bot
+from tests.support.pages import code_blocks
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
 def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return [
-        code
-        for kind, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-        if kind == language
-    ]
+    return code_blocks(ROOT / "docs" / page, language)
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
@@ -42,7 +38,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 
 def test_every_command_and_key_is_documented():
-    forms = [Manifest, *(form for name, form in vars(file).items() if name.endswith("Form"))]
+    forms = [Manifest, *(form for name, form in vars(config).items() if name.endswith("Settings"))]
     assert [
         key for form in forms for key in form.model_fields if not re.search(rf"[`\[\n]{key}\b", TEXT)
     ] == []
@@ -51,8 +47,10 @@ def test_every_command_and_key_is_documented():
 
 def test_the_files_are_valid():
     for page in "tournaments.md", "results.md", "ci.md":
-        assert fill(file.TournamentForm, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])).plan()
-    assert fill(Manifest, tomllib.loads(blocks("write-a-bot.md", "toml")[0])).transport == "stdio"
+        assert validate(
+            config.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
+        ).schedule_options()
+    assert validate(Manifest, tomllib.loads(blocks("write-a-bot.md", "toml")[0])).transport == "stdio"
     assert (
         GAMES["strategie"].configure({"mode": "quick", "board": blocks("rules/strategie.md", "")[0]}).seats
         == 2

@@ -1,7 +1,6 @@
-"""The arena's own certificate, which each invitation pins, and the rule on where plain text may go."""
+"""Certificates for TLS: the organiser's, or the arena's own, which each invitation pins."""
 
 import base64
-import ipaddress
 import os
 import ssl
 from datetime import UTC, datetime, timedelta
@@ -13,32 +12,9 @@ from filelock import FileLock
 
 from referee.inputs.errors import InputError
 from referee.inputs.text_files import decode, read_bytes
-from referee.inputs.values import quote
 
 OWN_NAME = "epervier-arena"
 """What the arena's own certificate is made out to. The pin vouches for it, whatever the address."""
-
-
-class Address(NamedTuple):
-    host: str
-    port: int
-
-    @classmethod
-    def parse(cls, text: str) -> "Address":
-        host, _, port = text.strip().rpartition(":")
-        if not (port.isascii() and port.isdigit() and int(port) < 1 << 16) or "/" in host:
-            raise InputError(f"{quote(text)} is not an address; write HOST:PORT, as in 127.0.0.1:50051")
-        return cls(host.strip("[]") or "127.0.0.1", int(port))
-
-    @property
-    def is_loopback(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host.lower() == "localhost"
-
-    def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
 class Certificate(NamedTuple):

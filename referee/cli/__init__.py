@@ -6,8 +6,29 @@ import sys
 
 import click
 
-from referee.cli import bots, compare, entering, hosting, league, match, moves, play, records, run
+from referee.cli import (
+    check,
+    close,
+    compare,
+    connect,
+    download,
+    init,
+    invite,
+    match,
+    moves,
+    new,
+    play,
+    replay,
+    report,
+    rerun,
+    run,
+    serve,
+    standings,
+    submit,
+    verify,
+)
 from referee.inputs.errors import InputError, MachineError
+from referee.inputs.text import printable_lines
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
 
@@ -21,15 +42,29 @@ def referee() -> None:
     """
 
 
-for _module in (bots, compare, entering, hosting, league, match, moves, play, records, run):
-    for _command in vars(_module).values():
-        if isinstance(_command, click.Command):
-            referee.add_command(_command)
+referee.add_command(check.check)
+referee.add_command(close.close)
+referee.add_command(compare.compare)
+referee.add_command(connect.connect)
+referee.add_command(download.download)
+referee.add_command(init.init)
+referee.add_command(invite.invite)
+referee.add_command(match.match)
+referee.add_command(moves.moves)
+referee.add_command(new.new)
+referee.add_command(play.play)
+referee.add_command(replay.replay)
+referee.add_command(report.report)
+referee.add_command(rerun.rerun)
+referee.add_command(run.run)
+referee.add_command(serve.serve)
+referee.add_command(standings.standings)
+referee.add_command(submit.submit)
+referee.add_command(verify.verify)
 
 
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # processes are only ever spawned
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -56,8 +91,6 @@ def _exit_status() -> int:
 
 
 def _complain(status: int, *problems: str) -> int:
-    from referee.report.text import printable_lines
-
     for problem in problems:
         click.echo(f"referee: {printable_lines(problem)}", err=True)
     return status

@@ -5,23 +5,20 @@ from typing import Any, TextIO
 
 import click
 
-from referee.cli.terms import terms_flags, terms_for, traffic_flag, warn_of_sandbox
+from referee.cli.flags import FILE, match_flags, match_keys, traffic_flag
+from referee.cli.output import notify
 from referee.inputs.errors import InputError
-
-_A_DAY_MS = 86_400_000
 
 
 @click.command()
 @click.argument("game")
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
-@click.option("--seed", metavar="N", help="Fixes the dice.  [default: drawn, and printed afterwards]")
+@click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random, and printed afterwards]")
 @click.option("--in-order", is_flag=True, help="Seat the bots as listed, with no seating roll.")
-@click.option(
-    "--record", "record_path", type=click.Path(dir_okay=False, path_type=Path), help="Write the record here."
-)
+@click.option("--record", "record_path", type=FILE, help="Write the match's record to this file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @traffic_flag
-@terms_flags
+@match_flags
 def match(
     game: str,
     bots: tuple[str, ...],
@@ -32,38 +29,27 @@ def match(
     traffic: TextIO | None,
     **flags: Any,
 ) -> None:
-    """Play one match of GAME (epervier or strategie).
+    """Play one match of GAME, such as epervier or strategie.
 
-    The BOT manual is a seat for a gRPC bot that you start by hand. It turns the clock off by default.
+    Write manual as a BOT to keep a seat for a gRPC bot that you start by hand. The clock is then off, unless
+    you set it.
     """
     import json
 
-    from referee.cli.running import until_interrupted
-    from referee.cli.seating import MANUAL, read_players
-    from referee.match import dice
-    from referee.match.record_file import write_record
-    from referee.report.files import writing
-    from referee.report.terminal import plain_console, show_match
-    from referee.tournament.single import Single
+    from referee.api import play_match
 
     if as_json and traffic and traffic.name == "<stdout>":
-        raise InputError("--traffic: with --json, standard output holds JSON alone; name a file")
-    players = read_players(bots)
-    if MANUAL in players:
-        flags |= {key: _A_DAY_MS for key in ("move_ms", "start_ms") if flags[key] is None}
-    terms = terms_for(game, len(bots), flags)
-    warn_of_sandbox(terms)
+        raise InputError("--traffic: with --json, standard output holds only JSON; name a file")
     if record_path and not record_path.parent.is_dir():
         raise InputError(f"--record: the folder {record_path.parent} does not exist")
-    used_seed = seed or dice.draw_seed()
-    record = until_interrupted(Single(terms, traffic).play(players, used_seed, in_order))
+    record = play_match(
+        game, bots, seed=seed, in_order=in_order, traffic=traffic, on_notice=notify, **match_keys(flags)
+    )
     if record_path:
-        with writing(record_path) as file:
-            file.write(write_record(record))
+        record.save(record_path)
     if as_json:
-        click.echo(json.dumps(record.result.to_json()))
+        click.echo(json.dumps(record.to_json()))
         return
-    console = plain_console()
-    show_match(console, terms.rules, record.result)
+    record.show()
     if not seed:
-        console.print(f"To play these dice again: --seed {used_seed}", style="dim", soft_wrap=True)
+        click.secho(f"To play these dice again: --seed {record.seed}", dim=True)

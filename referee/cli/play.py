@@ -1,24 +1,22 @@
 """`referee play`."""
 
+from functools import partial
 from typing import Any
 
 import click
 
-from referee.cli.terms import read_terms, terms_flags, warn_of_sandbox
-
-_LAST_LOOK_S = 30
+from referee.cli.flags import language_flag, match_flags, match_keys
+from referee.cli.output import notify
 
 
 @click.command()
 @click.argument("game", default="epervier")
 @click.argument("bots", nargs=-1, metavar="[BOT]...")
-@click.option("--seed", metavar="N", help="Fixes the dice.  [default: drawn]")
+@click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random]")
 @click.option("--in-order", is_flag=True, help="Take seat 1, with no seating roll.")
-@click.option(
-    "--language", type=click.Choice(["en", "fr"], case_sensitive=False), default="en", help="The page's."
-)
+@language_flag
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@terms_flags
+@match_flags
 def play(
     game: str,
     bots: tuple[str, ...],
@@ -28,42 +26,22 @@ def play(
     no_browser: bool,
     **flags: Any,
 ) -> None:
-    """Play GAME yourself, in a browser. The other seats are the BOTs', by default greedy's.
+    """Play GAME yourself, in a browser, against the BOTs. The default opponent is greedy.
 
-    The clock is for the bots alone.
+    The clock applies only to the bots.
     """
-    import asyncio
     import threading
     import webbrowser
-    from contextlib import suppress
 
-    from referee.arena.http import listen, serving
-    from referee.arena.person import Person
-    from referee.arena.tls import Address
-    from referee.cli.running import until_interrupted
-    from referee.cli.seating import read_players
-    from referee.match import dice
-    from referee.report.site.rendering import words
-    from referee.report.terminal import plain_console, show_match
-    from referee.tournament.single import Guest, Single
+    from referee.report.terminal.matches import plain_console, show_match
+    from referee.runtime.event_loop import run_to_completion
+    from referee.tools.human_play import HumanMatch
 
-    terms = read_terms(game, len(bots) + 1 if bots else None, flags)
-    rivals = read_players(bots or ["greedy"] * (terms.rules.seats - 1))
-    warn_of_sandbox(terms)
+    def show_address(url: str) -> None:
+        click.echo(f"Play at {url}")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    async def run() -> None:
-        person = Person(language)
-        you = Guest(
-            words(language)["play"]["you"], lambda host, number: person.take_seat(host.stopwatch, number)
-        )
-        async with serving(person.app(), listen(Address("127.0.0.1", 0))) as url:
-            click.echo(f"Play at {url}{person.path}/")
-            if not no_browser:
-                threading.Thread(target=webbrowser.open, args=[f"{url}{person.path}/"], daemon=True).start()
-            single = Single(terms, on_start=lambda match: setattr(person, "match", match))
-            record = await single.play([you, *rivals], seed or dice.draw_seed(), in_order)
-            show_match(plain_console(), terms.rules, record.result)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(person.has_seen_the_end.wait(), _LAST_LOOK_S)
-
-    until_interrupted(run())
+    match = HumanMatch(game, bots, match_keys(flags), language, notify)
+    show_result = partial(show_match, plain_console(), match.config.rules)
+    run_to_completion(match.play(seed, in_order, show_address, show_result))

@@ -5,39 +5,60 @@ from typing import Any
 
 import click
 
-from referee.cli.terms import jobs_flag
+from referee.cli.flags import PATH, jobs_flag
 
-MATCHES_WITHOUT_ASKING = 100_000
+_MATCHES_WITHOUT_ASKING = 100_000
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-@click.option("--out", type=click.Path(path_type=Path), help="The results folder.  [default: results/FILE]")
+@click.argument("file", type=PATH)
+@click.option("--out", type=PATH, help="The results folder.  [default: results/FILE]")
 @jobs_flag
-@click.option("--cluster", metavar="ADDR", help="Play on the Dask cluster whose scheduler is there.")
-@click.option(
-    "--dry-run", is_flag=True, help="Print the number of matches and the worst-case time, and stop."
-)
-@click.option("--yes", is_flag=True, help=f"Go ahead with more than {MATCHES_WITHOUT_ASKING:,} matches.")
+@click.option("--cluster", metavar="ADDR", help="Play on a Dask cluster, given its scheduler's address.")
+@click.option("--dry-run", is_flag=True, help="Only print the number of matches and the worst-case time.")
+@click.option("--yes", is_flag=True, help=f"Go ahead with more than {_MATCHES_WITHOUT_ASKING:,} matches.")
 @click.option("--retry-faults", is_flag=True, help="Play again the matches that had a fault.")
-@click.option("--fresh-deals", is_flag=True, help="Draw a new seed, and so play everything again.")
+@click.option(
+    "--fresh-deals", is_flag=True, help="Draw a new seed and play everything again, by the newest rules."
+)
 @click.option(
     "--max-minutes",
     type=click.FloatRange(0, min_open=True),
     metavar="N",
-    help="Stop then; a later run goes on.",
+    help="Stop after this long. A later run plays the rest.",
 )
 @click.option(
     "--sandbox",
     type=click.Choice(["auto", "required", "off"], case_sensitive=False),
-    help="Overrides the file.",
+    help="Use this in place of the file's sandbox setting.",
 )
 @click.option(
-    "--baseline", type=click.Path(path_type=Path), help="Fail a bot that is worse than in this results.json."
+    "--baseline", type=PATH, help="Fail if a bot is clearly worse than in this earlier results.json."
 )
-@click.option("--changed-only", is_flag=True, help="Gate only the bots that differ from the baseline's.")
-def run(file: Path, **flags: Any) -> int:
-    """Play a tournament. Run again, it plays only what is missing. Exits with 1 if a gate fails."""
-    from referee.cli.conducting import RunFlags, conduct
+@click.option(
+    "--changed-only", is_flag=True, help="Apply the gates only to bots that changed since the baseline."
+)
+def run(file: Path, out: Path | None, dry_run: bool, yes: bool, **flags: Any) -> int:
+    """Play the tournament in FILE. Run again, it plays only what is missing. Exits with 1 if a gate fails."""
+    from referee.api import run_tournament
+    from referee.report.outputs import append_job_summary
+    from referee.report.terminal.progress import ProgressDisplay
+    from referee.report.terminal.runs import describe_forecast
+    from referee.tournament.config import load_tournament
+    from referee.tournament.forecast import forecast
 
-    return conduct(file, RunFlags(**flags))
+    if dry_run:
+        click.echo(describe_forecast(forecast(load_tournament(file), flags["jobs"])))
+        return 0
+    with ProgressDisplay() as display:
+        results = run_tournament(
+            file,
+            out or Path("results", file.stem),
+            max_matches=None if yes else _MATCHES_WITHOUT_ASKING,
+            on_progress=display.update,
+            on_notice=display.notify,
+            **flags,
+        )
+    results.show()
+    append_job_summary(results.folder)
+    return 1 if results.gate_failures else 0

@@ -25,7 +25,7 @@ def located(prefix: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(*(prefix + problem for problem in error.problems)) from None
+        raise type(error)(*(prefix + problem for problem in error.problems)) from None
 
 
 class Problems:

@@ -7,6 +7,9 @@ from collections.abc import Collection
 
 from referee.inputs.errors import InputError
 
+LANGUAGES = ("en", "fr")
+"""The languages that pages can be shown in."""
+
 _QUOTED_LENGTH = 80
 
 

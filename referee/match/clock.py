@@ -1,11 +1,15 @@
-"""Time limits, and one seat's account under them. Durations are given to it; it reads no clock."""
+"""Time limits, and each seat's clock under them. This code is told durations, and never reads the time."""
 
 import math
 from dataclasses import dataclass
 
+from referee.match.encoding import Encoding, Key
+
 
 @dataclass(frozen=True)
-class Clock:
+class TimeControl:
+    """The time limits of a match."""
+
     move_ms: int = 1000
     """The most that one answer may take; 0 for no such limit."""
     bank_ms: int = 0
@@ -21,21 +25,32 @@ class Clock:
         return min(by_move, by_bank if self.bank_ms else math.inf)
 
 
+TIME_CONTROL_ENCODING = Encoding(
+    TimeControl,
+    Key("move_ms", "move_ms", int),
+    Key("bank_ms", "bank_ms", int),
+    Key("increment_ms", "increment_ms", int),
+    Key("start_ms", "start_ms", int),
+    Key("margin_ms", "margin_ms", int),
+)
+
 UNTIMED_MS = 2**31 - 1
-UNTIMED = Clock(move_ms=UNTIMED_MS, start_ms=UNTIMED_MS)
+UNTIMED = TimeControl(move_ms=UNTIMED_MS, start_ms=UNTIMED_MS)
 
 
-class Account:
-    def __init__(self, clock: Clock) -> None:
-        self.clock = clock
-        self.bank_ms = float(clock.bank_ms)
+class SeatClock:
+    """The time that one seat has used and has left in a match."""
+
+    def __init__(self, time_control: TimeControl) -> None:
+        self.time_control = time_control
+        self.bank_ms = float(time_control.bank_ms)
         self.last_charge_ms = 0.0
         self.charges: list[float] = []
 
     @property
     def limit_ms(self) -> float:
         """What the next answer may take, the margin aside. An overdrawn bank makes it negative."""
-        clock = self.clock
+        clock = self.time_control
         if not clock.bank_ms:
             return clock.move_ms
         return min(clock.move_ms, self.bank_ms) if clock.move_ms else self.bank_ms
@@ -43,13 +58,15 @@ class Account:
     @property
     def free_ms(self) -> float:
         """How long the next answer may take before its exact time matters."""
-        return 0 if self.clock.bank_ms else self.clock.move_ms
+        return 0 if self.time_control.bank_ms else self.time_control.move_ms
 
     def charge(self, ms: float) -> None:
         self.last_charge_ms = ms
         self.charges.append(ms)
-        if self.clock.bank_ms:
+        if self.time_control.bank_ms:
             # An overdraft is kept, or the margin would be free thinking time on every move.
             # It is wiped only once it has cost a fault.
             left = self.bank_ms - ms
-            self.bank_ms = (left if left >= -self.clock.margin_ms else 0) + self.clock.increment_ms
+            self.bank_ms = (
+                left if left >= -self.time_control.margin_ms else 0
+            ) + self.time_control.increment_ms

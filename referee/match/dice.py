@@ -6,7 +6,7 @@ No value depends on how many were drawn before it, and none tells anything about
 import secrets
 from hashlib import blake2b
 
-from referee.games.contract import Dice
+from referee.game.contract import Dice
 
 
 def draw_seed() -> str:

@@ -1,15 +1,18 @@
-"""What a bot may use of its machine."""
+"""The limits on what a bot may use of its machine."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
-from referee.games.contract import Json
+from referee.game.contract import Json
+from referee.match.encoding import Encoding, Key
 
 SandboxSetting = Literal["auto", "required", "off"]
 
 
 @dataclass(frozen=True)
 class Limits:
+    """What each bot may use. docs/sandbox.md explains each limit."""
+
     sandbox: SandboxSetting = "auto"
     memory_mb: int = 1024
     processes: int = 32
@@ -18,6 +21,20 @@ class Limits:
     log_kb: int = 32
 
     def in_force(self, sandboxed: bool, files_limited: bool) -> Json:
-        """As a result records them: null for a limit that lapsed."""
-        sandbox = {"sandbox": "bubblewrap" if sandboxed else "none"}
-        return asdict(self) | sandbox | ({} if files_limited else {"file_mb": None})
+        """The limits as a result records them, with null for one that this machine cannot enforce."""
+        limits = LIMITS_ENCODING.encode(self)
+        limits["sandbox"] = "bubblewrap" if sandboxed else "none"
+        if not files_limited:
+            limits["file_mb"] = None
+        return limits
+
+
+LIMITS_ENCODING = Encoding(
+    Limits,
+    Key("sandbox", "sandbox", str),
+    Key("memory_mb", "memory_mb", int),
+    Key("processes", "processes", int),
+    Key("file_mb", "file_mb", int),
+    Key("message_kb", "message_kb", int),
+    Key("log_kb", "log_kb", int),
+)

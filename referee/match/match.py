@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 from hashlib import blake2b
 
-from referee.games.contract import Json, Sight
+from referee.game.contract import Json, Observation
 from referee.inputs.values import quote
 from referee.match import dice
-from referee.match.clock import Account
-from referee.match.faults import Fault, Offence, Reason
-from referee.match.fixture import Fixture
-from referee.match.record import By, Record, Result, Step, Thinking
+from referee.match.clock import SeatClock
+from referee.match.faults import Fault, FaultCode, Violation
+from referee.match.record import PlayedBy, Record, Result, Step, ThinkingTime
+from referee.match.scheduled import ScheduledMatch
 
 
 class Match:
-    def __init__(self, fixture: Fixture) -> None:
-        self.fixture = fixture
-        self.terms = fixture.terms
-        self.seats = range(1, self.terms.rules.seats + 1)
-        self.accounts = {seat: Account(self.terms.clock) for seat in self.seats}
+    def __init__(self, scheduled: ScheduledMatch) -> None:
+        self.scheduled = scheduled
+        self.config = scheduled.config
+        self.seats = range(1, self.config.rules.seats + 1)
+        self.clocks = {seat: SeatClock(self.config.clock) for seat in self.seats}
         self.history: list[Step] = []
         self.faults: list[Fault] = []
         self.moves: Sequence[str] = ()
         """The legal moves of the decision that `advance` stopped at."""
-        self._state = self.terms.rules.start()
+        self._state = self.config.rules.start()
         self._decisions = 0
-        self._picks: list[int] = []
+        self._move_indexes: list[int] = []
         self._stand_ins = dict.fromkeys(self.seats, 0)
 
     def advance(self) -> int:
@@ -32,80 +32,96 @@ class Match:
         state = self._state
         while seat := state.seat:
             if state.roll_due:
-                roll = dice.roll(self.fixture.seed, state.roll_due)
-                self.history.append(Step(seat, By.DICE, f"{roll[0]}{roll[1]}"))
+                roll = dice.roll(self.scheduled.seed, state.roll_due)
+                self.history.append(Step(seat, PlayedBy.DICE, f"{roll[0]}{roll[1]}"))
                 state.roll(roll)
             self.moves = state.moves()
             if len(self.moves) == 1:
-                self._play(Step(seat, By.RULES, self.moves[0]))
+                self._play(Step(seat, PlayedBy.RULES, self.moves[0]))
             elif seat in state.forfeits:
                 self._stand_in(seat)
             else:
                 break
         return seat
 
-    def observe(self, viewer: int, events_seen: int = 0) -> Sight:
+    def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         return self._state.observe(viewer, events_seen)
 
     def has_forfeited(self, seat: int) -> bool:
         return seat in self._state.forfeits
 
-    def judge(self, move: str, ms: float) -> Offence | None:
+    def check_answer(self, move: str, ms: float) -> Violation | None:
         """What is wrong with this answer to the current decision, if anything."""
-        limit_ms = self.accounts[self._state.seat].limit_ms
-        if ms > limit_ms + self.terms.clock.margin_ms:
-            detail = f"answered after {ms:.0f} ms, with {max(limit_ms, 0):.0f} ms allowed"
-            return Offence(Reason.TIMEOUT, detail, round(ms - limit_ms, 1))
+        limit_ms = self.clocks[self._state.seat].limit_ms
+        if ms > limit_ms + self.config.clock.margin_ms:
+            overrun_ms, allowed_ms = round(ms - limit_ms, 1), round(max(limit_ms, 0))
+            return Violation.of(FaultCode.LATE_ANSWER, overrun_ms, ms=round(ms), allowed_ms=allowed_ms)
         if move not in self.moves:
             examples = ", ".join(self.moves[:3]) + (" …" if len(self.moves) > 3 else "")
-            return Offence(Reason.ILLEGAL, f"{quote(move)} is not one of the legal moves ({examples})")
+            return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples)
         return None
 
     def answer(self, move: str, ms: float) -> None:
-        """Play an answer that `judge` found nothing wrong with."""
+        """Play an answer that `check_answer` found nothing wrong with."""
         seat = self._state.seat
         self._decisions += 1
-        self.accounts[seat].charge(ms)
-        self._picks.append(self.moves.index(move))
-        self._play(Step(seat, By.BOT, move, ms))
+        self.clocks[seat].charge(ms)
+        self._move_indexes.append(self.moves.index(move))
+        self._play(Step(seat, PlayedBy.BOT, move, ms))
 
-    def fault_answer(self, offence: Offence, ms: float) -> Fault:
+    def fault_answer(self, violation: Violation, ms: float) -> Fault:
         """Rule on an offence in place of the current decision. If it is tolerated, a move is drawn."""
         seat = self._state.seat
         self._decisions += 1
-        self.accounts[seat].charge(ms)
-        fault = self._fault(seat, offence, True, ms)
+        self.clocks[seat].charge(ms)
+        fault = self._fault(seat, violation, True, ms)
         if not fault.forfeit:
             self._stand_in(seat)
         return fault
 
-    def fault_start(self, seat: int, offence: Offence) -> Fault:
-        return self._fault(seat, offence, False, 0.0)
+    def fault_start(self, seat: int, violation: Violation) -> Fault:
+        return self._fault(seat, violation, False, 0.0)
 
     def record(self, containment: Json | None = None) -> Record:
-        fixture, outcome = self.fixture, self._state.outcome()
-        story = "\n".join([*(bot.name for bot in fixture.bots), *[step.text for step in self.history]])
-        story += fixture.seed.hex() if self.faults else ""  # each fault is evidence, however alike they are
-        charges = [account.charges for account in self.accounts.values()]
+        scheduled, outcome = self.scheduled, self._state.outcome()
+        moves_played = "\n".join(
+            [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
+        )
+        moves_played += (
+            scheduled.seed.hex() if self.faults else ""
+        )  # each fault is evidence, however alike they are
+        charges = [clock.charges for clock in self.clocks.values()]
         result = Result(
-            id=fixture.id,
-            deal=fixture.deal,
-            game=self.terms.rules.name,
-            bots=tuple(bot.name for bot in fixture.bots),
+            id=scheduled.id,
+            deal=scheduled.deal,
+            game=self.config.rules.name,
+            bots=tuple(bot.name for bot in scheduled.bots),
             ranks=tuple(outcome.ranks),
             details=outcome.details,
             decisions=self._decisions,
             faults=tuple(self.faults),
             forfeits=tuple(sorted(self._state.forfeits)),
             containment=containment or {},
-            trace=int.from_bytes(blake2b(story.encode(), digest_size=8).digest(), signed=True),
-            thinking=tuple(Thinking(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
+            history_hash=int.from_bytes(blake2b(moves_played.encode(), digest_size=8).digest(), signed=True),
+            thinking=tuple(ThinkingTime(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
         )
-        return Record(fixture, result, tuple(self.history), tuple(self._picks))
+        return Record(scheduled, result, tuple(self.history), tuple(self._move_indexes))
 
-    def _fault(self, seat: int, offence: Offence, asked: bool, ms: float) -> Fault:
-        forfeit = sum(fault.seat == seat for fault in self.faults) >= self.terms.tolerated_faults
-        fault = Fault(seat=seat, forfeit=forfeit, step=len(self.history), asked=asked, ms=ms, **vars(offence))
+    def _fault(self, seat: int, violation: Violation, asked: bool, ms: float) -> Fault:
+        forfeit = sum(fault.seat == seat for fault in self.faults) >= self.config.tolerated_faults
+        fault = Fault(
+            violation.reason,
+            violation.detail,
+            violation.overrun_ms,
+            violation.stderr,
+            violation.code,
+            violation.fields,
+            seat=seat,
+            forfeit=forfeit,
+            step=len(self.history),
+            asked=asked,
+            ms=ms,
+        )
         self.faults.append(fault)
         if forfeit:
             self._state.forfeit(seat, self._decisions)
@@ -113,8 +129,10 @@ class Match:
 
     def _stand_in(self, seat: int) -> None:
         self._stand_ins[seat] += 1
-        pick = dice.draw(self.fixture.seed, f"stand-in {seat} move {self._stand_ins[seat]}", len(self.moves))
-        self._play(Step(seat, By.REFEREE, self.moves[pick]))
+        pick = dice.draw(
+            self.scheduled.seed, f"stand-in {seat} move {self._stand_ins[seat]}", len(self.moves)
+        )
+        self._play(Step(seat, PlayedBy.REFEREE, self.moves[pick]))
 
     def _play(self, step: Step) -> None:
         self.history.append(step)

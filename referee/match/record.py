@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from referee.games.contract import Json
-from referee.match.faults import Fault
-from referee.match.fixture import Fixture
+from referee.game.contract import Json
+from referee.match.faults import FAULT_ENCODING, Fault
+from referee.match.scheduled import ScheduledMatch
 
 FORMAT_VERSION = 1
 
 
-class By(StrEnum):
+class PlayedBy(StrEnum):
     """Who made a step."""
 
     DICE = "dice"
@@ -24,13 +24,13 @@ class By(StrEnum):
 
 class Step(NamedTuple):
     seat: int
-    by: By
+    by: PlayedBy
     text: str
     """A move, or the two digits of a roll."""
     ms: float = 0.0
 
 
-class Thinking(NamedTuple):
+class ThinkingTime(NamedTuple):
     decisions: int
     total_ms: float
     longest_ms: float
@@ -50,9 +50,9 @@ class Result:
     """The seats that forfeited, those dragged down by a partner included."""
     containment: Json = field(default_factory=dict)
     """The sandbox and the limits that were in force."""
-    trace: int = 0
+    history_hash: int = 0
     """A hash of the bots and the history: matches that went the same way have the same."""
-    thinking: tuple[Thinking, ...] = ()
+    thinking: tuple[ThinkingTime, ...] = ()
 
     def to_json(self) -> Json:
         return {
@@ -71,8 +71,9 @@ class Result:
 
     def _fault_to_json(self, fault: Fault) -> Json:
         """Without its timing, so that the same match gives the same line."""
-        timeless = {key: value for key, value in vars(fault).items() if key != "ms"}
-        return {"seat": fault.seat, "bot": self.bots[fault.seat - 1], **timeless}
+        data = {"seat": fault.seat, "bot": self.bots[fault.seat - 1]} | FAULT_ENCODING.encode(fault)
+        del data["ms"]
+        return data
 
 
 class LogEntry(NamedTuple):
@@ -84,9 +85,9 @@ class LogEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
-    fixture: Fixture
+    scheduled: ScheduledMatch
     result: Result
     history: tuple[Step, ...]
-    picks: tuple[int, ...] = ()
+    move_indexes: tuple[int, ...] = ()
     """For each step that a bot chose, its place in the list of legal moves."""
     logs: tuple[LogEntry, ...] = ()

@@ -7,13 +7,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from referee.games.contract import Json
+from referee.game.contract import Json
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
-from referee.match.faults import Fault
-from referee.match.fixture import Fixture, Identity, Terms
-from referee.match.record import FORMAT_VERSION, By, LogEntry, Record, Result, Step
+from referee.match.config import MatchConfig
+from referee.match.faults import FAULT_ENCODING
+from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
 from referee.match.replay import MismatchError, verify
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.release import release_version
 
 
 class _Roll(BaseModel):
@@ -42,7 +44,7 @@ class _Document(BaseModel):
     ranks: tuple[int, ...]
     details: dict[str, Any]
     decisions: int
-    faults: tuple[Fault, ...]
+    faults: list[dict[str, Any]]
     forfeits: tuple[int, ...]
     containment: dict[str, Any]
     logs: list[_Log] = []
@@ -55,17 +57,18 @@ class _Document(BaseModel):
 
 def write_record(record: Record) -> str:
     """JSON with a key, or a step, on each line."""
-    fixture = record.fixture
+    scheduled = record.scheduled
     head = record.result.to_json()
     head |= {
         "faults": [
             told | {"ms": fault.ms} for told, fault in zip(head["faults"], record.result.faults, strict=True)
         ],
-        "logs": [entry._asdict() for entry in record.logs],
-        "terms": fixture.terms.to_json(),
-        "seed": fixture.seed.hex(),
-        "hashes": [bot.hash for bot in fixture.bots],
+        "logs": [{"step": entry.step, "seat": entry.seat, "text": entry.text} for entry in record.logs],
+        "terms": scheduled.config.to_json(),
+        "seed": scheduled.seed.hex(),
+        "hashes": [bot.hash for bot in scheduled.bots],
         "digest": _digest(record),
+        "referee_version": release_version(),
     }
     keys = "".join(f' "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in head.items())
     steps = ",\n".join("  " + json.dumps(_write_step(step)) for step in record.history)
@@ -76,25 +79,36 @@ def read_record(text: str) -> Record:
     """The record, verified. Raises `InputError` if it is no record, `MismatchError` if it is false."""
     document = _parse(text)
     try:
-        terms = Terms.from_json(document.terms)
-    except (KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"is not a match record: its terms are incomplete ({error})") from None
-    seats = range(1, terms.rules.seats + 1)
+        config = MatchConfig.from_json(document.terms)
+        faults = tuple(map(FAULT_ENCODING.decode, document.faults))
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"is not a match record: its terms or faults are incomplete ({error})") from None
+    seats = range(1, config.rules.seats + 1)
     if not len(document.bots) == len(document.hashes) == len(seats):
         raise MismatchError(f"bots: the game has {len(seats)} seats")
-    if any(fault.seat not in seats for fault in document.faults):
+    if any(fault.seat not in seats for fault in faults):
         raise MismatchError("faults: one names a seat that the game does not have")
-    fixture = Fixture(
-        terms,
-        document.deal,
-        bytes.fromhex(document.seed),
-        tuple(map(Identity, document.bots, document.hashes)),
-    )
+    bots = tuple(map(BotId, document.bots, document.hashes))
+    scheduled = ScheduledMatch(config, document.deal, bytes.fromhex(document.seed), bots)
+    if scheduled.id != document.id:
+        # A later release may write out a setting that is not part of the id, because it changes nothing.
+        scheduled = replace(scheduled, config=replace(config, unknown_settings={}))
     result = Result(
-        **{key: getattr(document, key) for key in Result.__dataclass_fields__ if hasattr(document, key)}
+        id=document.id,
+        deal=document.deal,
+        game=document.game,
+        bots=document.bots,
+        ranks=document.ranks,
+        details=document.details,
+        decisions=document.decisions,
+        faults=faults,
+        forfeits=document.forfeits,
+        containment=document.containment,
     )
     logs = tuple(LogEntry(log.step, log.seat, log.text) for log in document.logs if log.seat in seats)
-    record = replace(verify(Record(fixture, result, tuple(map(_read_step, document.history)))), logs=logs)
+    record = replace(verify(Record(scheduled, result, tuple(map(_read_step, document.history)))), logs=logs)
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
     return record
@@ -122,23 +136,23 @@ def _parse(text: str) -> _Document:
 
 
 def _write_step(step: Step) -> Json:
-    if step.by is By.DICE:
+    if step.by is PlayedBy.DICE:
         return {"seat": step.seat, "roll": [int(die) for die in step.text]}
-    timing = {"ms": step.ms} if step.by is By.BOT else {}
+    timing = {"ms": step.ms} if step.by is PlayedBy.BOT else {}
     return {"seat": step.seat, "move": step.text, "by": step.by} | timing
 
 
 def _read_step(step: _Roll | _Move) -> Step:
     if isinstance(step, _Roll):
-        return Step(step.seat, By.DICE, f"{step.roll[0]}{step.roll[1]}")
-    return Step(step.seat, By(step.by), step.move, step.ms)
+        return Step(step.seat, PlayedBy.DICE, f"{step.roll[0]}{step.roll[1]}")
+    return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
 
 
 def _digest(record: Record) -> str:
     """Catches what a replay cannot: one legal move swapped for another with the same consequences."""
     result = record.result
     faults = [(fault.seat, fault.reason, fault.step) for fault in result.faults]
-    steps = [(*step[:3], float(step.ms)) for step in record.history]
+    steps = [(step.seat, step.by, step.text, float(step.ms)) for step in record.history]
     return sha256(
         json.dumps([result.id, result.deal, result.containment, faults, steps], sort_keys=True).encode()
     ).hexdigest()

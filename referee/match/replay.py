@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from referee.games.contract import State
+from referee.game.contract import State
 from referee.inputs.values import quote
-from referee.match.faults import Fault, Offence
-from referee.match.fixture import Fixture
+from referee.match.faults import Fault
 from referee.match.match import Match
-from referee.match.record import By, Record, Result, Step
+from referee.match.record import PlayedBy, Record, Result, Step
+from referee.match.scheduled import ScheduledMatch
 
 
 class MismatchError(Exception):
@@ -17,24 +17,24 @@ class MismatchError(Exception):
 
 def verify(record: Record) -> Record:
     """The record as the rules give it. Raises `MismatchError` at the first thing that does not hold."""
-    match = Match(record.fixture)
+    match = Match(record.scheduled)
     deque(decisions(match, record), maxlen=0)
     return _confirmed(match, record.result)
 
 
-def restore(fixture: Fixture, result: Result, answers: Iterable[tuple[int, float]]) -> Record:
+def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[int, float]]) -> Record:
     """From each answer's place in its list of moves, and its time. Raises `MismatchError`."""
-    match, left = Match(fixture), iter(answers)
+    match, left = Match(scheduled), iter(answers)
 
     def answer() -> None:
         pick, ms = next(left, (len(match.moves), 0))
-        if pick >= len(match.moves) or match.judge(match.moves[pick], ms):
+        if pick >= len(match.moves) or match.check_answer(match.moves[pick], ms):
             raise MismatchError(f"step {len(match.history) + 1}: no legal and timely answer is stored")
         match.answer(match.moves[pick], ms)
 
     deque(_drive(match, result.faults, answer), maxlen=0)
     record = _confirmed(match, result)
-    if record.result.trace != result.trace:
+    if record.result.history_hash != result.history_hash:
         raise MismatchError("the stored moves are not those that were played")
     return record
 
@@ -62,8 +62,8 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
     def answer() -> None:
         check(more_due=True)
         step = record.history[checked]
-        if offence := match.judge(step.text, step.ms):
-            raise MismatchError(f"step {checked + 1}: {offence.detail}")
+        if violation := match.check_answer(step.text, step.ms):
+            raise MismatchError(f"step {checked + 1}: {violation.detail}")
         match.answer(step.text, step.ms)
 
     yield from _drive(match, record.result.faults, answer)
@@ -74,10 +74,10 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
 
 def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     """The game before the first step and after each one. The record must have passed `verify`."""
-    state = record.fixture.terms.rules.start()
+    state = record.scheduled.config.rules.start()
     forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
     for index, step in enumerate((None, *record.history)):
-        if step is not None and step.by is By.DICE:
+        if step is not None and step.by is PlayedBy.DICE:
             state.roll((int(step.text[0]), int(step.text[1])))
         elif step is not None:
             state.play(step.text)
@@ -92,7 +92,7 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
     def failed_starts() -> Iterator[Fault]:
         while faults and faults[0].step == len(match.history) and not faults[0].asked:
             fault = faults.popleft()
-            yield match.fault_start(fault.seat, _offence(fault))
+            yield match.fault_start(fault.seat, fault)
 
     yield from failed_starts()
     while seat := match.advance():
@@ -102,7 +102,7 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
         yield seat
         if faults and faults[0].step == len(match.history):
             fault = faults.popleft()
-            yield match.fault_answer(_offence(fault), fault.ms)
+            yield match.fault_answer(fault, fault.ms)
         else:
             answer()
 
@@ -110,18 +110,23 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
 def _confirmed(match: Match, result: Result) -> Record:
     replayed, recorded = match.record(result.containment), result.to_json()
     for key, value in replayed.result.to_json().items():
-        if recorded[key] != value:
+        if not is_part_of(value, recorded[key]):
             raise MismatchError(
                 f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
             )
     return replayed
 
 
-def _offence(fault: Fault) -> Offence:
-    return Offence(fault.reason, fault.detail, fault.overrun_ms, fault.stderr)
+def is_part_of(known: object, stored: object) -> bool:
+    """Whether the JSON value `stored` equals `known`, apart from keys that a later release added to it."""
+    if isinstance(known, dict) and isinstance(stored, dict):
+        return all(key in stored and is_part_of(value, stored[key]) for key, value in known.items())
+    if isinstance(known, list) and isinstance(stored, list):
+        return len(known) == len(stored) and all(map(is_part_of, known, stored))
+    return known == stored
 
 
 def _describe(step: Step) -> str:
-    if step.by is By.DICE:
+    if step.by is PlayedBy.DICE:
         return f"a roll of {' and '.join(step.text)} for seat {step.seat}"
     return f"{quote(step.text)} for seat {step.seat}, by the {step.by}"

@@ -9,10 +9,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
-from referee.match.clock import Clock
+from referee.match.clock import TimeControl
 from referee.pettingzoo._encoding import Encoding, Observation
 from referee.pettingzoo._policy_bot import encoding, move_of
-from referee.protocol.messages import DIALECTS, Briefing
+from referee.protocol.messages import VIEW_ENCODERS, SeatMessages
 from referee.sdk import MatchStart, Turn
 from referee.sdk._in_process import new_match
 
@@ -29,8 +29,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def __init__(self, game: str, seats: int | None, options: Mapping[str, object]) -> None:
         super().__init__()
-        self._match = new_match(game, seats, options, 0, Clock())
-        self._rules = rules = self._match.terms.rules
+        self._match = new_match(game, seats, options, 0, TimeControl())
+        self._rules = rules = self._match.config.rules
         self._next_seed = secrets.randbits(64)
         self.metadata = {
             "name": f"{rules.name}_v{rules.version}",
@@ -40,7 +40,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._seats = {f"seat_{seat}": seat for seat in self._match.seats}
         self.possible_agents = list(self._seats)
         self._encodings = {
-            agent: encoding(MatchStart(**Briefing(self._match, seat).match_start()["match_start"]))
+            agent: encoding(MatchStart(**SeatMessages(self._match, seat).match_start()["match_start"]))
             for agent, seat in self._seats.items()
         }
         self.observation_spaces = {agent: _space(coded) for agent, coded in self._encodings.items()}
@@ -58,7 +58,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         """With no seed it takes the one after the last. The game's options are `env`'s, not these."""
         seed = self._next_seed if seed is None else int(seed)
         self._next_seed = seed + 1
-        self._match = new_match(self._rules.name, self._rules.seats, self._rules.options, seed, Clock())
+        self._match = new_match(self._rules.name, self._rules.seats, self._rules.options, seed, TimeControl())
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -100,7 +100,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def _turn(self, agent: str) -> Turn:
         """Another seat's moves would give its kinds away, so only the one that decides has any."""
         seat, game = self._seats[agent], self._rules.name
-        view: Any = {game: DIALECTS[game].view(self._match.observe(seat).view)}
+        view: Any = {game: VIEW_ENCODERS[game].view(self._match.observe(seat).view)}
         return Turn(view=view, moves=self._match.moves if seat == self._deciding else ())
 
 

@@ -3,9 +3,9 @@
 from functools import cache, lru_cache
 from typing import assert_never
 
-from referee.games.contract import Json, Rules
+from referee.game.contract import Json, Rules
 from referee.games.epervier.board import NAME, each, names
-from referee.games.epervier.sights import (
+from referee.games.epervier.observations import (
     Blocked,
     BlockedOut,
     Event,

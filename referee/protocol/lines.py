@@ -5,8 +5,9 @@ from typing import Any
 
 import orjson
 
-from referee.games.contract import Json
-from referee.protocol.replies import Answer, Garbled, Hello, Reply
+from referee.game.contract import Json
+from referee.match.faults import FaultCode
+from referee.protocol.replies import Answer, Hello, Malformed, Reply
 
 write_line = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)
 
@@ -17,16 +18,16 @@ def read_line(line: bytes) -> Reply:
     except ValueError:
         message = None
     if type(message) is not dict:
-        return Garbled.of("wrote a line that is not a JSON object in UTF-8", line)
+        return Malformed.of(FaultCode.NOT_JSON, line)
     if type(answer := message.get("answer")) is dict:
         turn_id, move = answer.get("id"), answer.get("move")
         if type(move) is str and (type(turn_id) is int or _is_whole(turn_id)):
             return Answer(turn_id if type(turn_id) is int else int(float(str(turn_id))), move)
     if answer is not None:
-        return Garbled.of('sent an answer without a whole number in "id" and text in "move"', line)
+        return Malformed.of(FaultCode.INCOMPLETE_ANSWER, line)
     if type(message.get("hello")) is dict:
         return Hello("")
-    return Garbled.of("sent neither a hello nor an answer", line)
+    return Malformed.of(FaultCode.UNKNOWN_LINE, line)
 
 
 def future_lines(message: Json) -> list[bytes]:

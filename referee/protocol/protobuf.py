@@ -2,8 +2,9 @@
 
 from google.protobuf.message import DecodeError
 
-from referee.games.contract import Json
-from referee.protocol.replies import Answer, Garbled, Hello, Reply
+from referee.game.contract import Json
+from referee.match.faults import FaultCode, Violation
+from referee.protocol.replies import Answer, Hello, Malformed, Reply
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 
 
@@ -15,13 +16,13 @@ def read_protobuf(data: bytes) -> Reply:
     try:
         request = PlayRequest.FromString(data)
     except DecodeError:
-        return Garbled.of("sent bytes that are not a PlayRequest in valid UTF-8", data)
+        return Malformed.of(FaultCode.NOT_PROTOBUF, data)
     match request.WhichOneof("message"):
         case "answer":
             return Answer(request.answer.id, request.answer.move)
         case "hello":
             return Hello(request.hello.token)
-    return Garbled("sent a PlayRequest with neither a hello nor an answer")
+    return Malformed(Violation.of(FaultCode.EMPTY_REQUEST))
 
 
 def future_protobuf(message: Json) -> list[bytes]:

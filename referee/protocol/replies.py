@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from referee.inputs.values import quote
+from referee.match.faults import FaultCode, Violation
 
 Transport = Literal["grpc", "stdio"]
 
@@ -16,12 +17,14 @@ class Answer(NamedTuple):
     move: str
 
 
-class Garbled(NamedTuple):
-    detail: str
+class Malformed(NamedTuple):
+    """Something from a bot that is neither a hello nor an answer."""
+
+    violation: Violation
 
     @classmethod
-    def of(cls, problem: str, data: bytes) -> "Garbled":
-        return cls(f"{problem}: {quote(data[:200].decode(errors='backslashreplace'))}")
+    def of(cls, code: FaultCode, data: bytes) -> "Malformed":
+        return cls(Violation.of(code, text=quote(data[:200].decode(errors="backslashreplace"))))
 
 
-Reply = Hello | Answer | Garbled
+Reply = Hello | Answer | Malformed

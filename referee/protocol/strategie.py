@@ -2,23 +2,23 @@
 
 from functools import lru_cache
 
-from referee.games.contract import Json
-from referee.games.strategie import sights
+from referee.game.contract import Json
+from referee.games.strategie import observations
 from referee.games.strategie.board import NAME
 from referee.games.strategie.kinds import ACTIONS, BEATS, FLAG, MINE, SCOUT, TAKERS
 from referee.games.strategie.position import Piece, Position
 from referee.games.strategie.rules import Strategie
 
 _EVENT_NAMES = {
-    sights.Placed: "place",
-    sights.Stepped: "step",
-    sights.Attacked: "attack",
-    sights.Blasted: "blast",
-    sights.Sacrificed: "sacrifice",
-    sights.Removed: "removal",
-    sights.PutOut: "out",
-    sights.TurnEnded: "turn_end",
-    sights.Skipped: "skip",
+    observations.Placed: "place",
+    observations.Stepped: "step",
+    observations.Attacked: "attack",
+    observations.Blasted: "blast",
+    observations.Sacrificed: "sacrifice",
+    observations.Removed: "removal",
+    observations.PutOut: "out",
+    observations.TurnEnded: "turn_end",
+    observations.Skipped: "skip",
 }
 _SQUARE_FIELDS = frozenset({"square", "origin", "target", "found"})
 
@@ -65,7 +65,7 @@ def view(seen: Position) -> Json:
     }
 
 
-def event(seen: sights.Event) -> Json:
+def event(seen: observations.Event) -> Json:
     fields = {key: NAME.get(v, "") if key in _SQUARE_FIELDS else v for key, v in seen._asdict().items()}
     return {_EVENT_NAMES[type(seen)]: fields}
 
@@ -80,7 +80,7 @@ def _piece(square: int, piece: Piece, kinds: tuple[str, ...]) -> Json:
         "start": NAME[piece.start],
         "most_steps": piece.most_steps,
         "survived_blast": piece.survived_blast,
-        "ruled_out": [] if piece.revealed else sights.ruled_out(piece, kinds),
+        "ruled_out": [] if piece.revealed else observations.ruled_out(piece, kinds),
     }
 
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
+from referee.tournament.results import margin_of
+
 
 def share(counts: Sequence[int]) -> float:
     """The score that comes of ranking above, with and below that often."""
     return (counts[0] + counts[1] / 2) / (sum(counts) or 1)
-
-
-def margin_of(interval: Sequence[float]) -> float:
-    return (interval[1] - interval[0]) / 2
 
 
 def with_margin(value: float, interval: Sequence[float] | None, digits: int = 0) -> str:

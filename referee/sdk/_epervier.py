@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from referee.games.epervier import state
 from referee.games.epervier.board import NAME, SQUARE, names
+from referee.games.epervier.observations import Phase
 from referee.games.epervier.options import Options
 from referee.games.epervier.position import Position
-from referee.games.epervier.sights import Phase
 from referee.v1.referee_pb2 import MatchStart, Turn
 
 _FACES = range(1, 7)

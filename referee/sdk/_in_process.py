@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from referee.games import find_game
-from referee.games.contract import Json
+from referee.game.contract import Json
+from referee.game.registry import find_game
 from referee.inputs.errors import InputError
 from referee.match import dice
-from referee.match.clock import Clock
-from referee.match.fixture import Fixture, Identity, Terms
+from referee.match.clock import TimeControl
+from referee.match.config import MatchConfig
 from referee.match.match import Match
-from referee.protocol.messages import Briefing
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.protocol.messages import SeatMessages
 from referee.sdk._bot import Bot, respond
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 
@@ -41,35 +42,37 @@ def play_match(
     """
     if len({id(bot) for bot in bots}) < len(bots):
         raise ValueError("each seat needs a bot object of its own, since a bot remembers its seat")
-    match = new_match(game, len(bots), options or {}, seed, Clock(move_ms=move_ms))
-    briefings = {seat: Briefing(match, seat) for seat in match.seats}
+    match = new_match(game, len(bots), options or {}, seed, TimeControl(move_ms=move_ms))
+    seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
     asked = dict.fromkeys(match.seats, 0)
     decisions = []
 
     def tell(seat: int, message: Json) -> PlayRequest | None:
         return respond(bots[seat - 1], PlayResponse(**message))
 
-    for seat, briefing in briefings.items():
-        tell(seat, briefing.match_start())
+    for seat, messages in seat_messages.items():
+        tell(seat, messages.match_start())
     while seat := match.advance():
         asked[seat] += 1
-        reply = tell(seat, briefings[seat].turn(asked[seat]))
+        reply = tell(seat, seat_messages[seat].turn(asked[seat]))
         assert reply is not None
-        if offence := match.judge(reply.answer.move, 0.0):
-            raise ValueError(f"seat {seat}, {type(bots[seat - 1]).__name__}: {offence.detail}")
+        if violation := match.check_answer(reply.answer.move, 0.0):
+            raise ValueError(f"seat {seat}, {type(bots[seat - 1]).__name__}: {violation.detail}")
         match.answer(reply.answer.move, 0.0)
         decisions.append((seat, reply.answer.move))
     result = match.record().result
-    for seat, briefing in briefings.items():
-        tell(seat, briefing.match_end(result))
+    for seat, messages in seat_messages.items():
+        tell(seat, messages.match_end(result))
     return MatchResult(result.ranks, result.details, tuple(decisions))
 
 
-def new_match(game: str, seats: int | None, options: Mapping[str, object], seed: int, clock: Clock) -> Match:
+def new_match(
+    game: str, seats: int | None, options: Mapping[str, object], seed: int, clock: TimeControl
+) -> Match:
     """Deal 1 of the seed, as for any single match."""
     try:
         rules = find_game(game).configure(options, seats)
     except InputError as error:
         raise ValueError(str(error)) from None
-    players = tuple(Identity(f"seat {seat}", "") for seat in range(1, rules.seats + 1))
-    return Match(Fixture(Terms(rules, clock), 1, dice.deal_seed(str(seed), 1), players))
+    players = tuple(BotId(f"seat {seat}", "") for seat in range(1, rules.seats + 1))
+    return Match(ScheduledMatch(MatchConfig(rules, clock), 1, dice.deal_seed(str(seed), 1), players))

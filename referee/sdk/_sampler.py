@@ -5,9 +5,9 @@ from functools import lru_cache
 from random import Random
 
 from referee.games.strategie import position as rules
+from referee.games.strategie.action_resolver import ActionResolver
 from referee.games.strategie.board import SQUARE
-from referee.games.strategie.endings import settle
-from referee.games.strategie.field import Field
+from referee.games.strategie.endings import check_ending
 from referee.games.strategie.options import Options
 from referee.sdk._hidden_army import HiddenArmy
 from referee.sdk._strategie import Piece, StrategieState, shown
@@ -48,7 +48,7 @@ class StrategieSampler:
                     dealt[square] = _as_kind(pieces[square], kind)
             position = known._replace(pieces=dealt)
             # The match goes on, so a deal that leaves too few takers for that is not the true one.
-            if known.deploying or not settle(Field(position, [])):
+            if known.deploying or not check_ending(ActionResolver(position, [])):
                 return StrategieState(position)
         raise ValueError("no position in which the match goes on fits this view")
 

@@ -23,7 +23,7 @@ _CHUNK = 1 << 14
 _CHUNK_CELLS = 1 << 18
 
 
-class Contests(NamedTuple):
+class PairResults(NamedTuple):
     """In the order of their deals."""
 
     deal: Integers
@@ -32,8 +32,8 @@ class Contests(NamedTuple):
     score: NDArray[np.floating[Any]]
     """The first one's."""
 
-    def part(self, start: int, stop: int) -> "Contests":
-        return Contests._make(column[start:stop] for column in self)
+    def part(self, start: int, stop: int) -> "PairResults":
+        return PairResults._make(column[start:stop] for column in self)
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class Fit:
         return _margin(variance, min(self.deals[one], self.deals[other]))
 
 
-def fit(contests: Contests, players: int, *, logistic: bool, weight: float = 1.0) -> Fit:
+def fit(pairs: PairResults, players: int, *, logistic: bool, weight: float = 1.0) -> Fit:
     """With `logistic` it is the Bradley-Terry model; without, least squares."""
     met, scored = np.zeros((2, players, players))
-    for start in range(0, len(contests.deal), _CHUNK):
-        _, first, second, score = contests.part(start, start + _CHUNK)
+    for start in range(0, len(pairs.deal), _CHUNK):
+        _, first, second, score = pairs.part(start, start + _CHUNK)
         np.add.at(met, (first, second), weight)
         np.add.at(scored, (first, second), weight * score.astype(float))
     strengths = np.zeros(players)
@@ -77,7 +77,7 @@ def fit(contests: Contests, players: int, *, logistic: bool, weight: float = 1.0
         if (size := np.abs(step).max(initial=0)) < 1e-10:
             break
         strengths += step / max(size, 1)
-    spread, deals = _spread(contests, expected, weight)
+    spread, deals = _spread(pairs, expected, weight)
     bread = np.linalg.inv(information)
     return Fit(strengths, bread @ (spread + _PRIOR * np.eye(players)) @ bread, deals)
 
@@ -94,14 +94,14 @@ def student_t(freedom: int) -> float:
     return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
 
 
-def _spread(contests: Contests, expected: Floats, weight: float) -> tuple[Floats, Integers]:
+def _spread(pairs: PairResults, expected: Floats, weight: float) -> tuple[Floats, Integers]:
     """How the deals' surpluses vary together, and each player's number of deals. A few deals at a time."""
     players = len(expected)
     spread, deals = np.zeros((players, players)), np.zeros(players, int)
-    starts = np.flatnonzero(np.diff(contests.deal, prepend=contests.deal[:1] - 1))
-    bounds = [*starts[:: max(min(_CHUNK_CELLS // max(players, 1), _CHUNK // 8), 1)], len(contests.deal)]
+    starts = np.flatnonzero(np.diff(pairs.deal, prepend=pairs.deal[:1] - 1))
+    bounds = [*starts[:: max(min(_CHUNK_CELLS // max(players, 1), _CHUNK // 8), 1)], len(pairs.deal)]
     for start, stop in pairwise(bounds):
-        deal, first, second, score = contests.part(start, stop)
+        deal, first, second, score = pairs.part(start, stop)
         row = np.cumsum(np.diff(deal, prepend=deal[:1]) != 0)
         surplus = weight * (score - expected[first, second])
         totals, present = np.zeros((row[-1] + 1, players)), np.zeros((row[-1] + 1, players), bool)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from referee.stats.fit import Contests, Fit, Integers, fit
+from referee.stats.fit import Fit, Integers, PairResults, fit
 
 ELO_PER_LOGIT = 400 / math.log(10)
 
@@ -32,25 +32,30 @@ class Ratings:
         return margin is not None and bool(self.fit.strengths[better] - self.fit.strengths[worse] > margin)
 
 
-class Ledger:
+class RatingData:
     """Matches of one table size, kept compactly. Bots are numbered from 0."""
 
     def __init__(self, bots: int, sides: Sequence[int]) -> None:
         self._bots = bots
         self._sides = sides
-        self._deals, self._traces = array("i"), array("q")
+        self._deals, self._history_hashes = array("i"), array("q")
         self._seated, self._ranks, self._grids = array("i"), array("b"), array("f")
 
     def add(
-        self, deal: int, trace: int, bots: Iterable[int], ranks: Iterable[int], grid: Iterable[float] = ()
+        self,
+        deal: int,
+        history_hash: int,
+        bots: Iterable[int],
+        ranks: Iterable[int],
+        grid: Iterable[float] = (),
     ) -> None:
-        """`trace` is the same for two matches only if they went the same way between the same bots.
+        """`history_hash` is the same for two matches only if they went the same way between the same bots.
 
         `grid` is for a game with roles: for each seat in the second role, what each other seat scored against
         it in the first, or NaN for what should not count.
         """
         self._deals.append(deal)
-        self._traces.append(trace)
+        self._history_hashes.append(history_hash)
         self._seated.extend(bots)
         self._ranks.extend(ranks)
         self._grids.extend(grid)
@@ -59,20 +64,20 @@ class Ledger:
         sides = self._sides
         pairs = [(a, b) for a, b in combinations(range(len(sides)), 2) if sides[a] != sides[b]]
         first, second = map(list, zip(*pairs, strict=True))
-        kept, deals, seated = self._counted()
+        kept, deals, seated = self._distinct_matches()
         ranks = np.asarray(self._ranks).reshape(-1, len(sides))[kept]
         scores = (np.sign(ranks[:, second] - ranks[:, first]) + 1).astype(np.float32) / 2
-        contests = Contests(
+        results = PairResults(
             deals.repeat(len(pairs)), seated[:, first].ravel(), seated[:, second].ravel(), scores.ravel()
         )
-        fitted = fit(contests, self._bots, logistic=True, weight=len(sides) / (2 * len(pairs)))
+        fitted = fit(results, self._bots, logistic=True, weight=len(sides) / (2 * len(pairs)))
         return Ratings(fitted.centred(np.flatnonzero(fitted.deals)))
 
     def roles(self) -> list[tuple[Estimate, Estimate]]:
         """For each bot, the points that it scores above the average, and those that it concedes below it."""
         seats, bots = range(len(self._sides)), self._bots
         second, first = map(list, zip(*((b, a) for b in seats for a in seats if a != b), strict=True))
-        kept, deals, seated = self._counted()
+        kept, deals, seated = self._distinct_matches()
         points = np.asarray(self._grids).reshape(-1, len(first))[kept].ravel()
         real = ~np.isnan(points)
         points = points[real]
@@ -82,7 +87,7 @@ class Ledger:
         columns = (deals.repeat(len(first)), seated[:, first].ravel(), seated[:, second].ravel() + bots)
         deal, scorer, conceder = (column[real] for column in columns)
         fitted = fit(
-            Contests(deal, scorer, conceder, (points - np.float32(mean)) / np.float32(scale)),
+            PairResults(deal, scorer, conceder, (points - np.float32(mean)) / np.float32(scale)),
             2 * bots,
             logistic=False,
         )
@@ -98,21 +103,30 @@ class Ledger:
 
         return [(strength(bot, 0), strength(bot, 1)) for bot in range(bots)]
 
-    def _counted(self) -> tuple[Integers, Integers, Integers]:
-        """The matches that count, with their deals and bots. A table's deals that went alike count once."""
-        deals, traces = np.asarray(self._deals), np.asarray(self._traces)
+    def _distinct_matches(self) -> tuple[Integers, Integers, Integers]:
+        """The indexes of the matches that count, in the order of their deals, with their deals and bots.
+
+        A group is the matches that one table played on one deal. Groups with identical moves count once,
+        since they add no evidence.
+        """
+        deals, hashes = np.asarray(self._deals), np.asarray(self._history_hashes)
         seated = np.asarray(self._seated).reshape(-1, len(self._sides))
         if not len(deals):
             return deals, deals, seated
-        keys = (*np.sort(seated).T, deals)
-        order = np.lexsort((traces, *keys)).astype(np.int32)
-        begins = np.zeros(len(order), bool)
-        for key in keys:
-            begins |= np.diff(key[order], prepend=-1) != 0
-        _, firsts = np.unique(np.add.reduceat(traces[order], np.flatnonzero(begins)), return_index=True)
-        is_first = np.zeros(np.count_nonzero(begins), bool)
-        is_first[firsts] = True
-        kept = order[is_first[np.cumsum(begins, dtype=np.int32) - 1]]
+        group_columns = (*np.sort(seated).T, deals)
+        order = np.lexsort((hashes, *group_columns)).astype(np.int32)
+
+        starts_group = np.zeros(len(order), bool)
+        for column in group_columns:
+            starts_group |= np.diff(column[order], prepend=-1) != 0
+        group_of_match = np.cumsum(starts_group, dtype=np.int32) - 1
+
+        group_hashes = np.add.reduceat(hashes[order], np.flatnonzero(starts_group))
+        _, first_with_its_hash = np.unique(group_hashes, return_index=True)
+        group_counts = np.zeros(len(group_hashes), bool)
+        group_counts[first_with_its_hash] = True
+
+        kept = order[group_counts[group_of_match]]
         return kept, deals[kept], seated[kept]
 
 

@@ -15,7 +15,7 @@ _EMPTY_CELL = 0.001
 _Z = NormalDist().inv_cdf(0.975)
 
 
-class Difference(NamedTuple):
+class EloDifference(NamedTuple):
     score: float
     elo: float
     elo_margin: float
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
     """The likelihood that the lead is above zero."""
 
 
-def difference(counts: Sequence[int]) -> Difference:
+def difference(counts: Sequence[int]) -> EloDifference:
     size, shares, scores = _distribution(counts)
     score = sum(share * s for share, s in zip(shares, scores, strict=True))
     variance = sum(share * (s - score) ** 2 for share, s in zip(shares, scores, strict=True))
@@ -34,7 +34,7 @@ def difference(counts: Sequence[int]) -> Difference:
     per_score = 800 / math.log(10) / math.sqrt(variance * (len(counts) // 2))
     margin = (_elo(score + _Z * error) - _elo(score - _Z * error)) / 2
     superiority = NormalDist().cdf((score - 0.5) / error)
-    return Difference(
+    return EloDifference(
         score, _elo(score), margin, (score - 0.5) * per_score, _Z * error * per_score, superiority
     )
 

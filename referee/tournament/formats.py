@@ -14,12 +14,13 @@ from itertools import count
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote, suggest
 from referee.match import dice
-from referee.match.fixture import Identity
+from referee.match.scheduled import BotId
 from referee.stats.fit import FEWEST_DEALS
-from referee.tournament import designs
-from referee.tournament.schedule import Dealer, Table
+from referee.store.store import Store
+from referee.store.tournament_state import ScheduleOptions, TournamentState
+from referee.tournament import pairings
+from referee.tournament.schedule import Scheduler, Table, scheduler_of
 from referee.tournament.standings import Scoreboard
-from referee.tournament.store import Store
 
 EXTRA_DEALS = 5
 
@@ -27,26 +28,11 @@ Stage = Iterable[Table]
 """It may be iterated more than once."""
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The tournament file's keys that shape the schedule."""
-
-    format: str
-    deals: int
-    partners: str = "self"
-    seatings: str = "rotations"
-    tables: int | None = None
-    rounds: int | None = None
-    challengers: Sequence[str] = ()
-    interval_width: float | None = None
-    max_deals: int | None = None
-
-
 @dataclass
 class Format(ABC):
-    plan: Plan
-    dealer: Dealer
-    bots: Sequence[Identity]
+    options: ScheduleOptions
+    scheduler: Scheduler
+    bots: Sequence[BotId]
     placings: dict[str, float] = field(default_factory=dict)
     """What the format itself awards, which ranks before the score or the rating."""
 
@@ -58,43 +44,46 @@ class Format(ABC):
     def stages(self, store: Store) -> Iterator[Stage]: ...
 
     def most_matches(self) -> int:
-        return self.most_table_deals() * self.dealer.matches_a_deal
+        return self.most_table_deals() * self.scheduler.matches_a_deal
 
     def _table(self, group: Iterable[int], deals: range) -> Table:
         return Table(tuple(self.bots[index] for index in group), deals)
 
     def _scores(self, store: Store, group: Sequence[int], deals: range) -> dict[int, Fraction]:
         table = self._table(group, deals)
-        board = Scoreboard(self.dealer.terms.rules, [bot.name for bot in table.bots])
-        board.add_all(store.result(fixture.key) for fixture in self.dealer.fixtures(table))
+        board = Scoreboard(self.scheduler.config.rules, [bot.name for bot in table.bots])
+        board.add_all(store.result(scheduled.key) for scheduled in self.scheduler.matches(table))
         return {index: board.rows[self.bots[index].name].score for index in group}
 
 
 class RoundRobin(Format):
     def most_table_deals(self) -> int:
-        return self._count_groups() * (self.plan.max_deals or self.plan.deals)
+        return self._count_groups() * (self.options.max_deals or self.options.deals)
 
     def stages(self, store: Store) -> Iterator[Stage]:
         """With an `interval_width`, a quarter more deals at a time until the intervals are that narrow."""
-        plan, done, deals = self.plan, 0, self.plan.deals
-        board = Scoreboard(self.dealer.terms.rules, [bot.name for bot in self.bots])
+        options, done, deals = self.options, 0, self.options.deals
+        board = Scoreboard(self.scheduler.config.rules, [bot.name for bot in self.bots])
         while done < deals:
             yield (stage := _Tables(self, range(done + 1, deals + 1)))
             done = deals
-            if plan.interval_width and plan.max_deals:
-                board.add_all(store.result(f.key) for table in stage for f in self.dealer.fixtures(table))
+            if options.interval_width and options.max_deals:
+                board.add_all(store.result(f.key) for table in stage for f in self.scheduler.matches(table))
                 margins = [
-                    estimate.margin for estimate in map(board.ledger.ratings().of, range(len(self.bots)))
+                    estimate.margin for estimate in map(board.rating_data.ratings().of, range(len(self.bots)))
                 ]
                 # Later, a bot has no interval only if its deals go alike, and then more will not help.
-                if deals < FEWEST_DEALS or 2 * max(filter(None, margins), default=0) >= plan.interval_width:
-                    deals = min(deals + max(deals // 4, 5), plan.max_deals)
+                if (
+                    deals < FEWEST_DEALS
+                    or 2 * max(filter(None, margins), default=0) >= options.interval_width
+                ):
+                    deals = min(deals + max(deals // 4, 5), options.max_deals)
 
-    def groups(self) -> Iterable[designs.Group]:
-        return designs.groups(len(self.bots), self.dealer.table_size, self.plan.tables)
+    def groups(self) -> Iterable[pairings.Group]:
+        return pairings.groups(len(self.bots), self.scheduler.table_size, self.options.tables)
 
     def _count_groups(self) -> int:
-        return designs.count_groups(len(self.bots), self.dealer.table_size, self.plan.tables)
+        return pairings.count_groups(len(self.bots), self.scheduler.table_size, self.options.tables)
 
 
 @dataclass(frozen=True)
@@ -111,29 +100,31 @@ class _Tables:
 class Gauntlet(RoundRobin):
     """Each challenger meets every table of the others."""
 
-    def groups(self) -> Iterable[designs.Group]:
+    def groups(self) -> Iterable[pairings.Group]:
         challengers, others = self._split()
-        for group in designs.groups(len(others), self.dealer.table_size - 1, self.plan.tables):
+        for group in pairings.groups(len(others), self.scheduler.table_size - 1, self.options.tables):
             for challenger in challengers:
                 yield (challenger, *(others[index] for index in group))
 
     def _count_groups(self) -> int:
         challengers, others = self._split()
-        return len(challengers) * designs.count_groups(
-            len(others), self.dealer.table_size - 1, self.plan.tables
+        return len(challengers) * pairings.count_groups(
+            len(others), self.scheduler.table_size - 1, self.options.tables
         )
 
     def _split(self) -> tuple[list[int], list[int]]:
         names = [bot.name for bot in self.bots]
-        for name in self.plan.challengers:
+        for name in self.options.challengers:
             if name not in names:
                 raise InputError(
                     f"challengers: no bot named {quote(name)} is entered; {suggest(name, names)}"
                 )
-        challengers = [index for index, name in enumerate(names) if name in self.plan.challengers] or [0]
+        challengers = [index for index, name in enumerate(names) if name in self.options.challengers] or [0]
         others = [index for index in range(len(names)) if index not in challengers]
-        if len(others) < self.dealer.table_size - 1:
-            raise InputError(f"challengers: at least {self.dealer.table_size - 1} of the bots must be none")
+        if len(others) < self.scheduler.table_size - 1:
+            raise InputError(
+                f"challengers: at least {self.scheduler.table_size - 1} of the bots must be none"
+            )
         return challengers, others
 
 
@@ -141,49 +132,49 @@ class Swiss(Format):
     """A round gives each bot its score at its table, from 0 to 1, and a bye gives a half."""
 
     def most_table_deals(self) -> int:
-        return self._rounds * (len(self.bots) // self.dealer.table_size) * self.plan.deals
+        return self._rounds * (len(self.bots) // self.scheduler.table_size) * self.options.deals
 
     def stages(self, store: Store) -> Iterator[Stage]:
-        size, everyone = self.dealer.table_size, range(len(self.bots))
+        size, everyone = self.scheduler.table_size, range(len(self.bots))
         points = dict.fromkeys(everyone, Fraction(0))
         byes: Counter[int] = Counter()
-        met: designs.Meetings = Counter()
+        met: pairings.Meetings = Counter()
         for number in range(self._rounds):
             order = sorted(everyone, key=lambda index: -points[index])
             resting = sorted(order, key=lambda index: (byes[index], points[index], -index))[
                 : len(order) % size
             ]
-            groups = designs.neighbours([index for index in order if index not in resting], size, met)
-            deals = range(number * self.plan.deals + 1, (number + 1) * self.plan.deals + 1)
+            groups = pairings.neighbours([index for index in order if index not in resting], size, met)
+            deals = range(number * self.options.deals + 1, (number + 1) * self.options.deals + 1)
             yield [self._table(group, deals) for group in groups]
             earned = dict.fromkeys(resting, Fraction(1, 2))
             for group in groups:
                 earned |= self._scores(store, group, deals)
-                met.update(designs.pairs_in(group))
+                met.update(pairings.pairs_in(group))
             byes.update(resting)
             points = {index: points[index] + earned[index] for index in everyone}
             self.placings = {self.bots[index].name: float(points[index]) for index in everyone}
 
     @property
     def _rounds(self) -> int:
-        return self.plan.rounds or min(math.ceil(math.log2(len(self.bots))) + 1, len(self.bots) - 1)
+        return self.options.rounds or min(math.ceil(math.log2(len(self.bots))) + 1, len(self.bots) - 1)
 
 
 class Knockout(Format):
     """Bots are seeded as they are listed. Up to half of each table goes out, until one table is left."""
 
     def most_table_deals(self) -> int:
-        return sum(tables for tables, _ in self._rounds()) * (self.plan.deals + EXTRA_DEALS)
+        return sum(tables for tables, _ in self._rounds()) * (self.options.deals + EXTRA_DEALS)
 
     def stages(self, store: Store) -> Iterator[Stage]:
-        size, alive = self.dealer.table_size, list(range(len(self.bots)))
+        size, alive = self.scheduler.table_size, list(range(len(self.bots)))
         for number, (tables, losers) in enumerate(self._rounds()):
             playing = alive[-tables * size :]  # the best seeds have the byes
             rows = [
                 playing[row * tables : (row + 1) * tables][:: -1 if row % 2 else 1] for row in range(size)
             ]
-            first = number * (self.plan.deals + EXTRA_DEALS) + 1
-            due, deals = list(zip(*rows, strict=True)), range(first, first + self.plan.deals)
+            first = number * (self.options.deals + EXTRA_DEALS) + 1
+            due, deals = list(zip(*rows, strict=True)), range(first, first + self.options.deals)
             orders = {}
             for extra in count():
                 yield [self._table(group, deals) for group in due]
@@ -207,7 +198,7 @@ class Knockout(Format):
 
     def _rounds(self) -> Iterator[tuple[int, int]]:
         """For each, how many tables play and how many bots go out at each."""
-        size, left = self.dealer.table_size, len(self.bots)
+        size, left = self.scheduler.table_size, len(self.bots)
         half = math.ceil(size / 2)
         while left > size:
             surplus = left - size * 2 ** (((left - 1) // size).bit_length() - 1)
@@ -219,7 +210,7 @@ class Knockout(Format):
 
     def _lot(self, number: int, index: int) -> int:
         return dice.draw(
-            dice.deal_seed(self.dealer.seed, 0), f"round {number} {self.bots[index].name}", 1 << 64
+            dice.deal_seed(self.scheduler.seed, 0), f"round {number} {self.bots[index].name}", 1 << 64
         )
 
 
@@ -229,3 +220,7 @@ FORMATS: dict[str, type[Format]] = {
     "swiss": Swiss,
     "knockout": Knockout,
 }
+
+
+def format_of(state: TournamentState) -> Format:
+    return FORMATS[state.schedule.format](state.schedule, scheduler_of(state), state.bots)

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import permutations
 
 from referee.match import dice
-from referee.match.fixture import Fixture, Identity, Terms
-
-BLOCK_DEALS = 500
+from referee.match.config import MatchConfig
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.store.tournament_state import TournamentState
 
 Seating = tuple[int, ...]
 """For each place, the index of the table's bot that takes it."""
@@ -16,35 +16,35 @@ Seating = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Table:
-    bots: tuple[Identity, ...]
+    bots: tuple[BotId, ...]
     deals: range
 
 
 @dataclass(frozen=True)
-class Dealer:
-    terms: Terms
+class Scheduler:
+    config: MatchConfig
     seed: str
     mixed_partners: bool = False
     all_seatings: bool = False
 
     @property
     def table_size(self) -> int:
-        return self.terms.rules.seats if self.mixed_partners else max(self.terms.rules.sides)
+        return self.config.rules.seats if self.mixed_partners else max(self.config.rules.sides)
 
     @property
     def matches_a_deal(self) -> int:
         return len(seating_cycle(self.table_size, self.all_seatings)[0])
 
-    def fixtures(self, table: Table) -> Iterator[Fixture]:
+    def matches(self, table: Table) -> Iterator[ScheduledMatch]:
         """In schedule order: deal by deal, each in its seatings."""
         cycle = self._cycle(table)
         for deal in table.deals:
             for bots in cycle[(deal - 1) % len(cycle)]:
-                yield self._fixture(deal, bots)
+                yield self._scheduled_match(deal, bots)
 
     def blocks(
         self, table: Table, is_due: Callable[[bytes], bool], most_deals: int
-    ) -> Iterator[tuple[Fixture, ...]]:
+    ) -> Iterator[tuple[ScheduledMatch, ...]]:
         """A block is one seating and many deals. It gets fresh processes, so none meets a deal twice."""
         cycle = self._cycle(table)
         stretch = most_deals * len(cycle)
@@ -52,20 +52,25 @@ class Dealer:
             for offset in range(min(len(cycle), len(table.deals) - first)):
                 deals = table.deals[first + offset : first + stretch : len(cycle)]
                 for bots in cycle[(deals[0] - 1) % len(cycle)]:
-                    fixtures = (self._fixture(deal, bots) for deal in deals)
-                    if due := tuple(fixture for fixture in fixtures if is_due(fixture.key)):
+                    matches = (self._scheduled_match(deal, bots) for deal in deals)
+                    if due := tuple(scheduled for scheduled in matches if is_due(scheduled.key)):
                         yield due
 
-    def _cycle(self, table: Table) -> list[list[tuple[Identity, ...]]]:
+    def _cycle(self, table: Table) -> list[list[tuple[BotId, ...]]]:
         # By name, so that the order of the bots in the file changes no match. Two play both ways anyway.
         bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
         return [
-            [self.terms.rules.seated([bots[index] for index in seating]) for seating in deal]
+            [self.config.rules.seated([bots[index] for index in seating]) for seating in deal]
             for deal in seating_cycle(len(bots), self.all_seatings)
         ]
 
-    def _fixture(self, deal: int, bots: tuple[Identity, ...]) -> Fixture:
-        return Fixture(self.terms, deal, dice.deal_seed(self.seed, deal), bots)
+    def _scheduled_match(self, deal: int, bots: tuple[BotId, ...]) -> ScheduledMatch:
+        return ScheduledMatch(self.config, deal, dice.deal_seed(self.seed, deal), bots)
+
+
+def scheduler_of(state: TournamentState) -> Scheduler:
+    options = state.schedule
+    return Scheduler(state.config, state.seed.value, options.partners == "mixed", options.seatings == "all")
 
 
 @cache

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from referee.games.contract import Rules
+from referee.game.contract import Rules
 from referee.match.record import Result
-from referee.stats.ratings import Estimate, Ledger
+from referee.stats.ratings import Estimate, RatingData
 
 _UNRATED = Estimate(0.0, None)
 
@@ -47,7 +47,7 @@ class Scoreboard:
 
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
         self.rows = {bot: Standing(bot) for bot in bots}
-        self.ledger = Ledger(len(bots), rules.sides)
+        self.rating_data = RatingData(len(bots), rules.sides)
         self.matches = self.last_deal = 0
         self._rules = rules
         self._numbers = {bot: number for number, bot in enumerate(bots)}
@@ -83,11 +83,13 @@ class Scoreboard:
         grid: Sequence[float] = self._rules.role_points(result.details)
         if result.forfeits:  # the referee played on for that seat, which says nothing of anyone's strength
             grid = [math.nan] * len(grid)
-        self.ledger.add(result.deal, result.trace, [self._numbers[bot] for bot in bots], ranks, grid)
+        self.rating_data.add(
+            result.deal, result.history_hash, [self._numbers[bot] for bot in bots], ranks, grid
+        )
 
     def table(self, by_rating: bool, placings: Mapping[str, float]) -> list[Standing]:
-        ratings = self.ledger.ratings()
-        roles = self.ledger.roles() if self._rules.roles else None
+        ratings = self.rating_data.ratings()
+        roles = self.rating_data.roles() if self._rules.roles else None
         for bot, number in self._numbers.items():
             self.rows[bot].rating = ratings.of(number)
             self.rows[bot].roles = dict(zip(self._rules.roles, roles[number], strict=True)) if roles else {}
@@ -115,6 +117,6 @@ class Scoreboard:
         }
         titles = {}
         for title in self._rules.titles:
-            best = max(map(title.merit, means.values()), default=None)
-            titles[title.name] = [bot for bot, own in means.items() if title.merit(own) == best]
+            ranks = title.ranks(list(means.values()), forfeits={})
+            titles[title.name] = [bot for bot, rank in zip(means, ranks, strict=True) if rank == 1]
         return titles

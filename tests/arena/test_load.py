@@ -4,7 +4,7 @@ from pathlib import Path
 import grpc
 import pytest
 
-from referee.players.building.archives import zip_folder
+from referee.build.archives import zip_folder
 from referee.v1.arena_pb2 import SubmitRequest, WatchRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
 from tests.support.arenas import serving
@@ -26,9 +26,9 @@ def test_50_entrants_submit_at_once_while_200_spectators_watch():
         ].verdict
 
     async def watch(call):
-        while not (scene := await call.read()).matches or scene.edition < 4:
+        while not (snapshot := await call.read()).matches or snapshot.edition < 4:
             pass
-        return scene.matches[0].view.WhichOneof("game")
+        return snapshot.matches[0].view.WhichOneof("game")
 
     async def crowd(address):
         channels = [

@@ -13,8 +13,8 @@ import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from referee.arena.matchmaking import Matchmaker
-from referee.players.building.archives import zip_folder
+from referee.arena.ladder.matchmaking import Matchmaker
+from referee.build.archives import zip_folder
 from referee.stats.ratings import Estimate
 from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest, SubmitRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
@@ -57,8 +57,8 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
                 urlopen(arena.url + private)
 
         assert "version 2." in arena.submit(talker("ann/mine", "better"), ann)
-        finished, family = stored("arena"), psutil.Process(arena.process.pid).children(recursive=True)
-    wait_for(lambda: not alive(family))
+        finished, tree = stored("arena"), psutil.Process(arena.process.pid).children(recursive=True)
+    wait_for(lambda: not alive(tree))
     assert stored("arena") >= finished
     assert len(list(Path("arena/submissions").rglob("*.zip"))) == 3
 
@@ -159,7 +159,7 @@ def test_a_remote_bot_gets_its_latency_never_meets_a_deal_twice_and_comes_back_a
 def test_the_newest_and_least_certain_bot_plays_first_and_a_settled_ladder_slows_down():
     matchmaker = Matchmaker()
     matchmaker.count(["sure", "unsure"], 100)
-    matchmaker.ratings = {"sure": Estimate(0, 20), "unsure": Estimate(0, 90)}
+    matchmaker.rate({"sure": Estimate(0, 20), "unsure": Estimate(0, 90)})
     assert matchmaker.table(["unsure", "sure"], 2)[0] == "unsure"
     assert matchmaker.table(["sure", "unsure", "new", "newest"], 2) == ("newest", "new")
     assert matchmaker.rest_s(["sure", "unsure"]) == 0

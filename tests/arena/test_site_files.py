@@ -9,10 +9,10 @@ import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from referee.arena.http import listen, serving
-from referee.arena.site_files import SiteFiles
-from referee.arena.tls import Address
+from referee.arena.server.site_files import SiteFiles
+from referee.inputs.address import Address
 from referee.report.files import write_text
+from referee.tools.web_server import listen, serving
 
 PAGE = Path("site/index.html")
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from referee.players.building.archives import zip_folder
+from referee.build.archives import zip_folder
 from tests.support.arenas import invite, serving
 from tests.support.browser import browsing, needs_chromium
 from tests.support.folders import quick_bot

@@ -6,17 +6,17 @@ import random
 import pytest
 from google.protobuf.json_format import MessageToDict
 
+from referee.game.contract import OMNISCIENT, SPECTATOR
 from referee.games import GAMES
-from referee.games.contract import OMNISCIENT, SPECTATOR
 from referee.games.strategie.options import MODES
-from referee.match.faults import Offence, Reason
+from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
 from referee.match.record_file import read_record, write_record
-from referee.protocol.messages import Briefing
-from referee.report.drawing import ARTISTS
-from referee.tournament.packing import pack, unpack
+from referee.protocol.messages import SeatMessages
+from referee.report.drawing import TEXT_RENDERERS
+from referee.store.stored_match import pack, unpack
 from referee.v1.referee_pb2 import PlayResponse
-from tests.support.matches import fixture, play_out
+from tests.support.matches import play_out, scheduled_match
 
 SETUPS = [
     *(("epervier", seats, {}) for seats in (2, 3, 4, 5)),
@@ -29,7 +29,7 @@ SETUPS = [
 @pytest.fixture(params=SETUPS, ids=lambda setup: "-".join(map(str, (*setup[:2], *setup[2].values()))))
 def new_match(request):
     game, seats, options = request.param
-    return lambda seed: Match(fixture(game, seats, seed, options))
+    return lambda seed: Match(scheduled_match(game, seats, seed, options))
 
 
 def test_every_game_is_in_this_suite():
@@ -45,7 +45,7 @@ def test_every_decision_is_a_real_choice_and_the_match_ends_ranked(new_match):
             match.answer(lots.choice(match.moves), 0)
         ranks = match.record().result.ranks
         assert list(ranks) == [1 + sum(other < own for other in ranks) for own in ranks]
-        assert len(set(zip(match.terms.rules.sides, ranks, strict=True))) == max(match.terms.rules.sides)
+        assert len(set(zip(match.config.rules.sides, ranks, strict=True))) == max(match.config.rules.sides)
 
 
 def test_a_match_is_a_function_of_its_seed_and_answers(new_match):
@@ -55,12 +55,12 @@ def test_a_match_is_a_function_of_its_seed_and_answers(new_match):
 
 def test_a_record_survives_its_file_and_the_store(new_match):
     record = play_out(new_match(2))
-    for copy in read_record(write_record(record)), unpack(pack(record), record.fixture.terms):
+    for copy in read_record(write_record(record)), unpack(pack(record), record.scheduled.config):
         assert (copy.result, copy.history) == (record.result, record.history)
 
 
 def test_the_options_configure_the_same_rules_again(new_match):
-    rules = new_match(0).terms.rules
+    rules = new_match(0).config.rules
     assert rules.configure(json.loads(json.dumps(rules.options)), rules.seats).options == rules.options
 
 
@@ -69,9 +69,9 @@ def test_a_side_that_forfeits_ranks_last_and_its_record_verifies(new_match):
     for _ in range(9):
         match.advance()
         match.answer(lots.choice(match.moves), 0)
-    sides = match.terms.rules.sides
+    sides = match.config.rules.sides
     side = sides[match.advance() - 1]
-    match.fault_answer(Offence(Reason.CRASH, "exited"), 0)
+    match.fault_answer(Violation(FaultReason.CRASH, "exited"), 0)
     result = read_record(write_record(play_out(match))).result
     assert [rank == max(result.ranks) for rank in result.ranks] == [own == side for own in sides]
 
@@ -84,19 +84,19 @@ def test_messages_are_the_protos_own_json_with_every_default_written_out(new_mat
         )
 
     match, lots = new_match(4), random.Random(4)
-    briefings = {seat: Briefing(match, seat) for seat in match.seats}
-    check(briefings[1].match_start())
+    seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
+    check(seat_messages[1].match_start())
     while seat := match.advance():
         if lots.random() < 0.03:
-            check(briefings[seat].turn(1))
+            check(seat_messages[seat].turn(1))
         match.answer(lots.choice(match.moves), 0.5)
-    check(briefings[1].match_end(match.record().result))
+    check(seat_messages[1].match_end(match.record().result))
 
 
 def test_every_viewer_can_be_shown_the_match(new_match):
     match = new_match(5)
-    artist = ARTISTS[play_out(match).result.game]
+    renderer = TEXT_RENDERERS[play_out(match).result.game]
     for viewer in (OMNISCIENT, SPECTATOR, *match.seats):
         view, events = match.observe(viewer)
-        assert "a b c" in " ".join(artist.board(view).split())
-        assert all(artist.narrate(event).endswith(".") for event in events)
+        assert "a b c" in " ".join(renderer.board(view).split())
+        assert all(renderer.narrate(event).endswith(".") for event in events)

@@ -3,12 +3,12 @@ from collections import Counter
 
 from referee.match import dice
 from referee.match.match import Match
-from referee.match.record import By
-from tests.support.matches import fixture
+from referee.match.record import PlayedBy
+from tests.support.matches import scheduled_match
 
 
 def named_rolls(answers_seed):
-    state, lots, rolls = fixture(seats=3).terms.rules.start(), random.Random(answers_seed), []
+    state, lots, rolls = scheduled_match(seats=3).config.rules.start(), random.Random(answers_seed), []
     while state.seat:
         if name := state.roll_due:
             rolls.append(name)
@@ -24,10 +24,12 @@ def test_no_roll_is_used_twice_in_a_match():
 
 def test_one_players_choices_never_shift_anothers_rolls():
     def first_rolls(answers_seed):
-        match, lots = Match(fixture(seats=3)), random.Random(answers_seed)
+        match, lots = Match(scheduled_match(seats=3)), random.Random(answers_seed)
         while match.advance():
             match.answer(lots.choice(match.moves), 0)
-        return [[s.text for s in match.history if s.by is By.DICE and s.seat == n][:3] for n in match.seats]
+        return [
+            [s.text for s in match.history if s.by is PlayedBy.DICE and s.seat == n][:3] for n in match.seats
+        ]
 
     assert first_rolls(1) == first_rolls(2)
 

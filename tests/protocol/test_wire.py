@@ -7,22 +7,22 @@ from google.protobuf.json_format import MessageToJson, Parse
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from referee.build.manifest import Manifest
 from referee.games import GAMES
+from referee.inputs.config_files import parse_toml, validate
 from referee.inputs.errors import InputError
-from referee.inputs.forms import fill, parse_toml
 from referee.inputs.text_files import decode
 from referee.match.match import Match
 from referee.match.record_file import read_record
-from referee.players.building.manifest import Manifest
-from referee.players.link import Link
-from referee.players.stdio import LineReader
-from referee.players.stopwatch import Stopwatch
 from referee.protocol.lines import read_line, write_line
-from referee.protocol.messages import Briefing
+from referee.protocol.messages import SeatMessages
 from referee.protocol.protobuf import read_protobuf, write_protobuf
-from referee.protocol.replies import Answer, Garbled, Hello
+from referee.protocol.replies import Answer, Hello, Malformed
+from referee.runtime.stopwatch import Stopwatch
+from referee.runtime.transports.inbox import Inbox
+from referee.runtime.transports.stdio import LineReader
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
-from tests.support.matches import fixture
+from tests.support.matches import scheduled_match
 
 WORDS = st.sampled_from(
     ["answer", "hello", "id", "move", "run", "env", "name", "games", "a1", "1 flag", "1", "duel"]
@@ -39,25 +39,28 @@ VALUES = st.recursive(
 @example(b'{"answer": {"id": "\xc2\xb2", "move": ""}}')
 def test_any_bytes_from_a_bot_are_a_hello_an_answer_or_garbled(data):
     for read in read_line, read_protobuf:
-        assert type(read(data)) in (Hello, Answer, Garbled)
+        assert type(read(data)) in (Hello, Answer, Malformed)
 
 
 @given(st.lists(st.integers(1, 30), min_size=1))
 def test_lines_are_the_same_however_they_are_cut(sizes):
-    data, link = b'\xef\xbb\xbf{"hello":{}}\r\n\n{"answer":{"id":"1","move":"\xc3\xa9"}}\n', Link(Stopwatch())
-    reader = LineReader(link)
+    data, inbox = (
+        b'\xef\xbb\xbf{"hello":{}}\r\n\n{"answer":{"id":"1","move":"\xc3\xa9"}}\n',
+        Inbox(Stopwatch()),
+    )
+    reader = LineReader(inbox)
     for size in [*sizes, len(data)]:
         if data:
             reader.feed(data[:size])
         data = data[size:]
-    assert [arrival.message for arrival in link.unread] == [Hello(""), Answer(1, "é")]
+    assert [received.message for received in inbox.unread] == [Hello(""), Answer(1, "é")]
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_line_parses_as_the_protos_own_json_and_the_other_way_round(game):
-    match = Match(fixture(game))
-    briefing = Briefing(match, match.advance())
-    for message in briefing.match_start(), briefing.turn(1):
+    match = Match(scheduled_match(game))
+    messages = SeatMessages(match, match.advance())
+    for message in messages.match_start(), messages.turn(1):
         assert Parse(write_line(message), PlayResponse()) == PlayResponse.FromString(write_protobuf(message))
     assert read_line(MessageToJson(PlayRequest(answer={"id": 7, "move": "end"})).encode()) == Answer(7, "end")
 
@@ -71,8 +74,8 @@ def is_read_or_explained(read, *given):
 
 @given(st.binary(), st.dictionaries(WORDS, VALUES))
 def test_any_bytes_in_a_file_are_read_or_explained(data, table):
-    assert is_read_or_explained(lambda: fill(Manifest, parse_toml(decode(data))))
-    assert is_read_or_explained(fill, Manifest, {"run": "bot"} | table)
+    assert is_read_or_explained(lambda: validate(Manifest, parse_toml(decode(data))))
+    assert is_read_or_explained(validate, Manifest, {"run": "bot"} | table)
     assert is_read_or_explained(lambda: read_record(decode(data)))
     assert is_read_or_explained(lambda: GAMES["strategie"].configure({"board": decode(data)}))
 
@@ -93,4 +96,4 @@ POSITIONS = {
 @given(st.sampled_from(list(POSITIONS)), st.data())
 def test_any_position_is_examined_or_explained(game, data):
     key = data.draw(st.sampled_from([*POSITIONS[game], "options", "moved", "turn", "revealed"]))
-    assert is_read_or_explained(GAMES[game].examine, POSITIONS[game] | {key: data.draw(VALUES)}, None)
+    assert is_read_or_explained(GAMES[game].moves_from_json, POSITIONS[game] | {key: data.draw(VALUES)}, None)

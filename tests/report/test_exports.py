@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 from markdown_it import MarkdownIt
 
-from referee.report.survey import MOST_LISTED, Survey
+from referee.report.match_index import MOST_LISTED, MatchIndex
 from tests.support.commands import ROOT, referee
 from tests.support.folders import matches, results
 from tests.support.matches import random_record
@@ -85,8 +85,8 @@ def test_a_site_can_leave_logs_out():
 
 
 def test_what_the_pages_hold_is_bounded_however_many_matches_there_are():
-    result, survey = random_record().result, Survey(30_000, replays=200)
+    result, match_index = random_record().result, MatchIndex(30_000, replays=200)
     for number in range(30_000):
-        survey.add(type(result)(**vars(result) | {"id": f"{number:012x}"}))
-    assert (len(survey.listed), len(survey.replays())) == (MOST_LISTED, 200)
-    assert sum(map(len, survey.listed)) < 3 << 20
+        match_index.add(type(result)(**vars(result) | {"id": f"{number:012x}"}))
+    assert (len(match_index.listed), len(match_index.replays())) == (MOST_LISTED, 200)
+    assert sum(map(len, match_index.listed)) < 3 << 20

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from referee.games.contract import OMNISCIENT
+from referee.game.contract import OMNISCIENT
 from referee.match.record_file import write_record
 from referee.match.replay import states
 from referee.protocol import strategie
-from referee.report.site.rendering import words
+from referee.report.site.rendering import translations
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee
 from tests.support.folders import matches
@@ -24,7 +24,7 @@ def test_french_has_every_word_that_english_has():
             for k, v in table.items()
         }
 
-    assert shape(words("fr")) == shape(words("en"))
+    assert shape(translations("fr")) == shape(translations("en"))
 
 
 @needs_chromium

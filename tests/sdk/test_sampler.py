@@ -7,18 +7,18 @@ import pytest
 
 from referee.games.strategie.board import SQUARE
 from referee.games.strategie.kinds import SMALL, TAKERS
+from referee.games.strategie.observations import masked, ruled_out
 from referee.games.strategie.options import MODES, Options
 from referee.games.strategie.position import Piece, Position
-from referee.games.strategie.sights import masked
 from referee.match.match import Match
 from referee.protocol import strategie
-from referee.protocol.messages import Briefing
+from referee.protocol.messages import SeatMessages
 from referee.sdk import MatchStart, StrategieSampler, Turn
-from tests.support.matches import fixture
+from tests.support.matches import scheduled_match
 
 
 def start_of(match, seat):
-    return MatchStart(**Briefing(match, seat).match_start()["match_start"])
+    return MatchStart(**SeatMessages(match, seat).match_start()["match_start"])
 
 
 def turn_in(position):
@@ -42,7 +42,7 @@ def pushy(moves, seat, mode, lots):
 def test_a_sample_has_whole_armies_and_masks_back_to_the_view_it_came_from(mode):
     lots = random.Random(mode)
     options = {"mode": mode, "quiet_turns": 10, "winner_advances": mode == "three", "chain_mines": True}
-    match = Match(fixture("strategie", options=options))
+    match = Match(scheduled_match("strategie", options=options))
     starts = {seat: start_of(match, seat) for seat in match.seats}
     while seat := match.advance():
         view = match.observe(seat).view
@@ -50,7 +50,7 @@ def test_a_sample_has_whole_armies_and_masks_back_to_the_view_it_came_from(mode)
         assert list(state.moves()) == list(match.moves)
         assert strategie.view(masked(state._position, seat)) == strategie.view(view)
         for square, piece in view.pieces.items():
-            assert state._position.pieces[square].kind not in strategie.sights.ruled_out(piece, SMALL.kinds)
+            assert state._position.pieces[square].kind not in ruled_out(piece, SMALL.kinds)
         for owner, army in enumerate(MODES[mode].armies, 1):
             kinds = Counter([*state.lost(owner), *(p.kind for p in state.pieces.values() if p.seat == owner)])
             if view.deploying and owner >= seat:
@@ -70,7 +70,7 @@ def endgame(hidden, lost, mode="quick", out=()):
     pieces |= {SQUARE[name]: Piece(2, "", SQUARE[name], **known) for name, known in hidden.items()}
     losses = tuple(Piece(2, kind, 0) for kind in lost)
     position = Position(Options.read({"mode": mode}), pieces, 1, 50, lost=losses, out=out)
-    return start_of(Match(fixture("strategie", options={"mode": mode})), 1), turn_in(position)
+    return start_of(Match(scheduled_match("strategie", options={"mode": mode})), 1), turn_in(position)
 
 
 def kinds_on(square, sampler, samples=200):

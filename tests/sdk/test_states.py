@@ -22,9 +22,9 @@ class Recorder(Random):
         self.end = end
 
 
-def recorded(game, seats, **terms):
+def recorded(game, seats, **config):
     bots = [Recorder() for _ in range(seats)]
-    return bots, play_match(game, bots, **terms)
+    return bots, play_match(game, bots, **config)
 
 
 def first_walk():

@@ -5,17 +5,17 @@ from statistics import NormalDist
 
 import pytest
 
-from referee.games.ranking import rank
+from referee.game.ranking import rank
 from referee.stats.fit import student_t
-from referee.stats.ratings import ELO_PER_LOGIT, Ledger
+from referee.stats.ratings import ELO_PER_LOGIT, RatingData
 
 TRACES = count(1 << 40, 7**20)
 
 
-def ledger(bots, matches, seats=2):
-    filled = Ledger(bots, range(seats))
-    for deal, table, ranks, *trace in matches:
-        filled.add(deal, trace[0] if trace else hash(str(next(TRACES))), table, ranks)
+def rating_data(bots, matches, seats=2):
+    filled = RatingData(bots, range(seats))
+    for deal, table, ranks, *history_hash in matches:
+        filled.add(deal, history_hash[0] if history_hash else hash(str(next(TRACES))), table, ranks)
     return filled
 
 
@@ -41,7 +41,7 @@ def simulated(lots, elos, seats, deals):
 def test_the_intervals_cover_the_truth_93_to_97_percent_of_the_time(seats):
     lots, elos, covered = random.Random(seats), [-120, -50, 0, 60, 110], []
     for _ in range(300):
-        ratings = ledger(5, simulated(lots, elos, seats, 15), seats).ratings()
+        ratings = rating_data(5, simulated(lots, elos, seats, 15), seats).ratings()
         covered += [
             abs(ratings.of(bot).value - elo) <= ratings.of(bot).margin for bot, elo in enumerate(elos)
         ]
@@ -51,13 +51,15 @@ def test_the_intervals_cover_the_truth_93_to_97_percent_of_the_time(seats):
 def test_the_order_of_results_changes_nothing():
     lots = random.Random(1)
     matches = list(simulated(lots, [0, 50, 100, 0], 3, 8))
-    first = ledger(4, matches, 3).ratings()
+    first = rating_data(4, matches, 3).ratings()
     lots.shuffle(matches)
-    assert (ledger(4, matches, 3).ratings().fit.covariance == first.fit.covariance).all()
+    assert (rating_data(4, matches, 3).ratings().fit.covariance == first.fit.covariance).all()
 
 
 def test_three_wins_in_four_is_191_elo():
-    ratings = ledger(2, [(deal, (0, 1), (1, 2) if deal % 4 else (2, 1)) for deal in range(4000)]).ratings()
+    ratings = rating_data(
+        2, [(deal, (0, 1), (1, 2) if deal % 4 else (2, 1)) for deal in range(4000)]
+    ).ratings()
     assert ratings.of(0).value - ratings.of(1).value == pytest.approx(190.8, abs=0.3)
     assert ratings.separated(0, 1)
     assert not ratings.separated(1, 0)
@@ -65,26 +67,28 @@ def test_three_wins_in_four_is_191_elo():
 
 def test_there_is_no_interval_below_five_deals_and_identical_deals_count_once():
     def margin(deals, distinct):
-        return ledger(2, [(d, (0, 1), (1, 2), d % distinct) for d in range(deals)]).ratings().of(0).margin
+        return (
+            rating_data(2, [(d, (0, 1), (1, 2), d % distinct) for d in range(deals)]).ratings().of(0).margin
+        )
 
     assert margin(4, 4) is margin(100, 4) is None
     assert margin(5, 5) == margin(100, 5) > 0
 
 
 def test_degenerate_results_give_finite_numbers_and_no_false_certainty():
-    assert ledger(2, []).ratings().of(0) == (0, None)
-    wins = ledger(2, [(deal, (0, 1), (1, 2)) for deal in range(20)]).ratings().of(0)
+    assert rating_data(2, []).ratings().of(0) == (0, None)
+    wins = rating_data(2, [(deal, (0, 1), (1, 2)) for deal in range(20)]).ratings().of(0)
     assert 200 < wins.value < 1000
     assert 100 < wins.margin < 1000
-    assert ledger(2, [(deal, (0, 1), (1, 1)) for deal in range(20)]).ratings().of(0).value == 0
+    assert rating_data(2, [(deal, (0, 1), (1, 1)) for deal in range(20)]).ratings().of(0).value == 0
     apart = [(d, pair, (1, 2) if d % 5 else (2, 1)) for d in range(200) for pair in ((0, 1), (2, 3))]
-    ratings = ledger(4, apart).ratings()
+    ratings = rating_data(4, apart).ratings()
     assert (ratings.separated(0, 1), ratings.separated(0, 3)) == (True, False)
 
 
 def test_attack_and_defence_are_told_apart_even_at_a_table_of_two():
     attack, defence, lots = [1, 0, -1], [0, -0.5, 0.5], random.Random(1)
-    filled = Ledger(3, (1, 2))
+    filled = RatingData(3, (1, 2))
     for deal in range(300):
         for a, b in combinations(range(3), 2):
             grid = [4 + attack[y] - defence[x] + lots.gauss() for x, y in ((a, b), (b, a))]

@@ -25,8 +25,8 @@ def referee(*words, status=0):
             cli.main()
         except SystemExit as end:
             done = subprocess.CompletedProcess(words, end.code, out.getvalue(), err.getvalue())
-    assert done.returncode == status, done.stdout + done.stderr
-    assert "bug in the referee" not in done.stderr
+    assert status in (done.returncode, None), done.stdout + done.stderr
+    assert "bug in the referee" not in done.stderr, done.stderr
     return done
 
 

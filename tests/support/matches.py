@@ -4,14 +4,15 @@ import random
 
 from referee.games import GAMES
 from referee.match import dice
-from referee.match.fixture import Fixture, Identity, Terms
+from referee.match.config import MatchConfig
 from referee.match.match import Match
+from referee.match.scheduled import BotId, ScheduledMatch
 
 
-def fixture(game="epervier", seats=None, seed=1, options=None, **terms):
+def scheduled_match(game="epervier", seats=None, seed=1, options=None, **config):
     rules = GAMES[game].configure(options or {}, seats)
-    bots = tuple(Identity(f"bot {side}", "0") for side in rules.sides)
-    return Fixture(Terms(rules, **terms), 1, dice.deal_seed(str(seed), 1), bots)
+    bots = tuple(BotId(f"bot {side}", "0") for side in rules.sides)
+    return ScheduledMatch(MatchConfig(rules, **config), 1, dice.deal_seed(str(seed), 1), bots)
 
 
 def play_out(match, seed=0):
@@ -22,4 +23,4 @@ def play_out(match, seed=0):
 
 
 def random_record(*args, **kwargs):
-    return play_out(Match(fixture(*args, **kwargs)))
+    return play_out(Match(scheduled_match(*args, **kwargs)))

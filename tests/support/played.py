@@ -1,40 +1,41 @@
-"""Results folders filled in this process, by players who draw lots."""
+"""Results folders filled in this process, by players that move at random."""
 
 import asyncio
 import random
 from dataclasses import replace
 from pathlib import Path
 
-from referee.match.faults import Offence, Reason
-from referee.match.fixture import Identity
+from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
 from referee.match.record import LogEntry
-from referee.players.program import Program
+from referee.match.scheduled import BotId
 from referee.report.outputs import write_outputs
-from referee.tournament.contest import Absentee, Seed
-from referee.tournament.file import read_tournament
-from referee.tournament.packing import pack
-from referee.tournament.pool import Pool
-from referee.tournament.runner import Runner
-from referee.tournament.store import open_store
+from referee.runtime.program import Program
+from referee.store.opening import open_store
+from referee.store.stored_match import pack
+from referee.store.tournament_state import ExcludedBot, Seed
+from referee.tournament.config import load_tournament
+from referee.tournament.publication import publish
+from referee.tournament.run import RunOptions, play_tournament
+from referee.workers.pool import Pool
 from tests.support.folders import tournament
 
 AWKWARD = ["<b>x</b>", "=1+1", "[/red]", "a|b", "../x", "Zoé", "bell\x07\x1b[2J"]
 AWKWARD_LOG = "</script></pre><img src=x onerror=alert(1)>\x00\x1b[31m]]> [/red]\n"
 
 
-class Lots(Pool):
+class RandomPlayers(Pool):
     """The bot named =1+1 crashes in deal 1."""
 
     capacity = 1
 
     async def play(self, block, deliver):
-        for fixture in block.fixtures:
-            match, lots, logs = Match(fixture), random.Random(fixture.key), []
+        for scheduled in block.matches:
+            match, lots, logs = Match(scheduled), random.Random(scheduled.key), []
             while seat := match.advance():
-                if fixture.bots[seat - 1].name == "=1+1" and fixture.deal == 1:
+                if scheduled.bots[seat - 1].name == "=1+1" and scheduled.deal == 1:
                     logs.append(LogEntry(len(match.history), seat, AWKWARD_LOG))
-                    match.fault_answer(Offence(Reason.CRASH, "<i>exited</i>", stderr=AWKWARD_LOG), 1)
+                    match.fault_answer(Violation(FaultReason.CRASH, "<i>exited</i>", stderr=AWKWARD_LOG), 1)
                 else:
                     match.answer(lots.choice(match.moves), lots.randrange(50))
             deliver(pack(replace(match.record(), logs=tuple(logs))))
@@ -44,14 +45,12 @@ class Lots(Pool):
 
 
 def played(names, folder="results/cup", **keys):
-    bots = tuple(Identity(name, "0") for name in names)
-    contest = read_tournament(Path(tournament(**keys))).contest(
-        bots, (Absentee("<u>", f"broken\n{AWKWARD_LOG}"),)
-    )
-    contest = replace(contest, seed=Seed("1", drawn=False))
+    bots = tuple(BotId(name, "0") for name in names)
+    excluded = (ExcludedBot("<u>", f"broken\n{AWKWARD_LOG}"),)
+    state = load_tournament(tournament(**keys)).initial_state(bots, excluded)
+    state = replace(state, seed=Seed("1", drawn=False))
     with open_store(Path(folder), create=True) as store:
-        runner = Runner(store, Lots(), [Program(bot, ()) for bot in bots], [])
-        runner.begin(contest)
-        asyncio.run(runner.run(contest))
-        write_outputs(store)
+        programs = {bot: Program(bot, ()) for bot in bots}
+        asyncio.run(play_tournament(state, store, RandomPlayers(), programs, [], RunOptions()))
+        publish(store, write_outputs)
     return Path(folder).resolve()

@@ -7,21 +7,21 @@ from pathlib import Path
 
 import psutil
 
-from referee.match.clock import Clock
+from referee.build.sources import named_source
+from referee.match.clock import TimeControl
 from referee.match.limits import Limits
-from referee.players.building.build import Builder
-from referee.players.building.sources import named_source
-from referee.players.conductor import Conductor, seated
-from referee.players.host import Host
-from referee.players.other_seats import InnerSeat
-from referee.players.process_seat import ProcessSeat
-from referee.players.system import this_system
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.builder import Builder
+from referee.runtime.match_runner import MatchRunner, stopping
+from referee.runtime.sandbox import this_system
+from referee.runtime.seats.in_process_seat import InProcessSeat
+from referee.runtime.seats.process_seat import ProcessSeat
 from tests.support.commands import ROOT
 from tests.support.folders import toml
 from tests.support.machine import lacking
-from tests.support.matches import fixture
+from tests.support.matches import scheduled_match
 
-WIDE = Clock(move_ms=30_000, start_ms=60_000)
+WIDE = TimeControl(move_ms=30_000, start_ms=60_000)
 needs_sandbox = lacking(this_system().sandbox_problem())
 
 
@@ -45,29 +45,37 @@ def first_mover(seat, message):
         seat.answer(turn["id"], turn["moves"][0])
 
 
-async def process_seat(host, bot, limits):
-    return ProcessSeat(host, await Builder(host, limits).build(named_source(bot)), limits)
+async def process_seat(runtime, bot, limits):
+    return ProcessSeat(runtime, await Builder(runtime, limits).build(named_source(bot)), limits)
 
 
-def play(*bots, matches=1, clock=WIDE, limits=None, system=None, turns=4, secret_paths=(), **terms):
+def play(*bots, matches=1, clock=WIDE, limits=None, system=None, turns=4, secret_paths=(), **config):
     """Records of short Épervier matches. None is a seat that plays its first move, in this process."""
     limits = limits or Limits()
 
     async def run():
-        async with Host(secret_paths) as host:
-            host.system = system or host.system
+        async with BotRuntime(secret_paths) as runtime:
+            runtime.system = system or runtime.system
             seats = [
-                await process_seat(host, bot, limits) if bot else InnerSeat(host.stopwatch, first_mover)
+                await process_seat(runtime, bot, limits)
+                if bot
+                else InProcessSeat(runtime.stopwatch, first_mover)
                 for bot in bots
             ]
             records = []
-            async with seated(seats):
+            async with stopping(seats):
                 for seed in range(1, matches + 1):
-                    due = fixture(
-                        "epervier", len(bots), seed, {"max_turns": turns}, clock=clock, limits=limits, **terms
+                    due = scheduled_match(
+                        "epervier",
+                        len(bots),
+                        seed,
+                        {"max_turns": turns},
+                        clock=clock,
+                        limits=limits,
+                        **config,
                     )
                     records.append(
-                        await Conductor(due, seats, host.containment(limits)).play(last=seed == matches)
+                        await MatchRunner(due, seats, runtime.containment(limits)).play(last=seed == matches)
                     )
             return records
 

@@ -9,25 +9,26 @@ from pathlib import Path
 
 import pytest
 
-from referee.games.ranking import rank
-from referee.match.fixture import Identity
-from referee.tournament import designs
-from referee.tournament.formats import EXTRA_DEALS, FORMATS, Plan
-from referee.tournament.schedule import Dealer, Table, seating_cycle
+from referee.game.ranking import rank
+from referee.match.scheduled import BotId
+from referee.store.tournament_state import ScheduleOptions
+from referee.tournament import pairings
+from referee.tournament.formats import EXTRA_DEALS, FORMATS
+from referee.tournament.schedule import Scheduler, Table, seating_cycle
 from tests.support.commands import ROOT
-from tests.support.matches import fixture, random_record
+from tests.support.matches import random_record, scheduled_match
 
 SIZES = [2, 3, 4, 5]
 
 
 def field(size):
-    return [Identity(f"{number:02}", "") for number in range(size)]
+    return [BotId(f"{number:02}", "") for number in range(size)]
 
 
 def play(name, seats, bots, seed="1", strength=lambda name: -int(name), **plan):
-    dealer = Dealer(fixture(seats=seats).terms, seed)
+    scheduler = Scheduler(scheduled_match(seats=seats).config, seed)
     layout, sample = (
-        FORMATS[name](Plan(name, 1, **plan), dealer, field(bots)),
+        FORMATS[name](ScheduleOptions(name, 1, **plan), scheduler, field(bots)),
         random_record(seats=seats).result,
     )
     played, stages = {}, []
@@ -37,7 +38,7 @@ def play(name, seats, bots, seed="1", strength=lambda name: -int(name), **plan):
 
     for stage in layout.stages(Results):
         stages.append([tuple(int(bot.name) for bot in table.bots) for table in stage])
-        for due in (due for table in stage for due in dealer.fixtures(table)):
+        for due in (due for table in stage for due in scheduler.matches(table)):
             assert due.key not in played
             names = tuple(bot.name for bot in due.bots)
             played[due.key] = replace(
@@ -70,9 +71,12 @@ def test_each_deal_rotates_the_seats_and_the_deals_balance_who_sits_left_of_whom
 
 @pytest.mark.parametrize("size", SIZES)
 def test_blocks_hold_every_match_once_and_no_deal_twice(size):
-    dealer, table = Dealer(fixture(seats=size).terms, "1"), Table(tuple(field(size)), range(3, 40))
-    blocks = list(dealer.blocks(table, lambda key: True, 4))
-    assert sorted(f.key for block in blocks for f in block) == sorted(f.key for f in dealer.fixtures(table))
+    scheduler, table = (
+        Scheduler(scheduled_match(seats=size).config, "1"),
+        Table(tuple(field(size)), range(3, 40)),
+    )
+    blocks = list(scheduler.blocks(table, lambda key: True, 4))
+    assert sorted(f.key for block in blocks for f in block) == sorted(f.key for f in scheduler.matches(table))
     for block in blocks:
         assert len({f.bots for f in block}) == 1
         assert len({f.deal for f in block}) == len(block) <= 4
@@ -83,10 +87,10 @@ def test_blocks_hold_every_match_once_and_no_deal_twice(size):
     [(7, 3, 7, 0), (9, 3, 12, 0), (13, 4, 30, 2), (20, 5, 57, 2), (8, 2, 12, 1), (6, 3, 19, 1)],
 )
 def test_a_balanced_design_has_pairs_meet_evenly(players, size, tables, spread):
-    design = designs.groups(players, size, tables)
+    design = pairings.groups(players, size, tables)
     assert len(set(design)) == tables
     met, turns = (
-        Counter(p for table in design for p in designs.pairs_in(table)),
+        Counter(p for table in design for p in pairings.pairs_in(table)),
         Counter(p for t in design for p in t),
     )
     meetings = [met[pair] for pair in combinations(range(players), 2)]

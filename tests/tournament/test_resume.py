@@ -1,6 +1,7 @@
 """Nothing lost, nothing twice."""
 
 import resource
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -29,8 +30,10 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
     cup = tournament(bots=field(4), options={"max_turns": 10}, **plan)
     referee("run", cup, "--out", "whole", "--jobs", 1)
     for jobs, played in (2, 5), (3, 40):
-        with running("run", cup, "--jobs", jobs):
+        with running("run", cup, "--jobs", jobs) as run:
             wait_for(lambda played=played: stored() >= played)
+        assert run.returncode == -signal.SIGKILL
+        assert stored() < stored("whole"), "the run ended before it was killed"
     referee("run", cup)
     assert outcome("results/cup") == outcome("whole")
     assert stored() == stored("whole")

@@ -35,7 +35,9 @@ def test_a_round_robin_plays_every_table_deal_and_rotation_once_and_shows_the_bo
 def test_a_second_run_plays_only_what_is_missing():
     referee("run", tournament(seed=None))
     before = matches()
-    assert "4 of 4" in referee("run", "cup.toml").stderr.splitlines()[1]
+    assert "4 of 4" in next(
+        line for line in referee("run", "cup.toml").stderr.splitlines() if "played" in line
+    )
     referee("run", tournament(seed=None, deals=3))
     assert matches()[:4] == before
     assert stored() == 6
@@ -54,12 +56,12 @@ def test_a_bot_that_forfeits_starts_afresh_for_its_next_match():
 def test_ctrl_c_keeps_what_was_played_and_leaves_no_process():
     with running("run", tournament(deals=5000)) as run:
         wait_for(lambda: stored() > 4)
-        family = psutil.Process(run.pid).children(recursive=True)
+        tree = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(signal.SIGINT)
         assert run.wait(30) == 130
         assert "matches are kept" in run.stderr.read()
-    assert family
-    assert not alive(family)
+    assert tree
+    assert not alive(tree)
     assert 4 < len(matches()) == stored() < 10_000
 
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from referee.bots.greedy import epervier, strategie
 from referee.sdk import Bot, MatchStart, Turn
 
-_JUDGES: dict[str, Callable[[MatchStart, Turn], Callable[[str], float]]] = {
-    "epervier": epervier.judge,
-    "strategie": strategie.judge,
+_MOVE_SCORERS: dict[str, Callable[[MatchStart, Turn], Callable[[str], float]]] = {
+    "epervier": epervier.move_scorer,
+    "strategie": strategie.move_scorer,
 }
 
 
 class Greedy(Bot):
     def choose(self, turn: Turn) -> str:
-        worth = _JUDGES[self.match.game](self.match, turn)
+        worth = _MOVE_SCORERS[self.match.game](self.match, turn)
         worths = {move: worth(move) for move in turn.moves}
         most = max(worths.values())
         return self.random.choice([move for move, value in worths.items() if value == most])

@@ -9,7 +9,7 @@ _FINISH_ROW = 13
 _REACH = [sum(a + b >= n for a in range(1, 7) for b in range(1, 7)) / 36 for n in range(20)]
 
 
-def judge(match: MatchStart, turn: Turn) -> Callable[[str], float]:
+def move_scorer(match: MatchStart, turn: Turn) -> Callable[[str], float]:
     view = turn.view.epervier
     points = match.options.epervier.finish_points
 

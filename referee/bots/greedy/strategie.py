@@ -13,7 +13,7 @@ _BOLDNESS = 0.6
 _FAR = 99
 
 
-def judge(match: MatchStart, turn: Turn) -> Callable[[str], float]:
+def move_scorer(match: MatchStart, turn: Turn) -> Callable[[str], float]:
     return (_deployment if turn.view.strategie.phase == "deploy" else _battle)(match, turn)
 
 

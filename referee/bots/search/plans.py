@@ -14,14 +14,14 @@ _ESCAPE = 0.5
 """The share of the danger that remains for an attacker with an action left to step away."""
 
 
-class Plan(NamedTuple):
+class TurnPlan(NamedTuple):
     value: float
     tactics: float
     """The part of the value that comes from fights: this turn's, and the enemy's next."""
     moves: tuple[str, ...]
 
 
-def plans_of(origin: str, turn: Turn, terrain: Terrain, outlook: Outlook) -> Iterator[Plan]:
+def plans_of(origin: str, turn: Turn, terrain: Terrain, outlook: Outlook) -> Iterator[TurnPlan]:
     """A piece's ways to end its turn, or to walk up to an attack. What follows one waits for its outcome."""
     view, pieces = turn.view.strategie, outlook.pieces
     kind, revealed = pieces[origin].kind, pieces[origin].revealed
@@ -33,7 +33,7 @@ def plans_of(origin: str, turn: Turn, terrain: Terrain, outlook: Outlook) -> Ite
         progress = outlook.pull(kind, square) - pull
         if steps or view.acting:
             safety = danger - outlook.danger(kind, revealed, square)
-            yield Plan(progress + safety - _FLAG_STEP * (kind == "flag"), safety, (*steps, "end"))
+            yield TurnPlan(progress + safety - _FLAG_STEP * (kind == "flag"), safety, (*steps, "end"))
         if len(steps) == actions or view.attacked or kind == "flag":
             continue
         for target in (
@@ -45,6 +45,6 @@ def plans_of(origin: str, turn: Turn, terrain: Terrain, outlook: Outlook) -> Ite
                     _ESCAPE if len(steps) + 1 < actions else 1
                 )
                 tactics = outlook.gain(kind, target) + danger - wins * exposed
-                yield Plan(
+                yield TurnPlan(
                     tactics + outlook.spur(target) + min(progress, 0), tactics, (*steps, f"{square}x{target}")
                 )

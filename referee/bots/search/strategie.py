@@ -6,7 +6,7 @@ from referee.bots.search.budget import Budget
 from referee.bots.search.deployment import deployment
 from referee.bots.search.odds import Guesser
 from referee.bots.search.outlook import Outlook
-from referee.bots.search.plans import Plan, plans_of
+from referee.bots.search.plans import TurnPlan, plans_of
 from referee.bots.search.terrain import Terrain
 from referee.sdk import MatchStart, StrategieSampler, StrategieState, Turn
 
@@ -50,12 +50,12 @@ class StrategiePlayer:
         if not budget.allows(_LEAST_MS):
             return ()
         outlook, acting = Outlook(self._match, self._terrain, turn, self._guesser), turn.view.strategie.acting
-        plans: list[Plan] = []
+        plans: list[TurnPlan] = []
         for origin in [acting] if acting else self._random.sample(list(outlook.own), len(outlook.own)):
             if budget.late:
                 break
             for value, tactics, moves in plans_of(origin, turn, self._terrain, outlook):
-                plans.append(Plan(value + _LOT * self._random.random(), tactics, moves))
+                plans.append(TurnPlan(value + _LOT * self._random.random(), tactics, moves))
             budget.spend(10)
         plans.sort(reverse=True)
         if len(plans) < 2 or budget.used():
@@ -69,7 +69,9 @@ class StrategiePlayer:
         sound = [move for move in turn.moves if "?" not in move and not move.startswith(flags)]
         return self._random.choice([move for move in sound if "x" in move] or sound or list(turn.moves))
 
-    def _try_out(self, plans: list[Plan], turn: Turn, outlook: Outlook, budget: Budget) -> tuple[str, ...]:
+    def _try_out(
+        self, plans: list[TurnPlan], turn: Turn, outlook: Outlook, budget: Budget
+    ) -> tuple[str, ...]:
         """All plans meet the same worlds, so that luck in the sample favours none."""
         sampler = StrategieSampler(self._match, turn, weight=self._guesser.weight)
         totals, worlds = [_DOUBT * plan.tactics for plan in plans], 0
@@ -83,7 +85,7 @@ class StrategiePlayer:
         values = [p.value - p.tactics + t / (_DOUBT + worlds) for p, t in zip(plans, totals, strict=True)]
         return plans[values.index(max(values))].moves
 
-    def _result(self, world: StrategieState, plan: Plan, outlook: Outlook) -> float:
+    def _result(self, world: StrategieState, plan: TurnPlan, outlook: Outlook) -> float:
         """What the plan wins in that world, less what the enemy's best reply takes back."""
         after, terrain, seat = world, self._terrain, self._match.seat
         for move in plan.moves:

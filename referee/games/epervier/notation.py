@@ -19,7 +19,7 @@ class Walk(NamedTuple):
 _PLAIN_WALKS: dict[str, Walk] = {}
 
 
-class Fan:
+class WalkTexts:
     """The texts of all walks from one square with one number of pips, written once."""
 
     __slots__ = ("_places", "_targets", "_texts")
@@ -54,9 +54,9 @@ class Fan:
 
 
 @cache
-def fans(origin: int) -> dict[int, Fan]:
+def walk_texts(origin: int) -> dict[int, WalkTexts]:
     """By number of pips."""
-    return {pips: Fan(origin, pips) for pips in range(1, 13)}
+    return {pips: WalkTexts(origin, pips) for pips in range(1, 13)}
 
 
 def read_walk(text: str) -> Walk:
@@ -64,7 +64,7 @@ def read_walk(text: str) -> Walk:
         return walk
     plain, _, captures = text.partition("x")
     if plain not in _PLAIN_WALKS:
-        fans(SQUARE[plain.partition("-")[0]])
+        walk_texts(SQUARE[plain.partition("-")[0]])
     origin, target, pips, _ = _PLAIN_WALKS[plain]
     return Walk(origin, target, pips, sum(map(SQUARE.__getitem__, captures.split("x"))) if captures else 0)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from referee.game.options import read_options
 from referee.games.epervier.board import COLUMNS, FINISH, column_of, each
-from referee.games.options import read_options
 from referee.inputs.errors import InputError
 from referee.inputs.values import boolean, quote, sequence, whole_number
 

@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from referee.games.epervier.board import BELOW_FINISH, FIELD, FINISH, HIGHEST, START, each
-from referee.games.epervier.notation import PASS, fans, read_walk
+from referee.games.epervier.notation import PASS, read_walk, walk_texts
 from referee.games.epervier.options import Options
 from referee.games.epervier.walks import (
     attacker_reach,
@@ -77,10 +77,10 @@ class Position(NamedTuple):
         walks = hawk_reach(self.hawk, pips, sum(self.attackers) & FIELD)
         if may_stand(self.hawk, pips, self.options.wait_on_line):
             walks[0] = walks.get(0, 0) | self.hawk
-        fan = fans(self.hawk)[pips]
+        texts_by_pips = walk_texts(self.hawk)[pips]
         moves: list[str] = []
-        fan.write(walks.pop(0, 0), moves)
-        return moves + fan.write_captures(walks) if walks else moves
+        texts_by_pips.write(walks.pop(0, 0), moves)
+        return moves + texts_by_pips.write_captures(walks) if walks else moves
 
     def _attacker_moves(self) -> list[str]:
         options, _, hawk, attackers, seat, dice, moved, _ = self
@@ -93,7 +93,7 @@ class Position(NamedTuple):
         moves: list[str] = []
         single_dice: list[tuple[int, int, int]] = []
         for pawn in pawns:
-            others, fan, stay = occupied ^ pawn, fans(pawn), pawn & may_wait
+            others, texts_by_pips, stay = occupied ^ pawn, walk_texts(pawn), pawn & may_wait
             reach = attacker_reach(pawn, total, others)
             for die, may_strand in splits:
                 targets = reach[die] if die & 1 else reach[die] | stay
@@ -101,20 +101,29 @@ class Position(NamedTuple):
                     single_dice.append((pawn, targets, die))
                     targets &= ~self._stranding(own ^ pawn, total - die, others)
                 if targets:
-                    fan[die].write(targets, moves)
+                    texts_by_pips[die].write(targets, moves)
             targets = reach[total] if total & 1 else reach[total] | stay
             if dice == _DOUBLE_SIX:
                 targets |= sprint_target(pawn, others, options.sprint_jumps)
-            fan[total].write(targets, moves)
+            texts_by_pips[total].write(targets, moves)
         for pawn, targets, die in () if moves else single_dice:
-            fans(pawn)[die].write(targets, moves)
+            walk_texts(pawn)[die].write(targets, moves)
         return moves
 
     def _may_strand(self, pawns: list[int], die: int, occupied: int) -> bool:
-        """False if whichever pawn moves first, and wherever to, another can surely play the die."""
+        """Whether the first half of a split roll could leave no other pawn able to play `die`.
+
+        This is a quick test that spares most turns the exact one. It may say True when the answer is no.
+        """
+        if len(pawns) < 2:
+            return True  # there is no other pawn
+        # Whichever pawn moves first, two of any three pawns are left (or one of two). The die is stranded
+        # only if one square blocks all those that are left, so looking at three pawns is enough.
         wait_on_line = self.options.wait_on_line
-        risks = [stranding_squares(pawn, die, occupied ^ pawn, wait_on_line) for pawn in pawns[:3]]
-        first, second, third = *risks, *[-1] * (3 - len(risks))
+        blockers = [stranding_squares(pawn, die, occupied ^ pawn, wait_on_line) for pawn in pawns[:3]]
+        if len(blockers) < 3:
+            return any(blockers)
+        first, second, third = blockers
         return bool(first & second or first & third or second & third)
 
     def _stranding(self, pawns: int, die: int, occupied: int) -> int:

@@ -1,15 +1,14 @@
 """Épervier under the game contract."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from itertools import count
 from typing import ClassVar, Self
 
-from referee.games.contract import Dice, Json, Rules, Title
+from referee.game.contract import Dice, Json, Rules, Title
 from referee.games.epervier import score
 from referee.games.epervier.options import Options
+from referee.games.epervier.position_json import FEWEST_SEATS, MOST_SEATS, read_position, write_position
 from referee.games.epervier.state import EpervierState
-from referee.games.epervier.written import FEWEST_SEATS, MOST_SEATS, read_position, write_position
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
@@ -34,7 +33,9 @@ class Epervier(Rules):
         return cls(Options.read(options), seats)
 
     @classmethod
-    def examine(cls, position: Mapping[str, object], play: str | None) -> tuple[Sequence[str], Json | None]:
+    def moves_from_json(
+        cls, position: Mapping[str, object], play: str | None
+    ) -> tuple[Sequence[str], Json | None]:
         before = read_position(position)
         moves = before.moves() if before.in_play else []
         if play is not None and play not in moves:
@@ -43,7 +44,14 @@ class Epervier(Rules):
 
     @property
     def options(self) -> Json:
-        return {key: list(v) if isinstance(v, tuple) else v for key, v in asdict(self.settings).items()}
+        settings = self.settings
+        return {
+            "colours": list(settings.colours),
+            "finish_points": list(settings.finish_points),
+            "wait_on_line": settings.wait_on_line,
+            "sprint_jumps": settings.sprint_jumps,
+            "max_turns": settings.max_turns,
+        }
 
     def start(self) -> EpervierState:
         return EpervierState(self.settings, self.seats)

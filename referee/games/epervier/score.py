@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.games.contract import Outcome, Title
+from referee.game.contract import Outcome, Title
 from referee.games.epervier.options import Options
-from referee.games.ranking import rank_seats
 
 BEST_ATTACKER = Title("best_attacker", (("attacker", 1), ("hawk", -1)))
 BEST_HAWK = Title("best_hawk", (("hawk", -1), ("attacker", 1)))
@@ -23,7 +22,9 @@ def most_points(options: Options, seats: int) -> int:
     return sum(sorted(options.finish_points, reverse=True)[: 2 * colours_in_play(seats)])
 
 
-def settle(grid: Sequence[Sequence[int | None]], options: Options, forfeits: Mapping[int, int]) -> Outcome:
+def final_outcome(
+    grid: Sequence[Sequence[int | None]], options: Options, forfeits: Mapping[int, int]
+) -> Outcome:
     """The grid stays as it was played. A forfeit changes that seat's totals and ranks alone."""
     seats = len(grid)
     attacker = [sum(row[index] or 0 for row in grid) for index in range(seats)]
@@ -34,13 +35,10 @@ def settle(grid: Sequence[Sequence[int | None]], options: Options, forfeits: Map
         {"attacker": scored, "hawk": conceded} for scored, conceded in zip(attacker, hawk, strict=True)
     ]
 
-    def ranks(title: Title) -> list[int]:
-        return rank_seats([title.merit(own) for own in tallies], forfeits)
-
     details = {
         "grid": [list(row) for row in grid],
         "attacker_totals": attacker,
         "hawk_totals": hawk,
-        "hawk_ranks": ranks(BEST_HAWK) if BEST_HAWK in titles(seats) else None,
+        "hawk_ranks": BEST_HAWK.ranks(tallies, forfeits) if BEST_HAWK in titles(seats) else None,
     }
-    return Outcome(ranks(BEST_ATTACKER), details)
+    return Outcome(BEST_ATTACKER.ranks(tallies, forfeits), details)

@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 
-from referee.games.contract import Dice, Outcome, Sight, State
+from referee.game.contract import Dice, Observation, Outcome, State
 from referee.games.epervier.board import FINISH, SQUARE, names
 from referee.games.epervier.notation import PASS, read_walk
-from referee.games.epervier.options import Options
-from referee.games.epervier.position import Position
-from referee.games.epervier.score import colours_in_play, settle
-from referee.games.epervier.sights import (
+from referee.games.epervier.observations import (
     Blocked,
     BlockedOut,
     Event,
@@ -20,6 +17,9 @@ from referee.games.epervier.sights import (
     View,
     Walked,
 )
+from referee.games.epervier.options import Options
+from referee.games.epervier.position import Position
+from referee.games.epervier.score import colours_in_play, final_outcome
 
 _HAWK_SQUARES = tuple(names(FINISH))
 
@@ -51,15 +51,15 @@ class EpervierState(State):
         else:
             self._pick(move)
 
-    def observe(self, viewer: int, events_seen: int = 0) -> Sight:
+    def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         position = self._position
         if position.seat != self.seat:
             position = position._replace(seat=self.seat)
         view = View(self._phase, position.hawk_seat, self._hawk_turns, position, self._grid)
-        return Sight(view, self._events[events_seen:])
+        return Observation(view, self._events[events_seen:])
 
     def outcome(self) -> Outcome:
-        return settle(self._grid, self._options, self.forfeits)
+        return final_outcome(self._grid, self._options, self.forfeits)
 
     def _begin_round(self, number: int) -> None:
         self._phase = Phase.SQUARE

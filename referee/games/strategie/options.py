@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from referee.games.options import read_options
+from referee.game.options import read_options
 from referee.games.strategie.board import Board
 from referee.games.strategie.kinds import CENTRE, FULL, MIDDLE, SMALL, Army
 from referee.games.strategie.maps import DUEL_MAP, FOUR_MAP, QUICK_MAP, THREE_MAP, read_map

@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
+from referee.games.strategie.action_resolver import ActionResolver
 from referee.games.strategie.board import SQUARE
-from referee.games.strategie.endings import settle
-from referee.games.strategie.field import Field
+from referee.games.strategie.endings import check_ending
 from referee.games.strategie.kinds import FLAG, KINDS, MINE, SCOUT, SNIPER
+from referee.games.strategie.observations import Event, Placed, Skipped, TurnEnded
 from referee.games.strategie.options import Options
 from referee.games.strategie.position import END, Ending, Piece, Position, Turn
-from referee.games.strategie.sights import Event, Placed, Skipped, TurnEnded
 
 
 def opening(options: Options) -> Position:
@@ -25,19 +25,19 @@ def play(position: Position, move: str, events: list[Event]) -> Position:
     options, seat = position.options, position.seat
     square, sign, rest = _read_action(move)
     origin, _, taken, attacked = position.turn or (square, square, 0, False)
-    field = Field(position, events)
+    resolver = ActionResolver(position, events)
     if sign == "-":
-        field.step(square, square := SQUARE[rest], taken + 1 - attacked)
+        resolver.step(square, square := SQUARE[rest], taken + 1 - attacked)
     elif sign == "x":
-        square, attacked = field.attack(square, SQUARE[rest]), True
+        square, attacked = resolver.attack(square, SQUARE[rest]), True
     else:
-        field.sacrifice(square, rest)
-    ending = settle(field)
+        resolver.sacrifice(square, rest)
+    ending = check_ending(resolver)
     # A turn that removes a piece does not count towards the draw.
-    turns_to_draw = options.turns_to_draw + 1 if field.removed else position.turns_to_draw
-    lost = (*position.lost, *field.removed) if field.removed else position.lost
+    turns_to_draw = options.turns_to_draw + 1 if resolver.removed else position.turns_to_draw
+    lost = (*position.lost, *resolver.removed) if resolver.removed else position.lost
     turn = Turn(origin, square, taken + 1, attacked)
-    after = Position(options, field.pieces, seat, turns_to_draw, turn, False, lost, field.out, ending)
+    after = Position(options, resolver.pieces, seat, turns_to_draw, turn, False, lost, resolver.out, ending)
     if not ending and square in after.pieces and after.actions(square):
         return after
     return _end_turn(after, events)
@@ -99,7 +99,7 @@ def _seen_idle(position: Position) -> dict[int, Piece]:
             continue
         around = {to for to, _, _ in board.neighbours[square]}
         able = {SCOUT} if board.cells[square].camp else set()
-        if enemies.intersection(position.in_sights(square)):
+        if enemies.intersection(position.in_line_of_fire(square)):
             able.add(SNIPER)
         if around & enemies:
             able = set(KINDS) - {MINE, FLAG}

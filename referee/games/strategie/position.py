@@ -92,7 +92,7 @@ class Position(NamedTuple):
             actions += _sacrifices(square, options.mode.armies[0].kinds)
         return actions
 
-    def in_sights(self, square: int) -> list[int]:
+    def in_line_of_fire(self, square: int) -> list[int]:
         """The first piece along each line of fire."""
         firsts = (
             next(filter(self.pieces.__contains__, line), 0)
@@ -102,7 +102,7 @@ class Position(NamedTuple):
 
     def _shots(self, square: int) -> list[str]:
         shots = []
-        for to in self.in_sights(square):
+        for to in self.in_line_of_fire(square):
             target = self.pieces[to]
             known_mine = target.kind == MINE and (target.seat == self.seat or target.revealed)
             if known_mine or target.seat in self.options.enemies[self.seat]:

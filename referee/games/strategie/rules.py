@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Self
 
-from referee.games.contract import Json, Rules
+from referee.game.contract import Json, Rules
 from referee.games.strategie.maps import write_map
 from referee.games.strategie.options import MODES, Options
 from referee.games.strategie.play import play as play_move
+from referee.games.strategie.position_json import read_position, write_position
 from referee.games.strategie.state import StrategieState
-from referee.games.strategie.written import read_position, write_position
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
@@ -38,7 +38,9 @@ class Strategie(Rules):
         return rules
 
     @classmethod
-    def examine(cls, position: Mapping[str, object], play: str | None) -> tuple[Sequence[str], Json | None]:
+    def moves_from_json(
+        cls, position: Mapping[str, object], play: str | None
+    ) -> tuple[Sequence[str], Json | None]:
         before = read_position(position)
         moves = before.moves()
         if play is not None and play not in moves:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.games.contract import OMNISCIENT, Outcome, Sight, State
-from referee.games.ranking import rank_seats
+from referee.game.contract import OMNISCIENT, Observation, Outcome, State
+from referee.game.ranking import rank_seats
+from referee.games.strategie.observations import Event, Placed, TurnEnded, masked
 from referee.games.strategie.options import Options
 from referee.games.strategie.play import ended, opening, play
 from referee.games.strategie.position import Ending, Position
-from referee.games.strategie.sights import Event, Placed, TurnEnded, masked
 
 
 class StrategieState(State):
@@ -32,12 +32,12 @@ class StrategieState(State):
                 self._placements.setdefault(viewer, []).append(placed)
         self._reach(position)
 
-    def observe(self, viewer: int, events_seen: int = 0) -> Sight:
+    def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         inside = viewer in (self._position.seat, OMNISCIENT)
         position, told = (self._position, len(self._events)) if inside else self._between_turns
         own = self._placements.get(viewer, [])
         events = [*own[events_seen:], *self._events[max(events_seen - len(own), 0) : told]]
-        return Sight(masked(position, viewer), events)
+        return Observation(masked(position, viewer), events)
 
     def forfeit(self, seat: int, when: int) -> None:
         super().forfeit(seat, when)

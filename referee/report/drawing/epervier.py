@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from referee.games.epervier.board import COLUMNS, NAME, ROWS, SQUARE, names
-from referee.games.epervier.sights import (
+from referee.games.epervier.observations import (
     Blocked,
     BlockedOut,
     Event,
@@ -14,9 +14,9 @@ from referee.games.epervier.sights import (
     View,
     Walked,
 )
+from referee.inputs.text import count
 from referee.match.record import Result
-from referee.report.drawing.sheet import Sheet
-from referee.report.text import count
+from referee.report.drawing.score_sheet import ScoreSheet
 
 
 def board(view: View) -> str:
@@ -65,7 +65,7 @@ def narrate(event: Event) -> str:
     assert_never(event)
 
 
-def score_sheet(result: Result) -> Sheet:
+def score_sheet(result: Result) -> ScoreSheet:
     details = result.details
 
     def total(kind: str, seat: int) -> str | int:
@@ -73,7 +73,7 @@ def score_sheet(result: Result) -> Sheet:
         return f"{points}*" if seat in result.forfeits else points
 
     seats = range(1, len(result.bots) + 1)
-    return Sheet(
+    return ScoreSheet(
         ["", *(f"N°{seat} {bot}" for seat, bot in enumerate(result.bots, 1)), "Hawk total"],
         [
             [

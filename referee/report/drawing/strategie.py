@@ -2,13 +2,13 @@
 
 from typing import assert_never
 
-from referee.games.strategie import sights
+from referee.games.strategie import observations
 from referee.games.strategie.board import COLUMNS, NAME
 from referee.games.strategie.kinds import KINDS
 from referee.games.strategie.position import HIDDEN, Position
+from referee.inputs.text import count
 from referee.match.record import Result
-from referee.report.drawing.sheet import Sheet
-from referee.report.text import count
+from referee.report.drawing.score_sheet import ScoreSheet
 
 _SHORT = (
     {kind: kind[:2].title() for kind in KINDS}
@@ -37,39 +37,39 @@ def board(view: Position) -> str:
     return "\n".join([*map(str.rstrip, lines), "     " + "   ".join(COLUMNS[: ground.columns])])
 
 
-def narrate(event: sights.Event) -> str:
+def narrate(event: observations.Event) -> str:
     match event:
-        case sights.Placed():
+        case observations.Placed():
             return f"Seat {event.seat} places a {event.kind} on {NAME[event.square]}."
-        case sights.Stepped():
+        case observations.Stepped():
             verb = "advances" if event.advance else "steps"
             return f"Seat {event.seat} {verb} from {NAME[event.origin]} to {NAME[event.target]}."
-        case sights.Attacked():
+        case observations.Attacked():
             return (
                 f"Seat {event.seat}'s {event.attacker} on {NAME[event.origin]} attacks "
                 f"seat {event.defender_seat}'s {event.defender} on {NAME[event.target]}."
             )
-        case sights.Blasted():
+        case observations.Blasted():
             return f"The mine on {NAME[event.square]} goes off."
-        case sights.Sacrificed():
+        case observations.Sacrificed():
             found = f"a {event.kind} on {NAME[event.found]}" if event.found else f"no {event.kind}"
             return f"Seat {event.seat} sacrifices its scout on {NAME[event.square]} and finds {found}."
-        case sights.Removed():
+        case observations.Removed():
             return f"Seat {event.seat} loses its {event.kind} on {NAME[event.square]}."
-        case sights.PutOut():
+        case observations.PutOut():
             return f"Seat {event.seat} is out."
-        case sights.TurnEnded():
+        case observations.TurnEnded():
             return f"Seat {event.seat}'s turn is over."
-        case sights.Skipped():
+        case observations.Skipped():
             return f"Seat {event.seat} cannot act."
     assert_never(event)
 
 
-def score_sheet(result: Result) -> Sheet:
+def score_sheet(result: Result) -> ScoreSheet:
     details = result.details
-    verdict = "Won" if details["winners"] else "Drawn"
-    caption = f"{verdict} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
+    gate_report = "Won" if details["winners"] else "Drawn"
+    caption = f"{gate_report} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
     rows = zip(result.bots, result.ranks, details["lost"], strict=True)
-    return Sheet(
+    return ScoreSheet(
         ["Seat", "Bot", "Rank", "Pieces lost"], [(n, *row) for n, row in enumerate(rows, 1)], (), caption
     )

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from referee.report.document import Results
-from referee.report.survey import Incident
-from referee.report.text import count, printable, printable_lines
+from referee.inputs.text import count, printable, printable_lines
+from referee.report.match_index import MatchFault
+from referee.tournament.results import Results
 
 
-def junit(results: Results, incidents: Mapping[str, Sequence[Incident]]) -> str:
+def junit(results: Results, incidents: Mapping[str, Sequence[MatchFault]]) -> str:
     name = printable(results.name)
     counts = {
         "tests": len(results.standings) + len(results.not_entered),
@@ -31,7 +31,7 @@ def junit(results: Results, incidents: Mapping[str, Sequence[Incident]]) -> str:
             f"match {match}, {f.reason}: {f.detail}\n{f.stderr}" for match, f in incidents.get(row.bot, ())
         )
         add_case(row.bot, timing.decisions * timing.mean_ms / 1000, message, "\n".join(details))
-    for absentee in results.not_entered:
-        add_case(absentee.bot, 0, "not entered", absentee.cause)
+    for excluded_bot in results.not_entered:
+        add_case(excluded_bot.bot, 0, "not entered", excluded_bot.cause)
     indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode") + "\n"

@@ -4,17 +4,21 @@ import json
 
 from pydantic import BaseModel
 
-from referee.players.building.manifest import Manifest
-from referee.report.document import Results
-from referee.tournament.file import TournamentForm
+from referee.build.manifest import Manifest
+from referee.tournament.config import TournamentSettings
+from referee.tournament.results import Results
 
-_MODELS: dict[str, type[BaseModel]] = {"results": Results, "tournament": TournamentForm, "manifest": Manifest}
+_MODELS: dict[str, type[BaseModel]] = {
+    "results": Results,
+    "tournament": TournamentSettings,
+    "manifest": Manifest,
+}
 
 
 def schemas() -> dict[str, str]:
     """By file name."""
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    encoder = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {
-        f"{name}.schema.json": json.dumps(dialect | model.model_json_schema(), indent=1) + "\n"
+        f"{name}.schema.json": json.dumps(encoder | model.model_json_schema(), indent=1) + "\n"
         for name, model in _MODELS.items()
     }

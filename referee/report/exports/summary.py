@@ -3,14 +3,14 @@
 import re
 
 from referee.games import GAMES
-from referee.report.document import Results, Row
+from referee.inputs.text import count, printable
 from referee.report.figures import with_margin
-from referee.report.gates import Verdict
-from referee.report.text import count, printable
+from referee.store.run_history import GateReport
+from referee.tournament.results import Results, Row
 
 
-def summary(results: Results, verdict: Verdict) -> str:
-    earlier = verdict.earlier_ranks
+def summary(results: Results, gate_report: GateReport) -> str:
+    earlier = gate_report.earlier_ranks
     extent = count(results.matches, "match", "matches") + ("" if results.complete else ", **not finished**")
     lines = [
         f"## {_text(results.name)}",
@@ -18,17 +18,17 @@ def summary(results: Results, verdict: Verdict) -> str:
         f"{GAMES[results.game].label}, {results.seats} seats, {extent}.",
         "",
     ]
-    if verdict.failures:
-        lines += ["**Gates failed:**", "", *(f"- {_text(failure)}" for failure in verdict.failures), ""]
-    lines += ["| # | Bot | Matches | Score | Rating | Faults |" + " Change |" * (earlier is not None)]
-    lines += ["|--:|:--|--:|--:|--:|--:|" + ":--|" * (earlier is not None)]
+    if gate_report.failures:
+        lines += ["**Gates failed:**", "", *(f"- {_text(failure)}" for failure in gate_report.failures), ""]
+    headings, alignments = "| # | Bot | Matches | Score | Rating | Faults |", "|--:|:--|--:|--:|--:|--:|"
+    lines += [headings, alignments] if earlier is None else [headings + " Change |", alignments + ":--|"]
     for row in results.standings:
-        name = _text(row.bot) + " †" * row.could_know_deals
-        rating = with_margin(row.rating, row.interval) + " ≈" * (row.separated_from_next is False)
+        name = _text(row.bot) + (" †" if row.could_know_deals else "")
+        rating = with_margin(row.rating, row.interval) + (" ≈" if row.separated_from_next is False else "")
         cells = [row.rank, name, row.matches, f"{row.score:.1%}", rating, row.faults]
-        lines.append(
-            "| " + " | ".join(map(str, cells if earlier is None else [*cells, _change(row, earlier)])) + " |"
-        )
+        if earlier is not None:
+            cells.append(_change(row, earlier))
+        lines.append("| " + " | ".join(map(str, cells)) + " |")
     lines += [
         "",
         "Ratings are Elo with 95% intervals. ≈ marks a bot that is not really separated from the next.",

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import xlsxwriter
 
+from referee.inputs.text import printable
 from referee.match.record import Result
-from referee.report.document import Results, Row
-from referee.report.drawing import ARTISTS
+from referee.report.drawing import TEXT_RENDERERS
 from referee.report.figures import share
 from referee.report.files import replacing
-from referee.report.text import printable
+from referee.tournament.results import Results, Row
 
 STANDINGS_CSV = "standings.csv"
 MOST_GRIDS = 500
@@ -36,7 +36,7 @@ def csv_cell(cell: Cell) -> Cell:
     """A spreadsheet would run `=1+1`, and shows `'=1+1` as text."""
     if not isinstance(cell, str):
         return cell
-    return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
+    return ("'" if cell.startswith(("=", "+", "-", "@")) else "") + printable(cell)
 
 
 def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> None:
@@ -72,7 +72,7 @@ def _grids(matches: Iterable[Result], played: int) -> Iterable[tuple[Sequence[Ce
     if played > MOST_GRIDS:
         yield [f"The first {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
     for result in islice(matches, MOST_GRIDS):
-        sheet = ARTISTS[result.game].score_sheet(result)
+        sheet = TEXT_RENDERERS[result.game].score_sheet(result)
         yield [f"Match {result.id}, deal {result.deal}"], True
         yield sheet.header, True
         yield from ((row, False) for row in (*sheet.rows, sheet.footer, [sheet.caption]) if any(row))

@@ -8,11 +8,11 @@ from typing import Any
 
 import orjson
 
-from referee.games.contract import OMNISCIENT, Json, State
-from referee.match.record import By, Record
+from referee.game.contract import OMNISCIENT, Json, State
+from referee.inputs.text import printable, printable_lines
+from referee.match.record import PlayedBy, Record
 from referee.match.replay import states
-from referee.protocol.messages import DIALECTS, Dialect
-from referee.report.text import printable, printable_lines
+from referee.protocol.messages import VIEW_ENCODERS, ViewEncoder
 
 _BY_SQUARE = ("pieces",)
 
@@ -22,9 +22,9 @@ def replay_script(record: Record, logs: bool) -> str:
 
 
 def replay_data(record: Record, logs: bool) -> Json:
-    result, rules = record.result, record.fixture.terms.rules
+    result, rules = record.result, record.scheduled.config.rules
     seats = range(1, rules.seats + 1) if rules.has_secrets else ()
-    cameras = [_Camera(DIALECTS[rules.name], viewer) for viewer in (OMNISCIENT, *seats)]
+    viewers = [_ViewChanges(VIEW_ENCODERS[rules.name], viewer) for viewer in (OMNISCIENT, *seats)]
     notes: defaultdict[int, list[Json]] = defaultdict(list)
     last = len(record.history)
     for entry in record.logs if logs else ():
@@ -34,8 +34,8 @@ def replay_data(record: Record, logs: bool) -> Json:
         notes[min(fault.step + 1, last)].append({"seat": fault.seat, "fault": told})
     frames = []
     for number, (step, state) in enumerate(states(record)):
-        frame: Json = {"sights": [camera.shoot(state) for camera in cameras]}
-        if step and step.by is not By.DICE:
+        frame: Json = {"sights": [viewer_changes.next_frame(state) for viewer_changes in viewers]}
+        if step and step.by is not PlayedBy.DICE:
             frame["move"] = [step.seat, step.text, step.by, step.ms]
         if number in notes:
             frame["notes"] = notes[number]
@@ -44,23 +44,23 @@ def replay_data(record: Record, logs: bool) -> Json:
     return {"match": match, "frames": frames}
 
 
-class _Camera:
-    def __init__(self, dialect: Dialect, viewer: int) -> None:
-        self._dialect = dialect
+class _ViewChanges:
+    def __init__(self, encoder: ViewEncoder, viewer: int) -> None:
+        self._encoder = encoder
         self._viewer = viewer
         self._view: Json = {}
         self._events_seen = 0
 
-    def shoot(self, state: State) -> tuple[Json, list[Json]]:
+    def next_frame(self, state: State) -> tuple[Json, list[Json]]:
         seen, events = state.observe(self._viewer, self._events_seen)
         self._events_seen += len(events)
-        before, after = self._view, self._dialect.view(seen)
+        before, after = self._view, self._encoder.view(seen)
         self._view = after
         changes = {key: value for key, value in after.items() if before.get(key) != value}
         for key in _BY_SQUARE:
             if key in changes:
                 changes[key] = _changed_squares(before.get(key, ()), after[key])
-        return changes, [*map(self._dialect.event, events)]
+        return changes, [*map(self._encoder.event, events)]
 
 
 def _changed_squares(before: list[Json], after: list[Json]) -> dict[str, Any]:

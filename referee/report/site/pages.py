@@ -1,51 +1,53 @@
 """Writes the site."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import orjson
 
-from referee.report.document import Results, Row
+from referee.inputs.text import printable
 from referee.report.files import replacing, write_text
+from referee.report.match_index import TIME_STEPS_MS, MatchIndex
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
-from referee.report.site.rendering import ASSETS, render, slug, words_script
-from referee.report.survey import TIME_STEPS_MS, Survey
-from referee.report.text import printable
-from referee.tournament.contest import LADDER, Contest
-from referee.tournament.store import Store
+from referee.report.site.rendering import ASSETS, render, slug, translations_script
+from referee.store.store import Store
+from referee.store.tournament_state import LADDER
+from referee.tournament.publication import Publication
+from referee.tournament.results import Row
 
 SITE = "site"
 FINAL = "final"
 MOST_REPLAY_BYTES = 60 << 20
 _MOST_IN_HEAT_MAP = 24
-_MOST_RUNS = 30
 
 
-@dataclass
 class Site:
-    store: Store
-    contest: Contest
-    results: Results
-    survey: Survey
+    """The static site of one results folder."""
+
+    def __init__(self, store: Store, publication: Publication, match_index: MatchIndex) -> None:
+        self.store = store
+        self.state = publication.state
+        self.results = publication.results
+        self.match_index = match_index
+        self._rating_history = publication.rating_history
+        self._folder = store.folder / SITE
+        self._written: set[str] = set()
+        self._replays: list[str] = []
 
     @property
     def live(self) -> bool:
         """Whether an arena serves it."""
-        return self.contest.plan.format == LADDER
+        return self.state.schedule.format == LADDER
 
     def write(self) -> None:
         """The pages come after what they load, and what no page needs any more goes last."""
-        self._folder = self.store.folder / SITE
-        self._written: set[str] = set()
         for path in ASSETS.iterdir():
             self._write(f"assets/{path.name}", path.read_text(encoding="utf-8"))
-        self._write("assets/words.js", words_script(self.contest.language))
+        self._write("assets/words.js", translations_script(self.state.language))
         self._replays = self._write_replays()
         self._write_match_list()
-        runs = self.store.runs(_MOST_RUNS)
         for row in self.results.standings:
-            self._write_bot(row, runs)
+            self._write_bot(row)
         for name in ("matches", "match", *(("live", "submit") if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
         scale = Scale.around((row.rating, row.interval) for row in self.results.standings)
@@ -58,10 +60,10 @@ class Site:
 
     def _write_replays(self) -> list[str]:
         if self.live:  # the arena makes any replay when it is asked for
-            return [orjson.loads(row)[0] for row in self.survey.listed]
+            return [orjson.loads(row)[0] for row in self.match_index.listed]
         room, written = MOST_REPLAY_BYTES, []
-        for match_id in self.survey.replays():
-            script = replay_script(self.store.find(match_id), self.contest.site.logs)
+        for match_id in self.match_index.replays():
+            script = replay_script(self.store.find(match_id), self.state.site.logs)
             if (room := room - len(script.encode())) < 0:
                 break
             self._write(f"replays/{match_id}.js", script)
@@ -78,38 +80,40 @@ class Site:
         }
         with replacing(self._folder / "assets" / "matches.js") as draft, draft.open("wb") as file:
             file.write(b"const tournament = " + orjson.dumps(about) + b";\nconst matchRows = [\n")
-            file.writelines(row + b",\n" for row in self.survey.listed)
+            file.writelines(row + b",\n" for row in self.match_index.listed)
             file.write(b"];\n")
 
-    def _write_bot(self, row: Row, runs: list[tuple[str, dict[str, Any]]]) -> None:
-        history: list[tuple[Any, ...]] = [
-            (time, *ratings[row.bot]) for time, ratings in runs if row.bot in ratings
+    def _write_bot(self, row: Row) -> None:
+        history = [
+            (past.time.isoformat(), *past.ratings[row.bot])
+            for past in self._rating_history
+            if row.bot in past.ratings
         ]
-        longest = self.survey.longest[row.bot]
+        longest = self.match_index.longest[row.bot]
         self._page(
             f"bots/{slug(row.bot)}.html",
             "bot.html",
             row=row,
             history=history,
             scale=Scale.around((rating, interval) for _, rating, interval in history),
-            incidents=self.survey.incidents.get(row.bot, []),
+            incidents=self.match_index.faults.get(row.bot, []),
             steps=TIME_STEPS_MS,
             longest=[longest[index] for index in range(len(TIME_STEPS_MS) + 1)],
         )
-        self._write(f"badges/{slug(row.bot)}.svg", render("badge.svg", self.contest.language, row=row))
+        self._write(f"badges/{slug(row.bot)}.svg", render("badge.svg", self.state.language, row=row))
 
     def _page(self, name: str, template: str, **values: Any) -> None:
         common = {
             "root": "../" * name.count("/"),
             "page": template.removesuffix(".html"),
             "results": self.results,
-            "logs": self.contest.site.logs,
+            "logs": self.state.site.logs,
             "live": self.live,
             "has_final": self.live and (self.store.folder / FINAL / SITE / "index.html").exists(),
-            "listed": len(self.survey.listed),
+            "listed": len(self.match_index.listed),
             "replays": len(self._replays),
         }
-        self._write(name, render(template, self.contest.language, **common | values))
+        self._write(name, render(template, self.state.language, **common | values))
 
     def _write(self, name: str, text: str) -> None:
         write_text(self._folder / name, text)

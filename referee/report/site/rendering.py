@@ -12,11 +12,11 @@ import jinja2
 from markupsafe import Markup
 
 from referee.games import GAMES
+from referee.inputs.text import printable, printable_lines
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
 from referee.report.site.frames import replay_data
-from referee.report.text import printable, printable_lines
 
 ASSETS = Path(__file__).with_name("assets")
 VIEWER_SCRIPTS = ("common.js", *(f"{game}.js" for game in GAMES), "viewer.js")
@@ -24,14 +24,14 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 @cache
-def words(language: str) -> dict[str, Any]:
+def translations(language: str) -> dict[str, Any]:
     return tomllib.loads(
-        Path(__file__).with_name("words").joinpath(f"{language}.toml").read_text(encoding="utf-8")
+        Path(__file__).with_name("translations").joinpath(f"{language}.toml").read_text(encoding="utf-8")
     )
 
 
-def words_script(language: str) -> str:
-    return f"const words = {json.dumps(words(language))};\n"
+def translations_script(language: str) -> str:
+    return f"const words = {json.dumps(translations(language))};\n"
 
 
 def render(template: str, language: str, **values: Any) -> str:
@@ -65,8 +65,8 @@ def _environment(language: str) -> jinja2.Environment:
     def local(text: str) -> str:
         return (
             text.replace("-", "−")
-            .replace(".", words(language)["point"])
-            .replace("%", words(language)["percent"])
+            .replace(".", translations(language)["point"])
+            .replace("%", translations(language)["percent"])
         )
 
     environment = jinja2.Environment(
@@ -77,7 +77,7 @@ def _environment(language: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        language=language, words=words(language), games=GAMES, viewer_scripts=VIEWER_SCRIPTS
+        language=language, words=translations(language), games=GAMES, viewer_scripts=VIEWER_SCRIPTS
     )
     environment.filters.update(
         text=printable,
@@ -85,7 +85,7 @@ def _environment(language: str) -> jinja2.Environment:
         slug=slug,
         share=figures.share,
         number=lambda value, form="g": local(format(value, form)),
-        whole=lambda value: f"{value:,}".replace(",", words(language)["thousands"]),
+        whole=lambda value: f"{value:,}".replace(",", translations(language)["thousands"]),
         with_margin=lambda *values: local(figures.with_margin(*values)),
     )
     return environment

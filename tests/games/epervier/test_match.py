@@ -2,7 +2,7 @@ import pytest
 
 from referee.games import GAMES
 from referee.games.epervier.options import Options
-from referee.games.epervier.score import settle
+from referee.games.epervier.score import final_outcome
 from referee.inputs.errors import InputError
 
 EPERVIER = GAMES["epervier"]
@@ -38,7 +38,7 @@ def test_those_tied_for_the_lowest_seating_roll_roll_again():
 
 
 def test_each_title_breaks_its_ties_by_the_other_total():
-    outcome = settle([[None, 1, 1], [2, None, 1], [1, 2, None]], Options(), {})
+    outcome = final_outcome([[None, 1, 1], [2, None, 1], [1, 2, None]], Options(), {})
     assert outcome.details["attacker_totals"] == [3, 3, 2]
     assert outcome.details["hawk_totals"] == [2, 3, 3]
     assert outcome.ranks == [1, 2, 3]
@@ -46,7 +46,7 @@ def test_each_title_breaks_its_ties_by_the_other_total():
 
 
 def test_a_forfeit_counts_zero_as_attacker_and_the_maximum_as_hawk_and_the_earliest_is_last():
-    outcome = settle([[None, 4, 0], [4, None, 0], [4, 4, None]], Options(), {1: 5, 2: 9})
+    outcome = final_outcome([[None, 4, 0], [4, None, 0], [4, 4, None]], Options(), {1: 5, 2: 9})
     assert outcome.details["attacker_totals"] == [0, 0, 0]
     assert outcome.details["hawk_totals"] == [8, 8, 8]
     assert outcome.ranks == [3, 2, 1]

@@ -5,18 +5,18 @@ from collections import Counter
 
 import pytest
 
+from referee.game.contract import OMNISCIENT
 from referee.games import GAMES
-from referee.games.contract import OMNISCIENT
 from referee.games.strategie.board import SQUARE
+from referee.games.strategie.observations import ruled_out
 from referee.games.strategie.options import MODES
 from referee.games.strategie.play import play
 from referee.games.strategie.position import Ending
-from referee.games.strategie.sights import ruled_out
+from referee.games.strategie.position_json import read_position
 from referee.games.strategie.state import ranks
-from referee.games.strategie.written import read_position
-from referee.match.faults import Offence, Reason
+from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
-from tests.support.matches import fixture, play_out
+from tests.support.matches import play_out, scheduled_match
 
 HOMES = {"a1": "1 flag", "j1": "1 soldier", "a13": "2 flag", "j13": "2 soldier"}
 
@@ -70,9 +70,9 @@ def test_winners_rank_first_then_the_seats_still_in_then_those_out_latest_first(
     ],
 )
 def test_a_match_stops_once_forfeits_leave_one_side(mode, forfeits, expected):
-    match = Match(fixture("strategie", options={"mode": mode}))
+    match = Match(scheduled_match("strategie", options={"mode": mode}))
     for seat in forfeits:
-        match.fault_start(seat, Offence(Reason.NO_START, ""))
+        match.fault_start(seat, Violation(FaultReason.NO_START, ""))
     record = play_out(match)
     assert (record.history, record.result.ranks, record.result.details["ending"]) == ((), expected, "forfeit")
 
@@ -94,7 +94,7 @@ def test_what_a_hidden_piece_was_seen_to_do_rules_kinds_out():
 
 def test_no_true_kind_is_ever_ruled_out():
     for mode in MODES:
-        match = Match(fixture("strategie", options={"mode": mode}))
+        match = Match(scheduled_match("strategie", options={"mode": mode}))
         play_out(match)
         position = match.observe(OMNISCIENT).view
         assert not any(

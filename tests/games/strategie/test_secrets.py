@@ -6,27 +6,27 @@ from collections import Counter
 
 import pytest
 
-from referee.games.contract import OMNISCIENT, SPECTATOR
-from referee.games.strategie import sights
+from referee.game.contract import OMNISCIENT, SPECTATOR
+from referee.games.strategie import observations
 from referee.games.strategie.board import NAME
 from referee.games.strategie.options import MODES
 from referee.match.match import Match
-from referee.match.record import By
+from referee.match.record import PlayedBy
 from referee.protocol import strategie
-from referee.protocol.messages import Briefing
+from referee.protocol.messages import SeatMessages
 from referee.v1.referee_pb2 import PlayResponse
-from tests.support.matches import fixture
+from tests.support.matches import scheduled_match
 
 
 class Watched:
     """A match, with all that one viewer is sent before its end."""
 
     def __init__(self, mode, viewer, **options):
-        self.match = Match(fixture("strategie", options={"mode": mode, **options}))
+        self.match = Match(scheduled_match("strategie", options={"mode": mode, **options}))
         self.viewer, self.sent, self.turns = viewer, [], 0
         if viewer != SPECTATOR:
-            self.briefing = Briefing(self.match, viewer)
-            self.send(self.briefing.match_start())
+            self.messages = SeatMessages(self.match, viewer)
+            self.send(self.messages.match_start())
         self.advance()
 
     def send(self, message):
@@ -36,8 +36,8 @@ class Watched:
         self.seat = self.match.advance()
         if self.seat and self.seat == self.viewer:
             self.turns += 1
-            self.send(self.briefing.turn(self.turns))
-            self.sent.append(self.match.judge("a1xa9", 0) or self.match.judge("nonsense", 0))
+            self.send(self.messages.turn(self.turns))
+            self.sent.append(self.match.check_answer("a1xa9", 0) or self.match.check_answer("nonsense", 0))
         elif self.seat and self.viewer == SPECTATOR:
             view, events = self.match.observe(SPECTATOR)
             frame = json.dumps([strategie.view(view), len(events), [*map(strategie.event, events[-12:])]])
@@ -67,7 +67,7 @@ def other_secrets(first, lots):
     kinds = {
         event.square: event
         for event in first.match.observe(OMNISCIENT).events
-        if type(event) is sights.Placed
+        if type(event) is observations.Placed
     }
     kinds = {square: (event.seat, event.kind) for square, event in kinds.items()}
     secret = [
@@ -82,9 +82,9 @@ def other_secrets(first, lots):
         if kind in army.most and lots.random() < 0.5:
             held = Counter(k for s, k in kinds.values() if s == seat)
             special = lots.choice(list(army.most))
-            if held[special] < army.most[special] and not sights.ruled_out(one, (special,)):
+            if held[special] < army.most[special] and not observations.ruled_out(one, (special,)):
                 kinds[one.start] = (seat, special)
-        elif not sights.ruled_out(one, (other_kind,)) and not sights.ruled_out(other, (kind,)):
+        elif not observations.ruled_out(one, (other_kind,)) and not observations.ruled_out(other, (kind,)):
             kinds[one.start], kinds[other.start] = kinds[other.start], kinds[one.start]
     order = list(kinds)
     order.sort(key=lambda s: (kinds[s][0], 0 if kinds[s][0] == first.viewer else lots.random()))
@@ -95,7 +95,9 @@ def follow(first, second, placements):
     """Make the second match take the first one's actions, saying `end` wherever its own pieces need it."""
 
     def ended(watched):
-        return sum(type(event) is sights.TurnEnded for event in watched.match.observe(OMNISCIENT).events)
+        return sum(
+            type(event) is observations.TurnEnded for event in watched.match.observe(OMNISCIENT).events
+        )
 
     for move in placements:
         if move in second.match.moves:
@@ -103,13 +105,13 @@ def follow(first, second, placements):
     turns = 0
     for event in first.match.observe(OMNISCIENT).events:
         match event:
-            case sights.Stepped(_, origin, target, False):
+            case observations.Stepped(_, origin, target, False):
                 move = f"{NAME[origin]}-{NAME[target]}"
-            case sights.Attacked(_, origin, target):
+            case observations.Attacked(_, origin, target):
                 move = f"{NAME[origin]}x{NAME[target]}"
-            case sights.Sacrificed(_, square, kind):
+            case observations.Sacrificed(_, square, kind):
                 move = f"{NAME[square]}?{kind}"
-            case sights.TurnEnded():
+            case observations.TurnEnded():
                 turns += 1
                 move = "end" if ended(second) < turns else None
             case _:
@@ -136,7 +138,8 @@ def test_nothing_that_a_viewer_is_sent_depends_on_what_it_may_not_know(mode):
         assert len(first.sent) > 20
         assert first.sent == second.sent
         choices = [
-            [s.text for s in w.match.history if s.by is By.BOT and "@" not in s.text] for w in (first, second)
+            [s.text for s in w.match.history if s.by is PlayedBy.BOT and "@" not in s.text]
+            for w in (first, second)
         ]
         other_endings += choices[0] != choices[1]
     assert other_endings, "no pair of matches differed in whether a turn ended by choice"

@@ -1,0 +1,98 @@
+"""Testing whether one bot is stronger than another."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import whole_number
+from referee.report.outputs import write_outputs
+from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
+from referee.runtime.event_loop import run_to_completion
+from referee.store.opening import open_store
+from referee.store.tournament_state import FolderKind
+from referee.tournament.compare import SequentialTest, comparison_tournament, play_until_verdict
+from referee.tournament.entries import build_entries, named_entries
+from referee.tournament.publication import publish
+from referee.tournament.run import draft_state, keep_rules_version, with_seed
+from referee.tournament.stage_runner import StageRunner
+from referee.workers.pool import LocalPool
+
+
+class Comparison:
+    """The outcome of `compare_bots`."""
+
+    def __init__(self, test: SequentialTest) -> None:
+        self._test = test
+        self.verdict: str = test.verdict or "inconclusive"
+        """`pass`, `fail` or `inconclusive`."""
+        self.conclusion: str = describe_verdict(test)
+        """The verdict in one sentence."""
+        self.elo: float = test.lead.elo
+        """The new bot's lead."""
+        self.elo_margin: float | None = test.elo_margin
+        """Half the width of the lead's 95% interval, or None if there are too few pairs to tell."""
+        self.pairs: int = test.pairs
+
+    def to_json(self) -> dict[str, Any]:
+        """What `referee compare --json` prints."""
+        return self._test.to_json()
+
+    def show(self) -> None:
+        """Print the outcome, as `referee compare` does."""
+        print(describe_outcome(self._test))
+
+    def __repr__(self) -> str:
+        return f"<Comparison {self.verdict}: {self.conclusion}>"
+
+
+def compare_bots(
+    new: StrPath,
+    old: StrPath,
+    *,
+    game: str = "epervier",
+    elo0: float = 0.0,
+    elo1: float = 20.0,
+    max_pairs: int = 20_000,
+    seed: int | str | None = None,
+    out: StrPath | None = None,
+    jobs: int | None = None,
+    on_notice: Callable[[str], None] = print_notice,
+    **keys: Unpack[MatchKeys],
+) -> Comparison:
+    """Play until it is clear whether `new` is stronger than `old`, as `referee compare` does.
+
+    A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
+    results folder. `keys` are those of a tournament file.
+    """
+    check_jobs(jobs)
+    with located("max_pairs: "):
+        whole_number(max_pairs, 1, 10**18)
+    if not elo0 < elo1:
+        raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
+    tournament = comparison_tournament(game, seed, keys)
+    entries = named_entries([os.fspath(new), os.fspath(old)])
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(out or scratch)
+        entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))
+        if entries.excluded:
+            raise InputError(*(excluded.cause for excluded in entries.excluded))
+        test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs)
+        with open_store(folder, create=True, claim=True) as store:
+            tournament = keep_rules_version(tournament, store, on_notice)
+            state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
+            state = with_seed(state, store, tournament.settings.seed, fresh=False)
+
+            async def play() -> None:
+                async with LocalPool(jobs) as pool:
+                    runner = StageRunner(store, pool, entries.programs, entries.origins)
+                    await play_until_verdict(test, state, runner, lambda: on_notice(describe_progress(test)))
+
+            run_to_completion(play())
+            if out:
+                publish(store, write_outputs)
+    return Comparison(test)

@@ -1,0 +1,125 @@
+"""One match: playing it, and reading what happened in it."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO, Unpack
+
+from referee.api._arguments import MatchKeys, StrPath, print_notice
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+from referee.match import dice
+from referee.match.record import PlayedBy, Record, Result
+from referee.match.record_file import write_record
+from referee.report.files import write_text
+from referee.report.terminal.matches import plain_console, show_match
+from referee.runtime.bot_runtime import warn_if_unsandboxed
+from referee.runtime.event_loop import run_to_completion
+from referee.store.record_lookup import load_record
+from referee.tournament.single_match import SingleMatch, config_for_players, find_players
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that a bot did wrong in a match."""
+
+    seat: int
+    bot: str
+    reason: str
+    """`timeout`, `illegal`, `malformed`, `crash`, `no-start`, `memory` or `processes`."""
+    detail: str
+    """A sentence that says what happened."""
+    forfeit: bool
+    stderr: str
+    """The last that the bot wrote to its log."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move that a bot chose."""
+
+    step: int
+    """Its place in the match, counted from 1 as `referee replay` counts."""
+    seat: int
+    move: str
+    ms: float
+
+
+class MatchSummary:
+    """How a match ended. Each tuple has one item for each seat, seat 1 first."""
+
+    def __init__(self, result: Result) -> None:
+        self._result = result
+        self.id: str = result.id
+        self.game: str = result.game
+        self.deal: int = result.deal
+        self.bots: tuple[str, ...] = result.bots
+        self.ranks: tuple[int, ...] = result.ranks
+        """From 1. Ties rank 1, 1, 3."""
+        self.details: Mapping[str, Any] = result.details
+        """The game's own figures."""
+        self.faults: tuple[Fault, ...] = tuple(
+            Fault(f.seat, result.bots[f.seat - 1], f.reason.value, f.detail, f.forfeit, f.stderr)
+            for f in result.faults
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The match as a line of `matches.jsonl` has it."""
+        return self._result.to_json()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id} {self.game} bots={self.bots} ranks={self.ranks}>"
+
+
+class MatchRecord(MatchSummary):
+    """A whole match, with its moves."""
+
+    def __init__(self, record: Record, seed: str | None = None) -> None:
+        super().__init__(record.result)
+        self._record = record
+        self.seed: str | None = seed
+        """From `play_match`, the seed that gives these dice again. Otherwise None."""
+        self.moves: tuple[Move, ...] = tuple(
+            Move(number, step.seat, step.text, step.ms)
+            for number, step in enumerate(record.history, 1)
+            if step.by is PlayedBy.BOT
+        )
+
+    def save(self, path: StrPath) -> None:
+        """Write a file that `referee verify`, `referee replay` and `open_record` read."""
+        write_text(Path(path), write_record(self._record))
+
+    def show(self) -> None:
+        """Print the score sheet, as `referee match` does."""
+        show_match(plain_console(), self._record.scheduled.config.rules, self._result)
+
+
+def play_match(
+    game: str,
+    bots: Sequence[StrPath],
+    *,
+    seed: int | str | None = None,
+    in_order: bool = False,
+    traffic: TextIO | None = None,
+    on_notice: Callable[[str], None] = print_notice,
+    **keys: Unpack[MatchKeys],
+) -> MatchRecord:
+    """Play one match between bot processes, as `referee match` does.
+
+    `bots` are built-in names, folders, zips or variants. With `in_order` they are seated as listed, with no
+    seating roll. Every message is written to `traffic`. `keys` are those of a tournament file.
+    """
+    if isinstance(bots, str | os.PathLike):
+        raise InputError(f'bots: must be a list such as ["greedy", "random"], not {quote(bots)}')
+    players = find_players([os.fspath(bot) for bot in bots], on_notice)
+    config = config_for_players(game, players, keys)
+    warn_if_unsandboxed(config.limits, on_notice)
+    used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
+    record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
+    return MatchRecord(record, used_seed)
+
+
+def open_record(path: StrPath) -> MatchRecord:
+    """Read a record's file, and verify it."""
+    return MatchRecord(load_record(Path(path)))

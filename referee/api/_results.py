@@ -1,0 +1,83 @@
+"""Reading a results folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from referee.api._arguments import StrPath
+from referee.api._matches import MatchRecord, MatchSummary
+from referee.report.terminal.matches import plain_console
+from referee.report.terminal.runs import show_run
+from referee.store.opening import open_store
+from referee.store.record_lookup import load_record
+from referee.store.run_history import GateReport, load_gate_report
+from referee.tournament.results import Results
+from referee.tournament.tabulate import tabulate
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's row in the standings."""
+
+    rank: int
+    bot: str
+    matches: int
+    wins: int
+    score: float
+    """The mean share of opponents that it outranked, from 0 to 1. A tie counts half."""
+    rating: float
+    """In Elo. The mean of all the bots is 0."""
+    interval: tuple[float, float] | None
+    """The rating's 95% interval, or None if there are too few deals to tell."""
+    faults: int
+
+
+class TournamentResults:
+    """The results of a tournament. `run_tournament` and `open_results` return one."""
+
+    def __init__(self, folder: Path, results: Results, gate_report: GateReport) -> None:
+        self._results = results
+        self._absolute_folder = folder.resolve()
+        self.folder: Path = folder
+        self.name: str = results.name
+        self.game: str = results.game
+        self.complete: bool = results.complete
+        """False if the run was cut short. Running it again plays the rest."""
+        self.standings: list[Standing] = [
+            Standing(
+                row.rank, row.bot, row.matches, row.wins, row.score, row.rating, row.interval, row.faults
+            )
+            for row in results.standings
+        ]
+        """The best bot first."""
+        self.gate_failures: list[str] = gate_report.failures
+        """A sentence for each gate that failed."""
+
+    def matches(self) -> list[MatchSummary]:
+        """The matches that count, in the order of the schedule."""
+        with open_store(self._absolute_folder) as store:
+            return [MatchSummary(result) for result in store.results()]
+
+    def record(self, id: str) -> MatchRecord:
+        """One whole match, verified. The first few digits of its id are enough."""
+        return MatchRecord(load_record(self._absolute_folder, id))
+
+    def to_json(self) -> dict[str, Any]:
+        """All that `results.json` holds."""
+        return self._results.model_dump(mode="json")
+
+    def show(self) -> None:
+        """Print the results, as `referee run` does."""
+        with open_store(self._absolute_folder) as store:
+            show_run(plain_console(), self.folder, store, self._results, self.gate_failures)
+
+    def __repr__(self) -> str:
+        return (
+            f"<TournamentResults {self.name!r}: {len(self.standings)} bots, {self._results.matches} matches>"
+        )
+
+
+def open_results(out: StrPath) -> TournamentResults:
+    """Read a results folder, or an arena's. Nothing is played or written."""
+    with open_store(Path(out)) as store, store.snapshot():
+        return TournamentResults(store.folder, tabulate(store), load_gate_report(store))

@@ -1,0 +1,104 @@
+"""Running a tournament."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
+from referee.api._results import TournamentResults
+from referee.inputs.errors import InputError
+from referee.report.exports.json_files import write_dice
+from referee.report.outputs import write_outputs
+from referee.runtime.event_loop import run_to_completion
+from referee.store.opening import open_store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.config import Tournament, load_tournament
+from referee.tournament.entries import Entries, build_entries, find_entries
+from referee.tournament.formats import format_of
+from referee.tournament.gates import read_gates
+from referee.tournament.publication import Publication, publish
+from referee.tournament.results import Results
+from referee.tournament.run import (
+    RunOptions,
+    draft_state,
+    keep_rules_version,
+    new_pool,
+    play_tournament,
+    with_seed,
+)
+
+
+def run_tournament(
+    config: StrPath | Mapping[str, object],
+    out: StrPath,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    retry_faults: bool = False,
+    fresh_deals: bool = False,
+    max_minutes: float | None = None,
+    max_matches: int | None = None,
+    sandbox: str | None = None,
+    baseline: StrPath | None = None,
+    changed_only: bool = False,
+    on_progress: Callable[[int, int], None] = ignore,
+    on_notice: Callable[[str], None] = print_notice,
+) -> TournamentResults:
+    """Play a tournament into the results folder `out`. Called again, it plays only what is missing.
+
+    `config` is a tournament file's path, or a mapping with that file's keys. Most of the other arguments are
+    the flags of `referee run`. A tournament of more than `max_matches` is refused. `on_progress` is given the
+    number of matches played and their total, and `on_notice` each line of news.
+    """
+    check_jobs(jobs)
+    options = RunOptions(jobs, cluster, retry_faults, max_minutes, on_notice, on_progress)
+    tournament = load_tournament(config, sandbox)
+    gates = read_gates(tournament, Path(baseline) if baseline else None, changed_only)
+    if fresh_deals and tournament.settings.seed is not None:
+        raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to use --fresh-deals")
+    entries = find_entries(tournament)
+    _check_size(tournament, entries, max_matches)
+    entries = run_to_completion(build_entries(tournament, entries, Path(out), on_notice))
+    draft_state(tournament, entries)  # refuses too few bots before a folder is made
+
+    with open_store(Path(out), create=True, claim=True) as store:
+        if not fresh_deals:
+            tournament = keep_rules_version(tournament, store, on_notice)
+        state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
+
+        async def play() -> None:
+            secrets, announce_seed = (
+                [tournament.base, *entries.origins],
+                partial(write_dice, store.folder, state),
+            )
+            async with new_pool(tournament, entries, options) as pool:
+                await play_tournament(state, store, pool, entries.programs, secrets, options, announce_seed)
+
+        def write_results() -> Publication:
+            publication = publish(store, write_outputs, gates)
+            if not publication.results.complete:
+                on_notice(_what_is_kept(publication.results, fresh_deals))
+            return publication
+
+        try:
+            run_to_completion(play())
+        except KeyboardInterrupt:
+            if TournamentState.find(store):
+                write_results()
+            raise
+        publication = write_results()
+    return TournamentResults(store.folder, publication.results, publication.gate_report)
+
+
+def _check_size(tournament: Tournament, entries: Entries, max_matches: int | None) -> None:
+    matches = format_of(draft_state(tournament, entries)).most_matches()
+    if max_matches is not None and matches > max_matches:
+        raise InputError(
+            f"{tournament.label}: this is {matches:,} matches; "
+            "add --yes to play them, or set fewer deals or tables"
+        )
+
+
+def _what_is_kept(results: Results, fresh_deals: bool) -> str:
+    how = " without --fresh-deals" if fresh_deals else ""
+    return f"{results.matches:,} of {results.scheduled:,} matches are kept; run again{how} to go on."

@@ -1,0 +1,75 @@
+"""What an entrant can ask of an arena: submitting a bot, the standings, and records."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.arena.client.channel import ArenaClient
+from referee.build.archives import zip_folder
+from referee.build.sources import named_source
+from referee.inputs.errors import InputError
+from referee.report.files import write_text
+from referee.tools.check_steps import CheckStep
+from referee.v1.arena_pb2 import GetRecordRequest, GetStandingsRequest, ListMatchesRequest, SubmitRequest
+from referee.v1.arena_pb2_grpc import ArenaServiceStub
+
+_CHUNK_BYTES = 1 << 18
+_CALL_S = 120
+_PAGE_SIZE = 1000
+
+
+class AcceptedBot(NamedTuple):
+    """The name and the version that a submission plays under."""
+
+    bot: str
+    version: int
+
+
+def submit_bot(
+    client: ArenaClient, typed: str, on_step: Callable[[int, CheckStep], None]
+) -> AcceptedBot | None:
+    """Upload a bot and follow its check. Returns None if it is refused."""
+    source = named_source(typed)
+    if source.folder is None or source.args or source.env:
+        raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
+    data = zip_folder(source.folder)
+    parts = (
+        SubmitRequest(name=source.name, chunk=data[start : start + _CHUNK_BYTES])
+        for start in range(0, len(data), _CHUNK_BYTES)
+    )
+    with client.channel() as channel:
+        for number, update in enumerate(ArenaServiceStub(channel).Submit(parts, metadata=client.metadata), 1):
+            if update.HasField("step"):
+                step = update.step
+                on_step(number, CheckStep(step.name, step.problem, step.cause, step.stderr))
+            elif update.verdict.accepted:
+                return AcceptedBot(update.verdict.bot, update.verdict.version)
+    return None
+
+
+def fetch_standings(client: ArenaClient) -> str:
+    """The text of the arena's `results.json`."""
+    with client.channel() as channel:
+        return ArenaServiceStub(channel).GetStandings(GetStandingsRequest(), timeout=_CALL_S).json
+
+
+def download_records(client: ArenaClient, out: Path, most: int, of_final: bool) -> int:
+    """Save the records of the entrant's latest matches. Returns how many there were."""
+    fetched, before = 0, 0
+    with client.channel() as channel:
+        arena = ArenaServiceStub(channel)
+        while fetched < most:
+            limit = min(most - fetched, _PAGE_SIZE)
+            listing = ListMatchesRequest(own=True, limit=limit, before=before, of_final=of_final)
+            page = arena.ListMatches(listing, metadata=client.metadata, timeout=_CALL_S)
+            for result in page.json:
+                # The id becomes a file's name, so it must be nothing but hex digits.
+                match_id = bytes.fromhex(json.loads(result)["id"]).hex()
+                request = GetRecordRequest(id=match_id, of_final=of_final)
+                record = arena.GetRecord(request, metadata=client.metadata, timeout=_CALL_S)
+                write_text(out / f"{match_id}.json", record.json)
+            fetched += len(page.json)
+            if not (before := page.next):
+                break
+    return fetched

@@ -1,0 +1,1 @@
+"""The ladder: the endless tournament between the bots that are in an arena."""

@@ -1,0 +1,164 @@
+"""Plays tables without end. Each has deals of its own, and is published only once it is over."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from referee.arena.ladder.matchmaking import Matchmaker
+from referee.arena.ladder.roster import Roster
+from referee.inputs.errors import MachineError
+from referee.match.record import Record
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.runtime.live_updates import LiveUpdate
+from referee.runtime.match_runner import play_block
+from referee.runtime.seats.process_seat import ProcessSeat
+from referee.stats.ratings import Estimate
+from referee.store.arena_state import ArenaState
+from referee.store.published_matches import PublishedMatches
+from referee.store.stored_match import pack
+from referee.store.tournament_state import TournamentState
+from referee.tournament.results import Row, margin_of
+from referee.tournament.schedule import Table, scheduler_of
+from referee.tournament.stage_runner import StageRunner
+from referee.workers.pool import BLOCK_DEALS
+
+log = logging.getLogger(__name__)
+
+_IDLE_S = 1.0
+_AFTER_FAILURE_S = 30
+
+
+class Ladder:
+    def __init__(
+        self,
+        state: TournamentState,
+        roster: Roster,
+        runner: StageRunner,
+        show: Callable[[LiveUpdate], None],
+        on_news: Callable[[], None],
+    ) -> None:
+        self._matchmaker = Matchmaker()
+        self._state = state
+        self._scheduler = scheduler_of(state)
+        self._roster = roster
+        self._runner = runner
+        self._store = runner.store
+        self._published = PublishedMatches(runner.store)
+        self._show = show
+        self._on_news = on_news
+        self._bots: tuple[BotId, ...] | None = None
+        self._busy: set[BotId] = set()
+        self._arena_state = ArenaState(runner.store)
+        self._open_tables = [Table(bots, deals) for bots, deals in self._arena_state.open_tables]
+
+    def update_ratings(self, standings: Iterable[Row]) -> None:
+        self._matchmaker.rate(
+            {
+                BotId(row.bot, row.hash): Estimate(
+                    row.rating, margin_of(row.interval) if row.interval else None
+                )
+                for row in standings
+            }
+        )
+
+    def follow_roster(self) -> None:
+        """The standings count the matches between the bots' present versions, and no others."""
+        if self._bots == (bots := self._roster.bots):
+            return
+        self._bots, self._matchmaker = bots, Matchmaker()
+        with self._store.transaction():
+            replace(self._state, bots=bots, seed=replace(self._state.seed, entered_while_secret=bots)).save(
+                self._store
+            )
+            for seating, matches in self._published.reschedule(bots, self._state.config).items():
+                self._matchmaker.count(seating, matches)
+        self._on_news()
+
+    async def run(self, jobs: int) -> None:
+        unfinished = list(self._open_tables)
+        async with asyncio.TaskGroup() as group:
+            for _ in range(jobs):
+                group.create_task(self._play_tables(unfinished))
+
+    async def _play_tables(self, unfinished: list[Table]) -> None:
+        while True:
+            table = unfinished.pop() if unfinished else await self._next_table()
+            remotes = {bot for bot in table.bots if bot not in self._roster.programs}
+            self._busy |= remotes
+            try:
+                await (self._play_with_remote_bots(table) if remotes else self._play_on_workers(table))
+            except MachineError as error:
+                log.error("%s", error)
+                await asyncio.sleep(_AFTER_FAILURE_S)
+            finally:
+                self._busy -= remotes
+            self._publish(table)
+
+    async def _next_table(self) -> Table:
+        roster, size, rested = self._roster, self._scheduler.table_size, False
+        while True:
+            roster.changed.clear()
+            self.follow_roster()
+            available = [bot for bot in roster.bots if roster.is_available(bot) and bot not in self._busy]
+            rest_s = _IDLE_S if len(available) < size else 0 if rested else self._matchmaker.rest_s(available)
+            if not rest_s:
+                break
+            with suppress(TimeoutError):
+                await asyncio.wait_for(roster.changed.wait(), rest_s)
+            rested = True
+        bots, deals = self._matchmaker.table(available, size), self._state.schedule.deals
+        self._matchmaker.count(bots, deals * self._scheduler.matches_a_deal)
+        if any(bot in roster.remotes for bot in bots):
+            deals *= self._scheduler.matches_a_deal
+        with self._store.transaction():
+            table = Table(bots, self._arena_state.take_deals(deals))
+            self._open_tables.append(table)
+            self._save_open_tables()
+        return table
+
+    async def _play_on_workers(self, table: Table) -> None:
+        """A match is shown live only if it is its deal's last, since it shows the dice."""
+        blocks = list(self._scheduler.blocks(table, lambda key: self._store.faults(key) is None, BLOCK_DEALS))
+        for index, block in enumerate(blocks, 1):
+            if set(table.bots) <= set(self._roster.bots):
+                is_last = all(later[0].deal != block[0].deal for later in blocks[index:])
+                await self._runner.play_block(block, self._show if is_last else None)
+
+    async def _play_with_remote_bots(self, table: Table) -> None:
+        """A remote bot's memory cannot be wiped, so each deal is played once, the seatings taking turns."""
+        roster, config, turns = self._roster, self._state.config, self._scheduler.matches_a_deal
+        runtime, remotes = (
+            roster.builder.runtime,
+            {bot: roster.remotes[bot] for bot in table.bots if bot in roster.remotes},
+        )
+        if not all(map(roster.is_available, table.bots)):
+            return
+        blocks: dict[Sequence[BotId], list[ScheduledMatch]] = {}
+        for index, scheduled in enumerate(self._scheduler.matches(table)):
+            if index % turns == index // turns % turns and self._store.faults(scheduled.key) is None:
+                blocks.setdefault(scheduled.bots, []).append(scheduled)
+        for bots, matches in blocks.items():
+            seats = [
+                remotes.get(bot) or ProcessSeat(runtime, roster.programs[bot], config.limits) for bot in bots
+            ]
+            containment = runtime.containment(config.limits)
+            await play_block(matches, seats, containment, self._store_record, self._show)
+
+    def _store_record(self, record: Record) -> None:
+        self._store.add(pack(record), record.scheduled.config)
+
+    def _publish(self, table: Table) -> None:
+        self.follow_roster()
+        self._open_tables.remove(table)
+        keys = [f.key for f in self._scheduler.matches(table) if self._store.faults(f.key) is not None]
+        with self._store.transaction():
+            self._published.add(keys)
+            if set(table.bots) <= set(self._roster.bots):
+                self._store.extend_schedule(keys)
+            self._save_open_tables()
+        self._on_news()
+
+    def _save_open_tables(self) -> None:
+        self._arena_state.set_open_tables((table.bots, table.deals) for table in self._open_tables)

@@ -1,0 +1,76 @@
+"""Publishes an arena's results in a process of its own, so that no match ever waits for a page."""
+
+import asyncio
+import logging
+import os
+import sys
+import time
+from pathlib import Path
+
+from referee.report.outputs import write_outputs
+from referee.store.opening import open_store
+from referee.tournament.publication import publish
+from referee.tournament.results import Results
+
+log = logging.getLogger(__name__)
+
+_SHORTEST_GAP_S = 0.5
+_MOST_REPLY_BYTES = 1 << 30
+
+
+class ReportWorker:
+    """Sends its process a folder's path on one line, and reads that folder's results back on one line."""
+
+    def __init__(self) -> None:
+        self._process: asyncio.subprocess.Process | None = None
+        self._lock = asyncio.Lock()
+        self._next_time = 0.0
+
+    async def publish(self, folder: Path, *, at_once: bool = False) -> Results | None:
+        """Unless `at_once`, it first rests for twice as long as the last call took. None if it failed."""
+        await asyncio.sleep(0 if at_once else self._next_time - time.monotonic())
+        async with self._lock:
+            began = time.monotonic()
+            process, self._process = self._process or await _start_process(), None
+            assert process.stdin is not None
+            assert process.stdout is not None
+            process.stdin.write(bytes(folder).hex().encode() + b"\n")
+            try:
+                reply = await process.stdout.readline()
+            except asyncio.CancelledError:
+                await _stop_process(process)  # its reply would be taken for the next call's
+                raise
+            self._next_time = time.monotonic() + max(2 * (time.monotonic() - began), _SHORTEST_GAP_S)
+            if not reply:
+                log.error("the pages could not be written; the last ones stay up")
+                return None
+            self._process = process
+            return Results.model_validate_json(reply)
+
+    async def stop(self) -> None:
+        if self._process is not None:
+            await _stop_process(self._process)
+
+
+async def _start_process() -> asyncio.subprocess.Process:
+    return await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", __name__),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        limit=_MOST_REPLY_BYTES,
+        start_new_session=True,
+    )
+
+
+async def _stop_process(process: asyncio.subprocess.Process) -> None:
+    assert process.stdin is not None
+    process.stdin.close()
+    await process.communicate()
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        with open_store(Path(os.fsdecode(bytes.fromhex(line)))) as store:
+            results = publish(store, write_outputs).results
+        sys.stdout.buffer.write(results.model_dump_json().encode() + b"\n")
+        sys.stdout.flush()

@@ -1,0 +1,99 @@
+"""`bot.toml`: how to build and run a bot."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from referee.build.dependencies import ECOSYSTEMS
+from referee.games import GAMES
+from referee.inputs.config_files import ConfigModel, among, read_config
+from referee.inputs.errors import InputError
+from referee.inputs.text_files import tidy_name
+from referee.inputs.values import quote
+from referee.protocol.replies import Transport
+
+MANIFEST = "bot.toml"
+NAME_LENGTH = 64
+
+
+def check_name(typed: str) -> str:
+    name = tidy_name(typed)
+    if not 1 <= len(name) <= NAME_LENGTH:
+        raise InputError(f"must have 1 to {NAME_LENGTH} characters, not {len(name)}")
+    return name
+
+
+def split_words(value: Any) -> Any:
+    """A command's words. No shell reads them, so that a manifest means the same on every system."""
+    if isinstance(value, str):
+        lexer = shlex.shlex(value, posix=True)
+        lexer.whitespace_split, lexer.commenters = True, ""
+        try:
+            value = list(lexer)
+        except ValueError as error:
+            raise InputError(f"{quote(value)} cannot be split into words: {str(error).lower()}") from None
+        if shell := {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}.intersection(value):
+            raise InputError(
+                f"no shell reads this command, so {min(shell)} means nothing; put it in a script"
+            )
+    if not isinstance(value, list) or not all(isinstance(word, str) and "\0" not in word for word in value):
+        raise InputError(
+            f'must be a command such as "{{python}} bot.py", or a list of words, not {quote(value)}'
+        )
+    return value
+
+
+def _not_empty(words: list[str]) -> list[str]:
+    if not words or not words[0]:
+        raise InputError('is empty; write a command such as "{python} bot.py"')
+    return words
+
+
+def _variables(table: Any) -> Any:
+    if not isinstance(table, dict):
+        return table
+    for key, value in table.items():
+        if not re.fullmatch(r"(?!REFEREE_)[A-Za-z_]\w*", key, re.ASCII):
+            raise InputError(f"{quote(key)} must be letters, digits and _, and not begin with REFEREE_")
+        if type(value) not in (str, int, float) or "\0" in str(value):
+            raise InputError(f"{key} must be text or a number, not {quote(value)}")
+    return {key: str(value) for key, value in table.items()}
+
+
+Name = Annotated[str, AfterValidator(check_name)]
+Words = Annotated[list[str], BeforeValidator(split_words, json_schema_input_type=str | list[str])]
+Command = Annotated[Words, AfterValidator(_not_empty)]
+Environment = Annotated[
+    dict[str, str], BeforeValidator(_variables, json_schema_input_type=dict[str, str | float])
+]
+Game = Annotated[str, among(*GAMES), Field(json_schema_extra={"enum": [*GAMES]})]
+
+
+class Manifest(ConfigModel):
+    """How to build and run a bot."""
+
+    version: Literal[1] = 1
+    """The version of this file's format."""
+    name: Name | None = None
+    """The bot's name. The default is its folder's."""
+    run: Command = Field(examples=["{python} bot.py"])
+    """The command that starts the bot, in its built copy. {python} is an interpreter that has the SDK."""
+    build: Command | None = None
+    """A command to run once before, in a copy of the folder and without the network."""
+    transport: Annotated[Transport, among("grpc", "stdio")] = "grpc"
+    """How it talks to the referee."""
+    dependencies: (
+        Annotated[str, among(*ECOSYSTEMS), Field(json_schema_extra={"enum": [*ECOSYSTEMS]})] | None
+    ) = None
+    """The file that lists the packages to fetch before the build."""
+    games: list[Game] = Field(default=list(GAMES), min_length=1)
+    """The games that it plays."""
+    env: Environment = Field(default_factory=dict)
+    """Environment variables for the build and the bot."""
+
+
+def read_manifest(folder: Path) -> Manifest:
+    return read_config(folder / MANIFEST, Manifest)

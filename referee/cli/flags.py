@@ -1,0 +1,134 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import click
+
+from referee.inputs.errors import InputError
+
+if TYPE_CHECKING:
+    from referee.api._arguments import MatchKeys
+    from referee.arena.client.channel import ArenaClient
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+PATH = click.Path(path_type=Path)
+
+_CLOCK_FLAGS = {
+    "move_ms": "The most time that one answer may take.  [default: 1000, or no limit with a bank]",
+    "bank_ms": "The most time that all of a bot's answers in a match may take together.",
+    "increment_ms": "Time added to the bank after each answer.",
+    "start_ms": "The most time that a bot may take to start.  [default: 10000]",
+    "margin_ms": "How late an answer may be without a fault.  [default: 20]",
+}
+
+traffic_flag = click.option(
+    "--traffic",
+    type=click.File("w", encoding="utf-8", lazy=False),
+    metavar="FILE",
+    help="Write every message to this file; - is standard output.",
+)
+jobs_flag = click.option(
+    "--jobs",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="How many matches to play at a time.  [default: one for each core]",
+)
+language_flag = click.option(
+    "--language",
+    type=click.Choice(["en", "fr"], case_sensitive=False),
+    default="en",
+    help="The page's language.",
+)
+arena_folder_flag = click.option("--out", required=True, type=PATH, metavar="DIR", help="The arena's folder.")
+
+
+def clock_flags(command: Command) -> Command:
+    """Adds the flags of the time control, the memory limit and the sandbox."""
+    flags = [
+        *(
+            click.option(f"--{key.replace('_', '-')}", type=int, metavar="N", help=text)
+            for key, text in _CLOCK_FLAGS.items()
+        ),
+        click.option(
+            "--memory-mb", type=int, metavar="N", help="The memory that a bot may use.  [default: 1024]"
+        ),
+        click.option(
+            "--sandbox",
+            metavar="WHEN",
+            help="Run bots in the sandbox: auto, required or off.  [default: auto]",
+        ),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def match_flags(command: Command) -> Command:
+    """Adds all the flags that say how a match is played."""
+    option = click.option(
+        "-o", "--option", "options", multiple=True, metavar="KEY=VALUE", help="Set one of the game's options."
+    )
+    tolerance = click.option(
+        "--tolerated-faults", type=int, metavar="N", help="How many faults a bot may make before it forfeits."
+    )
+    return option(clock_flags(tolerance(command)))
+
+
+def match_keys(flags: dict[str, Any]) -> "MatchKeys":
+    """Those flags as the keys of a tournament file."""
+
+    def given(*keys: str) -> dict[str, Any]:
+        return {key: flags[key] for key in keys if flags.get(key) is not None}
+
+    options = dict(map(_read_option, flags.get("options", ())))
+    keys = {"options": options, "clock": given(*_CLOCK_FLAGS), "limits": given("memory_mb")}
+    return cast("MatchKeys", keys | given("tolerated_faults", "sandbox"))
+
+
+def client_flags(address_flag: str, needs_token: bool = True) -> Callable[[Command], Command]:
+    """Adds the flags that say how to reach an arena."""
+    address = click.option(
+        address_flag, "address", required=True, metavar="ADDR", help="The arena's address, as HOST:PORT."
+    )
+    token = click.option(
+        "--token",
+        required=needs_token,
+        envvar="REFEREE_ARENA_TOKEN",
+        show_envvar=True,
+        metavar="T",
+        help="The token from your invitation.",
+    )
+    ca = click.option("--ca", type=PATH, help="Trust the certificate authority in this file.")
+    insecure = click.option(
+        "--insecure", is_flag=True, help="Allow an arena on another machine that has no TLS."
+    )
+    return lambda command: address(token(ca(insecure(command))))
+
+
+def arena_client(flags: dict[str, Any]) -> "ArenaClient":
+    from referee.arena.client.channel import ArenaClient
+    from referee.inputs.address import Address
+
+    token = (flags["token"] or "").strip()
+    return ArenaClient(Address.parse(flags["address"]), token, flags["ca"], flags["insecure"])
+
+
+def _read_option(typed: str) -> tuple[str, object]:
+    key, equals, value = typed.partition("=")
+    if not equals:
+        raise InputError(f"-o {typed}: write KEY=VALUE, as in -o max_turns=50")
+    return key.strip(), _read_value(value.strip())
+
+
+def _read_value(text: str) -> object:
+    """As in TOML, but text needs no quotes and a list no brackets, since a shell would remove them."""
+    import tomllib
+
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return [_read_value(item.strip()) for item in text.strip("[]").split(",")] if "," in text else text

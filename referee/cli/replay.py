@@ -1,0 +1,38 @@
+"""`referee replay`."""
+
+from pathlib import Path
+
+import click
+
+from referee.cli.flags import FILE, PATH, language_flag
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.argument("match_id", required=False, metavar="[ID]")
+@click.option(
+    "--html",
+    type=FILE,
+    is_flag=False,
+    flag_value="replay.html",
+    metavar="[FILE]",
+    help="Write the replay as a web page that needs no other file.  [default: replay.html]",
+)
+@language_flag
+def replay(path: Path, match_id: str | None, html: Path | None, language: str) -> None:
+    """Show a match move by move.
+
+    PATH is a record, or a results folder followed by a match's ID.
+    """
+    from referee.report.files import write_text
+    from referee.report.site.rendering import replay_page
+    from referee.report.terminal.matches import plain_console
+    from referee.report.terminal.replay import show_replay
+    from referee.store.record_lookup import load_record
+
+    record = load_record(path, match_id)
+    if html:
+        write_text(html, replay_page(record, language))
+        click.echo(f"Wrote {html}")
+    else:
+        show_replay(plain_console(), record)

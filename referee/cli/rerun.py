@@ -1,0 +1,50 @@
+"""`referee rerun`."""
+
+from pathlib import Path
+from typing import TextIO
+
+import click
+
+from referee.cli.flags import PATH, traffic_flag
+from referee.cli.output import echo_log, notify
+from referee.inputs.text import printable
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.argument("match_id", required=False, metavar="[ID]")
+@click.option("--bot", required=True, metavar="BOT", help="The bot to run, or manual to start it by hand.")
+@click.option(
+    "--seat",
+    type=int,
+    metavar="N",
+    help="The seat to replay.  [default: that bot's, or the first that faulted]",
+)
+@traffic_flag
+def rerun(path: Path, match_id: str | None, bot: str, seat: int | None, traffic: TextIO | None) -> int:
+    """Send one seat's messages from a stored match to a bot again, with no clock.
+
+    PATH is a record, or a results folder followed by a match's ID. Exits with 1 if the bot faults.
+    """
+    from referee.runtime.bot_runtime import warn_if_unsandboxed
+    from referee.runtime.event_loop import run_to_completion
+    from referee.store.record_lookup import load_record
+    from referee.tools.rerun import ChangedMove, choose_seat, rerun_seat
+    from referee.tournament.single_match import SingleMatch, find_players
+
+    changes = []
+
+    def show(change: ChangedMove) -> None:
+        changes.append(change)
+        click.echo(f"Step {change.step}: it answers {change.answered}; the record has {change.recorded}")
+
+    record = load_record(path, match_id)
+    (player,) = find_players([bot], notify)
+    number, config = choose_seat(record.result, seat, player.name), record.scheduled.config
+    warn_if_unsandboxed(config.limits, notify)
+    single = SingleMatch(config, traffic, echo_log)
+    if violation := run_to_completion(rerun_seat(single, record, number, player, show)):
+        click.echo(printable(f"Seat {number} faults, {violation.reason}: {violation.detail}"))
+        return 1
+    click.echo(f"Seat {number} answered every turn" + ("." if changes else " as in the record."))
+    return 0

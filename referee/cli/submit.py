@@ -1,0 +1,26 @@
+"""`referee submit`."""
+
+from typing import Any
+
+import click
+
+from referee.cli.flags import arena_client, client_flags
+from referee.inputs.text import printable
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@client_flags("--to")
+def submit(folder: str, **flags: Any) -> int:
+    """Send the bot in DIR, or a new version of it, to an arena. Exits with 1 if it fails the check."""
+    from referee.arena.client.calls import submit_bot
+    from referee.tools.check_steps import describe_step
+
+    accepted = submit_bot(
+        arena_client(flags), folder, lambda number, step: click.echo(describe_step(number, step))
+    )
+    if accepted is None:
+        click.echo("Refused. Any previous version plays on.")
+        return 1
+    click.echo(printable(f"Accepted: {accepted.bot} plays as version {accepted.version}."))
+    return 0

@@ -1,0 +1,27 @@
+"""`referee verify`."""
+
+from pathlib import Path
+
+import click
+
+from referee.cli.flags import PATH
+from referee.inputs.text import count, printable
+
+
+@click.command()
+@click.argument("path", type=PATH)
+def verify(path: Path) -> int:
+    """Check a record or a results folder, by replaying its matches through the rules.
+
+    Exits with 1 if a move, a roll or a score is not what the seed and the rules give.
+    """
+    from referee.match.replay import MismatchError
+    from referee.report.verify_outputs import verify_path
+
+    try:
+        verified = verify_path(path)
+    except MismatchError as mismatch:
+        click.echo(printable(f"{path}: FAILED: {mismatch}"))
+        return 1
+    click.echo(printable(f"{path}: verified {count(verified, 'match', 'matches')}"))
+    return 0

@@ -1,0 +1,1 @@
+"""What every game has in common: the contract that it implements, and the list of installed games."""

@@ -1,0 +1,59 @@
+"""The settings that a match is played under, and how they are stored."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from typing import Self
+
+from referee.game.contract import Json, Rules
+from referee.game.registry import stored_rules
+from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
+from referee.match.limits import LIMITS_ENCODING, Limits
+
+_KNOWN_KEYS = ("game", "rules_version", "seats", "options", "clock", "tolerated_faults", "limits")
+
+
+@dataclass(frozen=True, eq=False)
+class MatchConfig:
+    """The rules, the time control and the limits, which all the matches of a tournament share."""
+
+    rules: Rules
+    clock: TimeControl = field(default_factory=TimeControl)
+    tolerated_faults: int = 0
+    limits: Limits = field(default_factory=Limits)
+    unknown_settings: Json = field(default_factory=dict)
+    """Settings that a later release stored. They mean nothing here, but they are part of the match's id."""
+
+    def to_json(self) -> Json:
+        unknown = self.unknown_settings
+        return {
+            **unknown,
+            "game": self.rules.name,
+            "rules_version": self.rules.version,
+            "seats": self.rules.seats,
+            "options": self.rules.stored_options,
+            "clock": TIME_CONTROL_ENCODING.encode(self.clock) | unknown.get("clock", {}),
+            "tolerated_faults": self.tolerated_faults,
+            "limits": LIMITS_ENCODING.encode(self.limits) | unknown.get("limits", {}),
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        """Raises `InputError` if this referee does not have the rules that `data` names."""
+        rules = stored_rules(data["game"], data["rules_version"], data["options"], data["seats"])
+        unknown = {name: value for name, value in data.items() if name not in _KNOWN_KEYS}
+        unknown["clock"] = TIME_CONTROL_ENCODING.unknown_keys(data["clock"])
+        unknown["limits"] = LIMITS_ENCODING.unknown_keys(data["limits"])
+        return cls(
+            rules,
+            TIME_CONTROL_ENCODING.decode(data["clock"]),
+            int(data["tolerated_faults"]),
+            LIMITS_ENCODING.decode(data["limits"]),
+            unknown,
+        )
+
+    @cached_property
+    def digest(self) -> bytes:
+        """A hash of all the settings."""
+        return blake2b(json.dumps(self.to_json(), sort_keys=True).encode(), digest_size=32).digest()

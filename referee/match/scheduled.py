@@ -1,0 +1,56 @@
+"""A match that is due to be played, and the key that identifies it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from typing import NamedTuple
+
+from referee.match.config import MatchConfig
+
+ID_BYTES = 6
+
+
+class BotId(NamedTuple):
+    """One version of one bot."""
+
+    name: str
+    hash: str
+    """The hash of the bot's files, or a built-in bot's version."""
+
+    def to_json(self) -> list[str]:
+        return [self.name, self.hash]
+
+    @classmethod
+    def from_json(cls, data: list[str]) -> "BotId":
+        name, content_hash, *_ = data
+        if not (isinstance(name, str) and isinstance(content_hash, str)):
+            raise ValueError("a bot's name and hash must be text")
+        return cls(name, content_hash)
+
+
+@dataclass(frozen=True)
+class ScheduledMatch:
+    """Everything that is decided before a match is played."""
+
+    config: MatchConfig
+    deal: int
+    seed: bytes
+    """The deal's own seed, which tells nothing about other deals."""
+    bots: tuple[BotId, ...]
+    """The bot in each seat."""
+
+    @cached_property
+    def key(self) -> bytes:
+        """A hash of the settings, the dice and the bots. A stored match with this key is not played again."""
+        bots = json.dumps([bot.to_json() for bot in self.bots])
+        return blake2b(self.config.digest + self.seed + bots.encode(), digest_size=16).digest()
+
+    @property
+    def id(self) -> str:
+        return match_id(self.key)
+
+
+def match_id(key: bytes) -> str:
+    """The short form of a key, which people read and type."""
+    return key[:ID_BYTES].hex()

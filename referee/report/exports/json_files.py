@@ -1,0 +1,35 @@
+"""`results.json`, `matches.jsonl` and `dice.json`."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+
+from referee.match.record import Result
+from referee.report.files import replacing, write_text
+from referee.store.tournament_state import TournamentState
+from referee.tournament.results import Results
+from referee.tournament.tabulate import dice_document
+
+RESULTS, MATCHES, DICE = "results.json", "matches.jsonl", "dice.json"
+
+
+def write_dice(folder: Path, state: TournamentState) -> None:
+    write_text(folder / DICE, json.dumps(dice_document(state), indent=1) + "\n")
+
+
+def results_json(results: Results) -> str:
+    return results.model_dump_json(indent=1) + "\n"
+
+
+def write_results(folder: Path, results: Results) -> None:
+    write_text(folder / RESULTS, results_json(results))
+
+
+@contextmanager
+def writing_matches(folder: Path) -> Iterator[Callable[[Result], object]]:
+    """Yields a function that adds one match's line."""
+    with replacing(folder / MATCHES) as draft, draft.open("wb") as file:
+        yield lambda result: file.write(orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE))

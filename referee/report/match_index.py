@@ -1,0 +1,62 @@
+"""What the pages need of the matches, gathered in one pass and bounded however many there are."""
+
+import bisect
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import orjson
+
+from referee.match.faults import Fault
+from referee.match.record import Result
+
+MOST_LISTED = 10_000
+MOST_FAULTS = 20
+TIME_STEPS_MS = (1, 3, 10, 30, 100, 300, 1000, 3000)
+
+
+class MatchFault(NamedTuple):
+    match: str
+    fault: Fault
+
+
+class MatchIndex:
+    def __init__(self, scheduled: int, replays: int) -> None:
+        self.listed: list[bytes] = []
+        """Rows of the match list, as JSON. Of more than `MOST_LISTED` matches, an even sample."""
+        self.faults: defaultdict[str, list[MatchFault]] = defaultdict(list)
+        self.longest: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        """For each bot, how many matches had their longest answer below each of `TIME_STEPS_MS`."""
+        self._scheduled = max(scheduled, 1)
+        self._replays = replays
+        self._seen = self._sampled = 0
+        self._firsts: dict[object, str] = {}
+        self._sample: list[str] = []
+
+    def add(self, result: Result) -> None:
+        self._seen += 1
+        noted = False
+        for fault in result.faults:
+            bot = result.bots[fault.seat - 1]
+            if len(self.faults[bot]) < MOST_FAULTS:
+                self.faults[bot].append(MatchFault(result.id, fault))
+                self._firsts.setdefault((bot, fault.reason), result.id)
+                noted = True
+        for bot, thinking in zip(result.bots, result.thinking, strict=True):
+            self.longest[bot][bisect.bisect(TIME_STEPS_MS, thinking.longest_ms)] += 1
+            noted |= self._firsts.setdefault(bot, result.id) == result.id
+        if self._sampled * self._scheduled < self._seen * MOST_LISTED:
+            self._sampled += 1
+            if len(self._sample) * self._scheduled < self._seen * self._replays:
+                self._sample.append(result.id)
+        elif not noted:
+            return
+        faults = [(fault.seat, fault.reason) for fault in result.faults]
+        row = orjson.dumps(
+            (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)
+        )
+        self.listed.append(bytes(memoryview(row)))  # a copy, without the spare room of the writer's buffer
+
+    def replays(self) -> list[str]:
+        """By priority: each bot's first match and first fault of each kind, then an even sample."""
+        spread = sorted(self._sample)  # ids are random, so any first part of this is spread evenly too
+        return list(dict.fromkeys([*self._firsts.values(), *spread]))[: self._replays]

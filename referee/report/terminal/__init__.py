@@ -1,0 +1,1 @@
+"""What the commands print: matches, standings, comparisons and progress."""

@@ -1,0 +1,87 @@
+"""A tournament's results, for the terminal."""
+
+from collections.abc import Callable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from referee.games import GAMES
+from referee.inputs.text import count, printable
+from referee.report.figures import share, with_margin
+from referee.report.terminal.matches import show_title
+from referee.tournament.entries import describe_excluded_bot
+from referee.tournament.results import Results, Row
+
+_MOST_HEAD_TO_HEAD = 8
+
+Column = tuple[str, Callable[[Row], object]]
+
+
+def show_standings(console: Console, results: Results) -> None:
+    played = count(results.matches, "match", "matches")
+    extent = played if results.complete else f"{played} so far"
+    heading = f"{printable(results.name)}: {GAMES[results.game].label}, {results.seats} seats, {extent}"
+    console.print("\n" + heading, style="bold")
+    rows, timings = results.standings, results.timings
+    columns: list[Column] = (
+        [("Points", lambda row: f"{row.points:.4g}")] if rows and rows[0].points is not None else []
+    )
+    columns += [
+        ("Matches", lambda row: row.matches),
+        ("Score", lambda row: f"{row.score:.1%}"),
+        (
+            "Rating",
+            _rating,
+        ),
+        ("Faults", lambda row: row.faults),
+        ("Mean/max ms", lambda row: f"{timings[row.bot].mean_ms:.1f}/{timings[row.bot].max_ms:.0f}"),
+    ]
+    _print_table(console, rows, columns)
+    if any(row.separated_from_next is False for row in rows):
+        console.print("~ not really separated from the next bot", style="dim")
+    if any(row.could_know_deals for row in rows):
+        console.print("* entered or changed after the deals were published; see --fresh-deals", style="dim")
+    if tallies := list(dict.fromkeys(tally for row in rows for tally in row.totals)):
+        _print_table(console, rows, [column for tally in tallies for column in _role_columns(tally)])
+    if 2 < len(rows) <= _MOST_HEAD_TO_HEAD:
+        _print_table(console, rows, [_against(results, place, rival) for place, rival in enumerate(rows, 1)])
+    for title, holders in results.titles.items():
+        show_title(console, title, [printable(holder) for holder in holders])
+    for excluded_bot in results.not_entered:
+        console.print(describe_excluded_bot(excluded_bot), style="red", soft_wrap=True)
+
+
+def _rating(row: Row) -> str:
+    mark = "~" if row.separated_from_next is False else " "
+    return with_margin(row.rating, row.interval) + mark
+
+
+def _role_columns(role: str) -> list[Column]:
+    def strength(row: Row) -> str:
+        return with_margin(row.roles[role].value, row.roles[role].interval, 2) if role in row.roles else ""
+
+    return [
+        (f"{role.title()}\ntotal", lambda row: row.totals.get(role, 0)),
+        (f"{role.title()}\nstrength", strength),
+    ]
+
+
+def _against(results: Results, place: int, rival: Row) -> Column:
+    def cell(row: Row) -> str:
+        counts = results.head_to_head[row.bot].get(rival.bot)
+        return f"{share(counts):.0%}" if counts else ""
+
+    return f"v {printable(rival.bot)[:7]}" if len(results.standings) < 6 else f"v {place}", cell
+
+
+def _print_table(console: Console, rows: list[Row], columns: list[Column]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("#", justify="right")
+    table.add_column("Bot", overflow="fold")
+    for heading, _ in columns:
+        table.add_column(heading, justify="right", no_wrap=True)
+    for row in rows:
+        name = printable(row.bot) + (" *" if row.could_know_deals else "")
+        table.add_row(str(row.rank), name, *(str(cell(row)) for _, cell in columns))
+    console.print(table)

@@ -1,0 +1,112 @@
+"""`referee verify`: checks a record, or a results folder's store and the files that were made from it."""
+
+import csv
+import json
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from referee.game.contract import Json
+from referee.inputs.text_files import decode
+from referee.match.replay import MismatchError, is_part_of
+from referee.report.exports.json_files import DICE, MATCHES, RESULTS
+from referee.report.exports.tables import STANDINGS_CSV, standings_csv
+from referee.store.database import DATABASE
+from referee.store.opening import open_store
+from referee.store.record_lookup import read_record_file
+from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.results import Results
+from referee.tournament.tabulate import dice_document, tabulate
+from referee.tournament.verify import verify_store
+
+_SETTINGS = ("options", "clock", "limits")
+_CSV_COLUMNS = {"rank", "bot", "matches", "score"}
+
+
+def verify_path(path: Path) -> int:
+    """Returns the number of matches. Raises `MismatchError` at the first thing that is not right."""
+    if not (path.is_dir() or path.name == DATABASE):
+        read_record_file(path)
+        return 1
+    with open_store(path if path.is_dir() else path.parent) as store, store.snapshot():
+        try:
+            return _verify_folder(store)
+        except MismatchError as error:
+            mismatch = error  # raised below, or it would be reported as damage to the store
+    raise mismatch
+
+
+def _verify_folder(store: Store) -> int:
+    """An earlier release may have written fewer keys and a later one more. Both leave a file true."""
+    verified, state = verify_store(store), TournamentState.load(store)
+    stale = "" if state.complete else " (the run was cut short: `referee report` brings the files up to date)"
+    if (path := store.folder / MATCHES).exists():
+        for number, (published, result) in enumerate(zip_longest(_json_lines(path), store.results()), 1):
+            if result is None or not is_part_of(result.to_json(), published):
+                raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
+    if (path := store.folder / DICE).exists():
+        published = _parse_object(path.read_bytes(), path)
+        for key, value in dice_document(state).items():
+            if published.get(key) != value:
+                raise MismatchError(f"{DICE}: {key} is not what the stored matches give{stale}")
+    results = tabulate(store)
+    if (path := store.folder / RESULTS).exists() and (wrong := _wrong_key(path, results)):
+        raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give{stale}")
+    if (path := store.folder / STANDINGS_CSV).exists() and not _csv_agrees(path, results):
+        raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
+    return verified
+
+
+def _wrong_key(path: Path, due: Results) -> str | None:
+    data = _parse_object(path.read_bytes(), path)
+    data.pop("referee_version", None)  # it names the release that wrote the file
+    for key in _SETTINGS:
+        if not is_part_of(getattr(due, key), data.get(key)):
+            return key
+        data[key] = getattr(due, key)
+    try:
+        published = Results.model_validate(data)
+    except ValidationError as error:
+        return str(error.errors()[0]["loc"][0])
+    written = (key for key in Results.model_fields if key in published.model_fields_set)
+    return next((key for key in written if not _agrees(getattr(published, key), getattr(due, key))), None)
+
+
+def _agrees(published: Any, due: Any) -> bool:
+    """Whether two parts of `Results` are equal, in the fields that the published one has."""
+    if isinstance(published, BaseModel):
+        return all(_agrees(getattr(published, key), getattr(due, key)) for key in published.model_fields_set)
+    if isinstance(published, dict):
+        return published.keys() == due.keys() and all(_agrees(published[key], due[key]) for key in due)
+    if isinstance(published, list):
+        return len(published) == len(due) and all(map(_agrees, published, due))
+    return bool(published == due)
+
+
+def _csv_agrees(path: Path, results: Results) -> bool:
+    due = list(csv.DictReader(standings_csv(results).splitlines()))
+    published = list(csv.DictReader(decode(path.read_bytes()).splitlines()))
+    return len(published) == len(due) and all(
+        row.keys() >= _CSV_COLUMNS
+        and all(row[column] == due_row[column] for column in row.keys() & due_row.keys())
+        for row, due_row in zip(published, due, strict=True)
+    )
+
+
+def _json_lines(path: Path) -> Iterator[Json]:
+    with path.open("rb") as file:
+        yield from (_parse_object(line, path) for line in file if line.strip())
+
+
+def _parse_object(data: bytes, path: Path) -> Json:
+    try:
+        parsed = json.loads(data)
+    except (ValueError, RecursionError):
+        raise MismatchError(f"{path.name} is not valid JSON") from None
+    if not isinstance(parsed, dict):
+        raise MismatchError(f"{path.name} does not hold a JSON object")
+    return parsed

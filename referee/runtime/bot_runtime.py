@@ -1,0 +1,110 @@
+"""What the bots of one referee process share: the service, the stopwatch, the census and the warden."""
+
+import asyncio
+import secrets
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import AsyncExitStack
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from referee.build.cache import cache_folder
+from referee.game.contract import Json
+from referee.inputs.errors import InputError
+from referee.match.limits import Limits
+from referee.runtime.processes import orphan_reaper
+from referee.runtime.processes.monitor import ProcessMonitor
+from referee.runtime.sandbox import this_system
+from referee.runtime.stopwatch import Stopwatch
+from referee.runtime.transports.pending_connections import PendingConnections
+
+_SOCKET_PATH_LENGTH = 100  # the kernel's limit is 107 on Linux and 103 on macOS
+
+
+class BotRuntime:
+    def __init__(self, secret_paths: Iterable[Path] = ()) -> None:
+        self.system = this_system()
+        self.secrets = {path.resolve() for path in (*secret_paths, Path(), cache_folder())}
+        """What a sandbox must hide even if it lies among the system's programs."""
+        self.stopwatch = Stopwatch()
+        self.pending_connections = PendingConnections()
+        self.monitor = ProcessMonitor()
+        self._cpu_affinity = self.system.cpu_affinity()
+        self._mark = secrets.token_hex(8)
+        self._marks = count(1)
+        self._address: asyncio.Task[str] | None = None
+        self._exit = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        # A sandbox has no loopback to share, so a path that suits a socket is worth leaving TMPDIR for.
+        places = (tempfile.gettempdir(), "/tmp")
+        place = next((p for p in places if _suits_a_socket(Path(p, "referee-12345678", "socket"))), None)
+        self.folder = Path(tempfile.mkdtemp(prefix="referee-", dir=place)).resolve()
+        self.socket = self.folder / "socket"
+        guard = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", orphan_reaper.__file__, self._mark, self.folder),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._exit.push_async_callback(guard.communicate, b"\n")
+        for chore in self.stopwatch.run(), self.monitor.run(self.stopwatch):
+            self._exit.callback(asyncio.create_task(chore).cancel)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exit.aclose()
+
+    def new_process_tag(self) -> str:
+        return f"{self._mark}-{next(self._marks)}."
+
+    def share_one_core(self, wanted: bool) -> None:
+        """For this process and all of its bots."""
+        if wanted != self._cpu_affinity.is_pinned:
+            (self._cpu_affinity.pin if wanted else self._cpu_affinity.unpin)(self.monitor.members())
+
+    def sandboxes(self, limits: Limits) -> bool:
+        return limits.sandbox != "off" and sandbox_warning(limits) is None
+
+    def containment(self, limits: Limits) -> Json:
+        return limits.in_force(self.sandboxes(limits), self.system.limits_files)
+
+    async def address(self) -> str:
+        """Where the service listens. It starts with the first bot that needs it."""
+        self._address = self._address or asyncio.create_task(self._serve())
+        return await asyncio.shield(self._address)
+
+    async def _serve(self) -> str:
+        from referee.runtime.transports.grpc_service import (  # stdio bots need not wait for gRPC
+            play_handler,
+            start_server,
+        )
+
+        server, address = await start_server(
+            f"unix:{self.socket}" if _suits_a_socket(self.socket) else "127.0.0.1:0",
+            [play_handler(self.pending_connections.claim)],
+        )
+        self._exit.push_async_callback(server.stop, None)
+        return address
+
+
+def warn_if_unsandboxed(limits: Limits, notify: Callable[[str], None]) -> None:
+    if warning := sandbox_warning(limits):
+        notify(warning)
+
+
+def sandbox_warning(limits: Limits) -> str | None:
+    """What to say, once, if bots will run without the sandbox that they were meant to have."""
+    if limits.sandbox == "off" or (problem := this_system().sandbox_problem()) is None:
+        return None
+    if limits.sandbox == "required":
+        raise InputError(f"sandbox: is required, but {problem}")
+    return f"No sandbox: {problem}. Bots run with your own rights."
+
+
+def _suits_a_socket(path: Path) -> bool:
+    return (
+        path.is_absolute() and len(bytes(path)) <= _SOCKET_PATH_LENGTH and path.as_uri() == f"file://{path}"
+    )

@@ -1,0 +1,53 @@
+"""What spectators are told of a match in progress. It is made from the spectator's view and no other."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.game.contract import SPECTATOR, Json
+from referee.match.match import Match
+from referee.protocol.messages import VIEW_ENCODERS
+
+_PERIOD_S = 0.2
+_EVENTS_SHOWN = 4
+
+
+class LiveUpdate(NamedTuple):
+    """The present position of a match, with its last few events."""
+
+    id: str
+    bots: list[str]
+    view: Json
+    events: list[Json]
+
+    def to_json(self) -> Json:
+        return {"id": self.id, "bots": self.bots, "view": self.view, "events": self.events}
+
+
+class LiveUpdater:
+    """Reports on one match, a few times a second at most, and only when there is something new to see."""
+
+    def __init__(self, match: Match, show: Callable[[LiveUpdate], None]) -> None:
+        self._match = match
+        self._show = show
+        self._events_seen = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def report_soon(self) -> None:
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(_PERIOD_S, self.report_now)
+
+    def cancel(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def report_now(self) -> None:
+        self.cancel()
+        view, events = self._match.observe(SPECTATOR, self._events_seen)
+        self._events_seen += len(events)
+        if events:
+            scheduled, game = self._match.scheduled, self._match.config.rules.name
+            encoder, bots = VIEW_ENCODERS[game], [bot.name for bot in scheduled.bots]
+            latest = [{game: encoder.event(event)} for event in events[-_EVENTS_SHOWN:]]
+            self._show(LiveUpdate(scheduled.id, bots, {game: encoder.view(view)}, latest))

@@ -1,0 +1,144 @@
+"""The match loop: it asks seats for their moves and gives the answers to a `Match`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from referee.game.contract import Json
+from referee.match.faults import Violation
+from referee.match.match import Match
+from referee.match.record import LogEntry, Record
+from referee.match.scheduled import ScheduledMatch
+from referee.protocol.messages import SeatMessages
+from referee.runtime.live_updates import LiveUpdate, LiveUpdater
+from referee.runtime.seats.seat import Seat
+
+EXIT_GRACE_S = 2.0
+_FORFEIT_GRACE_S = 0.3
+
+
+@asynccontextmanager
+async def stopping(seats: Sequence[Seat]) -> AsyncIterator[Sequence[Seat]]:
+    """Stops the seats on the way out, giving each the time to flush its log."""
+    try:
+        yield seats
+    finally:
+        await _stop_all(seats)
+
+
+async def _stop_all(seats: Iterable[Seat]) -> None:
+    await asyncio.gather(*(seat.stop(EXIT_GRACE_S) for seat in seats if not seat.outlives_block))
+
+
+async def play_block(
+    matches: Sequence[ScheduledMatch],
+    seats: Sequence[Seat],
+    containment: Json,
+    on_record: Callable[[Record], None],
+    on_live_update: Callable[[LiveUpdate], None] | None = None,
+) -> None:
+    """Play matches between the same seats, one after another, and then stop the seats."""
+    async with stopping(seats):
+        for scheduled in matches:
+            if not all(seat.can_play for seat in seats):
+                return
+            runner = MatchRunner(scheduled, seats, containment, on_live_update)
+            on_record(await runner.play(last=scheduled is matches[-1]))
+
+
+class MatchRunner:
+    """Plays one match. It starts any seat that is not running, and stops one that forfeits."""
+
+    def __init__(
+        self,
+        scheduled: ScheduledMatch,
+        seats: Sequence[Seat],
+        containment: Json,
+        on_live_update: Callable[[LiveUpdate], None] | None = None,
+    ) -> None:
+        """`containment` says, for the record, which sandbox and limits are in force."""
+        self.match = Match(scheduled)
+        self._seats = dict(enumerate(seats, 1))
+        self._containment = containment
+        self._live = LiveUpdater(self.match, on_live_update) if on_live_update else None
+        self._seat_messages: dict[int, SeatMessages] = {}
+        self._logs: list[LogEntry] = []
+
+    async def play(self, last: bool = False) -> Record:
+        """After the `last` match the seats are stopped, so that all that they logged is in its record."""
+        match = self.match
+        for seat in self._seats.values():
+            seat.log.renew()
+        try:
+            await self._play_turns()
+        finally:
+            if self._live:
+                self._live.cancel()
+        if self._live:
+            self._live.report_now()
+        record = match.record(self._containment)
+        for number, messages in self._seat_messages.items():
+            self._seats[number].tell(messages.match_end(record.result))
+        if last:
+            await _stop_all(self._seats.values())
+        for number in self._seats:
+            self._keep_log(number, len(match.history))
+        return replace(record, logs=tuple(self._logs))
+
+    async def _play_turns(self) -> None:
+        match = self.match
+        silent_since_last_match = {number for number, seat in self._seats.items() if seat.connection}
+        await self._start_seats(list(self._seats))
+        while number := match.advance():
+            seat = self._seats[number]
+            if seat.connection is None:
+                await self._start_seats([number])
+                continue
+            if self._live:
+                self._live.report_soon()
+            reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
+            violation = reply if isinstance(reply, Violation) else match.check_answer(reply, ms)
+            if violation:
+                violation = await seat.explain(violation)
+                if violation.is_clean_exit and number in silent_since_last_match:
+                    # The bot exited after its last match, so it is started again. A fault here would
+                    # depend on how the schedule happens to be cut into blocks.
+                    await seat.stop(0)
+                else:
+                    await self._fault(number, violation, ms)
+            else:
+                self._keep_log(number, len(match.history))
+                match.answer(str(reply), ms)
+            silent_since_last_match.discard(number)
+
+    async def _start_seats(self, numbers: list[int]) -> None:
+        """All say hello before any is told of the match, so that no start-up competes with a move."""
+        match, start_ms = self.match, self.match.config.clock.start_ms
+        while idle := [
+            n for n in numbers if self._seats[n].connection is None and not match.has_forfeited(n)
+        ]:
+            try:
+                async with asyncio.TaskGroup() as group:
+                    starts = [group.create_task(self._seats[n].start(start_ms)) for n in idle]
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
+            for number, start in zip(idle, starts, strict=True):
+                if violation := start.result():
+                    self._keep_log(number, len(match.history))
+                    match.fault_start(number, violation)
+        for number in numbers:
+            self._seat_messages[number] = SeatMessages(match, number)
+            self._seats[number].tell(self._seat_messages[number].match_start())
+
+    async def _fault(self, number: int, violation: Violation, ms: float) -> None:
+        seat = self._seats[number]
+        fault = self.match.fault_answer(violation, ms)
+        seat.tell(self._seat_messages[number].fault(fault))
+        if fault.forfeit or (seat.connection and seat.connection.inbox.is_closed):
+            await seat.stop(_FORFEIT_GRACE_S)
+        self._keep_log(number, fault.step)
+
+    def _keep_log(self, number: int, step: int) -> None:
+        if text := self._seats[number].log.take():
+            self._logs.append(LogEntry(step, number, text))

@@ -1,0 +1,170 @@
+"""One running command: its output, its end, and how to make it end."""
+
+import asyncio
+import errno
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from referee.inputs.errors import MachineError
+from referee.match.faults import FaultCode, Violation
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.processes.log import Log
+from referee.runtime.processes.monitor import ProcessTree
+from referee.runtime.processes.orphan_reaper import PROCESS_TAG, kill_group
+from referee.runtime.processes.pipes import DirectPipes
+from referee.runtime.sandbox.portable import Launch
+
+_TERM_GRACE_S = 0.3
+_MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
+_SIGNALLED = 128  # added to a signal's number by the sandbox, as by a shell
+
+
+class Process(asyncio.SubprocessProtocol):
+    """One running command, with all the processes that it starts."""
+
+    def __init__(
+        self,
+        runtime: BotRuntime,
+        launch: Launch,
+        on_output: Callable[[bytes], None] | None = None,
+        on_exit: Callable[[], object] = lambda: None,
+        echo: Callable[[str], object] | None = None,
+    ) -> None:
+        """`on_output` is given standard output, and empty bytes at its end. Without it, output is logged."""
+        self._runtime = runtime
+        self._launch = launch
+        self._direct: DirectPipes | None = None
+        self._exited = asyncio.Event()
+        self._drained = asyncio.Event()
+        self.tree = ProcessTree(runtime.new_process_tag(), launch.limits, self._kill_for_limit)
+        self.log = Log(launch.limits.log_kb << 10, f"{launch.folder}{os.sep}", echo, self.poll_output)
+        self.exceeded_limit: Violation | None = None
+        """The limit that it was killed for."""
+        self._on_exit = on_exit
+        self._on_output = on_output or self.log.write
+
+    async def start(self) -> None:
+        """Raises `OSError` if the command is at fault."""
+        runtime, launch = self._runtime, self._launch
+        runtime.share_one_core(False)  # or the new process would count one core, and keep to it
+        launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.mark})
+        self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
+        if runtime.sandboxes(launch.limits):
+            command, environment, self._start_marker = runtime.system.sandboxed(launch, runtime.secrets)
+        else:
+            command, environment, self._start_marker = runtime.system.unconfined(launch, self._scratch)
+        try:
+            # A session of its own keeps Ctrl-C for the referee, which then stops bots in good order.
+            self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
+                lambda: self, *command, cwd=launch.folder, env=environment, start_new_session=True
+            )
+        except OSError as error:
+            if error.errno in _MACHINE_ERRORS:
+                raise MachineError(f"cannot start a process: {error.strerror}") from None
+            raise
+        runtime.monitor.add(self.tree, self._transport.get_pid())
+        stdin = self._transport.get_pipe_transport(0)
+        assert isinstance(stdin, asyncio.WriteTransport)
+        self.stdin = stdin
+
+    def read_directly(self) -> None:
+        """Take its pipes over from asyncio, where the system allows, so that `poll_output` can read them."""
+        if self._runtime.system.polls_pipes:
+            pipes: list[Any] = [self._transport.get_pipe_transport(fd) for fd in (2, 1)]
+            self._direct = DirectPipes(
+                [(pipes[0], partial(self.pipe_data_received, 2)), (pipes[1], self._on_output)]
+            )
+
+    def poll_output(self, most_ms: int = 0) -> None:
+        """Read any output that comes within that time, blocking the event loop meanwhile."""
+        if self._direct:
+            self._direct.pull(most_ms)
+
+    @property
+    def status(self) -> int | None:
+        return self._transport.get_returncode()
+
+    def how_it_ended(self) -> Violation:
+        """Raises `MachineError` if the command was never reached."""
+        if self._start_marker:
+            raise MachineError(f"the sandbox failed: {self.log.tail.strip()}")
+        status = self.status or 0
+        with suppress(ValueError):
+            name = signal.Signals(-status if status < 0 else status - _SIGNALLED).name
+            return Violation.of(FaultCode.KILLED, signal=name)
+        return Violation.of(FaultCode.EXITED, status=status)
+
+    async def wait(self, seconds: float) -> bool:
+        """Whether it exits within that time."""
+        return await _within(self._exited, seconds)
+
+    async def stop(self, grace_s: float) -> None:
+        """Let it exit by itself for that long, then end it and all that it started."""
+        try:
+            if not await self.wait(grace_s):
+                self._runtime.monitor.look()
+                for member in self.tree.members.values():
+                    with suppress(psutil.Error):
+                        if member.name() != "bwrap":  # its end would be everyone's, at once
+                            member.terminate()
+                await self.wait(_TERM_GRACE_S)
+        finally:
+            self._kill()
+            if self._direct:
+                self._direct.close()
+            self._runtime.monitor.remove(self.tree)
+            await _within(self._drained, 1)
+            self._transport.close()
+            shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        if fd == 1:
+            self._on_output(data)
+            return
+        if self._start_marker and data.startswith(self._start_marker):
+            data, self._start_marker = data.removeprefix(self._start_marker), b""
+        self.log.write(data)
+
+    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
+        if fd == 1:
+            self._on_output(b"")
+
+    def process_exited(self) -> None:
+        self._exited.set()
+        self._on_exit()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._drained.set()
+
+    def _kill_for_limit(self, violation: Violation) -> None:
+        self.exceeded_limit = self.exceeded_limit or violation
+        self._kill()
+
+    def _kill(self) -> None:
+        kill_group(self._transport.get_pid())
+        killed: set[int] = set()
+        for _ in range(10):  # a process may fork between the look and the kill
+            self._runtime.monitor.look()
+            if not (left := self.tree.members.keys() - killed):
+                break
+            for pid in left:
+                with suppress(psutil.Error):
+                    self.tree.members[pid].kill()
+            killed |= left
+
+
+async def _within(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()

@@ -1,0 +1,51 @@
+"""A bot that is ready to start."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from referee.match.faults import FaultCode, Violation
+from referee.match.scheduled import BotId
+from referee.protocol.replies import Transport
+
+FOLDER = "bot"
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    identity: BotId
+    command: tuple[str, ...]
+    transport: Transport = "grpc"
+    environment: Mapping[str, str] = field(default_factory=dict)
+    built: Path | None = None
+    """Holds its built copy, as `FOLDER`. A built-in has none."""
+    readable: tuple[Path, ...] = ()
+
+
+def expand(command: Iterable[str]) -> tuple[str, ...]:
+    return tuple(word.replace("{python}", sys.executable) for word in command)
+
+
+def why_it_cannot_run(word: str, folder: Path) -> Violation | None:
+    """The usual reasons, which the system itself would report obscurely."""
+    if not os.path.dirname(word):  # noqa: PTH120
+        if shutil.which(word):
+            return None
+        is_own_file = (folder / word).exists()
+        code = FaultCode.PROGRAM_NEEDS_PATH if is_own_file else FaultCode.PROGRAM_NOT_INSTALLED
+        return Violation.of(code, program=word)
+    path = folder / word
+    if sys.platform == "win32":
+        return None
+    if not path.is_file():
+        return Violation.of(FaultCode.PROGRAM_MISSING, program=word)
+    if not os.access(path, os.X_OK):
+        return Violation.of(FaultCode.NOT_EXECUTABLE, program=word)
+    with path.open("rb") as file:
+        first_line = file.readline(300)
+    if first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+        return Violation.of(FaultCode.CRLF_SCRIPT, program=word)
+    return None

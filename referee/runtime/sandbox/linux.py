@@ -1,0 +1,79 @@
+"""What Linux adds: a sandbox, hard limits, and the time that a thread spent waiting for a core."""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from referee.match.limits import Limits
+from referee.runtime.processes.cpu_affinity import LinuxCpuAffinity
+from referee.runtime.sandbox import bubblewrap
+from referee.runtime.sandbox.portable import Invocation, Launch, System
+
+_MOST_THREADS = 4096
+
+
+class Linux(System):
+    polls_pipes = True
+
+    def __init__(self) -> None:
+        self._prlimit = shutil.which("prlimit")
+        self.limits_files = self._prlimit is not None
+
+    def sandbox_problem(self) -> str | None:
+        return self._problem
+
+    def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
+        # Set inside the sandbox, the limit counts its own threads and not all of the user's.
+        return bubblewrap.wrap(self._limited(launch, nproc=_MOST_THREADS), launch.command[0], secrets)
+
+    def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
+        return super().unconfined(self._limited(launch), scratch)
+
+    def cpu_affinity(self) -> LinuxCpuAffinity:
+        return LinuxCpuAffinity()
+
+    def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
+        waits = {}
+        for pid in pids:
+            with suppress(OSError, IndexError):
+                for thread in os.scandir(f"/proc/{pid}/task"):
+                    waits[int(thread.name)] = int(Path(thread, "schedstat").read_bytes().split()[1]) / 1e6
+        return waits
+
+    def _limited(self, launch: Launch, **more: int) -> Launch:
+        if self._prlimit is None:
+            return launch
+        limits = launch.limits
+        # The data limit is a backstop for between two looks at the memory in use. It is loose because it
+        # also counts what is only reserved, such as threads' stacks. RLIMIT_AS would stop Java and Go.
+        wanted = {
+            "data": (2 * limits.memory_mb + 4096) << 20,
+            "fsize": limits.file_mb << 20,
+            "core": 0,
+            **more,
+        }
+        flags = []
+        for name, most in wanted.items():
+            _, inherited = resource.getrlimit(getattr(resource, f"RLIMIT_{name.upper()}"))
+            flags.append(f"--{name}={most if inherited == resource.RLIM_INFINITY else min(most, inherited)}")
+        return replace(launch, command=(self._prlimit, *flags, "--", *launch.command))
+
+    @cached_property
+    def _problem(self) -> str | None:
+        """Found by trying, since many systems have bubblewrap and forbid it."""
+        if shutil.which("bwrap") is None:
+            return "bubblewrap (bwrap) is not installed"
+        command, environment, _ = self.sandboxed(
+            Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits()), ()
+        )
+        trial = subprocess.run(
+            command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
+        )
+        return f"bubblewrap does not work here ({trial.stderr.strip()[:200]})" if trial.returncode else None

@@ -1,0 +1,70 @@
+"""What any system can do for a bot's process, which is little more than to start it."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.match.limits import Limits
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A command, and all that it should be able to reach."""
+
+    command: tuple[str, ...]
+    folder: Path
+    limits: Limits
+    environment: Mapping[str, str] = field(default_factory=dict)
+    readable: tuple[Path, ...] = ()
+    writable: tuple[Path, ...] = ()
+    network: bool = False
+
+
+class Invocation(NamedTuple):
+    command: list[str]
+    environment: dict[str, str]
+    start_marker: bytes = b""
+    """Comes first on stderr once the command itself is reached. A failure before that is the machine's."""
+
+
+class CpuAffinity:
+    """Where processes cannot be kept on one core, none is ever formed."""
+
+    @property
+    def is_pinned(self) -> bool:
+        return False
+
+    def pin(self, pids: Iterable[int]) -> None:
+        pass
+
+    def unpin(self, pids: Iterable[int]) -> None:
+        pass
+
+
+class System:
+    limits_files = False
+    polls_pipes = False
+
+    def sandbox_problem(self) -> str | None:
+        """Why there is no sandbox, if there is none."""
+        return "bubblewrap exists on Linux only"
+
+    def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
+        raise OSError(self.sandbox_problem())
+
+    def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
+        temporary = dict.fromkeys(("REFEREE_SCRATCH", "TMPDIR", "TEMP", "TMP"), str(scratch))
+        # Windows would look for ./bot in the referee's own folder, and would not take npm for npm.cmd.
+        word, *rest = launch.command
+        program = shutil.which(str(launch.folder / word) if "/" in word else word) or word
+        return Invocation([program, *rest], {**os.environ, **temporary, **launch.environment})
+
+    def cpu_affinity(self) -> CpuAffinity:
+        return CpuAffinity()
+
+    def waits_ms(self, pids: Collection[int]) -> dict[int, float]:
+        """How long each thread of these processes has waited for a core, where the system can tell."""
+        return {}

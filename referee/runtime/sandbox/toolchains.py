@@ -1,0 +1,71 @@
+"""Where the interpreters and compilers are that a sandbox must hold, since many live in a home folder."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import referee
+
+_RUNTIMES = ("node", "java")
+_BUILD_TOOLS = ("npm", "go", "cargo", "javac", "g++", "make", "cmake")
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+
+
+class Toolchains(NamedTuple):
+    folders: tuple[Path, ...]
+    path: str
+
+
+def toolchains(named: str, building: bool) -> Toolchains:
+    """The usual ones, this Python with the SDK, and the one that is `named`."""
+    programs = [
+        program
+        for name in (named, *_RUNTIMES, *(_BUILD_TOOLS if building else ()))
+        if (program := _find(name))
+    ]
+    extra = [Path(folder) for folder in os.environ.get("REFEREE_TOOLS", "").split(os.pathsep) if folder]
+    folders = [*_python_folders(), *(folder for _, folder in programs), *extra]
+    bins = [
+        Path(sys.executable).parent,
+        *(folder / "bin" for folder in extra),
+        *(found for found, _ in programs),
+    ]
+    own_bins = [str(folder) for folder in bins if str(folder) not in _SYSTEM_PATH]
+    return Toolchains(
+        tuple(folder for folder in folders if not folder.is_relative_to("/usr")),
+        os.pathsep.join(dict.fromkeys([*own_bins, *_SYSTEM_PATH])),
+    )
+
+
+@cache
+def _python_folders() -> list[Path]:
+    folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages())]
+    for prefix in map(Path, {sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)}):
+        # Not the prefix itself, since a virtual environment may share its folder with a whole project.
+        folders += [prefix / part for part in ("bin", "lib", "lib64", "include", "pyvenv.cfg")]
+    return [*folders, Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else folders
+
+
+@cache
+def _find(name: str) -> tuple[Path, Path] | None:
+    """For a program on the PATH: the folder that runs it, and the one that holds all that it needs."""
+    found = None if os.sep in name else shutil.which(name)
+    if found is None or Path(found).parent.name == "shims":  # those need the user's own settings
+        return None
+    program = Path(found).resolve()
+    if program.with_name("rustup").exists():  # a stand-in, in a folder that also holds credentials
+        asked = subprocess.run(
+            [program.with_name("rustc"), "--print", "sysroot"], capture_output=True, text=True
+        )
+        program = Path(asked.stdout.strip(), "bin", name) if asked.returncode == 0 else program
+    prefix = program.parent.parent
+    if program.suffix == ".js":  # npm is a link to npm-cli.js, beside which lies another `npm`, for Windows
+        return Path(found).parent.resolve(), prefix
+    if program.parent.name != "bin" or Path.home().joinpath(".local").is_relative_to(prefix):
+        return program.parent, program
+    return program.parent, prefix

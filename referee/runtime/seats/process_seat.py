@@ -1,0 +1,152 @@
+"""A seat for a bot whose process the referee starts."""
+
+import asyncio
+import re
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from referee.match.faults import FaultCode, FaultReason, Violation
+from referee.match.limits import Limits
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.processes.process import Process
+from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
+from referee.runtime.sandbox.portable import Launch
+from referee.runtime.seats.seat import MessageListener, Seat, TimeDiscount
+from referee.runtime.transports.connection import Connection
+from referee.runtime.transports.inbox import CLOSED, Inbox
+from referee.runtime.transports.stdio import LineReader, StdioConnection
+
+# A process's last output and the news of its exit can arrive in either order, up to this far apart.
+_EXIT_DELAY_S = 0.1
+_CPU_TICK_MS = 10
+
+# An allocation that the system refuses never shows as memory in use. Only the bot's runtime can report it.
+_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory|memory allocation of|Cannot allocate memory")
+_GRPC_OVERSIZED = "message larger than max"
+
+
+class ProcessSeat(Seat):
+    """Starts a built bot, connects to it over its transport, and stops it again."""
+
+    def __init__(
+        self,
+        runtime: BotRuntime,
+        program: Program,
+        limits: Limits,
+        echo: Callable[[str], object] | None = None,
+        listener: MessageListener | None = None,
+    ) -> None:
+        """`echo` is shown the bot's log as it is written."""
+        super().__init__(listener)
+        self.process: Process | None = None
+        self._runtime = runtime
+        self._program = program
+        self._limits = limits
+        self._echo = echo
+        self._token = ""
+        self._private_copy: Path | None = None
+
+    async def open(self) -> Connection | Violation:
+        inbox = Inbox(self._runtime.stopwatch, self._limits.message_kb)
+        launch = await self._launch()
+        if violation := why_it_cannot_run(launch.command[0], launch.folder):
+            return violation
+        try:
+            if self._program.transport == "stdio":
+                return StdioConnection(
+                    inbox, await self._start_process(launch, inbox, LineReader(inbox).feed)
+                )
+            return await self._open_grpc(launch, inbox)
+        except OSError as error:
+            program = self._program.command[0]
+            return Violation.of(FaultCode.CANNOT_RUN, program=program, error=str(error.strerror))
+
+    async def start(self, start_ms: float) -> Violation | None:
+        violation = await super().start(start_ms)
+        if self.connection and self.process:
+            self.process.read_directly()
+        return violation
+
+    async def close(self, grace_s: float) -> None:
+        process, self.process = self.process, None
+        self._runtime.pending_connections.claim(self._token)  # so that nothing else can use the token
+        if process is not None:
+            await process.stop(grace_s)
+        if self._private_copy is not None:
+            shutil.rmtree(self._private_copy, ignore_errors=True)
+
+    async def explain(self, violation: Violation) -> Violation:
+        process = self.process
+        assert process is not None
+        exited = violation.reason is FaultReason.CRASH and await process.wait(10 * _EXIT_DELAY_S)
+        await asyncio.sleep(_EXIT_DELAY_S / 10)
+        tail = process.log.tail
+        if process.exceeded_limit:
+            violation = process.exceeded_limit
+        elif exited and _OUT_OF_MEMORY.search(tail):
+            violation = Violation.of(FaultCode.OUT_OF_MEMORY)
+        elif exited and _GRPC_OVERSIZED in tail:
+            violation = Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=self._limits.message_kb)
+        elif exited:
+            violation = process.how_it_ended()
+        return replace(violation, stderr=tail)
+
+    def start_discount(self) -> TimeDiscount:
+        """Time spent waiting for a core is not charged, but the CPU time that the bot used always is."""
+        assert self.process is not None
+        self._runtime.share_one_core(False)
+        tree, system = self.process.tree, self._runtime.system
+        waits_before, cpu_before_ms = system.waits_ms(tree.members), tree.cpu_ms()
+
+        def discount(ms: float) -> float:
+            waits = system.waits_ms(tree.members)
+            waited_ms = sum(wait - waits_before.get(thread, 0) for thread, wait in waits.items())
+            cpu_ms = tree.cpu_ms() - cpu_before_ms - _CPU_TICK_MS
+            return min(ms, max(ms - waited_ms, cpu_ms, 0))
+
+        return discount
+
+    async def _launch(self) -> Launch:
+        runtime, program = self._runtime, self._program
+        built = program.built
+        if built is not None and not runtime.sandboxes(self._limits):
+            # Without a sandbox the bot can write to its folder, and so remember dice. It gets a copy.
+            built = self._private_copy = Path(tempfile.mkdtemp(dir=runtime.folder))
+            await asyncio.to_thread(
+                shutil.copytree, str(program.built), built, symlinks=True, dirs_exist_ok=True
+            )
+        folder = built / FOLDER if built else Path(runtime.folder.anchor)
+        environment = {**program.environment, "REFEREE_TRANSPORT": program.transport}
+        return Launch(expand(program.command), folder, self._limits, environment, program.readable)
+
+    async def _open_grpc(self, launch: Launch, inbox: Inbox) -> Connection:
+        runtime = self._runtime
+        connection, self._token = runtime.pending_connections.expect(inbox)
+        variables = {"REFEREE_ADDRESS": await runtime.address(), "REFEREE_TOKEN": self._token}
+        launch = replace(
+            launch,
+            environment={**launch.environment, **variables},
+            readable=(*launch.readable, runtime.socket),
+        )
+        process = await self._start_process(launch, inbox, None)
+        process.stdin.close()
+        return connection
+
+    async def _start_process(
+        self, launch: Launch, inbox: Inbox, on_output: Callable[[bytes], None] | None
+    ) -> Process:
+        loop = asyncio.get_running_loop()
+        process = Process(
+            self._runtime,
+            launch,
+            on_output=on_output,
+            on_exit=lambda: loop.call_later(_EXIT_DELAY_S, inbox.deliver, CLOSED),
+            echo=self._echo,
+        )
+        self.log = process.log
+        await process.start()
+        self.process = process
+        return process

@@ -1,0 +1,174 @@
+"""The referee's side of the conversation with one player."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+
+from referee.game.contract import Json
+from referee.inputs.values import quote
+from referee.match.clock import SeatClock
+from referee.match.faults import FaultCode, FaultReason, Violation
+from referee.protocol.replies import Answer, Hello, Malformed, Reply
+from referee.runtime.processes.log import Log
+from referee.runtime.transports.connection import Connection
+from referee.runtime.transports.inbox import Disconnected, Inbox, Received
+
+# A late bot is waited for this much longer, so that its fault can say how late it was.
+OVERRUN_WAIT_MS = 250
+# Measuring how long a bot waited for a core takes time, so it starts only once a turn has lasted this long.
+_QUICK_ANSWER_MS = 4
+
+TimeDiscount = Callable[[float], float]
+"""A function from how long a turn has lasted to how much of that the player is charged."""
+MessageListener = Callable[[Json | Reply | Disconnected], None]
+
+
+class Seat(ABC):
+    """One player, as a running match sees it. A subclass says how to connect to that kind of player."""
+
+    most_stretch: float = 40
+    """However little of the time is charged, a turn lasts no more than this many times its limit."""
+
+    outlives_block = False
+    """Whether the player stays connected after its block of matches is over."""
+
+    def __init__(self, listener: MessageListener | None = None) -> None:
+        """`listener` is shown every message, in both directions."""
+        self.connection: Connection | None = None
+        """None while the player is not running."""
+        self.log = Log(0)
+        self._listener = listener
+        self._turn_id = 0
+        self._abandoned_turns: set[int] = set()
+        """The turns that have already cost a fault. A late answer to one of them is ignored."""
+
+    @abstractmethod
+    async def open(self) -> Connection | Violation:
+        """Start the player. Returns the connection on which its hello is due."""
+
+    async def close(self, grace_s: float) -> None:  # noqa: B027
+        """End what `open` began. The connection is already closed."""
+
+    async def explain(self, violation: Violation) -> Violation:
+        """The violation, with what is known of its cause added."""
+        return violation
+
+    def start_discount(self) -> TimeDiscount:
+        """Begin to measure the time that the player should not be charged for."""
+        return lambda ms: ms
+
+    @property
+    def can_play(self) -> bool:
+        """False once the player is gone for good."""
+        return True
+
+    async def start(self, start_ms: float) -> Violation | None:
+        """Start the player, and wait for its hello."""
+        connection = await self.open()
+        if isinstance(connection, Violation):
+            return connection
+        self.connection, self._turn_id, self._abandoned_turns = connection, 0, set()
+        received, _ = await self._receive(connection, connection.inbox.stopwatch.now_ms(), start_ms, start_ms)
+        match received and received.message:
+            case Hello():
+                return None
+            case Disconnected(violation) | Malformed(violation):
+                pass
+            case Answer():
+                violation = Violation.of(FaultCode.ANSWER_BEFORE_HELLO)
+            case _:
+                violation = Violation.of(FaultCode.NO_HELLO, allowed_ms=round(start_ms))
+        violation = await self.explain(violation)
+        await self.stop(0)
+        if violation.reason is FaultReason.CRASH:
+            detail = f"{violation.detail} before its hello"
+            return replace(violation, reason=FaultReason.NO_START, detail=detail)
+        return violation
+
+    async def stop(self, grace_s: float) -> None:
+        connection, self.connection = self.connection, None
+        if connection is not None:
+            connection.close()
+        await self.close(grace_s)
+
+    def tell(self, message: Json) -> None:
+        if self.connection is not None:
+            if self._listener:
+                self._listener(message)
+            self.connection.send(message)
+
+    async def ask(self, turn: Callable[[int], Json], clock: SeatClock) -> tuple[str | Violation, float]:
+        """Send the player a turn. Returns its move or its violation, and the time to charge."""
+        connection = self.connection
+        assert connection is not None
+        self._turn_id += 1
+        sent_too_early = len(connection.inbox.unread)
+        self.tell(turn(self._turn_id))
+        sent_ms, limit_ms = connection.inbox.stopwatch.now_ms(), clock.limit_ms
+        wait_ms = limit_ms + clock.time_control.margin_ms + OVERRUN_WAIT_MS
+        while True:
+            received, ms = await self._receive(connection, sent_ms, clock.free_ms, wait_ms)
+            if received is None:
+                self._abandoned_turns.add(self._turn_id)
+                return _no_answer(wait_ms, limit_ms), round(wait_ms, 1)
+            message = received.message
+            if isinstance(message, Answer) and message.id == self._turn_id and sent_too_early <= 0:
+                return message.move, ms
+            if not (isinstance(message, Answer) and message.id in self._abandoned_turns):
+                self._abandoned_turns.add(self._turn_id)
+                return self._violation_of(message), ms
+            self._abandoned_turns.remove(message.id)
+            sent_too_early -= 1
+
+    async def _receive(
+        self, connection: Connection, sent_ms: float, free_ms: float, wait_ms: float
+    ) -> tuple[Received | None, float]:
+        """The next message and the time to charge for it, or None once `wait_ms` have been charged.
+
+        An answer within `free_ms` costs the player nothing, so no discount is worked out for it.
+        """
+        inbox, discount = connection.inbox, None
+        received = connection.receive_at_once() or await inbox.receive(sent_ms + _QUICK_ANSWER_MS)
+        if received is None:
+            discount = self.start_discount()
+            received = await self._wait_for_slow_answer(inbox, sent_ms, wait_ms, discount)
+        if received is None:
+            return None, wait_ms
+        if self._listener:
+            self._listener(received.message)
+        ms = max(received.at_ms - sent_ms, 0.0)
+        if discount and ms > free_ms:
+            ms = discount(ms)
+        return received, round(ms, 1)
+
+    async def _wait_for_slow_answer(
+        self, inbox: Inbox, sent_ms: float, wait_ms: float, discount: TimeDiscount
+    ) -> Received | None:
+        """Each time that the wait runs out, it is extended by the time that was not the player's own."""
+        now_ms = inbox.stopwatch.now_ms()
+        charged_ms = now_ms - sent_ms
+        while True:
+            left_ms = max(wait_ms - charged_ms, _QUICK_ANSWER_MS)
+            if received := await inbox.receive(now_ms + left_ms):
+                return received
+            now_ms = inbox.stopwatch.now_ms()
+            elapsed_ms = now_ms - sent_ms
+            charged_ms = discount(elapsed_ms)
+            if charged_ms >= wait_ms or elapsed_ms > self.most_stretch * wait_ms:
+                return None
+
+    def _violation_of(self, message: Reply | Disconnected) -> Violation:
+        if isinstance(message, Disconnected | Malformed):
+            return message.violation
+        if isinstance(message, Hello):
+            return Violation.of(FaultCode.SECOND_HELLO)
+        if message.id == self._turn_id:
+            return Violation.of(FaultCode.OUT_OF_TURN, move=quote(message.move))
+        return Violation.of(FaultCode.WRONG_ID, move=quote(message.move), id=message.id, due_id=self._turn_id)
+
+
+def _no_answer(waited_ms: float, limit_ms: float) -> Violation:
+    overrun_ms = round(waited_ms - limit_ms, 1)
+    return Violation.of(
+        FaultCode.NO_ANSWER, overrun_ms, ms=round(waited_ms), allowed_ms=round(max(limit_ms, 0))
+    )

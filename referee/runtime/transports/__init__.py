@@ -1,0 +1,1 @@
+"""Transports: how messages travel between the referee and a bot, over gRPC or stdio."""

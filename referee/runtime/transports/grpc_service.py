@@ -1,0 +1,110 @@
+"""The gRPC service that bots connect to."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from referee.inputs.errors import InputError, MachineError
+from referee.match.faults import FaultCode, Violation
+from referee.protocol.protobuf import read_protobuf
+from referee.protocol.replies import Hello
+from referee.runtime.transports.grpc_connection import GrpcConnection
+from referee.runtime.transports.inbox import CLOSED, Disconnected
+from referee.v1.referee_pb2 import DESCRIPTOR
+
+SERVICE_NAME = DESCRIPTOR.services_by_name["RefereeService"].full_name
+_HELLO_S = 3600  # a bot may connect first and load afterwards
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's port
+    ("grpc.keepalive_time_ms", 60_000),  # which finds a remote bot that has vanished
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+_EOF: Any = grpc.aio.EOF
+
+
+def play_handler(admit: Callable[[str], GrpcConnection | None]) -> grpc.GenericRpcHandler:
+    """`Play`, on raw bytes: a message that does not parse must be its sender's fault, not a server error."""
+
+    async def play(_requests: object, context: Context) -> None:
+        try:
+            first = await asyncio.wait_for(context.read(), _HELLO_S)
+        except TimeoutError:
+            first = _EOF
+        hello = None if first is _EOF else read_protobuf(first)
+        if not isinstance(hello, Hello):
+            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the first message must be a hello")
+        try:
+            connection = admit(hello.token)
+        except InputError as refusal:
+            await context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
+        if connection is None:
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, used or revoked")
+        await _carry(connection, hello, context)
+
+    return grpc.method_handlers_generic_handler(
+        SERVICE_NAME, {"Play": grpc.stream_stream_rpc_method_handler(play)}
+    )
+
+
+async def _carry(connection: GrpcConnection, hello: Hello, context: Context) -> None:
+    """Moves messages between the stream and the connection, until either ends."""
+    inbox, outbox = connection.inbox, connection.outbox
+    too_long = Disconnected(Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=inbox.message_kb))
+
+    async def read() -> None:
+        # One lasting task, since a read that is cancelled loses the message that it was waiting for.
+        try:
+            while not inbox.is_closed and (data := await context.read()) is not _EOF:
+                inbox.deliver(too_long if len(data) > inbox.message_kb << 10 else read_protobuf(data))
+        except (grpc.aio.BaseError, asyncio.InvalidStateError):
+            pass
+        inbox.deliver(CLOSED)
+
+    inbox.deliver(hello)
+    reader = asyncio.create_task(read())
+    try:
+        while (data := await outbox.get()) is not None:
+            await context.write(data)
+    except (grpc.aio.BaseError, asyncio.InvalidStateError):
+        pass
+    finally:
+        inbox.deliver(CLOSED)
+        reader.cancel()
+
+
+async def start_server(
+    address: str,
+    handlers: list[grpc.GenericRpcHandler],
+    more: Mapping[str, Callable[[grpc.aio.Server], None]] | None = None,
+    credentials: grpc.ServerCredentials | None = None,
+) -> tuple[grpc.aio.Server, str]:
+    """Serve with health and reflection. Returns the address too, with the port that a port of 0 became.
+
+    `more` has, by their names, the functions that add other services.
+    """
+    server, more = grpc.aio.server(handlers=handlers, options=_OPTIONS), more or {}
+    for add in more.values():
+        add(server)
+    probe = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(probe, server)
+    for name in (SERVICE_NAME, *more):
+        await probe.set(name, health_pb2.HealthCheckResponse.SERVING)
+    reflection.enable_server_reflection(
+        [SERVICE_NAME, *more, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+    )
+    try:
+        port = (
+            server.add_secure_port(address, credentials) if credentials else server.add_insecure_port(address)
+        )
+    except RuntimeError:
+        raise MachineError(f"cannot listen on {address}; is it in use?") from None
+    await server.start()
+    return server, address if address.startswith("unix:") else f"{address.rpartition(':')[0]}:{port}"

@@ -1,0 +1,62 @@
+"""What an arena remembers between restarts, and what its organiser's commands tell the running server."""
+
+from collections.abc import Iterable
+
+from referee.match.scheduled import BotId
+from referee.store.store import Store
+
+OpenTable = tuple[tuple[BotId, ...], range]
+"""The bots and the deals of a table that the ladder has begun and not yet published."""
+
+
+class ArenaState:
+    """The state of an arena. Every read goes to the store, since another process may have changed it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether submissions are refused."""
+        return bool(self._store.metadata("closed"))
+
+    @property
+    def final_number(self) -> int | None:
+        """The final that has been called, if any. In a final's own folder, the one that it holds."""
+        number = self._store.metadata("final")
+        return None if number is None else int(number)
+
+    def set_final_number(self, number: int) -> None:
+        self._store.set_metadata("final", number)
+
+    def close(self, call_final: bool) -> None:
+        with self._store.transaction():
+            self._store.set_metadata("closed", True)
+            if call_final and self.final_number is None:  # each final has its own number and its own deals
+                number = int(self._store.metadata("finals") or 0) + 1
+                self._store.set_metadata("finals", number)
+                self.set_final_number(number)
+
+    def reopen(self) -> None:
+        with self._store.transaction():
+            self._store.set_metadata("closed", False)
+            self._store.set_metadata("final", None)
+
+    @property
+    def next_deal(self) -> int:
+        """The first deal that the ladder has not used."""
+        return int(self._store.metadata("next_deal") or 1)
+
+    def take_deals(self, count: int) -> range:
+        first = self.next_deal
+        self._store.set_metadata("next_deal", first + count)
+        return range(first, first + count)
+
+    @property
+    def open_tables(self) -> list[OpenTable]:
+        stored = self._store.metadata("open_tables") or []
+        return [(tuple(map(BotId.from_json, bots)), range(first, stop)) for bots, first, stop, *_ in stored]
+
+    def set_open_tables(self, tables: Iterable[OpenTable]) -> None:
+        stored = [[[bot.to_json() for bot in bots], deals.start, deals.stop] for bots, deals in tables]
+        self._store.set_metadata("open_tables", stored)

@@ -1,0 +1,109 @@
+"""Opening `arena.db`: its tables, their migrations, and the lock that a run holds."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from referee.inputs.errors import InputError, MachineError
+
+DATABASE = "arena.db"
+
+# Each script takes the store one version further. A released one is never edited.
+_MIGRATIONS = (
+    """
+    CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+    -- What many matches have in common: terms, containments and bots.
+    CREATE TABLE shared (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE);
+    CREATE TABLE matches (
+        key BLOB NOT NULL UNIQUE,
+        deal INTEGER NOT NULL,
+        faults INTEGER NOT NULL,
+        trace INTEGER NOT NULL,
+        summary BLOB NOT NULL,
+        bots TEXT NOT NULL,
+        containment INTEGER NOT NULL REFERENCES shared,
+        terms INTEGER NOT NULL REFERENCES shared,
+        seed BLOB NOT NULL,
+        answers BLOB NOT NULL
+    );
+    CREATE TABLE schedule (position INTEGER PRIMARY KEY, key BLOB NOT NULL);
+    CREATE TABLE runs (id INTEGER PRIMARY KEY, time TEXT NOT NULL, json TEXT NOT NULL);
+
+    -- An arena's. A revoked entrant has no token.
+    CREATE TABLE entrants (
+        id INTEGER PRIMARY KEY, handle TEXT NOT NULL UNIQUE, name TEXT NOT NULL, token_hash TEXT UNIQUE
+    );
+    CREATE TABLE bots (
+        name TEXT PRIMARY KEY, entrant INTEGER NOT NULL REFERENCES entrants, wanted TEXT NOT NULL
+    );
+    CREATE TABLE versions (
+        bot TEXT NOT NULL REFERENCES bots,
+        number INTEGER NOT NULL,
+        hash TEXT NOT NULL,
+        archive TEXT NOT NULL,
+        time TEXT NOT NULL,
+        UNIQUE (bot, number)
+    );
+    CREATE TABLE published (position INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE);
+    """,
+)
+_APPLICATION_ID = int.from_bytes(b"EPRV")
+
+
+@contextmanager
+def connect(folder: Path, *, create: bool, claim: bool) -> Iterator[sqlite3.Connection]:
+    """To `claim` the folder is to hold it against any other run."""
+    path = folder / DATABASE
+    if not create and not path.is_file():
+        raise InputError(f"{folder}: is not a results folder, since it has no {DATABASE}")
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if claim:
+                stack.enter_context(FileLock(folder / ".lock", blocking=False))
+        except Timeout:
+            raise InputError(
+                f"{folder}: another run is using this folder; wait for it, or give another --out"
+            ) from None
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise InputError(f"{folder}: cannot be used as a results folder: {error.strerror}") from None
+        try:
+            # A caller with a running event loop hands the connection to a thread, and waits for that.
+            connection = stack.enter_context(
+                closing(sqlite3.connect(path, isolation_level=None, timeout=30, check_same_thread=False))
+            )
+            _migrate(connection, path)
+            yield connection
+        except sqlite3.DatabaseError as error:
+            name = getattr(error, "sqlite_errorname", "")
+            # SQLITE_ERROR is what a missing table or column gives.
+            if name in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
+                raise InputError(f"{path}: is damaged, or is not an arena's store: {error}") from None
+            hint = " (is the disk full?)" if name.startswith("SQLITE_IOERR") else ""
+            raise MachineError(
+                f"{path}: {error}{hint}. What was stored is safe: mend the cause and run again"
+            ) from None
+
+
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    if application != _APPLICATION_ID and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise InputError(f"{path}: is some other program's database; give another --out")
+    if version > len(_MIGRATIONS):
+        raise InputError(
+            f"{path}: was written by a newer referee (store version {version}; this one knows "
+            f"{len(_MIGRATIONS)}); upgrade to open it"
+        )
+    if version == 0:
+        connection.execute("PRAGMA journal_mode = WAL")
+    # With WAL this survives a killed process. A power cut may lose the last matches, which are played again.
+    connection.execute("PRAGMA synchronous = NORMAL")
+    for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+        connection.executescript(
+            f"BEGIN; {script} PRAGMA application_id = {_APPLICATION_ID}; "
+            f"PRAGMA user_version = {number}; COMMIT;"
+        )

@@ -1,0 +1,67 @@
+"""The matches whose deals are played out, and what of them each reader may have."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from referee.inputs.errors import InputError
+from referee.match.config import MatchConfig
+from referee.match.record import Record, Result
+from referee.match.scheduled import BotId
+from referee.store.store import Store
+
+
+class PublishedMatches:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, keys: Iterable[bytes]) -> None:
+        self._store.db.executemany(
+            "INSERT OR IGNORE INTO published (key) VALUES (?)", ((key,) for key in keys)
+        )
+
+    def replace_by_schedule(self) -> None:
+        """For a final, whose tables all share their deals, once it is over."""
+        with self._store.transaction():
+            self._store.db.execute("DELETE FROM published")
+            self.add(self._store.schedule())
+
+    def reschedule(self, bots: Collection[BotId], config: MatchConfig) -> Counter[tuple[BotId, ...]]:
+        """Schedule those that these bots played under these terms. Returns how many each seating has."""
+        present, seatings, keys = set(bots), Counter[tuple[BotId, ...]](), []
+        for _, key, seating, own_config in self._store.published():
+            if own_config.digest == config.digest and present.issuperset(seating):
+                seatings[seating] += 1
+                keys.append(key)
+        self._store.cut_schedule(0)
+        self._store.extend_schedule(keys)
+        return seatings
+
+    def page(self, names: Collection[str] | None, before: int, most: int) -> tuple[list[Result], int]:
+        """The latest first, with no logs. Also returns where the next page begins, or 0."""
+        found: list[Result] = []
+        for position, key, seating, _ in self._store.published(before):
+            if len(found) == most:
+                return found, position + 1
+            if names is None or any(bot.name in names for bot in seating):
+                found.append(_without_logs(self._store.result(key), ()))
+        return found, 0
+
+    def record(self, match_id: str, own: Collection[str] = ()) -> Record | None:
+        """With the logs of the bots of those names alone."""
+        try:
+            record = self._store.find(match_id) if len(match_id) == 12 else None
+        except InputError:
+            return None
+        query = "SELECT 1 FROM published WHERE key = ?"
+        if record is None or not self._store.db.execute(query, (record.scheduled.key,)).fetchone():
+            return None
+        logs = tuple(entry for entry in record.logs if record.result.bots[entry.seat - 1] in own)
+        return replace(record, result=_without_logs(record.result, own), logs=logs)
+
+
+def _without_logs(result: Result, own: Collection[str]) -> Result:
+    faults = (
+        fault if result.bots[fault.seat - 1] in own else replace(fault, stderr="") for fault in result.faults
+    )
+    return replace(result, faults=tuple(faults))

@@ -1,0 +1,55 @@
+"""What a results folder remembers of its runs: the ratings after each, and the last report of the gates."""
+
+import json
+from datetime import datetime
+from typing import NamedTuple
+
+from referee.store.store import Store
+
+_GATE_REPORT = "verdict"
+
+Interval = tuple[float, float]
+
+
+class GateReport(NamedTuple):
+    """The outcome of the gates, which are the conditions that make a run exit with 1."""
+
+    failures: list[str]
+    earlier_ranks: dict[str, int] | None
+    """Each bot's rank in the baseline, if there was one."""
+
+
+class PastRatings(NamedTuple):
+    """Each bot's rating and its interval, at one time."""
+
+    time: datetime
+    ratings: dict[str, tuple[float, Interval | None]]
+
+
+def load_gate_report(store: Store) -> GateReport:
+    failures, earlier_ranks, *_ = store.metadata(_GATE_REPORT) or ([], None)
+    if earlier_ranks is not None:
+        earlier_ranks = {bot: int(rank) for bot, rank in earlier_ranks.items()}
+    return GateReport([str(failure) for failure in failures], earlier_ranks)
+
+
+def save_gate_report(store: Store, report: GateReport) -> None:
+    store.set_metadata(_GATE_REPORT, [report.failures, report.earlier_ranks])
+
+
+def load_rating_history(store: Store, most: int) -> list[PastRatings]:
+    """The latest entries, oldest first."""
+    rows = store.db.execute("SELECT time, json FROM runs ORDER BY id DESC LIMIT ?", (most,)).fetchall()
+    history = []
+    for time, text in reversed(rows):
+        ratings = {
+            bot: (float(rating), (float(interval[0]), float(interval[1])) if interval else None)
+            for bot, (rating, interval, *_) in json.loads(text).items()
+        }
+        history.append(PastRatings(datetime.fromisoformat(time), ratings))
+    return history
+
+
+def add_to_rating_history(store: Store, entry: PastRatings) -> None:
+    row = (entry.time.isoformat(timespec="seconds"), json.dumps(entry.ratings))
+    store.db.execute("INSERT INTO runs (time, json) VALUES (?, ?)", row)

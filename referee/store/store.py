@@ -1,0 +1,158 @@
+"""Every match ever played in a results folder, and the schedule that says which ones count."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from referee.inputs.errors import InputError
+from referee.match.config import MatchConfig
+from referee.match.record import Record, Result
+from referee.match.scheduled import BotId
+from referee.store.stored_match import StoredMatch, unpack, unpack_result
+
+_SCHEDULED = "schedule JOIN matches USING (key)"
+_RESULT = "key, deal, faults, trace, summary, bots, containment, terms"
+_RECORD = f"{_RESULT}, seed, answers"
+
+
+class Store:
+    """The matches and the schedule of one results folder. Its neighbours in this package store the rest."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.db = connection
+        self._shared = cache(self._read_shared)
+        self._bot = cache(lambda number: BotId.from_json(self._shared(int(number))))
+        self._config = cache(lambda number: MatchConfig.from_json(self._shared(number)))
+        self._ids: dict[object, int] = {}
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the changes inside, or none."""
+        self.db.execute("BEGIN IMMEDIATE")
+        with self.db:
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Inside, the store cannot be written, and it reads as it was at one moment."""
+        self.db.execute("PRAGMA query_only = ON")
+        self.db.execute("BEGIN")
+        try:
+            with self.db:
+                yield
+        finally:
+            self.db.execute("PRAGMA query_only = OFF")
+
+    def metadata(self, name: str) -> Any:
+        row = self.db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
+        return row and json.loads(row[0])
+
+    def set_metadata(self, name: str, value: Any) -> None:
+        self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+
+    def cut_schedule(self, length: int) -> None:
+        self.db.execute("DELETE FROM schedule WHERE position > ?", (length,))
+
+    def extend_schedule(self, keys: Iterable[bytes]) -> None:
+        self.db.executemany("INSERT INTO schedule (key) VALUES (?)", ((key,) for key in keys))
+
+    def schedule(self) -> Iterator[bytes]:
+        return (key for (key,) in self.db.execute("SELECT key FROM schedule ORDER BY position"))
+
+    def scheduled(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(position), 0) FROM schedule").fetchone()[0])
+
+    def played(self, after: int = 0, *, faultless: bool = False) -> int:
+        """How many matches of the schedule, past that position, have a result."""
+        query = f"SELECT count(*) FROM {_SCHEDULED} WHERE position > ?"
+        if faultless:
+            query += " AND faults = 0"
+        return int(self.db.execute(query, (after,)).fetchone()[0])
+
+    def faults(self, key: bytes) -> int | None:
+        """How many faults that match had; None if it was not played."""
+        row = self.db.execute("SELECT faults FROM matches WHERE key = ?", (key,)).fetchone()
+        return None if row is None else int(row[0])
+
+    def add(self, stored: StoredMatch, config: MatchConfig) -> None:
+        """It takes the place of an earlier result under the same key."""
+        bots = " ".join([str(self._shared_id(bot, bot.to_json())) for bot in stored.bots])
+        containment = self._shared_id(tuple(stored.containment.items()), stored.containment)
+        config_id = self._ids.get(config.digest) or self._shared_id(config.digest, config.to_json())
+        row = (
+            stored.key,
+            stored.deal,
+            stored.faults,
+            stored.history_hash,
+            stored.summary,
+            bots,
+            containment,
+            config_id,
+            stored.seed,
+            stored.answers,
+        )
+        self.db.execute(
+            f"INSERT OR REPLACE INTO matches ({_RECORD}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row
+        )
+
+    def results(self, after: int = 0) -> Iterator[Result]:
+        """Those of the current schedule, in its order."""
+        query = f"SELECT {_RESULT} FROM {_SCHEDULED} WHERE position > ? ORDER BY position"
+        return (unpack_result(*row) for row in self._rows(query, after))
+
+    def result(self, key: bytes) -> Result:
+        return unpack_result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
+
+    def records(self) -> Iterator[Record]:
+        """Each is verified as it is read."""
+        return (unpack(*row) for row in self._rows(f"SELECT {_RECORD} FROM {_SCHEDULED} ORDER BY position"))
+
+    def find(self, match_id: str) -> Record:
+        """By id, or by enough of its start to tell it from the others."""
+        digits = match_id.lower()
+        if digits and len(digits) <= 32 and set(digits) <= set("0123456789abcdef"):
+            bounds = [bytes.fromhex(digits.ljust(32, filler)) for filler in "0f"]
+            found = list(
+                self._rows(f"SELECT {_RECORD} FROM matches WHERE key BETWEEN ? AND ? LIMIT 2", *bounds)
+            )
+            if len(found) == 1:
+                return unpack(*found[0])
+            if found:
+                raise InputError(f"{self.folder}: several ids begin with {match_id}; give more digits")
+        raise InputError(f"{self.folder}: no match has the id {match_id}; matches.jsonl lists the ids")
+
+    def published(
+        self, before: int | None = None
+    ) -> Iterator[tuple[int, bytes, tuple[BotId, ...], MatchConfig]]:
+        """An arena's public matches with their positions: in order, or backwards from before one."""
+        query = "SELECT position, key, bots, terms FROM published JOIN matches USING (key) WHERE position < ?"
+        order = " ORDER BY position" if before is None else " ORDER BY position DESC"
+        for position, key, bots, config in self.db.execute(query + order, (before or 1 << 62,)):
+            yield position, key, tuple(map(self._bot, bots.split())), self._config(config)
+
+    def _rows(self, query: str, *values: object) -> Iterator[tuple[StoredMatch, MatchConfig]]:
+        for key, deal, faults, history_hash, summary, bots, containment, config, *rest in self.db.execute(
+            query, values
+        ):
+            seated = tuple(map(self._bot, bots.split()))
+            yield (
+                StoredMatch(
+                    key, deal, faults, history_hash, summary, seated, self._shared(containment), *rest
+                ),
+                self._config(config),
+            )
+
+    def _shared_id(self, handle: object, value: object) -> int:
+        if handle not in self._ids:
+            text = json.dumps(value)
+            self.db.execute("INSERT OR IGNORE INTO shared (json) VALUES (?)", (text,))
+            (self._ids[handle],) = self.db.execute("SELECT id FROM shared WHERE json = ?", (text,)).fetchone()
+        return self._ids[handle]
+
+    def _read_shared(self, number: int) -> Any:
+        return json.loads(self.db.execute("SELECT json FROM shared WHERE id = ?", (number,)).fetchone()[0])

@@ -1,0 +1,92 @@
+"""A match as the store keeps it: its result, and each answer's index in its list of legal moves.
+
+Rolls and forced moves follow from the seed and the rules, so they are not kept. Workers encode their own
+matches, which leaves little to do for the one process that writes to the store.
+"""
+
+import zlib
+from dataclasses import replace
+from typing import NamedTuple
+
+import orjson
+
+from referee.game.contract import Json
+from referee.match.config import MatchConfig
+from referee.match.faults import FAULT_ENCODING
+from referee.match.record import LogEntry, PlayedBy, Record, Result, ThinkingTime
+from referee.match.replay import MismatchError, restore
+from referee.match.scheduled import BotId, ScheduledMatch, match_id
+
+
+class StoredMatch(NamedTuple):
+    """One row of the table `matches`."""
+
+    key: bytes
+    deal: int
+    faults: int
+    history_hash: int
+    summary: bytes
+    """The JSON list [ranks, details, decisions, faults, forfeits, thinking times]."""
+    bots: tuple[BotId, ...]
+    containment: Json
+    seed: bytes = b""
+    answers: bytes = b""
+    """The compressed JSON list [indexes of the moves, their times in tenths of a millisecond, logs]."""
+
+
+def pack(record: Record) -> StoredMatch:
+    scheduled, result = record.scheduled, record.result
+    faults = [FAULT_ENCODING.encode(fault) for fault in result.faults]
+    thinking = [[seat.decisions, seat.total_ms, seat.longest_ms] for seat in result.thinking]
+    summary = [result.ranks, result.details, result.decisions, faults, result.forfeits, thinking]
+    tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
+    logs = [[entry.step, entry.seat, entry.text] for entry in record.logs]
+    return StoredMatch(
+        key=scheduled.key,
+        deal=result.deal,
+        faults=len(faults),
+        history_hash=result.history_hash,
+        summary=orjson.dumps(summary),
+        bots=scheduled.bots,
+        containment=result.containment,
+        seed=scheduled.seed,
+        answers=zlib.compress(orjson.dumps([record.move_indexes, tenths, logs])),
+    )
+
+
+def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
+    """A later release may add items at the end of any list. They are skipped."""
+    ranks, details, decisions, faults, forfeits, thinking, *_ = orjson.loads(stored.summary)
+    return Result(
+        id=match_id(stored.key),
+        deal=stored.deal,
+        game=config.rules.name,
+        bots=tuple([bot.name for bot in stored.bots]),
+        ranks=tuple(ranks),
+        details=details,
+        decisions=decisions,
+        faults=tuple([FAULT_ENCODING.decode(fault) for fault in faults]),
+        forfeits=tuple(forfeits),
+        containment=stored.containment,
+        history_hash=stored.history_hash,
+        thinking=tuple(
+            [
+                ThinkingTime(decisions=answers, total_ms=total_ms, longest_ms=longest_ms)
+                for answers, total_ms, longest_ms, *_ in thinking
+            ]
+        ),
+    )
+
+
+def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
+    """The match is replayed through the rules, which verifies it. Raises `MismatchError`."""
+    scheduled = ScheduledMatch(config, stored.deal, stored.seed, stored.bots)
+    try:
+        indexes, tenths, logs, *_ = orjson.loads(zlib.decompress(stored.answers))
+        answers = [(index, time / 10) for index, time in zip(indexes, tenths, strict=True)]
+        record = restore(scheduled, unpack_result(stored, config), answers)
+    except (MismatchError, zlib.error, ValueError, TypeError) as error:
+        raise MismatchError(f"match {match_id(stored.key)}: {error}") from None
+    return replace(
+        record, logs=tuple(LogEntry(step=step, seat=seat, text=text) for step, seat, text, *_ in logs)
+    )

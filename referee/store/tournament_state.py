@@ -1,0 +1,193 @@
+"""What a results folder knows of its tournament, apart from the matches, and how that is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from hashlib import sha256
+from typing import NamedTuple
+
+from referee.game.contract import Json
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import LANGUAGES, quote
+from referee.match.config import MatchConfig
+from referee.match.encoding import Encoding, Key
+from referee.match.scheduled import BotId
+from referee.store.store import Store
+
+LADDER = "ladder"
+"""The format of an arena. No tournament file can ask for it, since it has no end."""
+
+
+class FolderKind(StrEnum):
+    """What a results folder holds. The values are stored, and are also shown in messages."""
+
+    TOURNAMENT = "a tournament"
+    COMPARISON = "a comparison"
+    ARENA = "an arena"
+
+
+class ExcludedBot(NamedTuple):
+    """A bot that was found but is not entered."""
+
+    bot: str
+    cause: str
+
+
+class SiteOptions(NamedTuple):
+    """What the site shows."""
+
+    logs: bool = True
+    replays: int = 200
+
+
+@dataclass(frozen=True)
+class ScheduleOptions:
+    """The keys of the tournament file that shape the schedule."""
+
+    format: str
+    deals: int
+    partners: str = "self"
+    seatings: str = "rotations"
+    tables: int | None = None
+    rounds: int | None = None
+    challengers: Sequence[str] = ()
+    interval_width: float | None = None
+    max_deals: int | None = None
+
+
+@dataclass(frozen=True)
+class Seed:
+    """The text that all the dice of a tournament are made from, and who may have seen them."""
+
+    value: str
+    drawn: bool
+    """True if the referee drew it at random, and False if the tournament file gives it."""
+    entered_while_secret: tuple[BotId, ...] = ()
+    """The bots that were entered before any of its deals was published."""
+    published: bool = False
+
+    @property
+    def hash(self) -> str:
+        return sha256(self.value.encode()).hexdigest()
+
+    def could_be_known_to(self, bot: BotId) -> bool:
+        return self.drawn and all(bot.hash != earlier.hash for earlier in self.entered_while_secret)
+
+
+@dataclass(frozen=True)
+class TournamentState:
+    """A tournament's settings, its bots and how far it has got."""
+
+    name: str
+    config: MatchConfig
+    schedule: ScheduleOptions
+    bots: tuple[BotId, ...]
+    seed: Seed
+    excluded: tuple[ExcludedBot, ...] = ()
+    language: str = "en"
+    site: SiteOptions = field(default_factory=SiteOptions)
+    placings: dict[str, float] = field(default_factory=dict)
+    """The points that a Swiss or a knockout has awarded, by bot."""
+    complete: bool = False
+    kind: FolderKind = FolderKind.TOURNAMENT
+
+    @property
+    def ranks_by_rating(self) -> bool:
+        """Scores can be compared only if all the bots have had the same opponents."""
+        return self.schedule.format != "round-robin" or self.schedule.tables is not None
+
+    def save(self, store: Store) -> None:
+        store.set_metadata(_STATE, _encode_state(self))
+        if self.seed.drawn:  # kept apart too, so that it outlasts a run with a written seed
+            store.set_metadata(_DRAWN_SEED, _encode_seed(self.seed))
+
+    @staticmethod
+    def find(store: Store) -> "TournamentState | None":
+        """None if no tournament has been started in this folder."""
+        data = store.metadata(_STATE)
+        with located(f"{store.folder}: "):
+            return None if data is None else _decode_state(data)
+
+    @staticmethod
+    def load(store: Store) -> "TournamentState":
+        if (state := TournamentState.find(store)) is None:
+            raise InputError(f"{store.folder}: no tournament has been started here")
+        return state
+
+
+def drawn_seed(store: Store) -> Seed | None:
+    """The last seed that was drawn for this folder."""
+    data = store.metadata(_DRAWN_SEED)
+    return None if data is None else _decode_seed(data)
+
+
+# The rest of this file is the stored format. No name in quotes may change.
+_STATE, _DRAWN_SEED = "contest", "drawn_seed"
+
+SCHEDULE_ENCODING = Encoding(
+    ScheduleOptions,
+    Key("format", "format", str),
+    Key("deals", "deals", int),
+    Key("partners", "partners", str),
+    Key("seatings", "seatings", str),
+    Key("tables", "tables", int | None),
+    Key("rounds", "rounds", int | None),
+    Key("challengers", "challengers", list),
+    Key("interval_width", "interval_width", int | float | None),
+    Key("max_deals", "max_deals", int | None),
+)
+
+
+def _encode_state(state: TournamentState) -> Json:
+    return {
+        "name": state.name,
+        "terms": state.config.to_json(),
+        "plan": SCHEDULE_ENCODING.encode(state.schedule),
+        "bots": [bot.to_json() for bot in state.bots],
+        "seed": _encode_seed(state.seed),
+        "absent": [[excluded.bot, excluded.cause] for excluded in state.excluded],
+        "language": state.language,
+        "site": [state.site.logs, state.site.replays],
+        "placings": state.placings,
+        "complete": state.complete,
+        "kind": state.kind.value,
+    }
+
+
+def _decode_state(data: Json) -> TournamentState:
+    logs, replays, *_ = data["site"]
+    if data["language"] not in LANGUAGES:
+        raise ValueError(f"the language {quote(data['language'])} is unknown")
+    return TournamentState(
+        name=str(data["name"]),
+        config=MatchConfig.from_json(data["terms"]),
+        schedule=SCHEDULE_ENCODING.decode(data["plan"]),
+        bots=tuple(map(BotId.from_json, data["bots"])),
+        seed=_decode_seed(data["seed"]),
+        excluded=tuple(ExcludedBot(str(bot), str(cause)) for bot, cause, *_ in data["absent"]),
+        language=data["language"],
+        site=SiteOptions(logs=bool(logs), replays=int(replays)),
+        placings={bot: float(points) for bot, points in data["placings"].items()},
+        complete=bool(data["complete"]),
+        kind=FolderKind(data["kind"]),
+    )
+
+
+def _encode_seed(seed: Seed) -> Json:
+    return {
+        "value": seed.value,
+        "drawn": seed.drawn,
+        "witnesses": [bot.to_json() for bot in seed.entered_while_secret],
+        "published": seed.published,
+    }
+
+
+def _decode_seed(data: Json) -> Seed:
+    if not isinstance(data["value"], str):
+        raise ValueError("the seed is not text")
+    return Seed(
+        value=data["value"],
+        drawn=bool(data["drawn"]),
+        entered_while_secret=tuple(map(BotId.from_json, data["witnesses"])),
+        published=bool(data["published"]),
+    )

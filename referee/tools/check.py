@@ -1,0 +1,153 @@
+"""`referee check`: tests a bot against the protocol, step by step."""
+
+import random
+import time
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from referee.build.sources import Source
+from referee.game.contract import Json, Rules
+from referee.game.registry import find_game
+from referee.inputs.errors import InputError
+from referee.match import dice
+from referee.match.clock import TimeControl
+from referee.match.config import MatchConfig
+from referee.match.faults import Fault, Violation
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.builder import Builder, FetchError, origins
+from referee.runtime.match_runner import EXIT_GRACE_S, MatchRunner, stopping
+from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
+from referee.runtime.seats.in_process_seat import InProcessSeat
+from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.seat import Seat
+from referee.tools.check_steps import CheckStep, describe_step
+from referee.tools.likely_causes import cause_in_output, likely_cause
+
+_MATCH_LIMIT_S = 5
+"""After this long the bot's opponents forfeit, which cuts short a match that could last an hour."""
+
+
+class _CheckedSeat(ProcessSeat):
+    adds_unknown_fields = False
+
+    def tell(self, message: Json) -> None:
+        if self.adds_unknown_fields and self.connection is not None:
+            self.connection.send_with_unknown_fields(message)
+        else:
+            super().tell(message)
+
+
+class Check:
+    """The check of one bot: it is built, started, and made to play a few short matches."""
+
+    def __init__(
+        self, builder: Builder, source: Source, clock: TimeControl, config: MatchConfig | None = None
+    ) -> None:
+        """Given a `config`, the bot is tried under that alone. Otherwise it is tried in each of its games."""
+        self.program: Program | None = None
+        """It is set once the bot has passed."""
+        self.built: Path | None = None
+        self._builder = builder
+        self._source = source
+        self._clock = clock
+        self._config = config
+        self._matches = 0
+
+    async def steps(self) -> AsyncIterator[CheckStep]:
+        """The steps as they are taken. They end after the first that fails."""
+        try:
+            program = await self._builder.build(self._source)
+        except InputError as error:
+            problem, _, output = str(error).partition("\n")
+            cause = "" if isinstance(error, FetchError) else cause_in_output(output)
+            yield CheckStep("builds", problem, cause, output)
+            return
+        self.built = program.built
+        yield CheckStep("builds")
+        if program.built and (
+            obstacle := why_it_cannot_run(expand(program.command)[0], program.built / FOLDER)
+        ):
+            yield CheckStep("starts", "it cannot be run", obstacle.detail)
+            return
+        yield CheckStep("starts")
+        seat = _CheckedSeat(self._builder.runtime, program, self._builder.limits)
+        async with stopping([seat]):
+            async for step in self._protocol_steps(seat):
+                yield step
+                if step.problem:
+                    return
+        self.program = program
+
+    async def _protocol_steps(self, seat: _CheckedSeat) -> AsyncIterator[CheckStep]:
+        yield self._step("greets", await seat.start(self._clock.start_ms))
+        first_process = seat.process
+        games = [type(self._config.rules)] if self._config else [*map(find_game, self._source.manifest.games)]
+        for game in games:
+            yield self._step(f"answers legally and in time in {game.label}", await self._play(seat, game, 0))
+
+        fault = None
+        for game in games:
+            fault = fault or await self._play(seat, game, 1)
+        cause = "State left over from the last match, or an exit after it: play on until the stream ends."
+        if fault is None and seat.process is not first_process:
+            yield CheckStep("plays a second match", "crash: exited after a match", cause)
+        else:
+            yield self._step("plays a second match", fault, cause)
+
+        connection, process = seat.connection, seat.process
+        assert connection is not None
+        assert process is not None
+        seat.adds_unknown_fields = True
+        fault = await self._play(seat, games[0], 0)
+        yield self._step("ignores unknown fields", fault, "Skip fields and messages that you do not know.")
+
+        connection.close()
+        if await process.wait(EXIT_GRACE_S):
+            yield CheckStep("exits")
+        else:
+            problem = f"still running {EXIT_GRACE_S:g} s after the end of its stream"
+            yield CheckStep("exits", problem, "Leave the loop once there is nothing more to read.")
+
+    async def _play(self, seat: ProcessSeat, game: type[Rules], trial: int) -> Fault | None:
+        """One short match against opponents that move at random. Returns the bot's first fault."""
+        self._matches += 1
+        if self._config:
+            given = self._config.rules
+            rules = game.configure_version(given.version, given.options | game.brief, given.seats)
+        else:
+            seats, options = game.trials[trial]
+            rules = game.configure(game.brief | options, seats)
+        bots = tuple(BotId(str(number), "") for number in range(rules.seats))
+        seed = dice.deal_seed("check", self._matches)
+        scheduled = ScheduledMatch(MatchConfig(rules, self._clock), 1, seed, bots)
+        generator, give_up_at = random.Random(self._matches), time.monotonic() + _MATCH_LIMIT_S
+
+        def move_at_random(opponent: InProcessSeat, message: Json) -> None:
+            if turn := message.get("turn"):
+                in_time = time.monotonic() < give_up_at
+                opponent.answer(turn["id"], generator.choice(turn["moves"]) if in_time else "")
+
+        seats_in_order: list[Seat] = [
+            InProcessSeat(self._builder.runtime.stopwatch, move_at_random) for _ in bots[1:]
+        ]
+        place = (self._matches - 1) % rules.seats
+        seats_in_order.insert(place, seat)
+        record = await MatchRunner(scheduled, seats_in_order, {}).play()
+        return next((fault for fault in record.result.faults if fault.seat == place + 1), None)
+
+    def _step(self, name: str, violation: Violation | None, usual_cause: str = "") -> CheckStep:
+        if violation is None:
+            return CheckStep(name)
+        cause = usual_cause or likely_cause(violation, self._source.manifest.transport)
+        return CheckStep(name, f"{violation.reason}: {violation.detail}", cause, violation.stderr)
+
+
+async def check_bot(source: Source, config: MatchConfig, show: Callable[[str], None]) -> bool:
+    """Whether the bot passes, in each of its games. `show` is given the text of each step."""
+    async with BotRuntime(origins([source])) as runtime:
+        check, number = Check(Builder(runtime, config.limits), source, config.clock), 0
+        async for step in check.steps():
+            number += 1
+            show(describe_step(number, step))
+        return check.program is not None

@@ -1,0 +1,31 @@
+"""One step of a bot's check, and how it is shown."""
+
+from typing import NamedTuple
+
+from referee.game.contract import Json
+from referee.inputs.text import printable, printable_lines
+
+_STDERR_LINES = 15
+
+
+class CheckStep(NamedTuple):
+    """The outcome of one step of a check."""
+
+    name: str
+    problem: str = ""
+    """Empty if the step passed."""
+    cause: str = ""
+    stderr: str = ""
+
+    def to_json(self) -> Json:
+        return {"name": self.name, "problem": self.problem, "cause": self.cause, "stderr": self.stderr}
+
+
+def describe_step(number: int, step: CheckStep) -> str:
+    lines = [f"{number}. {step.name} ... {'FAILED' if step.problem else 'ok'}"]
+    if step.problem:
+        lines.append(f"   {printable(step.problem)}")
+    lines += [f"   | {line}" for line in printable_lines(step.stderr).splitlines()[-_STDERR_LINES:]]
+    if step.cause:
+        lines.append(f"   Likely cause: {printable(step.cause)}")
+    return "\n".join(lines)

@@ -1,0 +1,30 @@
+"""The starter kits that `referee new` copies."""
+
+from pathlib import Path
+
+import referee
+from referee.build.content import copy_files, list_files
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import fold, one_of
+
+KIT_LANGUAGES = ("python", "javascript", "go", "cpp", "rust", "java")
+_OTHER_NAMES = {"py": "python", "js": "javascript", "node": "javascript", "golang": "go", "c++": "cpp"}
+
+
+def copy_kit(language: str, folder: Path) -> None:
+    with located("--language: "):
+        name = one_of(_OTHER_NAMES.get(fold(language), language), KIT_LANGUAGES)
+    package = Path(referee.__file__).parent
+    # A wheel carries the kits inside the package, and a checkout beside it.
+    kit = next(
+        path for path in (package / "kits" / name, package.parent / "sample_bots" / name) if path.is_dir()
+    )
+    refuse_if_used(folder)
+    copy_files(kit, list_files(kit), folder)
+    protos = kit.parent / "javascript"  # they are the protocol's reference, whatever the language
+    copy_files(protos, [name for name in list_files(protos) if name.endswith(".proto")], folder)
+
+
+def refuse_if_used(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(path.name != ".git" for path in folder.iterdir())):
+        raise InputError(f"{folder}: already exists and is not empty; name a new folder")

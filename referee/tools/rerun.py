@@ -1,0 +1,61 @@
+"""`referee rerun`: sends one seat's messages from a stored match to a bot again, with no clock."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.inputs.errors import InputError
+from referee.match.clock import UNTIMED, SeatClock
+from referee.match.faults import Fault, Violation
+from referee.match.match import Match
+from referee.match.record import PlayedBy, Record, Result
+from referee.match.replay import decisions
+from referee.protocol.messages import SeatMessages
+from referee.tournament.single_match import Player, SingleMatch
+
+
+class ChangedMove(NamedTuple):
+    """A turn that the bot now answers differently."""
+
+    step: int
+    recorded: str
+    answered: str
+
+
+def choose_seat(result: Result, given: int | None, bot: str) -> int:
+    """By default the seat of the bot with that name, or else the first seat that faulted."""
+    seats = dict(enumerate(result.bots, 1))
+    faulted = [fault.seat for fault in result.faults]
+    named = [seat for seat in (*faulted, *seats) if seats[seat] == bot]
+    number = next(iter(named + faulted), None) if given is None else given
+    if number is None or number not in seats:
+        raise InputError("--seat: give one of " + ", ".join(f"{seat} ({bot})" for seat, bot in seats.items()))
+    return number
+
+
+async def rerun_seat(
+    single: SingleMatch, record: Record, number: int, player: Player, on_change: Callable[[ChangedMove], None]
+) -> Violation | None:
+    """The match goes as it was recorded, whatever the bot answers now. A violation ends it."""
+    match = Match(record.scheduled)
+    messages, untimed = SeatMessages(match, number), SeatClock(UNTIMED)
+    async with single.seat({number: player}) as seated:
+        (seat,) = seated.seats
+        if violation := await seat.start(UNTIMED.start_ms):
+            return violation
+        seat.tell(messages.match_start())
+        for due in decisions(match, record):
+            if isinstance(due, Fault) and due.seat == number and due.asked and not due.forfeit:
+                seat.tell(messages.fault(due))
+            elif due == number:
+                reply, _ = await seat.ask(messages.turn, untimed)
+                if isinstance(reply, Violation):
+                    return await seat.explain(reply)
+                if violation := match.check_answer(reply, ms=-math.inf):
+                    return await seat.explain(violation)
+                index = len(match.history)
+                recorded = record.history[index] if index < len(record.history) else None
+                if recorded and recorded.by is PlayedBy.BOT and reply != recorded.text:
+                    on_change(ChangedMove(index + 1, recorded.text, reply))
+        seat.tell(messages.match_end(record.result))
+    return None

@@ -1,0 +1,123 @@
+"""Whether one bot is stronger than another: a sequential test on pairs of matches that share a deal."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from referee.game.contract import Json
+from referee.inputs.config_files import validate
+from referee.inputs.errors import InputError
+from referee.match.record import Result
+from referee.stats import sequential
+from referee.stats.fit import FEWEST_DEALS
+from referee.store.tournament_state import TournamentState
+from referee.tournament.config import Tournament, TournamentSettings
+from referee.tournament.schedule import Table, scheduler_of
+from referee.tournament.stage_runner import StageRunner
+
+_MOST_REPEATS = 50
+"""So many pairs in a row with nothing new mean that the bots are deterministic and there are no dice."""
+_FIRST_PAIRS = 16
+
+
+@dataclass
+class SequentialTest:
+    """The evidence so far on whether the bot `new` is stronger than the bot `old`."""
+
+    new: str
+    old: str
+    elo0: float
+    elo1: float
+    max_pairs: int
+    pentanomial: list[int] = field(default_factory=lambda: [0] * 5)
+    llr: float = 0.0
+    played: int = 0
+    verdict: str | None = None
+    faults: dict[str, int] = field(default_factory=dict)
+    _seen: set[tuple[int, int]] = field(default_factory=set)
+    _repeats: int = 0
+
+    @property
+    def pairs(self) -> int:
+        """How many pairs count: those that were played, less those that repeated an earlier one."""
+        return sum(self.pentanomial)
+
+    @property
+    def lead(self) -> sequential.EloDifference:
+        return sequential.difference(self.pentanomial)
+
+    @property
+    def elo_margin(self) -> float | None:
+        return self.lead.elo_margin if self.pairs >= FEWEST_DEALS else None
+
+    def add(self, one: Result, other: Result) -> None:
+        self.played += 1
+        self._repeats += 1
+        for result in one, other:
+            for bot in (result.bots[fault.seat - 1] for fault in result.faults):
+                self.faults[bot] = self.faults.get(bot, 0) + 1
+        if (one.history_hash, other.history_hash) not in self._seen:
+            self._seen.add((one.history_hash, other.history_hash))
+            self._repeats = 0
+            self.pentanomial[self._half_points(one) + self._half_points(other)] += 1
+            self.llr = sequential.log_likelihood_ratio(self.pentanomial, self.elo0, self.elo1)
+        if (passed := sequential.decision(self.llr)) is not None:
+            self.verdict = "pass" if passed else "fail"
+        elif self.played >= self.max_pairs or self._repeats >= _MOST_REPEATS:
+            self.verdict = "inconclusive"
+
+    def to_json(self) -> Json:
+        lead, pairs = self.lead, self.pairs
+        return {
+            "version": 1,
+            "new": self.new,
+            "old": self.old,
+            "verdict": self.verdict or "inconclusive",
+            "pairs": pairs,
+            "repeated_pairs": self.played - pairs,
+            "pentanomial": self.pentanomial,
+            "score": round(lead.score, 4),
+            "elo": round(lead.elo, 2) + 0.0,
+            "elo_margin": None if self.elo_margin is None else round(self.elo_margin, 2),
+            "nelo": round(lead.normalised_elo, 2) + 0.0,
+            "los": round(lead.superiority, 4),
+            "llr": round(self.llr, 3),
+            "llr_bounds": [round(bound, 3) for bound in sequential.BOUNDS],
+            "elo0": self.elo0,
+            "elo1": self.elo1,
+            "faults": self.faults,
+        }
+
+    def _half_points(self, result: Result) -> int:
+        own, rival = (result.ranks[result.bots.index(bot)] for bot in (self.new, self.old))
+        return (own < rival) + (own <= rival)
+
+
+def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, object]) -> Tournament:
+    settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})
+    tournament = Tournament("compare", "Comparison", Path(), settings, settings.config(Path()))
+    if max(tournament.config.rules.sides) != 2:
+        raise InputError(
+            "compare needs a mode with two sides; for this one, run a tournament with an interval_width"
+        )
+    return tournament
+
+
+async def play_until_verdict(
+    test: SequentialTest, state: TournamentState, runner: StageRunner, on_batch: Callable[[], None]
+) -> None:
+    """Pairs are played in batches and weighed one by one, in order, so a batch's size decides nothing."""
+    store = runner.store
+    runner.begin(state)
+    while test.verdict is None:
+        last = min(test.played + max(_FIRST_PAIRS, test.played // 3), test.max_pairs)
+        replace(state, schedule=replace(state.schedule, deals=last)).save(store)
+        await runner.play_stage(scheduler_of(state), [Table(state.bots, range(test.played + 1, last + 1))])
+        results = list(store.results(2 * test.played))
+        for pair in zip(results[::2], results[1::2], strict=True):
+            if test.verdict is None:
+                test.add(*pair)
+        on_batch()
+    with store.transaction():
+        store.cut_schedule(2 * test.played)
+        replace(state, schedule=replace(state.schedule, deals=test.played), complete=True).save(store)

@@ -1,0 +1,269 @@
+"""The tournament file."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator, Field
+
+from referee.build.manifest import Game, Name
+from referee.build.sources import BotEntry
+from referee.game.contract import Rules
+from referee.game.registry import find_game
+from referee.inputs.config_files import ConfigModel, among, read_config, validate
+from referee.inputs.errors import InputError, located
+from referee.inputs.text_files import read_text, tidy_name
+from referee.inputs.values import LANGUAGES, fold, one_of, quote
+from referee.match.clock import TimeControl
+from referee.match.config import MatchConfig
+from referee.match.limits import Limits, SandboxSetting
+from referee.match.scheduled import BotId
+from referee.runtime.builder import BUILD_S
+from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
+from referee.tournament.formats import FORMATS
+
+MOST_DEALS = 1_000_000
+_KEYS_OF_FORMATS = {
+    "tables": ("round-robin", "gauntlet"),
+    "interval_width": ("round-robin", "gauntlet"),
+    "challengers": ("gauntlet",),
+    "rounds": ("swiss",),
+}
+Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
+
+
+def _seed(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | str) or value == "":
+        raise InputError(f"must be a whole number or text, not {quote(value)}")
+    return str(value)
+
+
+class ClockSettings(ConfigModel):
+    """Time limits, in milliseconds."""
+
+    move_ms: Annotated[Milliseconds, Field(ge=1)] | None = None
+    """The most that one answer may take. The default is 1000, or no limit if there is a bank."""
+    bank_ms: Milliseconds = TimeControl.bank_ms
+    """What all of a bot's answers in a match may take together."""
+    increment_ms: Milliseconds = TimeControl.increment_ms
+    """Added to the bank after each answer."""
+    start_ms: Annotated[Milliseconds, Field(ge=1)] = TimeControl.start_ms
+    """The most that a process may take to say hello."""
+    margin_ms: Milliseconds = TimeControl.margin_ms
+    """Lateness that is forgiven."""
+
+    def clock(self) -> TimeControl:
+        if self.increment_ms and not self.bank_ms:
+            raise InputError("clock.increment_ms: is added to a bank, so bank_ms must be set too")
+        move_ms = self.move_ms or (0 if self.bank_ms else TimeControl.move_ms)
+        return TimeControl(**self.model_dump() | {"move_ms": move_ms})
+
+
+class LimitSettings(ConfigModel):
+    """What each bot may use."""
+
+    memory_mb: Annotated[int, Field(ge=16, le=1 << 24)] = Limits.memory_mb
+    """The memory of all of its processes together."""
+    processes: Annotated[int, Field(ge=1, le=1024)] = Limits.processes
+    """How many processes it may have at a time."""
+    file_mb: Annotated[int, Field(ge=1, le=1 << 20)] = Limits.file_mb
+    """The size of a file that it writes and, in the sandbox, of its scratch folder."""
+    message_kb: Annotated[int, Field(ge=1, le=1024)] = Limits.message_kb
+    """The size of a message that it sends."""
+    log_kb: Annotated[int, Field(ge=0, le=4096)] = Limits.log_kb
+    """How much of its log is kept for each match."""
+    build_s: Annotated[int, Field(ge=1, le=86_400)] = BUILD_S
+    """The seconds that its build may take, and the fetching of its dependencies."""
+
+
+class MatchSettings(ConfigModel):
+    """The keys that say how one match is played."""
+
+    game: Game = Field(examples=["epervier"])
+    """The game."""
+    seats: int | None = None
+    """Players in a match. The default is 2, or what the game's mode needs."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """The game's options."""
+    clock: ClockSettings = ClockSettings()
+    tolerated_faults: Annotated[int, Field(ge=0, le=1000)] = 0
+    """How many faults a bot may make in a match. The next one forfeits it."""
+    sandbox: Annotated[SandboxSetting, among("auto", "required", "off")] = "auto"
+    """Whether bots run in the sandbox: where there is one, always, or never."""
+    limits: LimitSettings = LimitSettings()
+
+    def config(self, base: Path, rules_version: int | None = None) -> MatchConfig:
+        """By default under the newest rules. Paths in the options start from `base`."""
+        game = find_game(self.game)
+        options = _with_files_read(game, self.options, base)
+        if rules_version is None:
+            rules = game.configure(options, self.seats)
+        else:
+            rules = game.configure_version(rules_version, options, self.seats)
+        limits = Limits(self.sandbox, **self.limits.model_dump(exclude={"build_s"}))
+        return MatchConfig(rules, self.clock.clock(), self.tolerated_faults, limits)
+
+
+class SiteSettings(ConfigModel):
+    """What the site holds."""
+
+    logs: bool = SiteOptions().logs
+    """Whether it shows what bots and their builds wrote."""
+    replays: Annotated[int, Field(ge=0, le=10_000)] = SiteOptions().replays
+    """How many matches get a replay. They stop at 60 MB."""
+
+
+class GateSettings(ConfigModel):
+    """What makes a run exit with 1."""
+
+    faults: bool = False
+    """A bot's fault."""
+    builds: bool = False
+    """A bot that is not entered."""
+    min_rank: dict[Name, Annotated[int, Field(ge=1)]] = Field(default_factory=dict)
+    """For a bot's name, the lowest place that it may take."""
+    baseline: str | None = None
+    """An earlier results.json, which no bot may be significantly worse than."""
+
+
+class ArenaSettings(ConfigModel):
+    """What `referee serve` allows its entrants."""
+
+    upload_mb: Annotated[int, Field(ge=1, le=1024)] = 20
+    """The size of a submission's zip."""
+    unpacked_mb: Annotated[int, Field(ge=1, le=1024)] = 100
+    """The size of its files."""
+    upload_s: Annotated[int, Field(ge=1, le=86_400)] = 300
+    """The seconds that an upload may take."""
+    submissions_per_hour: Annotated[int, Field(ge=1)] = 20
+    """For each entrant."""
+    bots_per_entrant: Annotated[int, Field(ge=1)] = 3
+    """How many bots of different names an entrant may have."""
+    fetch_dependencies: bool = False
+    """Whether a submission's dependencies are fetched, which needs the network."""
+    remote_seats: bool = True
+    """Whether entrants may connect bots that run on their own machines."""
+    latency_ms: Annotated[int, Field(ge=0, le=5000)] = 200
+    """Taken off the time of each answer of a remote bot."""
+
+
+class TournamentSettings(MatchSettings):
+    """A tournament. Paths are relative to this file."""
+
+    version: Literal[1] = 1
+    """The version of this file's format."""
+    name: Annotated[str, Field(max_length=200)] | None = None
+    """The default is the file's name."""
+    bots: list[BotEntry] = Field(default_factory=list)
+    """Built-in names, folders, zips, patterns and variants."""
+    format: Annotated[str, among(*FORMATS), Field(json_schema_extra={"enum": [*FORMATS]})] = "round-robin"
+    """Who meets whom."""
+    partners: Annotated[Literal["self", "mixed"], among("self", "mixed")] = "self"
+    """Where a game has teams: whether a bot partners a copy of itself, or the other bots."""
+    deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] = 10
+    """Sets of dice. Each table plays each deal in every seat rotation."""
+    seed: Annotated[str, BeforeValidator(_seed, json_schema_input_type=int | str)] | None = None
+    """Fixes the dice, for all to know. Without it a secret seed is drawn and kept with the results."""
+    seatings: Annotated[Literal["rotations", "all"], among("rotations", "all")] = "rotations"
+    """Whether a deal is played in every rotation of one order around the table, or in every order."""
+    tables: Annotated[int, Field(ge=1, le=20_000)] | None = None
+    """Round robin and gauntlet: at most this many tables, chosen so that pairs meet evenly."""
+    challengers: list[Name] = Field(default_factory=list)
+    """Gauntlet: the names of the bots that meet all the others. The default is the first."""
+    rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """Swiss: how many rounds. The default grows with the logarithm of the field."""
+    interval_width: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """Round robin and gauntlet: add deals until every rating's interval is narrower than this, in Elo."""
+    max_deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] | None = None
+    """The budget for `interval_width`. The default is 1000 deals."""
+    language: Annotated[Literal["en", "fr"], among(*LANGUAGES)] = "en"
+    """The site's language."""
+    site: SiteSettings = SiteSettings()
+    gates: GateSettings = GateSettings()
+    arena: ArenaSettings = ArenaSettings()
+
+    def schedule_options(self) -> ScheduleOptions:
+        for key, formats in _KEYS_OF_FORMATS.items():
+            if getattr(self, key) and self.format not in formats:
+                raise InputError(
+                    f"{key}: is for the format {' or '.join(formats)}, and this is {self.format}"
+                )
+        if self.max_deals and (not self.interval_width or self.max_deals < self.deals):
+            raise InputError(
+                "max_deals: is the budget of interval_width, so set that too, and deals no higher"
+            )
+        budget = (self.max_deals or max(self.deals, 1000)) if self.interval_width else None
+        return replace(
+            ScheduleOptions(**self.model_dump(include=set(ScheduleOptions.__dataclass_fields__))),
+            max_deals=budget,
+        )
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """A tournament file, read and checked."""
+
+    label: str
+    """What error messages call it."""
+    name: str
+    base: Path
+    """The folder that its paths start from."""
+    settings: TournamentSettings
+    config: MatchConfig
+
+    def initial_state(self, bots: tuple[BotId, ...], excluded: tuple[ExcludedBot, ...]) -> TournamentState:
+        """It has no seed yet, since that may come from the results folder."""
+        settings = self.settings
+        site, no_seed = SiteOptions(settings.site.logs, settings.site.replays), Seed("", drawn=False)
+        schedule = settings.schedule_options()
+        return TournamentState(
+            self.name, self.config, schedule, bots, no_seed, excluded, settings.language, site
+        )
+
+    def under_rules_version(self, version: int) -> "Tournament":
+        with located(f"{self.label}: "):
+            return replace(self, config=self.settings.config(self.base, version))
+
+    def without_public_logs(self) -> "Tournament":
+        site = self.settings.site.model_copy(update={"logs": False})
+        return replace(self, settings=self.settings.model_copy(update={"site": site}))
+
+
+def load_tournament(
+    given: str | os.PathLike[str] | Mapping[str, object], sandbox: str | None = None
+) -> Tournament:
+    """From a tournament file's path or from its keys. `sandbox` takes the place of the file's setting."""
+    path = None if isinstance(given, Mapping) else Path(given)
+    label, default_name, base = (
+        (str(path), path.stem, path.parent) if path else ("config", "tournament", Path())
+    )
+    with located(f"{label}: "):
+        if isinstance(given, Mapping):
+            settings = validate(TournamentSettings, given)
+        else:
+            settings = read_config(Path(given), TournamentSettings)
+        settings.schedule_options()  # this checks the format's keys
+    if sandbox is not None:
+        with located("sandbox: "):
+            settings = settings.model_copy(update={"sandbox": one_of(sandbox, get_args(SandboxSetting))})
+    with located(f"{label}: "):
+        return Tournament(
+            label, tidy_name(settings.name or default_name), base, settings, settings.config(base)
+        )
+
+
+def read_match_config(game: str, seats: int | None, keys: Mapping[str, object]) -> MatchConfig:
+    """For a match outside any tournament. `keys` are those of a tournament file."""
+    return validate(MatchSettings, {**keys, "game": game, "seats": seats}).config(Path())
+
+
+def _with_files_read(game: type[Rules], options: Mapping[str, Any], base: Path) -> dict[str, Any]:
+    """Where an option may be kept in a file, a value of one line is that file's name."""
+    read = dict(options)
+    for key, value in options.items():
+        if fold(key) in map(fold, game.file_options) and isinstance(value, str) and "\n" not in value:
+            with located(f"options.{key}: {base / value}: "):
+                read[key] = read_text(base / value.replace("\\", "/"))
+    return read

@@ -1,0 +1,34 @@
+"""How many matches a tournament has and how long they could take, worked out without playing any."""
+
+from typing import NamedTuple
+
+from referee.store.tournament_state import TournamentState
+from referee.tournament.config import Tournament
+from referee.tournament.entries import find_entries
+from referee.tournament.formats import format_of
+from referee.tournament.run import draft_state
+from referee.workers.pool import default_jobs
+
+
+class Forecast(NamedTuple):
+    """The size of a tournament, for `referee run --dry-run`."""
+
+    state: TournamentState
+    matches: int
+    jobs: int
+
+    @property
+    def is_exact(self) -> bool:
+        """False if `matches` is only an upper bound."""
+        return self.state.schedule.format != "knockout" and not self.state.schedule.max_deals
+
+    def worst_case_s(self, decisions: int) -> float:
+        """The time that it takes if each match has that many decisions, and each uses all its time."""
+        config = self.state.config
+        match_ms = config.clock.longest_match_ms(config.rules.seats, decisions)
+        return self.matches * match_ms / 1000 / min(self.jobs, self.matches)
+
+
+def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
+    state = draft_state(tournament, find_entries(tournament))
+    return Forecast(state, format_of(state).most_matches(), jobs or default_jobs())

@@ -1,0 +1,108 @@
+"""The conditions under which a run exits with 1."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from pydantic import BaseModel, ValidationError
+
+from referee.inputs.errors import InputError, located
+from referee.inputs.text import count
+from referee.inputs.text_files import read_text
+from referee.store.run_history import GateReport
+from referee.tournament.config import GateSettings, Tournament
+from referee.tournament.results import NotEntered, Results, Row, margin_of
+
+_BASELINE_BYTES = 64 << 20
+
+
+class _Earlier(BaseModel):
+    bot: str
+    hash: str
+    rank: int
+    rating: float
+    interval: tuple[float, float] | None
+
+
+class Baseline(BaseModel):
+    """As much of an earlier `results.json` as the gates need."""
+
+    game: str
+    standings: list[_Earlier]
+    not_entered: list[NotEntered]
+
+
+@dataclass(frozen=True)
+class Gates:
+    """The gates of one run."""
+
+    settings: GateSettings
+    baseline: Baseline | None
+    changed_only: bool
+
+    def check(self, results: Results) -> GateReport:
+        return _check_gates(results, self.settings, self.baseline, self.changed_only)
+
+
+def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool) -> Gates:
+    """`baseline` takes the place of the one that the tournament file names."""
+    settings = tournament.settings.gates
+    if baseline is None and settings.baseline:
+        baseline = tournament.base / settings.baseline.replace("\\", "/")
+    if changed_only and not baseline:
+        raise InputError("--changed-only: needs a --baseline, to tell which bots have changed")
+    return Gates(
+        settings, _read_baseline(baseline, tournament.config.rules.name) if baseline else None, changed_only
+    )
+
+
+def _read_baseline(path: Path, game: str) -> Baseline:
+    with located(f"baseline: {path}: "):
+        try:
+            baseline = Baseline.model_validate_json(read_text(path, _BASELINE_BYTES))
+        except ValidationError as error:
+            raise InputError(f"is not a results.json: {error.errors()[0]['msg']}") from None
+        if baseline.game != game:
+            raise InputError(f"is of {baseline.game}, and this tournament is of {game}")
+    return baseline
+
+
+def _check_gates(
+    results: Results, gates: GateSettings, baseline: Baseline | None, changed_only: bool
+) -> GateReport:
+    earlier = {row.bot: row for row in baseline.standings} if baseline else {}
+    rows = {row.bot: row for row in results.standings}
+    unchanged = {bot for bot, row in rows.items() if bot in earlier and earlier[bot].hash == row.hash}
+    spared = unchanged if changed_only else set()
+    failures = []
+    for excluded_bot in results.not_entered if gates.builds else ():
+        if not (
+            changed_only and baseline and any(known.bot == excluded_bot.bot for known in baseline.not_entered)
+        ):
+            failures.append(f"{excluded_bot.bot} was not entered: {excluded_bot.cause.splitlines()[0]}")
+    failures += [
+        f"{bot} is not in the standings, and min_rank names it" for bot in gates.min_rank if bot not in rows
+    ]
+    # Ratings are measured from the field's mean, so the two tables are lined up on the bots that they share.
+    anchors = unchanged or rows.keys() & earlier.keys()
+    shift = fmean([rows[bot].rating - earlier[bot].rating for bot in anchors] or [0])
+    for bot, row in rows.items():
+        if bot in spared:
+            continue
+        if not row.matches and (changed_only or bot in gates.min_rank):
+            failures.append(f"{bot} has played no match, so it cannot be judged")
+        if gates.faults and row.faults:
+            failures.append(f"{bot} made {count(row.faults, 'fault')} ({', '.join(row.fault_reasons)})")
+        if row.rank > gates.min_rank.get(bot, row.rank):
+            failures.append(f"{bot} ranks {row.rank}, below its min_rank of {gates.min_rank[bot]}")
+        if bot in earlier and (drop := _significant_drop(earlier[bot], row, shift)):
+            failures.append(f"{bot} is significantly worse than in the baseline, by {drop:.0f} Elo")
+    return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)
+
+
+def _significant_drop(before: _Earlier, now: Row, shift: float) -> float | None:
+    if not (before.interval and now.interval):
+        return None
+    drop = before.rating + shift - now.rating
+    return drop if drop > math.hypot(margin_of(before.interval), margin_of(now.interval)) else None

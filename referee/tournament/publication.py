@@ -1,0 +1,78 @@
+"""Publishing a tournament: working out its results, having them written, and noting that in the store."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from referee.store.run_history import (
+    GateReport,
+    PastRatings,
+    add_to_rating_history,
+    load_gate_report,
+    load_rating_history,
+    save_gate_report,
+)
+from referee.store.store import Store
+from referee.store.tournament_state import LADDER, TournamentState
+from referee.tournament.gates import Gates
+from referee.tournament.results import Results
+from referee.tournament.tabulate import tabulate
+
+_MOST_HISTORY = 30
+_LADDER_HISTORY_GAP = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Publication:
+    """What the outputs of a results folder are made from, apart from the matches themselves."""
+
+    state: TournamentState
+    results: Results
+    gate_report: GateReport
+    rating_history: list[PastRatings]
+
+
+def publish(
+    store: Store, write: Callable[[Store, Publication], None], gates: Gates | None = None
+) -> Publication:
+    """`write` may only read the store. Without `gates`, their last report stands."""
+    _note_that_deals_are_public(store)
+    with store.snapshot():  # an arena plays on meanwhile
+        state, results = TournamentState.load(store), tabulate(store)
+        history = load_rating_history(store, _MOST_HISTORY)
+        new_entry = _new_history_entry(state, results, history[-1] if history else None)
+        if new_entry:
+            history = [*history, new_entry][-_MOST_HISTORY:]
+        gate_report = gates.check(results) if gates else load_gate_report(store)
+        publication = Publication(state, results, gate_report, history)
+        write(store, publication)
+    if new_entry:
+        add_to_rating_history(store, new_entry)
+    if gates:
+        save_gate_report(store, gate_report)
+    return publication
+
+
+def _note_that_deals_are_public(store: Store) -> None:
+    """A replay shows its dice, even while the seed is secret. A ladder never plays a deal twice."""
+    state = TournamentState.load(store)
+    if not state.seed.published and state.schedule.format != LADDER and store.played():
+        replace(state, seed=replace(state.seed, published=True)).save(store)
+
+
+def _new_history_entry(
+    state: TournamentState, results: Results, last: PastRatings | None
+) -> PastRatings | None:
+    """A finished run adds an entry if the ratings have changed. A ladder adds at most one an hour."""
+    is_ladder = state.schedule.format == LADDER
+    if not (results.complete or (is_ladder and results.matches)):
+        return None
+    entry = PastRatings(
+        datetime.now(UTC).replace(microsecond=0),
+        {row.bot: (row.rating, row.interval) for row in results.standings},
+    )
+    if last and (
+        last.ratings == entry.ratings or (is_ladder and entry.time - last.time < _LADDER_HISTORY_GAP)
+    ):
+        return None
+    return entry

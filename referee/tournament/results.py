@@ -1,0 +1,98 @@
+"""The shape of `results.json`. Every other output is drawn from it, and its JSON Schema too."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+class Strength(_Part):
+    value: float
+    """Points a round better than the average bot in that role."""
+    interval: tuple[float, float] | None
+    """The 95% interval; null below five deals or three bots."""
+
+
+class Row(_Part):
+    rank: int
+    """From 1. Ties rank 1, 1, 3."""
+    bot: str
+    hash: str
+    """Of the bot's content; a built-in's version."""
+    matches: int
+    wins: int
+    """Matches in which it outranked every opponent."""
+    score: float
+    """The mean share of opponents outranked, a tie counting half."""
+    rating: float
+    """On the Elo scale, where the field's mean is 0."""
+    interval: tuple[float, float] | None
+    """The rating's 95% interval; null below five distinct deals."""
+    separated_from_next: bool | None
+    """Whether its rating is above the next bot's with 95% confidence; null for the last."""
+    points: float | None
+    """In a Swiss, its points; in a knockout, how far it went."""
+    totals: dict[str, int]
+    """The rule book's totals, over all its matches."""
+    roles: dict[str, Strength]
+    by_seat: dict[str, tuple[int, int, int]]
+    """For each seat, how many opponents it ranked above, with and below."""
+    faults: int
+    fault_reasons: dict[str, int]
+    could_know_deals: bool
+    """Whether it was entered or changed after the deals were published."""
+
+
+class Timing(_Part):
+    decisions: int
+    mean_ms: float
+    max_ms: float
+
+
+def margin_of(interval: Sequence[float]) -> float:
+    return (interval[1] - interval[0]) / 2
+
+
+class NotEntered(_Part):
+    bot: str
+    cause: str
+
+
+class Results(_Part):
+    """The results of a tournament. Later versions may add fields."""
+
+    version: Literal[1]
+    referee_version: str | None = None
+    """The release of the referee that wrote these results. Release 0.1.0 wrote none."""
+    name: str
+    game: str
+    rules_version: int
+    seats: int
+    options: dict[str, Any]
+    clock: dict[str, int]
+    tolerated_faults: int
+    limits: dict[str, int | str]
+    format: str
+    deals: int
+    ranked_by: Literal["score", "rating"]
+    """What orders the standings, after any points."""
+    matches: int
+    scheduled: int
+    complete: bool
+    seed_hash: str
+    """The SHA-256 of the seed's text."""
+    seed: str | None
+    """Null while it is secret."""
+    seed_drawn: bool
+    """Otherwise it was written in the tournament file, and public all along."""
+    standings: list[Row]
+    titles: dict[str, list[str]]
+    """Each title's holders."""
+    head_to_head: dict[str, dict[str, tuple[int, int, int]]]
+    """How often the first bot ranked above, with and below the second."""
+    timings: dict[str, Timing]
+    not_entered: list[NotEntered]

@@ -1,0 +1,126 @@
+"""The steps from a tournament's settings to its stored matches.
+
+`referee run`, `referee compare`, `referee.api` and an arena's final all take these steps.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from referee.inputs.errors import InputError, located
+from referee.match import dice
+from referee.match.scheduled import BotId
+from referee.runtime.program import Program
+from referee.store.store import Store
+from referee.store.tournament_state import FolderKind, Seed, TournamentState, drawn_seed
+from referee.tournament.config import Tournament
+from referee.tournament.entries import Entries, describe_excluded_bot
+from referee.tournament.formats import format_of
+from referee.tournament.schedule import scheduler_of
+from referee.tournament.stage_runner import StageRunner
+from referee.workers.cluster import ClusterPool
+from referee.workers.pool import LocalPool, Pool
+
+Notify = Callable[[str], None]
+"""A function that shows the user one line of news."""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """How one run goes about its work. The fields are the flags of `referee run`."""
+
+    jobs: int | None = None
+    cluster: str | None = None
+    retry_faults: bool = False
+    max_minutes: float | None = None
+    notify: Notify = lambda notice: None
+    on_progress: Callable[[int, int], None] = lambda played, most: None
+    started_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.max_minutes and self.started_at + 60 * self.max_minutes - time.monotonic()
+
+
+def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
+    """The tournament with its bots, but with no seed yet. Raises `InputError` if the bots do not fit it."""
+    state = tournament.initial_state(entries.bots, tuple(entries.excluded))
+    if state.schedule.format == "gauntlet" and not state.schedule.challengers:
+        first_listed = list(entries.sources)[:1]  # even if it failed to build
+        state = replace(state, schedule=replace(state.schedule, challengers=first_listed))
+    try:
+        with located(f"{tournament.label}: "):
+            if len(state.bots) < (size := scheduler_of(state).table_size):
+                raise InputError(
+                    f"bots: a table needs {size} bots and there are {len(state.bots)}; "
+                    "a bot may be listed twice"
+                )
+            format_of(state).most_matches()  # this checks the format's keys against the bots
+    except InputError as error:
+        raise InputError(*map(describe_excluded_bot, entries.excluded), *error.problems) from None
+    return state
+
+
+def keep_rules_version(tournament: Tournament, store: Store, notify: Notify) -> Tournament:
+    """The tournament under the version of the rules that its results folder began with."""
+    earlier, rules = TournamentState.find(store), tournament.config.rules
+    if earlier is None or earlier.config.rules.name != rules.name:
+        return tournament
+    version = earlier.config.rules.version
+    if version >= rules.version:
+        return tournament
+    can_redeal = earlier.kind is FolderKind.TOURNAMENT and tournament.settings.seed is None
+    notify(
+        f"{store.folder} goes on under version {version} of the {rules.label} rules and boards, as it began. "
+        f"Version {rules.version} is newer; to play it, "
+        + ("add --fresh-deals." if can_redeal else "give another --out.")
+    )
+    return tournament.under_rules_version(version)
+
+
+def with_seed(state: TournamentState, store: Store, written: str | None, fresh: bool) -> TournamentState:
+    """The state with the written seed, or else the folder's drawn one. Checks that the folder suits it."""
+    earlier = TournamentState.find(store)
+    if earlier is not None and earlier.kind is not state.kind:
+        raise InputError(
+            f"{store.folder}: holds {earlier.kind}, which this would replace; give another --out"
+        )
+    if written is not None:
+        return replace(state, seed=Seed(written, drawn=False))
+    kept = None if fresh else drawn_seed(store)
+    seed = kept or Seed(dice.draw_seed(), drawn=True)
+    if not seed.published:
+        seed = replace(seed, entered_while_secret=state.bots)
+    return replace(state, seed=seed)
+
+
+def new_pool(tournament: Tournament, entries: Entries, options: RunOptions) -> Pool:
+    if options.cluster:
+        return ClusterPool(options.cluster, entries.sources, tournament.settings.limits.build_s)
+    return LocalPool(options.jobs)
+
+
+async def play_tournament(
+    state: TournamentState,
+    store: Store,
+    pool: Pool,
+    programs: Mapping[BotId, Program],
+    secrets: Iterable[Path],
+    options: RunOptions,
+    on_begin: Callable[[], None] = lambda: None,
+) -> None:
+    """Play what the store lacks. `on_begin` is called once the state is stored, before any match."""
+    most = format_of(state).most_matches()
+    runner = StageRunner(
+        store, pool, programs, secrets, options.retry_faults, lambda played: options.on_progress(played, most)
+    )
+    runner.begin(state)
+    on_begin()
+    if state.seed.drawn:
+        options.notify(f"The seed's SHA-256 is {state.seed.hash}")
+    try:
+        await asyncio.wait_for(runner.run(state), options.seconds_left)
+    except TimeoutError:
+        options.notify("The time given by --max-minutes is used up.")

@@ -1,0 +1,113 @@
+"""One match on its own, played in this process."""
+
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TextIO
+
+from referee.build.sources import Source, named_source
+from referee.game.contract import Json
+from referee.inputs.errors import Problems
+from referee.inputs.values import fold
+from referee.match import dice
+from referee.match.config import MatchConfig
+from referee.match.match import Match
+from referee.match.record import Record
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.builder import Builder, origins
+from referee.runtime.match_runner import MatchRunner, stopping
+from referee.runtime.seats.manual_seat import ManualSeat
+from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.seat import MessageListener, Seat
+from referee.runtime.seats.traffic_log import TrafficLog
+from referee.tournament.config import read_match_config
+
+MANUAL = "manual"
+"""The name of the seat for a gRPC bot that its author starts by hand."""
+
+_DAY_MS = 86_400_000
+
+
+class ExternalPlayer(NamedTuple):
+    """A player that the referee does not start, such as a person or a bot in a debugger."""
+
+    name: str
+    make_seat: Callable[[BotRuntime, int, MessageListener | None], Seat]
+
+
+Player = Source | ExternalPlayer
+
+
+def find_players(bots: Iterable[str], notify: Callable[[str], None]) -> list[Player]:
+    """The players that a user has named. `notify` is told how to connect a manual one."""
+    manual = ExternalPlayer(
+        MANUAL, lambda runtime, number, listener: ManualSeat(runtime, number, notify, listener)
+    )
+    problems = Problems()
+    players: list[Player] = []
+    for typed in bots:
+        with problems.at(""):
+            players.append(manual if fold(typed) == MANUAL else named_source(typed))
+    problems.raise_any()
+    return players
+
+
+def config_for_players(game: str, players: Sequence[Player], keys: Mapping[str, Any]) -> MatchConfig:
+    """There may be a player for each seat or for each side. A manual one turns the clock off by default."""
+    if any(isinstance(player, ExternalPlayer) for player in players):
+        keys = {**keys, "clock": {"move_ms": _DAY_MS, "start_ms": _DAY_MS, **keys.get("clock", {})}}
+    config = read_match_config(game, None, keys)
+    if len(players) == max(config.rules.sides):
+        return config
+    return read_match_config(game, len(players), keys)
+
+
+class Seated(NamedTuple):
+    """Players whose seats are ready to start."""
+
+    seats: Sequence[Seat]
+    bots: tuple[BotId, ...]
+    containment: Json
+
+
+@dataclass(frozen=True)
+class SingleMatch:
+    """Builds the bots of one match, and plays it."""
+
+    config: MatchConfig
+    traffic: TextIO | None = None
+    """A file to write every message to."""
+    echo: Callable[[str], None] | None = None
+    """It is shown the bots' logs as they are written."""
+    on_start: Callable[[Match], None] = lambda match: None
+
+    async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
+        """The match is deal 1 of the seed."""
+        rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
+        first = 0 if in_order else rules.first_player(lambda name: dice.roll(deal_seed, name))
+        players = rules.seated(players)
+        async with self.seat(dict(enumerate((*players[first:], *players[:first]), 1))) as seated:
+            scheduled = ScheduledMatch(self.config, 1, deal_seed, seated.bots)
+            runner = MatchRunner(scheduled, seated.seats, seated.containment)
+            self.on_start(runner.match)
+            return await runner.play(last=True)
+
+    @asynccontextmanager
+    async def seat(self, players: Mapping[int, Player]) -> AsyncIterator[Seated]:
+        """Gives each player the seat of that number, and stops them all on the way out."""
+        traffic, limits = self.traffic and TrafficLog(self.traffic), self.config.limits
+        sources = [player for player in players.values() if isinstance(player, Source)]
+        async with BotRuntime(origins(sources)) as runtime:
+            seats, bots = [], []
+            for number, player in players.items():
+                listener = traffic.listener(number) if traffic else None
+                if isinstance(player, ExternalPlayer):
+                    seats.append(player.make_seat(runtime, number, listener))
+                    bots.append(BotId(player.name, "guest"))
+                else:
+                    program = await Builder(runtime, limits).build(player)
+                    seats.append(ProcessSeat(runtime, program, limits, self.echo, listener))
+                    bots.append(program.identity)
+            async with stopping(seats):
+                yield Seated(seats, tuple(bots), runtime.containment(limits))

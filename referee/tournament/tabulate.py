@@ -1,0 +1,84 @@
+"""Works out a tournament's results from its stored matches."""
+
+from referee.game.contract import Json
+from referee.match.scheduled import BotId
+from referee.release import release_version
+from referee.stats.ratings import Estimate
+from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.results import NotEntered, Results, Row, Strength, Timing
+from referee.tournament.standings import Scoreboard, Standing
+
+
+def tabulate(store: Store) -> Results:
+    state = TournamentState.load(store)
+    board = Scoreboard(state.config.rules, sorted(bot.name for bot in state.bots))
+    board.add_all(store.results())
+    return _describe(state, board, store.scheduled())
+
+
+def _describe(state: TournamentState, board: Scoreboard, scheduled: int) -> Results:
+    table = board.table(state.ranks_by_rating, state.placings)
+    bots = {bot.name: bot for bot in state.bots}
+    return Results(
+        name=state.name,
+        referee_version=release_version(),
+        **state.config.to_json(),
+        **dice_document(state),
+        format=state.schedule.format,
+        deals=max(state.schedule.deals, board.last_deal if state.schedule.interval_width else 0),
+        ranked_by="rating" if state.ranks_by_rating else "score",
+        matches=board.matches,
+        scheduled=scheduled,
+        complete=state.complete,
+        standings=[_row(row, bots[row.bot], state) for row in table],
+        titles=board.titles(),
+        head_to_head={
+            row.bot: {bot: _triple(row.against[bot]) for bot in sorted(row.against)} for row in table
+        },
+        timings={row.bot: _timing(row) for row in table},
+        not_entered=[
+            NotEntered(bot=excluded_bot.bot, cause=excluded_bot.cause) for excluded_bot in state.excluded
+        ],
+    )
+
+
+def dice_document(state: TournamentState) -> Json:
+    seed = state.seed
+    shown = seed.value if state.complete or not seed.drawn else None
+    return {"version": 1, "seed_hash": seed.hash, "seed": shown, "seed_drawn": seed.drawn}
+
+
+def _row(row: Standing, bot: BotId, state: TournamentState) -> Row:
+    return Row(
+        rank=row.rank,
+        bot=row.bot,
+        hash=bot.hash,
+        matches=row.matches,
+        wins=row.wins,
+        score=float(row.score),
+        rating=row.rating.value,
+        interval=_interval(row.rating),
+        separated_from_next=row.separated,
+        points=state.placings.get(row.bot, 0) if state.placings else None,
+        totals=dict(row.totals),
+        roles={role: Strength(value=own.value, interval=_interval(own)) for role, own in row.roles.items()},
+        by_seat={str(seat): _triple(row.by_seat[seat]) for seat in sorted(row.by_seat)},
+        faults=row.faults.total(),
+        fault_reasons=dict(sorted(row.faults.items())),
+        could_know_deals=state.seed.could_be_known_to(bot),
+    )
+
+
+def _interval(estimate: Estimate) -> tuple[float, float] | None:
+    value, margin = estimate
+    return None if margin is None else (round(value - margin, 3), round(value + margin, 3))
+
+
+def _triple(counts: list[int]) -> tuple[int, int, int]:
+    return counts[0], counts[1], counts[2]
+
+
+def _timing(row: Standing) -> Timing:
+    mean_ms = round(row.thinking_ms / (row.decisions or 1), 2)
+    return Timing(decisions=row.decisions, mean_ms=mean_ms, max_ms=row.longest_ms)

@@ -1,0 +1,42 @@
+"""Checks a store: every match by the rules, and the schedule by the seed and the format."""
+
+from referee.match import dice
+from referee.match.replay import MismatchError
+from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.formats import FORMATS, format_of
+
+
+def verify_store(store: Store) -> int:
+    """Returns the number of matches. Raises `MismatchError` at the first thing that does not hold."""
+    state, verified = TournamentState.load(store), 0
+    for record in store.records():
+        if record.scheduled.seed != dice.deal_seed(state.seed.value, record.scheduled.deal):
+            raise MismatchError(
+                f"match {record.result.id}: its dice are not deal {record.scheduled.deal} of the seed"
+            )
+        verified += 1
+    if state.schedule.format in FORMATS:
+        _check_schedule(store, state)
+    return verified
+
+
+def _check_schedule(store: Store, state: TournamentState) -> None:
+    tournament_format, stored, position = format_of(state), store.schedule(), 0
+    for stage in tournament_format.stages(store):
+        whole = True
+        for scheduled in (
+            scheduled for table in stage for scheduled in tournament_format.scheduler.matches(table)
+        ):
+            position, key = position + 1, next(stored, None)
+            if key is None and not state.complete:
+                return
+            if key != scheduled.key:
+                raise MismatchError(f"place {position} of the schedule is not what the format gives")
+            whole = whole and store.faults(key) is not None
+        if not whole:
+            if state.complete:
+                raise MismatchError("a match of the schedule is missing")
+            return
+    if next(stored, None) is not None or (state.complete and tournament_format.placings != state.placings):
+        raise MismatchError("the schedule or its placings are not what the format gives")

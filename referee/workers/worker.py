@@ -1,0 +1,75 @@
+"""A worker process: reads blocks on its input, plays them, and writes each match as it ends.
+
+Matches are spread over processes, not threads, because a thread that waits for the interpreter's lock would
+charge its wait to a bot. The end of the input, however it comes, stops the worker and its bots.
+"""
+
+import asyncio
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import BinaryIO
+
+from referee.inputs.errors import InputError, MachineError
+from referee.match.record import Record
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.live_updates import LiveUpdate
+from referee.runtime.match_runner import play_block
+from referee.runtime.seats.process_seat import ProcessSeat
+from referee.store.stored_match import StoredMatch, pack
+from referee.workers.pool import Block, Deliver, frame
+
+_QUICK_MS = 1.5
+
+
+async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
+    def report(record: Record) -> None:
+        deliver(pack(record))
+        all_are_quick = all(seat.total_ms < _QUICK_MS * seat.decisions for seat in record.result.thinking)
+        runtime.share_one_core(all_are_quick and record.scheduled is not block.matches[-1])
+
+    limits = block.matches[0].config.limits
+    runtime.secrets.update(block.secrets)
+    seats = [ProcessSeat(runtime, program, limits) for program in block.programs]
+    await play_block(
+        block.matches, seats, runtime.containment(limits), report, deliver if block.is_live else None
+    )
+
+
+async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task is not None
+    blocks: asyncio.Queue[Block] = asyncio.Queue()
+
+    def read_orders() -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            while size := int.from_bytes(orders.read(4)):
+                loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(orders.read(size)))
+            loop.call_soon_threadsafe(task.cancel)
+
+    def report(message: StoredMatch | LiveUpdate | None) -> None:
+        reports.write(frame(message))
+        reports.flush()
+
+    threading.Thread(target=read_orders, daemon=True).start()
+    async with BotRuntime() as runtime:
+        while True:
+            await _play(runtime, await blocks.get(), report)
+            report(None)
+
+
+if __name__ == "__main__":
+    gc.freeze()  # what is imported, and most that is cached, lives for good: looking through it is wasted
+    gc.set_threshold(20_000)
+    signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
+    with suppress(asyncio.CancelledError, BrokenPipeError):
+        try:
+            asyncio.run(_work(os.fdopen(os.dup(0), "rb"), sys.stdout.buffer))
+        except (InputError, MachineError, OSError) as error:
+            sys.stdout.buffer.write(frame(str(error)))
+            sys.stdout.flush()
+    os._exit(0)  # the reading thread may hold a lock that an orderly exit would wait for
