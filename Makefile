@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
 
-.PHONY: demo test test-long kits bench lint compiled stubs pins
+.PHONY: demo test test-long kits releases bench lint compiled stubs pins
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
@@ -14,11 +14,16 @@ test: .venv/has-run compiled
 	@$(MAKE) --no-print-directory -j 2 .venv/has-test kits
 	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
-test-long: .venv/has-test .venv/has-cluster compiled
+test-long: .venv/has-test .venv/has-cluster compiled releases
 	$(BIN)/pytest -n 3 --dist worksteal -m long
 
 kits:
 	$(BIN)/python -m tests.prepare
+
+# The present kits are built first, since an old kit with the same content shares their build.
+releases: .venv/has-test compiled
+	@$(MAKE) --no-print-directory kits
+	$(BIN)/python -m tests.releases.install
 
 # Sandboxed bots cannot write byte code, and would compile the SDK at every start.
 compiled: | $(BIN)/python
