@@ -14,10 +14,15 @@ from referee.inputs.errors import InputError
 from referee.inputs.text_files import decode, read_bytes
 
 OWN_NAME = "epervier-arena"
-"""What the arena's own certificate is made out to. The pin vouches for it, whatever the address."""
+"""The host name on the arena's self-signed certificate.
+
+Clients trust that certificate by the pin (its hash) in their token, whatever the arena's address.
+"""
 
 
 class Certificate(NamedTuple):
+    """The paths of a TLS certificate chain and of its private key."""
+
     chain: Path
     key: Path
 
@@ -39,7 +44,7 @@ def pin_of(der: bytes) -> str:
 
 
 def read_authority(path: Path) -> bytes:
-    """Its certificates as PEM, from PEM or from the DER that Windows exports."""
+    """The file's certificates as PEM. The file may be PEM, or the DER that Windows exports."""
     from cryptography import x509
     from cryptography.hazmat.primitives.serialization import Encoding
 
@@ -55,7 +60,7 @@ def read_authority(path: Path) -> bytes:
 
 
 def own_certificate(folder: Path) -> Certificate:
-    """Made on first use, and kept in the results folder."""
+    """The arena's self-signed certificate, which is made on first use and kept in the results folder."""
     certificate = Certificate(folder / "tls" / "certificate.pem", folder / "tls" / "key.pem")
     certificate.key.parent.mkdir(mode=0o700, exist_ok=True)
     with FileLock(certificate.key.with_name("lock")):

@@ -1,1 +1,1 @@
-"""From a bot's name to a program: its manifest, files, dependencies and build."""
+"""Finding a bot and preparing its build: its manifest, its files, its dependencies and the cache."""

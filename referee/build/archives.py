@@ -1,4 +1,4 @@
-"""Bots as zip files, which may come from anyone."""
+"""Packs and unpacks bots as zip files, which may come from anyone and are not trusted."""
 
 import io
 import stat
@@ -24,7 +24,10 @@ def zip_folder(folder: Path) -> bytes:
 
 
 def unzip(source: Path | IO[bytes], target: Path, most_bytes: int = MOST_BYTES) -> None:
-    """Everything is checked before anything is written. A member never yields more than its stated size."""
+    """Unpack an archive, checking all of it before anything is written.
+
+    The size limit can rely on the stated sizes, because `zipfile` never reads more than that from a member.
+    """
     try:
         with zipfile.ZipFile(source) as archive:
             members = {path: member for member in archive.infolist() if (path := _path(member))}
@@ -45,7 +48,7 @@ def unzip(source: Path | IO[bytes], target: Path, most_bytes: int = MOST_BYTES) 
 
 
 def _path(member: zipfile.ZipInfo) -> PurePosixPath | None:
-    """Where the member goes; None for one that is not kept."""
+    """The path to extract the member to, or None if it is skipped."""
     name = member.filename.replace("\\", "/")
     if not member.flag_bits & _UTF8_FLAG:  # macOS and Linux write UTF-8 without saying so
         guess = name.encode("cp437", errors="replace").decode(errors="replace")
@@ -66,10 +69,10 @@ def _path(member: zipfile.ZipInfo) -> PurePosixPath | None:
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(member) as stored_match, path.open("wb") as file:
-        start = stored_match.read(4)
+    with archive.open(member) as content, path.open("wb") as file:
+        start = content.read(4)
         file.write(start)
-        file.writelines(iter(lambda: stored_match.read(1 << 20), b""))
+        file.writelines(iter(lambda: content.read(1 << 20), b""))
     mode = member.external_attr >> 16
-    # A zip made on Windows knows no run bits.
+    # A zip made on Windows has no executable bits, so programs are recognised by their first bytes.
     path.chmod(0o755 if mode & 0o100 or (not mode and start.startswith(_PROGRAM_STARTS)) else 0o644)

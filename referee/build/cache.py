@@ -1,4 +1,4 @@
-"""Where bots are unpacked and built. All of it can be deleted between runs."""
+"""The cache folder, where bots are unpacked and built. All of it can be deleted between runs."""
 
 import os
 import secrets
@@ -31,7 +31,7 @@ def filling(folder: Path) -> Iterator[Path]:
 
 
 def remove(folder: Path) -> None:
-    """Even if a build took its own rights away."""
+    """Delete a folder, even if a build has removed the permissions on its subfolders."""
     for parent, names, _ in os.walk(folder):
         for path in (Path(parent, name) for name in names):
             if not path.is_symlink():

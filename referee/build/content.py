@@ -1,4 +1,4 @@
-"""Which files make up a bot. Hashing and copying go by the same list."""
+"""The list of the files that make up a bot. Hashing and copying use the same list."""
 
 import os
 import re
@@ -22,15 +22,15 @@ _CLUTTER = """
     .git .hg/ .svn/ .idea/ .vscode/ .DS_Store __MACOSX/ ._* Thumbs.db *~ *.swp
     __pycache__/ *.pyc .venv/ venv/ .*_cache/ .cache/ .hypothesis/ .ipynb_checkpoints/ node_modules/ .gradle/
 """.split()  # noqa: SIM905
-_PRODUCTS = ("/target/", "*.o", "*.log", "/logs/", "/results/")
-_IGNORED = (*_CLUTTER, *_PRODUCTS)
+_OUTPUTS = ("/target/", "*.o", "*.log", "/logs/", "/results/")
+_IGNORED = (*_CLUTTER, *_OUTPUTS)
 
 is_clutter = GitIgnoreSpec.from_lines(_CLUTTER).match_file
-"""Whether a path is what tools leave lying about. A folder's ends with a slash."""
+"""Whether a path is a leftover of an editor or another tool. A folder's path must end with a slash."""
 
 
 def list_files(folder: Path, whole: bool = False) -> list[str]:
-    """The bot's files, as sorted paths from its folder. If it is `whole`, nothing is left out."""
+    """The bot's files, as sorted paths relative to its folder. With `whole`, no file is ignored."""
     with located(f"{folder / IGNORE_FILE}: "):
         ignored = GitIgnoreSpec([]) if whole else _ignore_list(folder / IGNORE_FILE)
     files, size = [], 0
@@ -51,8 +51,8 @@ def content_hash(folder: Path, files: list[str]) -> str:
     digest = sha256()
     for name in files:
         with (folder / name).open("rb") as file:
-            runnable = b"x" if os.fstat(file.fileno()).st_mode & 0o100 else b"-"
-            digest.update(os.fsencode(name) + b"\0" + runnable + file_digest(file, "sha256").digest())
+            executable = b"x" if os.fstat(file.fileno()).st_mode & 0o100 else b"-"
+            digest.update(os.fsencode(name) + b"\0" + executable + file_digest(file, "sha256").digest())
     return digest.hexdigest()[:32]
 
 

@@ -1,4 +1,4 @@
-"""Fetching what a bot depends on, which is the only step that has the network."""
+"""How a bot's dependencies are fetched, which is the only build step with network access."""
 
 import os
 import shutil
@@ -23,11 +23,14 @@ _NETWORK_FILES = (".config/pip/pip.conf", ".pip/pip.conf", ".npmrc", ".config/go
 
 @dataclass(frozen=True)
 class Ecosystem:
-    """In commands and variables, {env} is the folder that holds what was fetched."""
+    """How one package manager, such as pip or npm, fetches dependencies.
+
+    In commands and variables, {env} stands for the folder that holds what was fetched.
+    """
 
     fetch: tuple[str, ...]
     files: tuple[str, ...]
-    """What decides the outcome of the fetch."""
+    """The files that determine what is fetched."""
     variables: Mapping[str, str] = field(default_factory=dict)
     offline: Mapping[str, str] = field(default_factory=dict)
     needed_to_run: bool = False
@@ -41,7 +44,7 @@ def _prepare_npm(folder: Path, env: Path) -> None:
 
 
 def _prepare_cargo(folder: Path, env: Path) -> None:
-    """A registry's mirror is named in the user's settings, and the offline build must know it too."""
+    """Copy the user's Cargo settings: they may name a registry mirror, which the offline build needs too."""
     settings = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "config.toml"
     if settings.is_file():
         shutil.copyfile(settings, env / settings.name)
@@ -87,7 +90,10 @@ ECOSYSTEMS = {
 
 
 def network_settings(home: Path) -> tuple[dict[str, str], list[Path]]:
-    """Copies the user's mirrors and proxies into `home`. Returns the variables for them, and their paths."""
+    """Copy the user's mirror and proxy settings into `home`.
+
+    Returns the environment variables for the network, and the paths that those variables name.
+    """
     for name in _NETWORK_FILES:
         if (Path.home() / name).is_file():
             (home / name).parent.mkdir(parents=True, exist_ok=True)

@@ -27,7 +27,7 @@ def check_name(typed: str) -> str:
 
 
 def split_words(value: Any) -> Any:
-    """A command's words. No shell reads them, so that a manifest means the same on every system."""
+    """Split a command into words. No shell is used, so that a manifest means the same on every system."""
     if isinstance(value, str):
         lexer = shlex.shlex(value, posix=True)
         lexer.whitespace_split, lexer.commenters = True, ""
@@ -73,7 +73,7 @@ Game = Annotated[str, among(*GAMES), Field(json_schema_extra={"enum": [*GAMES]})
 
 
 class Manifest(ConfigModel):
-    """How to build and run a bot."""
+    """The contents of `bot.toml`, which say how to build and run a bot."""
 
     version: Literal[1] = 1
     """The version of this file's format."""
@@ -82,15 +82,15 @@ class Manifest(ConfigModel):
     run: Command = Field(examples=["{python} bot.py"])
     """The command that starts the bot, in its built copy. {python} is an interpreter that has the SDK."""
     build: Command | None = None
-    """A command to run once before, in a copy of the folder and without the network."""
+    """A command that is run once before the bot plays, in a copy of the folder and without the network."""
     transport: Annotated[Transport, among("grpc", "stdio")] = "grpc"
-    """How it talks to the referee."""
+    """How the bot talks to the referee."""
     dependencies: (
         Annotated[str, among(*ECOSYSTEMS), Field(json_schema_extra={"enum": [*ECOSYSTEMS]})] | None
     ) = None
     """The file that lists the packages to fetch before the build."""
     games: list[Game] = Field(default=list(GAMES), min_length=1)
-    """The games that it plays."""
+    """The games that the bot plays."""
     env: Environment = Field(default_factory=dict)
     """Environment variables for the build and the bot."""
 

@@ -1,4 +1,4 @@
-"""A bot's folder as it was at a git revision."""
+"""Extracts a bot's folder as it was at a git revision."""
 
 import io
 import subprocess
@@ -12,9 +12,9 @@ from referee.inputs.values import quote
 
 
 def at_revision(folder: Path, revision: str) -> Path:
-    place = _git(folder, revision, "rev-parse", "--show-prefix")
+    prefix = _git(folder, revision, "rev-parse", "--show-prefix")
     commit = _git(folder, revision, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    copy = cache_folder() / "revisions" / sha256(commit + place).hexdigest()[:32]
+    copy = cache_folder() / "revisions" / sha256(commit + prefix).hexdigest()[:32]
     if not copy.exists():
         archive = _git(folder, revision, "archive", "--format=zip", commit.decode().strip(), ".")
         with filling(copy) as draft:

@@ -1,4 +1,4 @@
-"""From the name of a bot, as a user writes it, to where that bot is."""
+"""Finds a bot's files and manifest from its name, as a user writes it."""
 
 import os
 import re
@@ -38,11 +38,11 @@ class BotSettings(ConfigModel):
     bot: str = Field(examples=["bots/mine"])
     """A built-in's name, a folder, a zip file or, in a tournament, a pattern."""
     name: Name | None = None
-    """The name that it plays under."""
+    """The name that the bot plays under."""
     args: Words = Field(default_factory=list)
-    """Added to its command."""
+    """Arguments to add to the bot's command."""
     env: Environment = Field(default_factory=dict)
-    """Added to its environment."""
+    """Variables to add to the bot's environment."""
     rev: str | None = None
     """The git revision to take its folder from."""
 
@@ -60,34 +60,36 @@ BotEntry = Annotated[BotSettings, BeforeValidator(_from_text, json_schema_input_
 
 @dataclass(frozen=True)
 class Source:
+    """A bot that has been found but not built: its name, its manifest and the place of its files."""
+
     name: str
     manifest: Manifest
     origin: Path | None = None
     """The folder or zip that the user named. A built-in has none."""
     folder: Path | None = None
-    """Where its files can be read."""
+    """The folder where the bot's files can be read."""
     version: str = ""
-    """A built-in's."""
+    """The version of a built-in bot. Other bots have none."""
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     whole: bool = False
-    """Whether all its files count, so that no stranger's ignore list is ever matched."""
+    """Whether to use every file and skip `.botignore`, so that an uploader's patterns are never run."""
 
 
 def named_source(typed: str) -> Source:
-    """A bot on the command line."""
+    """Find a bot that is named on the command line."""
     with located(f"{typed}: "):
         settings = validate(BotSettings, _split_variant(typed))
     return find_source(settings, Path())
 
 
 def find_source(settings: BotSettings, base: Path) -> Source:
-    """A built-in's name wins over a folder of the same name, which `./name` reaches."""
+    """Find a bot. A built-in wins over a folder of the same name; `./name` selects the folder."""
     if (name := fold(settings.bot)) in VERSIONS:
         if settings.rev:
             raise InputError(f"rev: {name} is built in, so it has no git revisions")
         manifest = Manifest(run=["{python}", "-P", "-m", "referee.bots", name])
-        return _varied(Source(name, manifest, version=f"{name}-{VERSIONS[name]}"), settings)
+        return _apply_variant(Source(name, manifest, version=f"{name}-{VERSIONS[name]}"), settings)
     path = base / os.path.expanduser(settings.bot.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
     if not settings.bot or "\0" in settings.bot or not path.exists():
         raise InputError(
@@ -109,11 +111,11 @@ def source_at(origin: Path, settings: BotSettings) -> Source:
         folder = bot_folder(top)
     with located(f"{origin / folder.relative_to(top) / MANIFEST}: "):
         manifest = read_manifest(folder)
-    return _varied(Source(manifest.name or name_of(origin), manifest, origin, folder), settings)
+    return _apply_variant(Source(manifest.name or name_of(origin), manifest, origin, folder), settings)
 
 
 def bot_folder(top: Path) -> Path:
-    """The folder itself, or the one folder in it, as zips are often made."""
+    """The folder that holds the manifest: `top` itself or, as in many zips, its only subfolder."""
     if (top / MANIFEST).exists():
         return top
     inner = [path for path in top.iterdir() if path.is_dir() and not is_clutter(path.name + "/")]
@@ -146,7 +148,7 @@ def _split_variant(typed: str) -> dict[str, Any]:
     return {"bot": bot, "env": env, **keys}
 
 
-def _varied(source: Source, settings: BotSettings) -> Source:
+def _apply_variant(source: Source, settings: BotSettings) -> Source:
     changes = [
         *([f"@{settings.rev}"] if settings.rev else []),
         *settings.args,

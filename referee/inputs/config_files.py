@@ -1,4 +1,4 @@
-"""TOML files checked against a pydantic model, with every mistake reported at once."""
+"""Reads TOML files and checks them against a pydantic model, reporting every mistake at once."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from referee.inputs.values import fold, one_of, quote, suggest
 
 F = TypeVar("F", bound="ConfigModel")
 
-_WANTED = {
+_TYPE_MESSAGES = {
     "int_type": "must be a whole number",
     "float_type": "must be a number",
     "string_type": "must be text in quotes",
@@ -28,7 +28,10 @@ _WANTED = {
 
 
 class ConfigModel(BaseModel):
-    """A table that a person types. Keys may be in any letter case, with `-` for `_`."""
+    """The base class for a TOML table that a person types.
+
+    Keys may be in any letter case, with `-` for `_`.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, use_attribute_docstrings=True)
 
@@ -45,7 +48,7 @@ class ConfigModel(BaseModel):
 
 
 def among(*choices: str) -> BeforeValidator:
-    """For a `Literal` field: accept its words in any letter case."""
+    """A validator for a `Literal` field that accepts the choices in any letter case."""
     return BeforeValidator(lambda value: one_of(value, choices))
 
 
@@ -84,7 +87,7 @@ def _toml_hint(text: str, error: str) -> str:
     place = re.search(r"line (\d+)", error)
     lines = text.rstrip("\n").split("\n")
     line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
-    if any(mark in line for mark in "“”‘’«»"):  # noqa: RUF001
+    if any(character in line for character in "“”‘’«»"):  # noqa: RUF001
         return '; use straight quotes ("), not typographic ones'
     if "\xa0" in line:
         return "; the line holds a no-break space, which must be a plain one"
@@ -106,7 +109,7 @@ def _explain(model: type[ConfigModel], mistake: ErrorDetails) -> str:
     elif kind == "value_error":
         problem = str(mistake["ctx"]["error"])
     else:
-        wanted = _WANTED.get(kind) or re.sub(r"^\w+ should", "must", mistake["msg"])
+        wanted = _TYPE_MESSAGES.get(kind) or re.sub(r"^\w+ should", "must", mistake["msg"])
         problem = f"{wanted}, not {quote(mistake['input'])}"
     return f"{key}: {problem}" if key else problem
 

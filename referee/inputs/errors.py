@@ -1,11 +1,14 @@
-"""The two failures that end a command: the user's and the machine's. A bot's is a result, not an error."""
+"""The two errors that end a command: wrong input, and a failure of the machine.
+
+A bot's failure is not an error: it is part of the match's result.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Something that the user gave is wrong. Each problem names its cause and what would be right."""
+    """An error in what the user gave. Each of its problems names the cause and what would be right."""
 
     def __init__(self, *problems: str) -> None:
         super().__init__(*problems)
@@ -16,12 +19,12 @@ class InputError(ValueError):
 
 
 class MachineError(RuntimeError):
-    """The referee or its machine failed. No bot is scored for it."""
+    """A failure of the referee or its machine. It never counts against a bot."""
 
 
 @contextmanager
 def located(prefix: str) -> Iterator[None]:
-    """Put the place where they were found in front of the problems raised inside."""
+    """Add a prefix, such as a file name, to each problem of an `InputError` raised inside the block."""
     try:
         yield
     except InputError as error:
@@ -29,7 +32,7 @@ def located(prefix: str) -> Iterator[None]:
 
 
 class Problems:
-    """Gathers mistakes, so that one attempt reports them all."""
+    """A collector of input mistakes, so that one attempt reports them all."""
 
     def __init__(self) -> None:
         self._found: list[str] = []

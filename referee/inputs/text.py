@@ -1,13 +1,13 @@
-"""Keeps other people's text harmless."""
+"""Formats text for messages, and escapes the control characters in text that is not trusted."""
 
 import re
 
-# Control characters, the marks that turn the direction of writing, and what XML forbids.
+# Control characters, characters that change the direction of writing, and those that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str, keep: str = "") -> str:
-    """The text with each such character spelt out, as `\\x1b`, unless it is one to `keep`."""
+    """The text with each unprintable character escaped, as in `\\x1b`, except those in `keep`."""
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 

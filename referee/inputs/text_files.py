@@ -1,4 +1,4 @@
-"""Text files, however they were saved."""
+"""Reads text files, whatever their encoding and line ends."""
 
 import codecs
 import unicodedata
@@ -45,5 +45,5 @@ def decode(data: bytes) -> str:
 
 
 def tidy_name(name: str) -> str:
-    """One spelling for a name: macOS stores `é` as two code points, and a path may hold any bytes."""
+    """Normalise a name's spelling: macOS stores `é` as two code points, and a path may hold any bytes."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode()).strip()

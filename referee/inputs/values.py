@@ -21,7 +21,7 @@ def fold(text: str) -> str:
 
 
 def quote(value: object) -> str:
-    """A value as it can stand in a message: on one line, and cut short."""
+    """A value formatted for a message: on one line, and cut short if it is long."""
     text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
     return text if len(text) <= _QUOTED_LENGTH else text[:_QUOTED_LENGTH] + "…"
 

@@ -1,1 +1,1 @@
-"""Bots as processes: finding, building, starting and talking to them."""
+"""Running bots: building them, starting their processes, talking to them and playing their matches."""

@@ -1,4 +1,4 @@
-"""What the bots of one referee process share: the service, the stopwatch, the census and the warden."""
+"""The services that all the bots of one referee process share."""
 
 import asyncio
 import secrets
@@ -24,46 +24,53 @@ _SOCKET_PATH_LENGTH = 100  # the kernel's limit is 107 on Linux and 103 on macOS
 
 
 class BotRuntime:
+    """An async context manager that owns the gRPC server, stopwatch, process monitor and orphan reaper."""
+
     def __init__(self, secret_paths: Iterable[Path] = ()) -> None:
         self.system = this_system()
         self.secrets = {path.resolve() for path in (*secret_paths, Path(), cache_folder())}
-        """What a sandbox must hide even if it lies among the system's programs."""
+        """The paths that a sandbox must hide, even if they lie inside a system folder that it shows."""
         self.stopwatch = Stopwatch()
         self.pending_connections = PendingConnections()
         self.monitor = ProcessMonitor()
         self._cpu_affinity = self.system.cpu_affinity()
-        self._mark = secrets.token_hex(8)
-        self._marks = count(1)
+        self._tag_prefix = secrets.token_hex(8)
+        self._tag_numbers = count(1)
         self._address: asyncio.Task[str] | None = None
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        # A sandbox has no loopback to share, so a path that suits a socket is worth leaving TMPDIR for.
+        # A sandboxed bot cannot reach loopback and needs a Unix socket. So /tmp is used if the path of TMPDIR
+        # does not suit a socket.
         places = (tempfile.gettempdir(), "/tmp")
         place = next((p for p in places if _suits_a_socket(Path(p, "referee-12345678", "socket"))), None)
         self.folder = Path(tempfile.mkdtemp(prefix="referee-", dir=place)).resolve()
         self.socket = self.folder / "socket"
-        guard = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", orphan_reaper.__file__, self._mark, self.folder),
+        reaper = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", orphan_reaper.__file__, self._tag_prefix, self.folder),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._exit.push_async_callback(guard.communicate, b"\n")
-        for chore in self.stopwatch.run(), self.monitor.run(self.stopwatch):
-            self._exit.callback(asyncio.create_task(chore).cancel)
+        self._exit.push_async_callback(reaper.communicate, b"\n")
+        for background_work in self.stopwatch.run(), self.monitor.run(self.stopwatch):
+            self._exit.callback(asyncio.create_task(background_work).cancel)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._exit.aclose()
 
     def new_process_tag(self) -> str:
-        return f"{self._mark}-{next(self._marks)}."
+        return f"{self._tag_prefix}-{next(self._tag_numbers)}."
 
     def share_one_core(self, wanted: bool) -> None:
-        """For this process and all of its bots."""
-        if wanted != self._cpu_affinity.is_pinned:
-            (self._cpu_affinity.pin if wanted else self._cpu_affinity.unpin)(self.monitor.members())
+        """Pin this process and all of its bots to one core, or unpin them."""
+        if wanted == self._cpu_affinity.is_pinned:
+            return
+        if wanted:
+            self._cpu_affinity.pin(self.monitor.members())
+        else:
+            self._cpu_affinity.unpin(self.monitor.members())
 
     def sandboxes(self, limits: Limits) -> bool:
         return limits.sandbox != "off" and sandbox_warning(limits) is None
@@ -72,7 +79,7 @@ class BotRuntime:
         return limits.in_force(self.sandboxes(limits), self.system.limits_files)
 
     async def address(self) -> str:
-        """Where the service listens. It starts with the first bot that needs it."""
+        """The address of the gRPC server, which is started when the first bot needs it."""
         self._address = self._address or asyncio.create_task(self._serve())
         return await asyncio.shield(self._address)
 
@@ -96,7 +103,7 @@ def warn_if_unsandboxed(limits: Limits, notify: Callable[[str], None]) -> None:
 
 
 def sandbox_warning(limits: Limits) -> str | None:
-    """What to say, once, if bots will run without the sandbox that they were meant to have."""
+    """The warning to show, once, if bots will run without the sandbox that they were meant to have."""
     if limits.sandbox == "off" or (problem := this_system().sandbox_problem()) is None:
         return None
     if limits.sandbox == "required":

@@ -1,4 +1,4 @@
-"""Copies a bot into the cache and builds it there, once for each content."""
+"""Copies a bot into the cache and builds it there. The same files are built only once."""
 
 import asyncio
 import json
@@ -33,7 +33,7 @@ _ENV = "env"
 
 
 class FetchError(InputError):
-    """A bot's dependencies could not be fetched."""
+    """The error raised when a bot's dependencies could not be fetched."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Builder:
     build_s: int = BUILD_S
     may_fetch: bool = True
     notify: Callable[[str], None] = lambda notice: None
-    """It is told of each build that has work to do."""
+    """A function that is told when a build command or a fetch is about to run."""
 
     async def build(self, source: Source) -> Program:
         """Raises `InputError` if the bot is at fault."""
@@ -56,11 +56,11 @@ class Builder:
             digest = await asyncio.to_thread(content_hash, source.folder, files)
             built = cache_folder() / "builds" / _PLATFORM / digest
             with located(f"{source.origin}: "):
-                await self._ensure(source, files, built)
+                await self._ensure_built(source, files, built)
             readable.append(built)
             if manifest.dependencies and (ecosystem := ECOSYSTEMS[manifest.dependencies]).needed_to_run:
                 readable.append(env := Path((built / _ENV).read_text()))
-                variables = _filled(ecosystem.offline, env)
+                variables = _with_env_path(ecosystem.offline, env)
         if source.args or source.env:
             digest += (
                 "+" + sha256(json.dumps([source.args, source.env], sort_keys=True).encode()).hexdigest()[:16]
@@ -74,12 +74,12 @@ class Builder:
             tuple(readable),
         )
 
-    async def _ensure(self, source: Source, files: list[str], built: Path) -> None:
+    async def _ensure_built(self, source: Source, files: list[str], built: Path) -> None:
         assert source.origin is not None
         assert source.folder is not None
         if _is_ready(built):
             return
-        # A home outlasts the bot's versions, and keeps its compilers' caches. No two bots share one.
+        # Each bot has its own home folder, which keeps its compilers' caches from one version to the next.
         home = cache_folder() / "homes" / _PLATFORM / sha256(bytes(source.origin.resolve())).hexdigest()[:16]
         home.mkdir(parents=True, exist_ok=True)
         async with AsyncFileLock(home / "lock"):
@@ -88,16 +88,17 @@ class Builder:
             if source.manifest.build or source.manifest.dependencies:
                 self.notify(f"Building {printable(source.name)}")
             remove(built)
-            work = home / "work"  # always the same path, or compilers would not know their caches again
+            # The path is always the same, or compilers would not reuse their caches.
+            work = home / "work"
             remove(work)
             await asyncio.to_thread(copy_files, source.folder, files, work / FOLDER)
-            await self._make(source, home, work)
-            _check_products(work / FOLDER)
+            await self._fetch_and_build(source, home, work)
+            _check_build_output(work / FOLDER)
             with filling(built) as draft:
                 for path in work.iterdir():
                     path.rename(draft / path.name)
 
-    async def _make(self, source: Source, home: Path, work: Path) -> None:
+    async def _fetch_and_build(self, source: Source, home: Path, work: Path) -> None:
         manifest, caches = source.manifest, home / "caches"
         caches.mkdir(exist_ok=True)
         variables = {"CARGO_BUILD_BUILD_DIR": str(caches / "cargo"), **self._home_variables(caches)}
@@ -109,7 +110,7 @@ class Builder:
             (work / _ENV).write_text(str(env))
             if (env / "node_modules").exists():  # Node looks for it in each folder above the bot's
                 _link_or_copy(env / "node_modules", work / "node_modules")
-            variables |= _filled({**ecosystem.variables, **ecosystem.offline}, env)
+            variables |= _with_env_path({**ecosystem.variables, **ecosystem.offline}, env)
             writable.append(env)
             readable.append(work)
         if manifest.build:
@@ -133,7 +134,7 @@ class Builder:
             with filling(env) as draft, tempfile.TemporaryDirectory(dir=self.runtime.folder) as settings:
                 ecosystem.prepare(folder, draft)
                 variables, readable = network_settings(Path(settings))
-                variables |= self._home_variables(Path(settings)) | _filled(ecosystem.variables, draft)
+                variables |= self._home_variables(Path(settings)) | _with_env_path(ecosystem.variables, draft)
                 command = expand(word.replace("{env}", str(draft)) for word in ecosystem.fetch)
                 writable = (folder, draft, Path(settings))
                 launch = Launch(
@@ -179,8 +180,8 @@ def origins(sources: Iterable[Source]) -> list[Path]:
     return [source.origin for source in sources if source.origin]
 
 
-def _check_products(folder: Path) -> None:
-    """What a build leaves must be something that can be moved and copied."""
+def _check_build_output(folder: Path) -> None:
+    """Check that everything that the build left can be moved and copied."""
     folder.chmod(0o755)
     for parent, folders, files in os.walk(folder):
         for path in (Path(parent, name) for name in (*folders, *files)):
@@ -194,7 +195,7 @@ def _is_ready(built: Path) -> bool:
     return Path((built / _ENV).read_text()).exists() if (built / _ENV).exists() else built.exists()
 
 
-def _filled(variables: Mapping[str, str], env: Path) -> dict[str, str]:
+def _with_env_path(variables: Mapping[str, str], env: Path) -> dict[str, str]:
     return {key: value.replace("{env}", str(env)) for key, value in variables.items()}
 
 

@@ -1,4 +1,4 @@
-"""What spectators are told of a match in progress. It is made from the spectator's view and no other."""
+"""Updates on a match in progress, for spectators. They are made only from the spectator's view."""
 
 import asyncio
 from collections.abc import Callable

@@ -66,7 +66,10 @@ class MatchRunner:
         self._logs: list[LogEntry] = []
 
     async def play(self, last: bool = False) -> Record:
-        """After the `last` match the seats are stopped, so that all that they logged is in its record."""
+        """Play the match.
+
+        If it is the `last`, the seats are stopped first, so that the record holds all that they logged.
+        """
         match = self.match
         for seat in self._seats.values():
             seat.log.renew()
@@ -113,7 +116,11 @@ class MatchRunner:
             silent_since_last_match.discard(number)
 
     async def _start_seats(self, numbers: list[int]) -> None:
-        """All say hello before any is told of the match, so that no start-up competes with a move."""
+        """Start the seats that are not running, then announce the match.
+
+        Every bot says hello before any is told of the match, so that no start-up competes with a move for the
+        CPU.
+        """
         match, start_ms = self.match, self.match.config.clock.start_ms
         while idle := [
             n for n in numbers if self._seats[n].connection is None and not match.has_forfeited(n)

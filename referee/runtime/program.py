@@ -1,4 +1,4 @@
-"""A bot that is ready to start."""
+"""Built bots, and the checks made on a command before it is started."""
 
 import os
 import shutil
@@ -16,12 +16,14 @@ FOLDER = "bot"
 
 @dataclass(frozen=True, eq=False)
 class Program:
+    """A bot that is built and ready to start: its identity, its command and the paths that it needs."""
+
     identity: BotId
     command: tuple[str, ...]
     transport: Transport = "grpc"
     environment: Mapping[str, str] = field(default_factory=dict)
     built: Path | None = None
-    """Holds its built copy, as `FOLDER`. A built-in has none."""
+    """The cache folder that holds the built copy, in its subfolder `FOLDER`. A built-in has none."""
     readable: tuple[Path, ...] = ()
 
 
@@ -30,7 +32,7 @@ def expand(command: Iterable[str]) -> tuple[str, ...]:
 
 
 def why_it_cannot_run(word: str, folder: Path) -> Violation | None:
-    """The usual reasons, which the system itself would report obscurely."""
+    """Check for the usual reasons why a program cannot start, which the system would report obscurely."""
     if not os.path.dirname(word):  # noqa: PTH120
         if shutil.which(word):
             return None

@@ -1,4 +1,4 @@
-"""The time that bots are charged by. It stands still whenever the referee does."""
+"""The stopwatch that measures bots' thinking time. It stops whenever the referee itself is stalled."""
 
 import asyncio
 import time
@@ -11,7 +11,11 @@ TICK_MS = 2 * _SLACK_MS
 
 
 class Stopwatch:
-    """Ticks on the event loop. However long a tick is overdue, the loop was stalled or the machine paused."""
+    """A clock that leaves out the time during which the referee could not run.
+
+    It ticks on the event loop. When a tick is late, the loop was stalled or the machine was paused, so the
+    delay is not counted.
+    """
 
     def __init__(self, real_ms: Callable[[], float] = lambda: time.perf_counter() * 1000) -> None:
         self._real_ms = real_ms
@@ -29,11 +33,11 @@ class Stopwatch:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """For the referee's own chores, which may be too short to make a tick overdue."""
+        """Stop the clock during the referee's own work, which may be too short to make a tick late."""
         before_ms = self.now_ms()
         yield
-        chore_ms = self.now_ms() - before_ms
-        self._lost_ms += chore_ms
+        paused_ms = self.now_ms() - before_ms
+        self._lost_ms += paused_ms
 
     def may_block_briefly(self) -> bool:
         """Whether the loop may be blocked for a millisecond more without a tick falling overdue."""

@@ -1,7 +1,8 @@
-"""Fits strengths to contests all at once, with errors that allow for contests sharing a deal.
+"""Fits all players' strengths at once to pairwise results, with errors that allow for shared deals.
 
-A contest's expected score depends on the difference between two strengths. Contests of one deal, and so
-those of one match, are not independent; deals are. So the variance is the sandwich estimate, by deal.
+A pair's expected score depends on the difference between its two strengths. The results of one deal, and so
+those of one match, are not independent, but different deals are. So the variance is the sandwich estimate,
+clustered by deal.
 """
 
 from dataclasses import dataclass
@@ -16,21 +17,21 @@ Integers = NDArray[np.integer[Any]]
 
 FEWEST_DEALS = 5
 
-# A weak pull towards the average, worth a third of a drawn game. It keeps all wins, and groups that never
-# met, finite, and gives them the wide intervals that they deserve.
+# The prior is a weak pull towards the average, worth a third of a drawn game. It keeps strengths finite for a
+# player who won every game and for groups that never met, and gives them suitably wide intervals.
 _PRIOR = 1 / 12
 _CHUNK = 1 << 14
 _CHUNK_CELLS = 1 << 18
 
 
 class PairResults(NamedTuple):
-    """In the order of their deals."""
+    """Results between pairs of players, as parallel arrays sorted by deal."""
 
     deal: Integers
     first: Integers
     second: Integers
     score: NDArray[np.floating[Any]]
-    """The first one's."""
+    """The score of the first player of each pair."""
 
     def part(self, start: int, stop: int) -> "PairResults":
         return PairResults._make(column[start:stop] for column in self)
@@ -38,13 +39,15 @@ class PairResults(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
+    """The fitted strengths of the players, with their covariance."""
+
     strengths: Floats
     covariance: Floats
     deals: Integers
-    """How many each player took part in."""
+    """The number of deals that each player took part in."""
 
     def centred(self, group: Integers) -> "Fit":
-        """Measured from the mean of that group."""
+        """The same fit, with strengths measured from the mean of that group."""
         shift = np.eye(len(self.strengths))
         shift[:, group] -= 1 / max(len(group), 1)
         return Fit(shift @ self.strengths, shift @ self.covariance @ shift.T, self.deals)
@@ -59,7 +62,7 @@ class Fit:
 
 
 def fit(pairs: PairResults, players: int, *, logistic: bool, weight: float = 1.0) -> Fit:
-    """With `logistic` it is the Bradley-Terry model; without, least squares."""
+    """Fit the strengths: by the Bradley-Terry model if `logistic` is set, and otherwise by least squares."""
     met, scored = np.zeros((2, players, players))
     for start in range(0, len(pairs.deal), _CHUNK):
         _, first, second, score = pairs.part(start, start + _CHUNK)
@@ -72,18 +75,25 @@ def fit(pairs: PairResults, players: int, *, logistic: bool, weight: float = 1.0
         slopes = met * (expected * (1 - expected) if logistic else 1)
         slopes = slopes + slopes.T
         information = np.diag(slopes.sum(1) + _PRIOR) - slopes
-        surplus = scored - met * expected
-        step = np.linalg.solve(information, surplus.sum(1) - surplus.sum(0) - _PRIOR * strengths)
+        residual = scored - met * expected
+        step = np.linalg.solve(information, residual.sum(1) - residual.sum(0) - _PRIOR * strengths)
         if (size := np.abs(step).max(initial=0)) < 1e-10:
             break
         strengths += step / max(size, 1)
-    spread, deals = _spread(pairs, expected, weight)
-    bread = np.linalg.inv(information)
-    return Fit(strengths, bread @ (spread + _PRIOR * np.eye(players)) @ bread, deals)
+    residual_covariance, deals = _residual_covariance(pairs, expected, weight)
+    inverse_information = np.linalg.inv(information)
+    return Fit(
+        strengths,
+        inverse_information @ (residual_covariance + _PRIOR * np.eye(players)) @ inverse_information,
+        deals,
+    )
 
 
 def student_t(freedom: int) -> float:
-    """The 97.5% point, by Fisher's expansion. From 4 degrees of freedom up it is within 0.001."""
+    """The 97.5% quantile of Student's t distribution, by Fisher's expansion.
+
+    From 4 degrees of freedom up it is accurate to 0.001.
+    """
     z = 1.959963984540054
     terms = (
         (z**3 + z) / 4,
@@ -94,23 +104,26 @@ def student_t(freedom: int) -> float:
     return z + sum(term / float(freedom) ** power for power, term in enumerate(terms, 1))
 
 
-def _spread(pairs: PairResults, expected: Floats, weight: float) -> tuple[Floats, Integers]:
-    """How the deals' surpluses vary together, and each player's number of deals. A few deals at a time."""
+def _residual_covariance(pairs: PairResults, expected: Floats, weight: float) -> tuple[Floats, Integers]:
+    """The covariance of the residuals summed by deal, and each player's number of deals.
+
+    The deals are processed a few at a time, to bound the memory used.
+    """
     players = len(expected)
-    spread, deals = np.zeros((players, players)), np.zeros(players, int)
+    residual_covariance, deals = np.zeros((players, players)), np.zeros(players, int)
     starts = np.flatnonzero(np.diff(pairs.deal, prepend=pairs.deal[:1] - 1))
     bounds = [*starts[:: max(min(_CHUNK_CELLS // max(players, 1), _CHUNK // 8), 1)], len(pairs.deal)]
     for start, stop in pairwise(bounds):
         deal, first, second, score = pairs.part(start, stop)
         row = np.cumsum(np.diff(deal, prepend=deal[:1]) != 0)
-        surplus = weight * (score - expected[first, second])
+        residual = weight * (score - expected[first, second])
         totals, present = np.zeros((row[-1] + 1, players)), np.zeros((row[-1] + 1, players), bool)
-        np.add.at(totals, (row, first), surplus)
-        np.add.at(totals, (row, second), -surplus)
+        np.add.at(totals, (row, first), residual)
+        np.add.at(totals, (row, second), -residual)
         present[row, first] = present[row, second] = True
-        spread += totals.T @ totals
+        residual_covariance += totals.T @ totals
         deals += present.sum(0)
-    return spread, deals
+    return residual_covariance, deals
 
 
 def _margin(variance: float, deals: int) -> float | None:

@@ -15,6 +15,8 @@ ELO_PER_LOGIT = 400 / math.log(10)
 
 
 class Estimate(NamedTuple):
+    """An estimated value with its margin of error."""
+
     value: float
     margin: float | None
     """Half the width of the 95% interval."""
@@ -22,6 +24,8 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Ratings:
+    """The bots' ratings on the Elo scale, read from a fit."""
+
     fit: Fit
 
     def of(self, bot: int) -> Estimate:
@@ -33,7 +37,10 @@ class Ratings:
 
 
 class RatingData:
-    """Matches of one table size, kept compactly. Bots are numbered from 0."""
+    """The matches to compute ratings from, in compact arrays.
+
+    All have the same table size, and bots are numbered from 0.
+    """
 
     def __init__(self, bots: int, sides: Sequence[int]) -> None:
         self._bots = bots
@@ -49,10 +56,11 @@ class RatingData:
         ranks: Iterable[int],
         grid: Iterable[float] = (),
     ) -> None:
-        """`history_hash` is the same for two matches only if they went the same way between the same bots.
+        """Add one match.
 
-        `grid` is for a game with roles: for each seat in the second role, what each other seat scored against
-        it in the first, or NaN for what should not count.
+        `history_hash` is equal for two matches only if the same bots made the same moves. `grid` is for a
+        game with roles: for each seat in the second role, it lists what each other seat scored against it in
+        the first role, with NaN for a score that should not count.
         """
         self._deals.append(deal)
         self._history_hashes.append(history_hash)

@@ -16,6 +16,8 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 class EloDifference(NamedTuple):
+    """One bot's estimated lead over another, with 95% margins."""
+
     score: float
     elo: float
     elo_margin: float
@@ -40,13 +42,16 @@ def difference(counts: Sequence[int]) -> EloDifference:
 
 
 def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
-    """Of the likeliest distribution with the mean that `elo1` gives, to the likeliest with that of `elo0`."""
+    """The log of how much better a lead of `elo1` explains the counts than a lead of `elo0`.
+
+    Each lead is represented by the likeliest distribution that has the mean score of that lead.
+    """
     size, shares, scores = _distribution(counts)
     return size * (_best_fit(shares, scores, _score(elo1)) - _best_fit(shares, scores, _score(elo0)))
 
 
 def decision(llr: float) -> bool | None:
-    """True for `elo1`, False for `elo0`, and None to play on."""
+    """The test's decision: True to accept `elo1`, False to accept `elo0`, and None to play on."""
     return None if BOUNDS[0] < llr < BOUNDS[1] else llr > 0
 
 
@@ -57,7 +62,10 @@ def _distribution(counts: Sequence[int]) -> tuple[float, list[float], list[float
 
 
 def _best_fit(shares: list[float], scores: list[float], mean: float) -> float:
-    """Its log-likelihood an observation, less a constant. It divides each share by 1 + x (score - mean)."""
+    """The log-likelihood per observation, less a constant, of the likeliest distribution with that mean.
+
+    That distribution divides each share by 1 + x (score - mean), where x is found by bisection.
+    """
     cells = [(share, score - mean) for share, score in zip(shares, scores, strict=True)]
     low, high = -1 / (1 - mean), 1 / mean
     for _ in range(45):

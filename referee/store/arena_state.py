@@ -22,7 +22,10 @@ class ArenaState:
 
     @property
     def final_number(self) -> int | None:
-        """The final that has been called, if any. In a final's own folder, the one that it holds."""
+        """The number of the final that has been called, if any.
+
+        In a final's own folder, this is the number of the final stored there.
+        """
         number = self._store.metadata("final")
         return None if number is None else int(number)
 

@@ -55,7 +55,7 @@ _APPLICATION_ID = int.from_bytes(b"EPRV")
 
 @contextmanager
 def connect(folder: Path, *, create: bool, claim: bool) -> Iterator[sqlite3.Connection]:
-    """To `claim` the folder is to hold it against any other run."""
+    """Open the folder's database and migrate it. With `claim`, lock the folder against any other run."""
     path = folder / DATABASE
     if not create and not path.is_file():
         raise InputError(f"{folder}: is not a results folder, since it has no {DATABASE}")
@@ -84,7 +84,7 @@ def connect(folder: Path, *, create: bool, claim: bool) -> Iterator[sqlite3.Conn
                 raise InputError(f"{path}: is damaged, or is not an arena's store: {error}") from None
             hint = " (is the disk full?)" if name.startswith("SQLITE_IOERR") else ""
             raise MachineError(
-                f"{path}: {error}{hint}. What was stored is safe: mend the cause and run again"
+                f"{path}: {error}{hint}. What was stored is safe: fix the cause and run again"
             ) from None
 
 

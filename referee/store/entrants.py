@@ -9,25 +9,31 @@ from referee.inputs.values import fold, quote
 from referee.store.store import Store
 
 REMOTE = "remote"
-"""Stands for the hash of a bot that runs on its entrant's machine."""
+"""The value used in place of a content hash for a bot that runs on its entrant's machine."""
 
 _ACTIVE = "entrants.token_hash IS NOT NULL"
 
 
 class Entrant(NamedTuple):
+    """A person or team that has been invited to an arena."""
+
     id: int
     name: str
 
 
 class Version(NamedTuple):
+    """One submitted version of a bot."""
+
     bot: str
     number: int
     hash: str
     archive: str
-    """Its zip, from the results folder. A remote bot has none."""
+    """The path of its zip, relative to the results folder. It is empty for a remote bot."""
 
 
 class Entrants:
+    """The stored entrants of an arena, with their bots and the versions of those bots."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._db = store.db
@@ -37,7 +43,7 @@ class Entrants:
         return self._db.execute(query, (fold(name),)).fetchone() is not None
 
     def invite(self, name: str) -> str:
-        """A new secret, which takes the place of any earlier one. Only its hash is kept."""
+        """Give the entrant a new secret, which replaces any earlier one. Only its hash is stored."""
         secret = secrets.token_hex(20)
         self._db.execute(
             "INSERT INTO entrants (handle, name, token_hash) VALUES (?, ?, ?) "
@@ -60,11 +66,15 @@ class Entrants:
         return Entrant(*row) if row else None
 
     def bots_of(self, entrant: Entrant) -> dict[str, str]:
-        """From the name that the entrant calls a bot by to the one that it plays under."""
+        """The entrant's bots: a map from the name that the entrant chose to the name used in play."""
         return dict(self._db.execute("SELECT wanted, name FROM bots WHERE entrant = ?", (entrant.id,)))
 
     def name_for(self, entrant: Entrant, wanted: str, reserved: set[str]) -> str:
-        """A name that is somebody else's gets the entrant's added, so nobody can replace another's bot."""
+        """The name that a bot plays under.
+
+        If the wanted name is taken, the entrant's name is added to it, so that nobody can replace another
+        entrant's bot.
+        """
         if own := self.bots_of(entrant).get(wanted):
             return own
         taken = {fold(name) for name in reserved} | {

@@ -19,7 +19,7 @@ _DECODING_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, Val
 
 @contextmanager
 def open_store(folder: Path, *, create: bool = False, claim: bool = False) -> Iterator[Store]:
-    """To `claim` the folder is to lock it against any other run."""
+    """Open the folder's store. With `claim`, lock the folder against any other run."""
     with connect(folder, create=create, claim=claim) as connection:
         store = Store(folder, connection)
         try:
@@ -27,7 +27,7 @@ def open_store(folder: Path, *, create: bool = False, claim: bool = False) -> It
         except InputError:
             raise
         except _DECODING_ERRORS:
-            # Reading checks little, to be quick. So only now do we look whether the store is at fault.
+            # Normal reads check little, to be quick. So the store is searched for damage only after an error.
             if damage := _find_damage(store):
                 raise InputError(f"{folder / DATABASE}: is damaged: {damage}") from None
             raise

@@ -1,4 +1,4 @@
-"""The matches whose deals are played out, and what of them each reader may have."""
+"""Access to an arena's published matches, with the logs that a reader may not see removed."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -12,6 +12,8 @@ from referee.store.store import Store
 
 
 class PublishedMatches:
+    """The matches of an arena that are public, because their deals will not be played again."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -21,13 +23,19 @@ class PublishedMatches:
         )
 
     def replace_by_schedule(self) -> None:
-        """For a final, whose tables all share their deals, once it is over."""
+        """Publish exactly the scheduled matches.
+
+        A final does this once it is over, since all its tables share their deals.
+        """
         with self._store.transaction():
             self._store.db.execute("DELETE FROM published")
             self.add(self._store.schedule())
 
     def reschedule(self, bots: Collection[BotId], config: MatchConfig) -> Counter[tuple[BotId, ...]]:
-        """Schedule those that these bots played under these terms. Returns how many each seating has."""
+        """Make the schedule the published matches that these bots played under this config.
+
+        Returns the number of matches for each seating.
+        """
         present, seatings, keys = set(bots), Counter[tuple[BotId, ...]](), []
         for _, key, seating, own_config in self._store.published():
             if own_config.digest == config.digest and present.issuperset(seating):
@@ -38,7 +46,7 @@ class PublishedMatches:
         return seatings
 
     def page(self, names: Collection[str] | None, before: int, most: int) -> tuple[list[Result], int]:
-        """The latest first, with no logs. Also returns where the next page begins, or 0."""
+        """One page of results, latest first and without logs, and the position of the next page or 0."""
         found: list[Result] = []
         for position, key, seating, _ in self._store.published(before):
             if len(found) == most:
@@ -48,7 +56,7 @@ class PublishedMatches:
         return found, 0
 
     def record(self, match_id: str, own: Collection[str] = ()) -> Record | None:
-        """With the logs of the bots of those names alone."""
+        """The record of a published match, or None. Only the bots named in `own` keep their logs."""
         try:
             record = self._store.find(match_id) if len(match_id) == 12 else None
         except InputError:

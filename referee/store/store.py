@@ -20,7 +20,10 @@ _RECORD = f"{_RESULT}, seed, answers"
 
 
 class Store:
-    """The matches and the schedule of one results folder. Its neighbours in this package store the rest."""
+    """The matches and the schedule of one results folder.
+
+    The other modules of this package store the rest.
+    """
 
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
@@ -32,14 +35,14 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All of the changes inside, or none."""
+        """Commit all the changes made inside the block, or none of them."""
         self.db.execute("BEGIN IMMEDIATE")
         with self.db:
             yield
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Inside, the store cannot be written, and it reads as it was at one moment."""
+        """Make the store read-only inside the block, with every read seeing the same moment."""
         self.db.execute("PRAGMA query_only = ON")
         self.db.execute("BEGIN")
         try:
@@ -80,7 +83,7 @@ class Store:
         return None if row is None else int(row[0])
 
     def add(self, stored: StoredMatch, config: MatchConfig) -> None:
-        """It takes the place of an earlier result under the same key."""
+        """Store a match, replacing any earlier result with the same key."""
         bots = " ".join([str(self._shared_id(bot, bot.to_json())) for bot in stored.bots])
         containment = self._shared_id(tuple(stored.containment.items()), stored.containment)
         config_id = self._ids.get(config.digest) or self._shared_id(config.digest, config.to_json())
@@ -101,7 +104,7 @@ class Store:
         )
 
     def results(self, after: int = 0) -> Iterator[Result]:
-        """Those of the current schedule, in its order."""
+        """The results of the current schedule in order, skipping its first `after` positions."""
         query = f"SELECT {_RESULT} FROM {_SCHEDULED} WHERE position > ? ORDER BY position"
         return (unpack_result(*row) for row in self._rows(query, after))
 
@@ -109,11 +112,11 @@ class Store:
         return unpack_result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
 
     def records(self) -> Iterator[Record]:
-        """Each is verified as it is read."""
+        """The records of the current schedule, each verified as it is read."""
         return (unpack(*row) for row in self._rows(f"SELECT {_RECORD} FROM {_SCHEDULED} ORDER BY position"))
 
     def find(self, match_id: str) -> Record:
-        """By id, or by enough of its start to tell it from the others."""
+        """Find a record by its id, or by a prefix that no other id has."""
         digits = match_id.lower()
         if digits and len(digits) <= 32 and set(digits) <= set("0123456789abcdef"):
             bounds = [bytes.fromhex(digits.ljust(32, filler)) for filler in "0f"]
@@ -129,7 +132,9 @@ class Store:
     def published(
         self, before: int | None = None
     ) -> Iterator[tuple[int, bytes, tuple[BotId, ...], MatchConfig]]:
-        """An arena's public matches with their positions: in order, or backwards from before one."""
+        """An arena's public matches with their positions: oldest first or, if `before` is given, newest first
+        from below that position.
+        """
         query = "SELECT position, key, bots, terms FROM published JOIN matches USING (key) WHERE position < ?"
         order = " ORDER BY position" if before is None else " ORDER BY position DESC"
         for position, key, bots, config in self.db.execute(query + order, (before or 1 << 62,)):
@@ -147,12 +152,14 @@ class Store:
                 self._config(config),
             )
 
-    def _shared_id(self, handle: object, value: object) -> int:
-        if handle not in self._ids:
+    def _shared_id(self, cache_key: object, value: object) -> int:
+        if cache_key not in self._ids:
             text = json.dumps(value)
             self.db.execute("INSERT OR IGNORE INTO shared (json) VALUES (?)", (text,))
-            (self._ids[handle],) = self.db.execute("SELECT id FROM shared WHERE json = ?", (text,)).fetchone()
-        return self._ids[handle]
+            (self._ids[cache_key],) = self.db.execute(
+                "SELECT id FROM shared WHERE json = ?", (text,)
+            ).fetchone()
+        return self._ids[cache_key]
 
     def _read_shared(self, number: int) -> Any:
         return json.loads(self.db.execute("SELECT json FROM shared WHERE id = ?", (number,)).fetchone()[0])

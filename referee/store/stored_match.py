@@ -55,7 +55,10 @@ def pack(record: Record) -> StoredMatch:
 
 
 def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
-    """A later release may add items at the end of any list. They are skipped."""
+    """Decode a match's result.
+
+    Extra items at the end of a list, which a later release may add, are skipped.
+    """
     ranks, details, decisions, faults, forfeits, thinking, *_ = orjson.loads(stored.summary)
     return Result(
         id=match_id(stored.key),
@@ -79,7 +82,7 @@ def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
 
 
 def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
-    """The match is replayed through the rules, which verifies it. Raises `MismatchError`."""
+    """Decode a whole record by replaying the match, which also verifies it. Raises `MismatchError`."""
     scheduled = ScheduledMatch(config, stored.deal, stored.seed, stored.bots)
     try:
         indexes, tenths, logs, *_ = orjson.loads(zlib.decompress(stored.answers))

@@ -34,7 +34,7 @@ class ExcludedBot(NamedTuple):
 
 
 class SiteOptions(NamedTuple):
-    """What the site shows."""
+    """The settings for what the site shows: the bots' logs, and how many replays."""
 
     logs: bool = True
     replays: int = 200

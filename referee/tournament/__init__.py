@@ -1,1 +1,1 @@
-"""Tournaments: the file, the schedule, the workers, the store and the standings."""
+"""Tournaments: their settings, entries, formats, schedules and standings."""

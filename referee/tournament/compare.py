@@ -1,4 +1,4 @@
-"""Whether one bot is stronger than another: a sequential test on pairs of matches that share a deal."""
+"""A sequential test of whether one bot is stronger than another, on pairs of matches that share a deal."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,8 @@ from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
 
 _MOST_REPEATS = 50
-"""So many pairs in a row with nothing new mean that the bots are deterministic and there are no dice."""
+"""After this many repeated pairs in a row the test stops: the bots are deterministic and there are no dice.
+"""
 _FIRST_PAIRS = 16
 
 
@@ -89,8 +90,10 @@ class SequentialTest:
         }
 
     def _half_points(self, result: Result) -> int:
-        own, rival = (result.ranks[result.bots.index(bot)] for bot in (self.new, self.old))
-        return (own < rival) + (own <= rival)
+        own, opponent = (result.ranks[result.bots.index(bot)] for bot in (self.new, self.old))
+        if own == opponent:
+            return 1
+        return 2 if own < opponent else 0
 
 
 def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, object]) -> Tournament:
@@ -106,7 +109,11 @@ def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, 
 async def play_until_verdict(
     test: SequentialTest, state: TournamentState, runner: StageRunner, on_batch: Callable[[], None]
 ) -> None:
-    """Pairs are played in batches and weighed one by one, in order, so a batch's size decides nothing."""
+    """Play pairs until the test ends.
+
+    Pairs are played in batches but added to the test one by one, in order, so the batch size cannot change
+    the outcome.
+    """
     store = runner.store
     runner.begin(state)
     while test.verdict is None:

@@ -20,7 +20,11 @@ from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
 
 _MEANT_AS_BOTS = (".zip", ".gz", ".tgz", ".tar", ".xz", ".rar", ".7z", ".jar", ".py")
-"""All but the first are listed as not entered, where other stray files are passed over."""
+"""The suffixes of files that were probably meant as bots.
+
+Only a zip can be entered; the others are listed as not entered. Files with any other suffix are skipped
+silently.
+"""
 
 
 _CAUSE_LINES = 8
@@ -31,14 +35,14 @@ class Entries:
     """The bots of a tournament."""
 
     sources: Mapping[str, Source]
-    """All that were found, by name."""
+    """All the bots that were found, by name."""
     excluded: Sequence[ExcludedBot] = ()
     built: Sequence[Program] | None = None
-    """Those that are ready to play, or None until the builds have run."""
+    """The bots that are ready to play, or None until the builds have run."""
 
     @property
     def bots(self) -> tuple[BotId, ...]:
-        """Those that play. Before the builds, all that were found, with no hashes."""
+        """The bots that play. Before the builds, this is every bot found, with an empty hash."""
         if self.built is None:
             return tuple(BotId(name, "") for name in self.sources)
         return tuple(program.identity for program in self.built)
@@ -53,7 +57,10 @@ class Entries:
 
 
 def find_entries(tournament: Tournament) -> Entries:
-    """A broken bot is an error if the file names it, and is only left out if a pattern finds it."""
+    """Find the tournament's bots.
+
+    A broken bot is an error if the file names it, but is only left out if a pattern found it.
+    """
     sources, excluded, problems = [], [], Problems()
     listed: set[Path | None] = set()
     for settings in tournament.settings.bots:
@@ -70,14 +77,14 @@ def find_entries(tournament: Tournament) -> Entries:
 
 
 def named_entries(bots: Iterable[str]) -> Entries:
-    """Bots as they are written on the command line."""
+    """Find the bots that are named on the command line."""
     return Entries({source.name: source for source in with_distinct_names([*map(named_source, bots)])})
 
 
 async def build_entries(
     tournament: Tournament, entries: Entries, out: Path, notify: Callable[[str], None]
 ) -> Entries:
-    """A bot that cannot be built is left out, with the cause."""
+    """Build the bots. One that cannot be built is left out, and the cause is recorded."""
     rules, limits = tournament.config.rules, tournament.config.limits
     built, excluded = [], list(entries.excluded)
     warn_if_unsandboxed(limits, notify)
@@ -103,18 +110,18 @@ def with_distinct_names(sources: list[Source], listed: Collection[Path | None] =
 
     A bot that is `listed` by its own path keeps its name against any that a pattern found.
     """
-    namesakes: dict[str, set[Path | None]] = {}
+    origins_by_name: dict[str, set[Path | None]] = {}
     for source in sources:
-        namesakes.setdefault(source.name, set()).add(source.origin)
+        origins_by_name.setdefault(source.name, set()).add(source.origin)
     seen: Counter[str] = Counter()
     named = []
     for source in sources:
         name = stem = source.name
-        rivals = namesakes[name] - {source.origin}
-        gives_way = rivals.intersection(listed) or (
-            rivals and source.origin not in listed and name != _folder_name(source)
+        other_origins = origins_by_name[name] - {source.origin}
+        needs_folder_name = other_origins.intersection(listed) or (
+            other_origins and source.origin not in listed and name != _folder_name(source)
         )
-        if source.origin and gives_way:
+        if source.origin and needs_folder_name:
             name = stem = f"{name} ({_folder_name(source)})"
         while seen[name]:
             seen[stem] += 1

@@ -1,6 +1,7 @@
-"""Who meets whom. A format yields stages, and reads results only once a stage is whole.
+"""Tournament formats, which decide who meets whom.
 
-So nothing that it decides can depend on which worker was faster, and it can be run again to check a folder.
+A format yields stages, and reads results only once a stage is complete. So its decisions cannot depend on
+which worker was faster, and it can be run again to check a folder.
 """
 
 import math
@@ -25,20 +26,22 @@ from referee.tournament.standings import Scoreboard
 EXTRA_DEALS = 5
 
 Stage = Iterable[Table]
-"""It may be iterated more than once."""
+"""The tables that can all be played at once. A stage may be iterated more than once."""
 
 
 @dataclass
 class Format(ABC):
+    """The base class of the formats, which turn a list of bots into stages of tables."""
+
     options: ScheduleOptions
     scheduler: Scheduler
     bots: Sequence[BotId]
     placings: dict[str, float] = field(default_factory=dict)
-    """What the format itself awards, which ranks before the score or the rating."""
+    """The points that the format itself awards, by bot. They rank before the score or the rating."""
 
     @abstractmethod
     def most_table_deals(self) -> int:
-        """The most that it can come to, counting a deal once for each table that plays it."""
+        """The largest possible number of deals, counting a deal once for each table that plays it."""
 
     @abstractmethod
     def stages(self, store: Store) -> Iterator[Stage]: ...
@@ -57,22 +60,32 @@ class Format(ABC):
 
 
 class RoundRobin(Format):
+    """The format in which every possible table plays, or a balanced sample if `tables` is set."""
+
     def most_table_deals(self) -> int:
         return self._count_groups() * (self.options.max_deals or self.options.deals)
 
     def stages(self, store: Store) -> Iterator[Stage]:
-        """With an `interval_width`, a quarter more deals at a time until the intervals are that narrow."""
+        """Yield one stage and, with an `interval_width`, further ones until the intervals are that narrow.
+
+        Each further stage adds a quarter more deals.
+        """
         options, done, deals = self.options, 0, self.options.deals
         board = Scoreboard(self.scheduler.config.rules, [bot.name for bot in self.bots])
         while done < deals:
             yield (stage := _Tables(self, range(done + 1, deals + 1)))
             done = deals
             if options.interval_width and options.max_deals:
-                board.add_all(store.result(f.key) for table in stage for f in self.scheduler.matches(table))
+                board.add_all(
+                    store.result(scheduled.key)
+                    for table in stage
+                    for scheduled in self.scheduler.matches(table)
+                )
                 margins = [
                     estimate.margin for estimate in map(board.rating_data.ratings().of, range(len(self.bots)))
                 ]
-                # Later, a bot has no interval only if its deals go alike, and then more will not help.
+                # After FEWEST_DEALS, a bot lacks an interval only if its deals repeat the same moves, and
+                # then more deals will not help.
                 if (
                     deals < FEWEST_DEALS
                     or 2 * max(filter(None, margins), default=0) >= options.interval_width
@@ -88,7 +101,7 @@ class RoundRobin(Format):
 
 @dataclass(frozen=True)
 class _Tables:
-    """A stage that may be too large to hold."""
+    """A stage whose tables are generated on demand, since there may be too many to hold in memory."""
 
     format: RoundRobin
     deals: range
@@ -98,7 +111,7 @@ class _Tables:
 
 
 class Gauntlet(RoundRobin):
-    """Each challenger meets every table of the others."""
+    """The format in which each challenger meets every table of the other bots."""
 
     def groups(self) -> Iterable[pairings.Group]:
         challengers, others = self._split()
@@ -123,13 +136,16 @@ class Gauntlet(RoundRobin):
         others = [index for index in range(len(names)) if index not in challengers]
         if len(others) < self.scheduler.table_size - 1:
             raise InputError(
-                f"challengers: at least {self.scheduler.table_size - 1} of the bots must be none"
+                f"challengers: at least {self.scheduler.table_size - 1} of the bots must not be challengers"
             )
         return challengers, others
 
 
 class Swiss(Format):
-    """A round gives each bot its score at its table, from 0 to 1, and a bye gives a half."""
+    """The format in which bots with similar points meet in each round.
+
+    A round gives each bot its score at its table, from 0 to 1, and a bye gives a half.
+    """
 
     def most_table_deals(self) -> int:
         return self._rounds * (len(self.bots) // self.scheduler.table_size) * self.options.deals
@@ -141,17 +157,17 @@ class Swiss(Format):
         met: pairings.Meetings = Counter()
         for number in range(self._rounds):
             order = sorted(everyone, key=lambda index: -points[index])
-            resting = sorted(order, key=lambda index: (byes[index], points[index], -index))[
+            with_bye = sorted(order, key=lambda index: (byes[index], points[index], -index))[
                 : len(order) % size
             ]
-            groups = pairings.neighbours([index for index in order if index not in resting], size, met)
+            groups = pairings.neighbours([index for index in order if index not in with_bye], size, met)
             deals = range(number * self.options.deals + 1, (number + 1) * self.options.deals + 1)
             yield [self._table(group, deals) for group in groups]
-            earned = dict.fromkeys(resting, Fraction(1, 2))
+            earned = dict.fromkeys(with_bye, Fraction(1, 2))
             for group in groups:
                 earned |= self._scores(store, group, deals)
                 met.update(pairings.pairs_in(group))
-            byes.update(resting)
+            byes.update(with_bye)
             points = {index: points[index] + earned[index] for index in everyone}
             self.placings = {self.bots[index].name: float(points[index]) for index in everyone}
 
@@ -161,7 +177,10 @@ class Swiss(Format):
 
 
 class Knockout(Format):
-    """Bots are seeded as they are listed. Up to half of each table goes out, until one table is left."""
+    """The format in which up to half of each table goes out in each round, until one table is left.
+
+    Bots are seeded in the order in which they are listed.
+    """
 
     def most_table_deals(self) -> int:
         return sum(tables for tables, _ in self._rounds()) * (self.options.deals + EXTRA_DEALS)
@@ -175,29 +194,31 @@ class Knockout(Format):
             ]
             first = number * (self.options.deals + EXTRA_DEALS) + 1
             due, deals = list(zip(*rows, strict=True)), range(first, first + self.options.deals)
-            orders = {}
+            rankings = {}
             for extra in count():
                 yield [self._table(group, deals) for group in due]
                 for group in due[:]:
                     scores = self._scores(store, group, range(first, deals.stop))
-                    order = orders[group] = sorted(group, key=lambda i: (-scores[i], self._lot(number, i)))
+                    order = rankings[group] = sorted(
+                        group, key=lambda i: (-scores[i], self._tie_break(number, i))
+                    )
                     if scores[order[-losers - 1]] != scores[order[-losers]]:
                         due.remove(group)
                 if not due or extra == EXTRA_DEALS:
                     break
                 deals = range(deals.stop, deals.stop + 1)
             final = len(alive) == size
-            beaten = {index for order in orders.values() for index in order[-losers:]}
+            beaten = {index for order in rankings.values() for index in order[-losers:]}
             alive = [index for index in alive if index not in beaten]
             self.placings |= {self.bots[index].name: number + 1 for index in alive}
             if final:
-                (order,) = orders.values()
+                (order,) = rankings.values()
                 self.placings |= {
                     self.bots[index].name: number + place for place, index in enumerate(reversed(order))
                 }
 
     def _rounds(self) -> Iterator[tuple[int, int]]:
-        """For each, how many tables play and how many bots go out at each."""
+        """For each round, how many tables play and how many bots go out at each table."""
         size, left = self.scheduler.table_size, len(self.bots)
         half = math.ceil(size / 2)
         while left > size:
@@ -208,7 +229,8 @@ class Knockout(Format):
             left -= tables * losers
         yield 1, size - 1
 
-    def _lot(self, number: int, index: int) -> int:
+    def _tie_break(self, number: int, index: int) -> int:
+        """A random number, drawn from the seed, that breaks ties between bots in that round."""
         return dice.draw(
             dice.deal_seed(self.scheduler.seed, 0), f"round {number} {self.bots[index].name}", 1 << 64
         )

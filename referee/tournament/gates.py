@@ -1,4 +1,4 @@
-"""The conditions under which a run exits with 1."""
+"""Gates: the conditions under which a run exits with 1."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from referee.tournament.results import NotEntered, Results, Row, margin_of
 _BASELINE_BYTES = 64 << 20
 
 
-class _Earlier(BaseModel):
+class _BaselineRow(BaseModel):
     bot: str
     hash: str
     rank: int
@@ -26,10 +26,10 @@ class _Earlier(BaseModel):
 
 
 class Baseline(BaseModel):
-    """As much of an earlier `results.json` as the gates need."""
+    """The part of an earlier `results.json` that the gates need."""
 
     game: str
-    standings: list[_Earlier]
+    standings: list[_BaselineRow]
     not_entered: list[NotEntered]
 
 
@@ -46,7 +46,7 @@ class Gates:
 
 
 def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool) -> Gates:
-    """`baseline` takes the place of the one that the tournament file names."""
+    """Read the tournament's gates. A `baseline` given here replaces the one that its file names."""
     settings = tournament.settings.gates
     if baseline is None and settings.baseline:
         baseline = tournament.base / settings.baseline.replace("\\", "/")
@@ -74,7 +74,7 @@ def _check_gates(
     earlier = {row.bot: row for row in baseline.standings} if baseline else {}
     rows = {row.bot: row for row in results.standings}
     unchanged = {bot for bot, row in rows.items() if bot in earlier and earlier[bot].hash == row.hash}
-    spared = unchanged if changed_only else set()
+    exempt = unchanged if changed_only else set()
     failures = []
     for excluded_bot in results.not_entered if gates.builds else ():
         if not (
@@ -84,11 +84,11 @@ def _check_gates(
     failures += [
         f"{bot} is not in the standings, and min_rank names it" for bot in gates.min_rank if bot not in rows
     ]
-    # Ratings are measured from the field's mean, so the two tables are lined up on the bots that they share.
+    # Ratings are relative to the mean of a run's bots, so the two runs are aligned on the bots they share.
     anchors = unchanged or rows.keys() & earlier.keys()
     shift = fmean([rows[bot].rating - earlier[bot].rating for bot in anchors] or [0])
     for bot, row in rows.items():
-        if bot in spared:
+        if bot in exempt:
             continue
         if not row.matches and (changed_only or bot in gates.min_rank):
             failures.append(f"{bot} has played no match, so it cannot be judged")
@@ -101,7 +101,7 @@ def _check_gates(
     return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)
 
 
-def _significant_drop(before: _Earlier, now: Row, shift: float) -> float | None:
+def _significant_drop(before: _BaselineRow, now: Row, shift: float) -> float | None:
     if not (before.interval and now.interval):
         return None
     drop = before.rating + shift - now.rating

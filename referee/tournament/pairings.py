@@ -1,4 +1,4 @@
-"""Which of some players, numbered from 0, share a table."""
+"""Pairing algorithms, which group players, numbered from 0, into tables."""
 
 import math
 import random
@@ -9,13 +9,16 @@ from itertools import combinations, count
 
 Group = tuple[int, ...]
 Meetings = Counter[tuple[int, int]]
-"""By pair, the lower number first."""
+"""How often each pair of players has met. A pair has its lower number first."""
 
 _SEARCH_STEPS = 20_000
 
 
 def berger(players: int) -> Iterator[list[Group]]:
-    """The rounds of FIDE's tables. With an odd field, whoever would meet the highest number sits out."""
+    """The rounds of FIDE's Berger tables.
+
+    With an odd number of players, one sits out each round: the one who would meet the missing highest number.
+    """
     circle = players - 1 + players % 2
     for number in range(circle):
         pivot = number * (circle + 1) // 2 % circle
@@ -30,7 +33,9 @@ def count_groups(players: int, size: int, most: int | None) -> int:
 
 
 def groups(players: int, size: int, most: int | None = None) -> Iterable[Group]:
-    """All tables or, if those are more than `most`, that many in which pairs meet about equally often."""
+    """All possible tables or, if there are more than `most`, that many with pairs meeting about equally
+    often.
+    """
     if most is not None and most < math.comb(players, size):
         return _balanced(players, size, most)
     if size == 2:
@@ -49,7 +54,9 @@ def neighbours(order: Sequence[int], size: int, met: Meetings) -> list[Group]:
 
 
 def _search(order: Sequence[int], size: int, met: Meetings, tolerance: int) -> list[Group] | None:
-    """Depth first, and for a bounded number of steps."""
+    """Search depth first, for a bounded number of steps, for tables with at most `tolerance` earlier
+    meetings.
+    """
     tables: list[Group] = []
     stack = [(order, combinations(order[1:], size - 1))]
     for _ in range(_SEARCH_STEPS + len(order)):
@@ -68,26 +75,33 @@ def _search(order: Sequence[int], size: int, met: Meetings, tolerance: int) -> l
 
 @cache
 def _balanced(players: int, size: int, wanted: int) -> list[Group]:
-    """Players are dealt round, so that all have as many tables, then swapped to even the pairs."""
+    """Choose `wanted` distinct tables.
+
+    Players are first spread so that all sit at about as many tables, and then swapped between tables so that
+    pairs meet about equally often.
+    """
     uniform = random.Random(0).random  # the one method whose sequence Python promises never to change
 
-    def lot(below: int) -> int:
-        return int(uniform() * below)
+    def random_below(limit: int) -> int:
+        return int(uniform() * limit)
 
     tables: dict[Group, None] = {}
-    turns = [0] * players
+    appearances = [0] * players
     while len(tables) < wanted:
-        for noise in count(1):  # it grows only while the table that comes up is one already made
-            queue = sorted(range(players), key=lambda player: turns[player] + uniform() * (1 + noise // 50))
+        # The noise grows only while the table that comes up has already been chosen.
+        for noise in count(1):
+            queue = sorted(
+                range(players), key=lambda player: appearances[player] + uniform() * (1 + noise // 50)
+            )
             if (table := tuple(sorted(queue[:size]))) not in tables:
                 break
         tables[table] = None
         for player in table:
-            turns[player] += 1
-    design, met = list(tables), Counter(pair for table in tables for pair in pairs_in(table))
+            appearances[player] += 1
+    chosen, met = list(tables), Counter(pair for table in tables for pair in pairs_in(table))
 
     def exchange(old: Sequence[Group], new: Sequence[Group]) -> int:
-        """Returns by how much the sum of the squares of the pairs' meetings grew."""
+        """Update `met` for a change of tables. Returns how much the sum of its squared counts grew."""
         growth = 0
         for sign, group in (*((-1, table) for table in old), *((1, table) for table in new)):
             for pair in pairs_in(group):
@@ -96,9 +110,9 @@ def _balanced(players: int, size: int, wanted: int) -> list[Group]:
         return growth
 
     for _ in range(min(1000 * wanted, 5 * _SEARCH_STEPS)):
-        places = lot(wanted), lot(wanted)
-        old = [design[place] for place in places]
-        swapped = {table[lot(size)] for table in old}
+        places = random_below(wanted), random_below(wanted)
+        old = [chosen[place] for place in places]
+        swapped = {table[random_below(size)] for table in old}
         new = [tuple(sorted(swapped.symmetric_difference(table))) for table in old]
         if any(len(table) != size or table in tables for table in new):
             continue
@@ -107,5 +121,5 @@ def _balanced(players: int, size: int, wanted: int) -> list[Group]:
             continue
         for place, before, after in zip(places, old, new, strict=True):
             del tables[before]
-            tables[after], design[place] = None, after
-    return design
+            tables[after], chosen[place] = None, after
+    return chosen

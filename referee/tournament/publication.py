@@ -35,7 +35,10 @@ class Publication:
 def publish(
     store: Store, write: Callable[[Store, Publication], None], gates: Gates | None = None
 ) -> Publication:
-    """`write` may only read the store. Without `gates`, their last report stands."""
+    """Compute the results and have `write` output them.
+
+    `write` may only read the store. Without `gates`, the last gate report is kept.
+    """
     _note_that_deals_are_public(store)
     with store.snapshot():  # an arena plays on meanwhile
         state, results = TournamentState.load(store), tabulate(store)
@@ -54,7 +57,10 @@ def publish(
 
 
 def _note_that_deals_are_public(store: Store) -> None:
-    """A replay shows its dice, even while the seed is secret. A ladder never plays a deal twice."""
+    """Record that the deals are public, since a replay shows its dice even while the seed is secret.
+
+    A ladder is exempt, because it never plays a deal twice.
+    """
     state = TournamentState.load(store)
     if not state.seed.published and state.schedule.format != LADDER and store.played():
         replace(state, seed=replace(state.seed, published=True)).save(store)

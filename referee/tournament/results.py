@@ -1,4 +1,4 @@
-"""The shape of `results.json`. Every other output is drawn from it, and its JSON Schema too."""
+"""The models of `results.json`. Its JSON Schema and every other output are made from them."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -11,25 +11,29 @@ class _Part(BaseModel):
 
 
 class Strength(_Part):
+    """A bot's strength in one role."""
+
     value: float
-    """Points a round better than the average bot in that role."""
+    """How many points a round the bot does better than the average bot in that role."""
     interval: tuple[float, float] | None
     """The 95% interval; null below five deals or three bots."""
 
 
 class Row(_Part):
+    """One bot's row in the standings."""
+
     rank: int
-    """From 1. Ties rank 1, 1, 3."""
+    """The bot's rank, counted from 1. Ties rank 1, 1, 3."""
     bot: str
     hash: str
-    """Of the bot's content; a built-in's version."""
+    """The hash of the bot's content, or the version of a built-in."""
     matches: int
     wins: int
-    """Matches in which it outranked every opponent."""
+    """The number of matches in which the bot outranked every opponent."""
     score: float
     """The mean share of opponents outranked, a tie counting half."""
     rating: float
-    """On the Elo scale, where the field's mean is 0."""
+    """The rating on the Elo scale, where the mean of all the bots is 0."""
     interval: tuple[float, float] | None
     """The rating's 95% interval; null below five distinct deals."""
     separated_from_next: bool | None
@@ -48,6 +52,8 @@ class Row(_Part):
 
 
 class Timing(_Part):
+    """A bot's thinking times over all its decisions."""
+
     decisions: int
     mean_ms: float
     max_ms: float
@@ -58,6 +64,8 @@ def margin_of(interval: Sequence[float]) -> float:
 
 
 class NotEntered(_Part):
+    """A bot that was found but did not play, with the cause."""
+
     bot: str
     cause: str
 
@@ -86,9 +94,9 @@ class Results(_Part):
     seed_hash: str
     """The SHA-256 of the seed's text."""
     seed: str | None
-    """Null while it is secret."""
+    """The seed's text, or null while it is secret."""
     seed_drawn: bool
-    """Otherwise it was written in the tournament file, and public all along."""
+    """Whether the seed was drawn at random. If not, the tournament file gave it, and it was always public."""
     standings: list[Row]
     titles: dict[str, list[str]]
     """Each title's holders."""

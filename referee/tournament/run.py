@@ -29,7 +29,7 @@ Notify = Callable[[str], None]
 
 @dataclass(frozen=True)
 class RunOptions:
-    """How one run goes about its work. The fields are the flags of `referee run`."""
+    """The options of one run: the flags of `referee run`, and the functions that report progress."""
 
     jobs: int | None = None
     cluster: str | None = None
@@ -111,7 +111,10 @@ async def play_tournament(
     options: RunOptions,
     on_begin: Callable[[], None] = lambda: None,
 ) -> None:
-    """Play what the store lacks. `on_begin` is called once the state is stored, before any match."""
+    """Play the matches that are not stored yet.
+
+    `on_begin` is called once the state is stored, before any match.
+    """
     most = format_of(state).most_matches()
     runner = StageRunner(
         store, pool, programs, secrets, options.retry_faults, lambda played: options.on_progress(played, most)

@@ -54,7 +54,10 @@ def find_players(bots: Iterable[str], notify: Callable[[str], None]) -> list[Pla
 
 
 def config_for_players(game: str, players: Sequence[Player], keys: Mapping[str, Any]) -> MatchConfig:
-    """There may be a player for each seat or for each side. A manual one turns the clock off by default."""
+    """The match config for these players, who may be one for each seat or one for each side.
+
+    With a manual player, the clock is off by default.
+    """
     if any(isinstance(player, ExternalPlayer) for player in players):
         keys = {**keys, "clock": {"move_ms": _DAY_MS, "start_ms": _DAY_MS, **keys.get("clock", {})}}
     config = read_match_config(game, None, keys)
@@ -79,11 +82,11 @@ class SingleMatch:
     traffic: TextIO | None = None
     """A file to write every message to."""
     echo: Callable[[str], None] | None = None
-    """It is shown the bots' logs as they are written."""
+    """A function that is shown the bots' logs as they are written."""
     on_start: Callable[[Match], None] = lambda match: None
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
-        """The match is deal 1 of the seed."""
+        """Play the match, with the dice of deal 1 of the seed."""
         rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
         first = 0 if in_order else rules.first_player(lambda name: dice.roll(deal_seed, name))
         players = rules.seated(players)

@@ -44,7 +44,10 @@ class StageRunner:
         self._played = 0
 
     def begin(self, state: TournamentState) -> None:
-        """The schedule is laid out anew each time. What was played before is found again by its key."""
+        """Save the state and clear the schedule, which every run rebuilds.
+
+        Matches that were played before are found again by their keys.
+        """
         with self.store.transaction():
             self.store.cut_schedule(0)
             state.save(self.store)
@@ -68,7 +71,7 @@ class StageRunner:
             return
         most_deals = min(self._pool.block_deals, math.ceil(missing / self._pool.capacity))
         await self._play_all(
-            block for table in stage for block in scheduler.blocks(table, self._is_due, most_deals)
+            block for table in stage for block in scheduler.blocks(table, self._needs_playing, most_deals)
         )
 
     async def play_block(
@@ -120,6 +123,6 @@ class StageRunner:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
-    def _is_due(self, key: bytes) -> bool:
+    def _needs_playing(self, key: bytes) -> bool:
         faults = self.store.faults(key)
         return faults is None or (faults > 0 and self._retry_faults)

@@ -8,7 +8,7 @@ from referee.tournament.formats import FORMATS, format_of
 
 
 def verify_store(store: Store) -> int:
-    """Returns the number of matches. Raises `MismatchError` at the first thing that does not hold."""
+    """Verify the store, and return its number of matches. Raises `MismatchError` at the first mismatch."""
     state, verified = TournamentState.load(store), 0
     for record in store.records():
         if record.scheduled.seed != dice.deal_seed(state.seed.value, record.scheduled.deal):
@@ -24,7 +24,7 @@ def verify_store(store: Store) -> int:
 def _check_schedule(store: Store, state: TournamentState) -> None:
     tournament_format, stored, position = format_of(state), store.schedule(), 0
     for stage in tournament_format.stages(store):
-        whole = True
+        all_played = True
         for scheduled in (
             scheduled for table in stage for scheduled in tournament_format.scheduler.matches(table)
         ):
@@ -33,8 +33,8 @@ def _check_schedule(store: Store, state: TournamentState) -> None:
                 return
             if key != scheduled.key:
                 raise MismatchError(f"place {position} of the schedule is not what the format gives")
-            whole = whole and store.faults(key) is not None
-        if not whole:
+            all_played = all_played and store.faults(key) is not None
+        if not all_played:
             if state.complete:
                 raise MismatchError("a match of the schedule is missing")
             return

@@ -21,11 +21,14 @@ from referee.store.stored_match import StoredMatch
 from referee.workers.pool import Block, Deliver, LocalPool, Pool, WorkerLostError
 
 _CONNECT_S = 10
-_LOOK_S = 1.0
+_POLL_S = 1.0
 
 
 class ClusterTask:
-    """Not a tuple or a dataclass, which Dask would take apart in search of tasks."""
+    """A block to play on a Dask worker, with what is needed to build its bots.
+
+    It is not a tuple or a dataclass, which Dask would take apart in search of tasks.
+    """
 
     def __init__(self, block: Block, sources: Mapping[BotId, Source], build_s: int) -> None:
         self.block = Block((), block.matches)
@@ -35,6 +38,8 @@ class ClusterTask:
 
 
 class ClusterPool(Pool):
+    """A pool that plays blocks on the workers of a Dask cluster."""
+
     block_deals = 50
     """A block's results come back together, so this bounds what a lost worker wastes."""
 
@@ -65,7 +70,7 @@ class ClusterPool(Pool):
         except OSError as error:
             raise MachineError(f"cannot reach a Dask scheduler at {self._address}: {error}") from None
         await self._count_threads()
-        self._watcher = asyncio.create_task(self._follow_size())
+        self._watcher = asyncio.create_task(self._poll_thread_count())
 
     async def play(self, block: Block, deliver: Deliver) -> None:
         sources = {bot: self._sources[bot.name] for bot in block.matches[0].bots}
@@ -85,9 +90,11 @@ class ClusterPool(Pool):
             await self._client.close()
 
     def _archive(self, bot: BotId, source: Source) -> Any:
-        """A task, so that Dask sends it once to each worker that needs it, and can make it again."""
+        """The bot's zip as a Dask task, so that Dask sends it once to each worker that needs it, and can
+        recreate it.
+        """
         assert source.folder is not None
-        content = _content(bot.hash)
+        content = _files_hash(bot.hash)
         if content not in self._archives:
             self._archives[content] = self._client.submit(
                 bytes, zip_folder(source.folder), key=f"bot-{content}"
@@ -97,14 +104,17 @@ class ClusterPool(Pool):
     async def _count_threads(self) -> None:
         self._threads = sum((await self._client.nthreads()).values())
 
-    async def _follow_size(self) -> None:
+    async def _poll_thread_count(self) -> None:
         while self._client.status == "running":
-            await asyncio.sleep(_LOOK_S)
+            await asyncio.sleep(_POLL_S)
             await self._count_threads()
 
 
 class _ThreadState(threading.local):
-    """Each of a Dask worker's threads keeps a worker process of ours, so no match waits for another."""
+    """The state of one thread of a Dask worker.
+
+    Each thread keeps its own worker process, so that no match waits for another.
+    """
 
     def __init__(self) -> None:
         self.pool = LocalPool(1)
@@ -136,7 +146,7 @@ def play_task(task: ClusterTask, archives: Mapping[str, bytes]) -> list[StoredMa
 
 async def _build(bot: BotId, source: Source, archive: bytes | None, task: ClusterTask) -> Program:
     if archive is not None:
-        folder = cache_folder() / "shipped" / _content(bot.hash)
+        folder = cache_folder() / "shipped" / _files_hash(bot.hash)
         if not folder.exists():
             with filling(folder) as draft:
                 unzip(io.BytesIO(archive), draft)
@@ -148,6 +158,6 @@ async def _build(bot: BotId, source: Source, archive: bytes | None, task: Cluste
     return program
 
 
-def _content(bot_hash: str) -> str:
-    """Variants of a bot share its files."""
+def _files_hash(bot_hash: str) -> str:
+    """The part of a bot's hash that identifies its files, which all its variants share."""
     return bot_hash.partition("+")[0]

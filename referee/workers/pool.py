@@ -1,4 +1,4 @@
-"""Where blocks are played, as the coordinator sees it: by default, worker processes on this machine."""
+"""Pools, which play blocks of matches for a run. The default pool uses worker processes on this machine."""
 
 import asyncio
 import os
@@ -26,7 +26,7 @@ Deliver = Callable[[StoredMatch | LiveUpdate], None]
 
 @dataclass(frozen=True)
 class Block:
-    """A worker's unit: one seating, many deals, fresh processes."""
+    """The unit of work for a worker: matches of one seating on many deals, played by fresh bot processes."""
 
     programs: tuple[Program, ...]
     matches: tuple[ScheduledMatch, ...]
@@ -35,20 +35,22 @@ class Block:
 
 
 class WorkerLostError(Exception):
-    """The block was cut short by no fault of a bot."""
+    """The error raised when a block is cut short through no fault of a bot."""
 
 
 class Pool(ABC):
+    """The base class of the pools: a set of workers that play blocks."""
+
     block_deals = BLOCK_DEALS
 
     @property
     @abstractmethod
     def capacity(self) -> int:
-        """How many blocks it should be given at a time."""
+        """How many blocks the pool should be given at a time."""
 
     @abstractmethod
     async def play(self, block: Block, deliver: Deliver) -> None:
-        """Raises `WorkerLostError`."""
+        """Play the block, giving each report to `deliver`. Raises `WorkerLostError` if it is cut short."""
 
     async def open(self) -> None:  # noqa: B027
         pass
@@ -65,6 +67,8 @@ class Pool(ABC):
 
 
 class LocalPool(Pool):
+    """A pool of worker processes on this machine, which are started as they are needed."""
+
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs or default_jobs()
         self._idle: list[asyncio.subprocess.Process] = []
@@ -95,13 +99,13 @@ class LocalPool(Pool):
         self._idle.append(worker)
 
     async def close(self) -> None:
-        """It also sees out any worker whose start or stop was cut short."""
+        """Stop every worker, including any whose start or stop was interrupted."""
         workers = await asyncio.gather(*self._started, return_exceptions=True)
         await asyncio.gather(*(_stop(worker) for worker in workers if not isinstance(worker, BaseException)))
 
 
 def default_jobs() -> int:
-    """One match for each core: only one of its processes has anything to do at a time."""
+    """The number of usable cores. A match needs one, since only one of its processes works at a time."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):  # a container's share of the machine
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
@@ -110,7 +114,10 @@ def default_jobs() -> int:
 
 
 def frame(message: Block | StoredMatch | LiveUpdate | str | None) -> bytes:
-    """A worker is sent blocks. It sends back each match, then None, or a text if it cannot go on."""
+    """Encode a message to or from a worker, with its length in front.
+
+    A worker is sent blocks. It sends back each match and then None, or an error text if it cannot go on.
+    """
     data = pickle.dumps(message)
     return len(data).to_bytes(4) + data
 

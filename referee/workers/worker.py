@@ -40,22 +40,22 @@ async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     )
 
 
-async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
+async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task is not None
     blocks: asyncio.Queue[Block] = asyncio.Queue()
 
-    def read_orders() -> None:
+    def read_blocks() -> None:
         with suppress(RuntimeError):  # the loop has closed
-            while size := int.from_bytes(orders.read(4)):
-                loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(orders.read(size)))
+            while size := int.from_bytes(requests.read(4)):
+                loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(requests.read(size)))
             loop.call_soon_threadsafe(task.cancel)
 
     def report(message: StoredMatch | LiveUpdate | None) -> None:
         reports.write(frame(message))
         reports.flush()
 
-    threading.Thread(target=read_orders, daemon=True).start()
+    threading.Thread(target=read_blocks, daemon=True).start()
     async with BotRuntime() as runtime:
         while True:
             await _play(runtime, await blocks.get(), report)
@@ -63,7 +63,8 @@ async def _work(orders: BinaryIO, reports: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    gc.freeze()  # what is imported, and most that is cached, lives for good: looking through it is wasted
+    # Imported objects and most cached ones are never freed, so collecting garbage among them is wasted time.
+    gc.freeze()
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
     with suppress(asyncio.CancelledError, BrokenPipeError):

@@ -1,1 +1,1 @@
-"""What an entrant's commands use to talk to an arena."""
+"""The client that an entrant's commands use to talk to an arena."""

@@ -1,4 +1,4 @@
-"""What an entrant can ask of an arena: submitting a bot, the standings, and records."""
+"""The calls that an entrant can make to an arena: submit a bot, fetch the standings, download records."""
 
 import json
 from collections.abc import Callable

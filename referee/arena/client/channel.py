@@ -1,4 +1,4 @@
-"""An entrant's end: a channel that trusts the right certificate, and errors in the command's terms."""
+"""The client's gRPC channel to an arena: it chooses the certificate to trust, and explains gRPC errors."""
 
 import asyncio
 import socket
@@ -34,6 +34,8 @@ _USERS_FAULT = (
 
 @dataclass(frozen=True)
 class ArenaClient:
+    """The address of an arena and an entrant's credentials, from which channels are opened."""
+
     address: Address
     token: str = ""
     ca: Path | None = None
@@ -47,18 +49,21 @@ class ArenaClient:
 
     @contextmanager
     def channel(self) -> Iterator[grpc.Channel]:
-        """Not grpc.aio's, which loses the reason for a refusal that comes while it is still writing."""
-        with self._explained(), self._open(grpc, self._certificate()) as channel:
+        """A blocking channel.
+
+        A grpc.aio channel would lose the reason for a refusal that arrives while the client is still writing.
+        """
+        with self._explaining_errors(), self._open(grpc, self._certificate()) as channel:
             yield channel
 
     @asynccontextmanager
     async def aio_channel(self) -> AsyncIterator[grpc.aio.Channel]:
-        with self._explained():
+        with self._explaining_errors():
             async with self._open(grpc.aio, await asyncio.to_thread(self._certificate)) as channel:
                 yield channel
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explaining_errors(self) -> Iterator[None]:
         try:
             yield
         except grpc.RpcError as error:
@@ -97,7 +102,10 @@ class ArenaClient:
         return api.secure_channel(target, grpc.ssl_channel_credentials(roots), _OPTIONS)
 
     def _certificate(self) -> bytes | None:
-        """What the server shows, unverified; None if it speaks no TLS. Nothing is sent on this connection."""
+        """The server's certificate, unverified, or None if it has no TLS.
+
+        No data is sent on this connection.
+        """
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
         context.set_alpn_protocols(["h2"])

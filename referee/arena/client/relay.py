@@ -1,4 +1,4 @@
-"""Runs a bot on its entrant's machine and carries its stream to an arena, again after every break."""
+"""Runs a bot on its entrant's machine and relays its messages to an arena, reconnecting when needed."""
 
 import asyncio
 import math
@@ -39,7 +39,7 @@ async def relay_bot(source: Source, client: ArenaClient, echo: Callable[[str], N
 
 
 async def _relay(client: ArenaClient, seat: ProcessSeat, say: Callable[[str], None]) -> None:
-    """Until it is cancelled, or the arena refuses the token."""
+    """Relay messages until the task is cancelled or the arena refuses the token."""
     wait_s = _SHORTEST_WAIT_S / 2
     while True:
         wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
@@ -55,7 +55,8 @@ async def _relay(client: ArenaClient, seat: ProcessSeat, say: Callable[[str], No
         except MachineError as error:
             cause = str(error)
         say(f"{cause}; trying again in about {wait_s:g} s")
-        await asyncio.sleep(wait_s * random.uniform(0.7, 1.3))  # or a whole class would come back at once
+        # The wait is randomised, so that a whole class does not reconnect at the same moment.
+        await asyncio.sleep(wait_s * random.uniform(0.7, 1.3))
 
 
 async def _messages(channel: grpc.aio.Channel, token: str, seat: ProcessSeat) -> AsyncIterator[Json]:

@@ -1,4 +1,4 @@
-"""Plays tables without end. Each has deals of its own, and is published only once it is over."""
+"""The ladder's loop, which plays one table after another for as long as the arena runs."""
 
 import asyncio
 import logging
@@ -31,6 +31,11 @@ _AFTER_FAILURE_S = 30
 
 
 class Ladder:
+    """The scheduler of an arena's matches.
+
+    Each table gets deals of its own, and is published only once it is over.
+    """
+
     def __init__(
         self,
         state: TournamentState,
@@ -64,7 +69,9 @@ class Ladder:
         )
 
     def follow_roster(self) -> None:
-        """The standings count the matches between the bots' present versions, and no others."""
+        """If the roster has changed, rebuild the schedule from the matches between the bots' current
+        versions.
+        """
         if self._bots == (bots := self._roster.bots):
             return
         self._bots, self._matchmaker = bots, Matchmaker()
@@ -102,7 +109,12 @@ class Ladder:
             roster.changed.clear()
             self.follow_roster()
             available = [bot for bot in roster.bots if roster.is_available(bot) and bot not in self._busy]
-            rest_s = _IDLE_S if len(available) < size else 0 if rested else self._matchmaker.rest_s(available)
+            if len(available) < size:
+                rest_s = _IDLE_S
+            elif rested:
+                break
+            else:
+                rest_s = self._matchmaker.rest_s(available)
             if not rest_s:
                 break
             with suppress(TimeoutError):
@@ -119,7 +131,10 @@ class Ladder:
         return table
 
     async def _play_on_workers(self, table: Table) -> None:
-        """A match is shown live only if it is its deal's last, since it shows the dice."""
+        """Play a table of local bots.
+
+        A live match reveals its dice, so only the last match of each deal is shown live.
+        """
         blocks = list(self._scheduler.blocks(table, lambda key: self._store.faults(key) is None, BLOCK_DEALS))
         for index, block in enumerate(blocks, 1):
             if set(table.bots) <= set(self._roster.bots):
@@ -127,8 +142,12 @@ class Ladder:
                 await self._runner.play_block(block, self._show if is_last else None)
 
     async def _play_with_remote_bots(self, table: Table) -> None:
-        """A remote bot's memory cannot be wiped, so each deal is played once, the seatings taking turns."""
-        roster, config, turns = self._roster, self._state.config, self._scheduler.matches_a_deal
+        """Play a table that has a remote bot.
+
+        Such a bot's memory cannot be wiped, so each deal is played only once, and the seating changes from
+        one deal to the next.
+        """
+        roster, config, seatings = self._roster, self._state.config, self._scheduler.matches_a_deal
         runtime, remotes = (
             roster.builder.runtime,
             {bot: roster.remotes[bot] for bot in table.bots if bot in roster.remotes},
@@ -137,7 +156,7 @@ class Ladder:
             return
         blocks: dict[Sequence[BotId], list[ScheduledMatch]] = {}
         for index, scheduled in enumerate(self._scheduler.matches(table)):
-            if index % turns == index // turns % turns and self._store.faults(scheduled.key) is None:
+            if index % seatings == index // seatings % seatings and self._store.faults(scheduled.key) is None:
                 blocks.setdefault(scheduled.bots, []).append(scheduled)
         for bots, matches in blocks.items():
             seats = [
@@ -152,7 +171,8 @@ class Ladder:
     def _publish(self, table: Table) -> None:
         self.follow_roster()
         self._open_tables.remove(table)
-        keys = [f.key for f in self._scheduler.matches(table) if self._store.faults(f.key) is not None]
+        matches = self._scheduler.matches(table)
+        keys = [scheduled.key for scheduled in matches if self._store.faults(scheduled.key) is not None]
         with self._store.transaction():
             self._published.add(keys)
             if set(table.bots) <= set(self._roster.bots):

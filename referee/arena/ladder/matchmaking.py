@@ -1,4 +1,4 @@
-"""Who plays next on the ladder: the newest and least certain bot, against those it knows least."""
+"""Matchmaking: the choice of the bots that play next on the ladder."""
 
 import math
 from collections import Counter
@@ -12,6 +12,11 @@ _UNRATED = Estimate(0.0, None)
 
 
 class Matchmaker:
+    """Chooses who plays next.
+
+    It takes the newest bot with the least certain rating, and the opponents that this bot has met least.
+    """
+
     def __init__(self) -> None:
         self._ratings: Mapping[BotId, Estimate] = {}
         self._matches: Counter[BotId] = Counter()
@@ -26,25 +31,32 @@ class Matchmaker:
             self._met.update({(bot, other): matches for other in bots})
 
     def table(self, available: Sequence[BotId], size: int) -> tuple[BotId, ...]:
-        """The newest are last among the `available`."""
-        table = [max(reversed(available), key=self._need)]
-        own = self._ratings.get(table[0], _UNRATED).value
+        """Choose the bots of the next table. `available` must list the newest bots last."""
+        table = [max(reversed(available), key=self._priority)]
+        first_rating = self._ratings.get(table[0], _UNRATED).value
 
-        def unfitness(bot: BotId) -> tuple[float, float]:
-            # A near rival tells more than a far one, so it is met more often.
-            gap = abs(self._ratings.get(bot, _UNRATED).value - own)
-            return (1 + sum(self._met[bot, other] for other in table)) * (1 + gap / 200), -self._need(bot)
+        def opponent_cost(bot: BotId) -> tuple[float, float]:
+            # A match against an opponent of similar rating says more, so those are chosen more often.
+            gap = abs(self._ratings.get(bot, _UNRATED).value - first_rating)
+            return (1 + sum(self._met[bot, other] for other in table)) * (1 + gap / 200), -self._priority(bot)
 
         while len(table) < size:
-            table.append(min((bot for bot in available if bot not in table), key=unfitness))
+            table.append(min((bot for bot in available if bot not in table), key=opponent_cost))
         return tuple(table)
 
     def rest_s(self, available: Sequence[BotId]) -> float:
-        """Once every bot is well known the ladder slows down, or it would fill the disk for nothing."""
+        """The pause before the next table.
+
+        It grows once every bot has played many matches, so that the ladder does not fill the disk for
+        nothing.
+        """
         return min(max(min(self._matches[bot] for bot in available) - 200, 0) / 100, 600)
 
-    def _need(self, bot: BotId) -> float:
-        """It falls as a bot plays, so that one whose interval never narrows cannot hog the tables."""
+    def _priority(self, bot: BotId) -> float:
+        """How urgently a bot needs more matches.
+
+        The value falls as the bot plays, so that a bot whose interval never narrows cannot take every table.
+        """
         margin = self._ratings.get(bot, _UNRATED).margin
         return min(_WIDEST_MARGIN if margin is None else margin + 1, _WIDEST_MARGIN) / math.sqrt(
             1 + self._matches[bot]

@@ -6,7 +6,7 @@ from referee.runtime.transports.connection import Connection
 
 
 class RemoteSeat(Seat):
-    """One stream from an entrant's machine. Once that stream ends, the seat cannot be used again."""
+    """A seat backed by one stream from an entrant's machine. It cannot be used after the stream ends."""
 
     outlives_block = True
 

@@ -1,4 +1,4 @@
-"""Who is in the arena now: the organiser's own bots, the submitted ones, and those that are connected."""
+"""The list of the bots that are in the arena now."""
 
 import asyncio
 import logging
@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Roster:
+    """The arena's current bots: the organiser's own, the submitted ones and the remote ones."""
+
     def __init__(self, entrants: Entrants, builder: Builder, folder: Path, organisers: Entries) -> None:
         self.entrants = entrants
         self.builder = builder
@@ -28,7 +30,7 @@ class Roster:
         self.organiser_bots = organisers.bots
         self.excluded = tuple(organisers.excluded)
         self.bots = tuple(self.organiser_bots)
-        """The newest last."""
+        """The current bots, with the newest last."""
         self.changed = asyncio.Event()
         self._unbuildable: set[Version] = set()
 
@@ -39,7 +41,7 @@ class Roster:
         return bot in self.programs or (bot in self.remotes and self.remotes[bot].can_play)
 
     def connect(self, entrant: Entrant, seat: RemoteSeat) -> None:
-        """A second stream of one entrant takes the place of the first."""
+        """Register an entrant's remote bot. A second stream from the same entrant replaces the first."""
         wanted = f"{entrant.name} (remote)"
         bot = BotId(self.name_for(entrant, wanted), REMOTE)
         if wanted not in self.entrants.bots_of(entrant):
@@ -52,7 +54,7 @@ class Roster:
         self.changed.set()
 
     async def refresh(self) -> None:
-        """Follows the registry, which `referee invite` changes from another process."""
+        """Reload the entrants from the store, which `referee invite` changes from another process."""
         for version in self.entrants.playing():
             bot = BotId(version.bot, version.hash)
             if version.archive and bot not in self.programs and version not in self._unbuildable:
@@ -82,5 +84,8 @@ class Roster:
 
 
 def submitted_source(place: Path, home: Path) -> Source:
-    """From a zip or its files. Its origin is the home of the bot's versions, so they share caches."""
+    """The source of a submitted bot, read from its zip or its unpacked files.
+
+    Its origin is `home`, the folder of all the bot's versions, so that they share build caches.
+    """
     return replace(source_at(place, BotSettings(bot=place.name)), origin=home, whole=True)

@@ -1,4 +1,4 @@
-"""A running arena, from its start to its stop."""
+"""The arena server's main object, which starts and stops all its other parts."""
 
 import asyncio
 import logging
@@ -69,7 +69,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
 
 
 class Arena:
-    """Ties the ladder, the submissions, the servers and the published pages together."""
+    """A running arena: it connects the ladder, the submissions, the servers and the published pages."""
 
     def __init__(
         self,
@@ -87,7 +87,7 @@ class Arena:
         self._secrets = secrets
         self._options = options
         self._folder = roster.folder
-        self._folder_on_show = self._folder
+        self._displayed_folder = self._folder
         self._live_feed = LiveFeed()
         self._report_worker = ReportWorker()
         self._has_news = asyncio.Event()
@@ -117,9 +117,9 @@ class Arena:
             try:
                 async with asyncio.TaskGroup() as group:
                     group.create_task(self._keep_publishing())
-                    group.create_task(self._follow_the_organiser())
+                    group.create_task(self._play_and_poll_store())
             except ExceptionGroup as errors:
-                raise _first(errors) from None
+                raise _first_error(errors) from None
 
     async def _start_servers(self, stack: AsyncExitStack) -> None:
         certificate, match_reader = self._options.certificate(self._folder), MatchReader(self._folder)
@@ -169,14 +169,17 @@ class Arena:
             await self._publish()
 
     async def _publish(self, at_once: bool = False) -> None:
-        folder = self._folder_on_show
+        folder = self._displayed_folder
         if results := await self._report_worker.publish(folder, at_once=at_once):
             self._live_feed.post(results)
             if folder == self._folder:
                 self._ladder.update_ratings(results.standings)
 
-    async def _follow_the_organiser(self) -> None:
-        """`referee close` and `referee invite` are other processes, which write to the store."""
+    async def _play_and_poll_store(self) -> None:
+        """Play the ladder or the final, whichever the organiser has asked for.
+
+        The store is polled, because `referee close` and `referee invite` write to it from other processes.
+        """
         while True:
             final = self._arena_state.final_number
             async with asyncio.TaskGroup() as group:
@@ -189,7 +192,7 @@ class Arena:
                 play.cancel()
 
     async def _play_ladder(self) -> None:
-        self._folder_on_show = self._folder
+        self._displayed_folder = self._folder
         self._has_news.set()
         await self._ladder.run(self._pool.capacity)
 
@@ -200,11 +203,11 @@ class Arena:
         except (InputError, MachineError) as error:
             log.error("The final cannot be played: %s", printable(str(error)))
             return
-        self._folder_on_show = self._folder / FINAL
+        self._displayed_folder = self._folder / FINAL
         await self._publish(at_once=True)
         await self._report_worker.publish(self._folder, at_once=True)  # its pages now link to the final
         log.info("The final is over")
 
 
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+def _first_error(error: BaseException) -> BaseException:
+    return _first_error(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

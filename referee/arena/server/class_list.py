@@ -1,4 +1,4 @@
-"""Entrants' names from a class list, as a spreadsheet saves it."""
+"""Reads entrants' names from a class list, as a spreadsheet saves it."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from referee.inputs.text_files import read_text
 from referee.inputs.values import fold, quote
 
 Rows = list[tuple[int, list[str]]]
-"""Those that are not blank, each with its line's number."""
+"""The rows that are not blank, each with its line number."""
 
 MOST_NAMES = 5000
 _MOST_TITLE_LINES = 10
@@ -22,7 +22,11 @@ _NAME_HEADING = re.compile(
 
 
 def read_class_list(path: Path) -> list[str]:
-    """The columns that are headed as names, joined. With no such heading, the first column of every line."""
+    """The names in the list.
+
+    Columns with a heading such as "first name" or "surname" are joined; if there is no such heading, the
+    first column of every line is used.
+    """
     with located(f"{path}: "):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise InputError("is a workbook; save the list as CSV")

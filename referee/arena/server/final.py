@@ -23,14 +23,19 @@ log = logging.getLogger(__name__)
 async def play_final(
     number: int, tournament: Tournament, roster: Roster, pool: Pool, secrets: list[Path]
 ) -> None:
-    """Play that final, or what is left of it. All its tables share their deals, so remote bots stay out."""
+    """Play that final, or what is left of it.
+
+    Remote bots are left out, because all the tables play the same deals and a remote bot could remember them.
+    """
     with open_store(roster.folder / FINAL, create=True, claim=True) as store:
         final_state = ArenaState(store)
         is_resumed = final_state.final_number == number
         state = TournamentState.load(store) if is_resumed else _new_state(tournament, roster, store)
         if not state.complete:
             if gone := [bot.name for bot in state.bots if bot not in roster.programs]:
-                raise InputError(f"{', '.join(gone)} can no longer play; reopen, and call another")
+                raise InputError(
+                    f"{', '.join(gone)} can no longer play; reopen the arena, and call another final"
+                )
             options = RunOptions(notify=lambda notice: log.info("The final begins. %s", notice))
             note_number = partial(final_state.set_final_number, number)
             await play_tournament(state, store, pool, roster.programs, secrets, options, note_number)

@@ -1,4 +1,4 @@
-"""The arena over gRPC."""
+"""The arena's gRPC service."""
 
 import json
 from collections.abc import AsyncIterator, Callable
@@ -29,6 +29,8 @@ _CODES = {
 
 
 class ArenaService(ArenaServiceServicer):
+    """The gRPC methods for submitting a bot, reading standings and records, and watching live matches."""
+
     def __init__(
         self, entrants: Entrants, submissions: Submissions, live_feed: LiveFeed, match_reader: MatchReader
     ) -> None:

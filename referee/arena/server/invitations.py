@@ -15,7 +15,7 @@ class Invitations(NamedTuple):
     tokens: dict[str, str]
     """The new tokens, by name."""
     already_invited: list[str]
-    """Those who keep the token that they have."""
+    """The names that were invited before. They keep their old tokens."""
 
 
 def invite_entrants(folder: Path, names: Sequence[str], renew: bool) -> Invitations:

@@ -1,4 +1,4 @@
-"""What spectators are shown. It holds only the present, so a slow one just misses moves."""
+"""The live feed for spectators. It holds only the latest state, so a slow spectator just misses moves."""
 
 import asyncio
 import time
@@ -18,10 +18,10 @@ _MOST_SHOWN = 6
 
 
 class LiveSnapshot:
-    """It is put into each form once, for all spectators."""
+    """The live matches at one moment. Each encoding is computed once and shared by all spectators."""
 
-    def __init__(self, updates: list[LiveUpdate], edition: int) -> None:
-        self._data = {"matches": [update.to_json() for update in updates], "edition": edition}
+    def __init__(self, updates: list[LiveUpdate], standings_version: int) -> None:
+        self._data = {"matches": [update.to_json() for update in updates], "edition": standings_version}
 
     @cached_property
     def json(self) -> bytes:
@@ -33,10 +33,12 @@ class LiveSnapshot:
 
 
 class LiveFeed:
+    """The latest standings and live matches, which spectators poll or watch."""
+
     def __init__(self) -> None:
         self.snapshot = LiveSnapshot([], 0)
         self.standings = ""
-        self._edition = 0
+        self._standings_version = 0
         self._updates: dict[str, tuple[float, LiveUpdate]] = {}
 
     def show(self, update: LiveUpdate) -> None:
@@ -46,7 +48,7 @@ class LiveFeed:
         self._take_snapshot()
 
     def drop_old_matches(self) -> None:
-        """A match stays on show for a while after its last news."""
+        """Stop showing the matches that have had no update for a while."""
         fresh = {key: shown for key, shown in self._updates.items() if shown[0] > time.monotonic() - _SHOWN_S}
         if len(fresh) < len(self._updates):
             self._updates = fresh
@@ -54,7 +56,7 @@ class LiveFeed:
 
     def post(self, results: Results) -> None:
         self.standings = results_json(results)
-        self._edition += 1
+        self._standings_version += 1
         self._take_snapshot()
 
     async def watch(self) -> AsyncIterator[LiveSnapshot]:
@@ -65,4 +67,6 @@ class LiveFeed:
             await asyncio.sleep(_PERIOD_S)
 
     def _take_snapshot(self) -> None:
-        self.snapshot = LiveSnapshot([update for _, update in self._updates.values()], self._edition)
+        self.snapshot = LiveSnapshot(
+            [update for _, update in self._updates.values()], self._standings_version
+        )

@@ -1,4 +1,4 @@
-"""Reads old matches for visitors, one request at a time and off the event loop."""
+"""Reads an arena's finished matches for its visitors."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class MatchReader:
+    """Runs queries on the published matches, one at a time, in a thread that keeps the event loop free."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._reader_thread = ThreadPoolExecutor(1)

@@ -10,7 +10,7 @@ from referee.inputs.errors import InputError
 
 @dataclass(frozen=True)
 class ServerOptions:
-    """The flags of `referee serve`. Making one checks that they fit together."""
+    """The flags of `referee serve`. The constructor checks that they fit together."""
 
     listen: Address
     web: Address | None = None

@@ -19,7 +19,10 @@ _MOST_REPLY_BYTES = 1 << 30
 
 
 class ReportWorker:
-    """Sends its process a folder's path on one line, and reads that folder's results back on one line."""
+    """A handle on the process that writes the reports.
+
+    It sends the process a folder's path on one line, and reads that folder's results back on one line.
+    """
 
     def __init__(self) -> None:
         self._process: asyncio.subprocess.Process | None = None
@@ -27,7 +30,10 @@ class ReportWorker:
         self._next_time = 0.0
 
     async def publish(self, folder: Path, *, at_once: bool = False) -> Results | None:
-        """Unless `at_once`, it first rests for twice as long as the last call took. None if it failed."""
+        """Write the folder's reports and return its results, or None if that failed.
+
+        Unless `at_once` is set, this first waits for twice as long as the last call took.
+        """
         await asyncio.sleep(0 if at_once else self._next_time - time.monotonic())
         async with self._lock:
             began = time.monotonic()
@@ -38,7 +44,8 @@ class ReportWorker:
             try:
                 reply = await process.stdout.readline()
             except asyncio.CancelledError:
-                await _stop_process(process)  # its reply would be taken for the next call's
+                # Otherwise the next call would read this call's reply.
+                await _stop_process(process)
                 raise
             self._next_time = time.monotonic() + max(2 * (time.monotonic() - began), _SHORTEST_GAP_S)
             if not reply:

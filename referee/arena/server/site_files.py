@@ -14,7 +14,10 @@ _CHUNK_BYTES = 256 * 1024
 
 
 class SiteFiles(StaticFiles):
-    """Starlette announces a file's length before it opens it, and by then it may be another edition."""
+    """A static file server that opens each file once and streams it.
+
+    Starlette's own sends a file's length before opening it, and the file may have been replaced in between.
+    """
 
     def __init__(self, folder: Path) -> None:
         super().__init__(directory=folder, html=True)
@@ -27,7 +30,7 @@ class SiteFiles(StaticFiles):
             file = await asyncio.to_thread(lambda: Path(found.path).open("rb"))  # noqa: SIM115
         except FileNotFoundError:
             raise HTTPException(404) from None
-        # A tag that is older than the file only makes the browser fetch it once more.
+        # An ETag that is older than the file only makes the browser fetch it once more.
         headers = {"etag": found.headers["etag"]}
         return StreamingResponse(_chunks(file), found.status_code, headers, found.media_type)
 

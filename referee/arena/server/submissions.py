@@ -1,4 +1,4 @@
-"""From an uploaded zip to a bot that plays, whichever way the upload came."""
+"""Receives an uploaded zip, checks it and enters it as a bot, for both gRPC and the web form."""
 
 import asyncio
 import logging
@@ -34,13 +34,15 @@ _HOUR_S = 3600
 
 
 class RefusalReason(Enum):
+    """Why a submission was refused before its check: a wrong token, a closed arena or a limit."""
+
     TOKEN = "token"
     CLOSED = "closed"
     LIMIT = "limit"
 
 
 class RefusalError(Exception):
-    """The submission was not looked at."""
+    """An error that refuses a submission before the bot is checked."""
 
     def __init__(self, reason: RefusalReason, message: str) -> None:
         super().__init__(message)
@@ -48,6 +50,8 @@ class RefusalError(Exception):
 
 
 class SubmissionResult(NamedTuple):
+    """The outcome of a submission's check, with the bot's name and version if it was accepted."""
+
     accepted: bool
     bot: str = ""
     version: int = 0
@@ -60,6 +64,8 @@ SubmissionUpdate = CheckStep | SubmissionResult
 
 
 class Submissions:
+    """The arena's handler of uploads: it enforces the limits, checks each bot and adds it to the roster."""
+
     def __init__(
         self,
         arena_state: ArenaState,
@@ -79,13 +85,13 @@ class Submissions:
 
     @property
     def closed_reason(self) -> str | None:
-        """Why nobody can submit now."""
+        """The reason why submissions are refused now, or None if they are open."""
         if not (self._unsandboxed or self._roster.builder.runtime.sandboxes(self._config.limits)):
             return "this arena has no sandbox, and was not started with --allow-unsandboxed-uploads"
         return "submissions are closed" if self._arena_state.is_closed else None
 
     def admit(self, token: str) -> Entrant:
-        """All that can be refused before a byte is read."""
+        """Make the checks that need none of the upload: the token, the arena being open, the rate limit."""
         if (entrant := self._roster.entrants.entrant(token)) is None:
             raise RefusalError(RefusalReason.TOKEN, "the token is wrong, or was revoked")
         if closed_reason := self.closed_reason:
@@ -124,8 +130,12 @@ class Submissions:
         return upload
 
     def check_upload(self, entrant: Entrant, name: str, upload: Path) -> AsyncIterator[SubmissionUpdate]:
-        """It goes on to its verdict whether or not anybody still listens."""
-        if closed_reason := self.closed_reason:  # it may have come during the upload
+        """Start checking the upload, and return its updates.
+
+        The check runs to its end even if nobody reads them.
+        """
+        # The arena may have closed during the upload.
+        if closed_reason := self.closed_reason:
             _discard(upload)
             raise RefusalError(RefusalReason.CLOSED, closed_reason)
         if entrant.id in self._checking:
@@ -136,15 +146,15 @@ class Submissions:
         queue: asyncio.Queue[SubmissionUpdate] = asyncio.Queue()
         self._checking[entrant.id] = asyncio.create_task(self._check_and_report(entrant, name, upload, queue))
 
-        async def update() -> AsyncIterator[SubmissionUpdate]:
+        async def updates() -> AsyncIterator[SubmissionUpdate]:
             while isinstance(item := await queue.get(), CheckStep):
                 yield item
             yield item
 
-        return update()
+        return updates()
 
     async def finish(self) -> None:
-        """Waits for the verdicts on all that came in time."""
+        """Wait until every submission that was received in time has been checked."""
         while self._checking:
             await asyncio.wait(self._checking.values())
 
@@ -157,10 +167,10 @@ class Submissions:
     async def _check_and_report(
         self, entrant: Entrant, name: str, upload: Path, queue: asyncio.Queue[SubmissionUpdate]
     ) -> None:
-        verdict = SubmissionResult(False)
+        result = SubmissionResult(False)
         try:
             async with self._check_lock:
-                verdict = await self._check(entrant, name, upload, queue)
+                result = await self._check(entrant, name, upload, queue)
         except InputError as error:
             queue.put_nowait(
                 CheckStep("is a bot", str(error).replace(str(upload.with_suffix("")), "the zip"))
@@ -172,11 +182,9 @@ class Submissions:
             )
         finally:
             del self._checking[entrant.id]
-            queue.put_nowait(verdict)
+            queue.put_nowait(result)
             _discard(upload)
-        outcome = (
-            f"{verdict.bot}, version {verdict.version}" if verdict.accepted else "a bot that was refused"
-        )
+        outcome = f"{result.bot}, version {result.version}" if result.accepted else "a bot that was refused"
         log.info("%s submitted %s", printable(entrant.name), printable(outcome))
 
     async def _check(
@@ -205,7 +213,7 @@ class Submissions:
             return SubmissionResult(False)
         bot = check.program.identity._replace(name=roster.name_for(entrant, wanted))
         number = roster.entrants.next_number(bot.name)
-        await asyncio.to_thread(_keep, upload, archive := home / f"{number}.zip")
+        await asyncio.to_thread(_save_archive, upload, archive := home / f"{number}.zip")
         roster.programs[bot] = replace(check.program, identity=bot)
         roster.entrants.add(
             entrant,
@@ -216,7 +224,7 @@ class Submissions:
         return SubmissionResult(True, bot.name, number)
 
 
-def _keep(upload: Path, archive: Path) -> None:
+def _save_archive(upload: Path, archive: Path) -> None:
     archive.parent.mkdir(parents=True, exist_ok=True)
     with archive.open("wb") as file:
         file.write(upload.read_bytes())

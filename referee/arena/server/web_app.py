@@ -1,4 +1,4 @@
-"""The arena in a browser: the site, what is live, any replay, and the form's upload."""
+"""The arena's web application: the site, the live feed, the replays and the upload form."""
 
 from pathlib import Path
 

@@ -17,6 +17,8 @@ _CLAIM = "\0epervier-arena-core"  # an abstract socket's name, which no two refe
 
 
 class LinuxCpuAffinity(CpuAffinity):
+    """Pins processes to a core that no other referee has claimed."""
+
     def __init__(self) -> None:
         self._cores = os.sched_getaffinity(0)
         self._policy = os.sched_getscheduler(0)
@@ -27,10 +29,11 @@ class LinuxCpuAffinity(CpuAffinity):
         return self._claim is not None
 
     def pin(self, pids: Iterable[int]) -> None:
-        if self._policy != os.SCHED_OTHER:  # somebody has chosen, and we could not change it back
+        # The user has chosen another scheduling policy, which we could not restore afterwards.
+        if self._policy != os.SCHED_OTHER:
             return
-        here = psutil.Process().cpu_num()
-        for core in sorted(self._cores, key=lambda core: core != here):
+        current_core = psutil.Process().cpu_num()
+        for core in sorted(self._cores, key=lambda core: core != current_core):
             claim = socket.socket(socket.AF_UNIX)
             try:
                 claim.bind(f"{_CLAIM}-{core}")
@@ -38,18 +41,18 @@ class LinuxCpuAffinity(CpuAffinity):
                 claim.close()
                 continue
             self._claim = claim
-            # As a batch, a thread that is woken lets the one that woke it finish first.
-            _place(pids, {core}, os.SCHED_BATCH)
+            # Under SCHED_BATCH, a thread that is woken lets the one that woke it finish first.
+            _set_affinity(pids, {core}, os.SCHED_BATCH)
             break
 
     def unpin(self, pids: Iterable[int]) -> None:
         if self._claim is not None:
-            _place(pids, self._cores, self._policy)
+            _set_affinity(pids, self._cores, self._policy)
             self._claim.close()
             self._claim = None
 
 
-def _place(pids: Iterable[int], cores: set[int], policy: int) -> None:
+def _set_affinity(pids: Iterable[int], cores: set[int], policy: int) -> None:
     for pid in (os.getpid(), *pids):
         with suppress(OSError):
             for thread in map(int, os.listdir(f"/proc/{pid}/task")):  # noqa: PTH208

@@ -1,4 +1,4 @@
-"""What a process writes for people to read, within bounds however much it writes."""
+"""Collects a process's log output, up to a size limit."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ TAIL_BYTES = 2000
 
 
 class Log:
-    """The log of one process: what has not been taken yet, and the last that it wrote."""
+    """The log of one process: the text that has not been taken yet, and the last bytes written."""
 
     def __init__(
         self,
@@ -24,18 +24,18 @@ class Log:
         self.renew()
 
     def renew(self) -> None:
-        """Each match has an allowance of its own."""
-        self._room = self._most_bytes
+        """Reset the size limit and the tail, since each match has its own allowance."""
+        self._bytes_left = self._most_bytes
         self._tail = b""
 
     def write(self, data: bytes) -> None:
         self._tail = (self._tail + data[-TAIL_BYTES:])[-TAIL_BYTES:]
         if self._echo:
             self._echo(self._text(data))
-        if self._room >= 0:
-            self._unread += data[: self._room]
-            self._room -= len(data)
-            if self._room < 0:
+        if self._bytes_left >= 0:
+            self._unread += data[: self._bytes_left]
+            self._bytes_left -= len(data)
+            if self._bytes_left < 0:
                 self._unread += f"\n[cut: the limit is {self._most_bytes >> 10} KB a match]\n".encode()
 
     def take(self) -> str:
@@ -52,5 +52,5 @@ class Log:
         return self._text(self._tail)
 
     def _text(self, data: bytes) -> str:
-        # The author knows a file as bot.py, and not by where its copy ran.
+        # Paths are made relative: the author knows a file as bot.py, not by the path of its copy.
         return data.replace(self._own_folder, b"").decode(errors="replace")

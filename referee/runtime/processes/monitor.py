@@ -1,4 +1,4 @@
-"""Keeps track of every process that a command starts, and holds each family to its limits."""
+"""Tracks every process that a command starts, and enforces the limits on each process tree."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -12,13 +12,15 @@ from referee.match.limits import Limits
 from referee.runtime.processes.orphan_reaper import PROCESS_TAG
 from referee.runtime.stopwatch import Stopwatch
 
-_LOOK_S = 0.1
+_SCAN_PERIOD_S = 0.1
 _SANDBOX_PROCESSES = 2
 
 
 @dataclass(eq=False)
 class ProcessTree:
-    mark: str
+    """A command's process and all its descendants, which share one set of limits."""
+
+    tag: str
     limits: Limits
     on_limit_exceeded: Callable[[Violation], None]
     members: dict[int, psutil.Process] = field(default_factory=dict)
@@ -30,8 +32,9 @@ class ProcessTree:
         limits = self.limits
         if len(self.members) > limits.processes + _SANDBOX_PROCESSES:
             self.on_limit_exceeded(Violation.of(FaultCode.PROCESS_LIMIT, limit=limits.processes))
-        # The quick measure counts shared pages once for each process, so the slow one has the last word.
-        elif all(self._sum(size) > limits.memory_mb << 20 for size in (_resident_size, _fair_size)):
+        # Resident size is quick to read but counts shared pages once for each process, so the slower
+        # proportional size has to confirm it.
+        elif all(self._sum(size) > limits.memory_mb << 20 for size in (_resident_size, _proportional_size)):
             self.on_limit_exceeded(Violation.of(FaultCode.MEMORY_LIMIT, limit_mb=limits.memory_mb))
 
     def _sum(self, measure: Callable[[psutil.Process], float]) -> float:
@@ -43,49 +46,53 @@ class ProcessTree:
 
 
 class ProcessMonitor:
-    """Looks only at processes that are new since the last look, which keeps it cheap on a busy machine."""
+    """Assigns the machine's processes to their trees, and checks the trees' limits.
+
+    Each scan inspects only the processes that are new since the last one, which keeps it cheap on a busy
+    machine.
+    """
 
     def __init__(self) -> None:
         self._trees: dict[str, ProcessTree] = {}
         self._tree_of: dict[int, ProcessTree | None] = dict.fromkeys(psutil.pids())
 
     def add(self, tree: ProcessTree, root: int) -> None:
-        self._trees[tree.mark] = self._tree_of[root] = tree
+        self._trees[tree.tag] = self._tree_of[root] = tree
         with suppress(psutil.Error):
             tree.members[root] = psutil.Process(root)
 
     def remove(self, tree: ProcessTree) -> None:
-        self._trees.pop(tree.mark, None)
+        self._trees.pop(tree.tag, None)
 
-    def look(self) -> None:
+    def scan(self) -> None:
         pids = set(psutil.pids())
         for pid in self._tree_of.keys() - pids:
             if tree := self._tree_of.pop(pid):
                 tree.members.pop(pid, None)
         for pid in pids - self._tree_of.keys():
-            self._place(pid)
+            self._assign_to_tree(pid)
 
     def members(self) -> Iterator[int]:
-        """It takes its look only once they are read."""
-        self.look()
+        """The ids of all tracked processes. The process list is scanned only when iteration begins."""
+        self.scan()
         for tree in self._trees.values():
             yield from tree.members
 
     async def run(self, stopwatch: Stopwatch) -> None:
         while True:
-            await asyncio.sleep(_LOOK_S)
+            await asyncio.sleep(_SCAN_PERIOD_S)
             with stopwatch.paused():
-                self.look()
+                self.scan()
                 for tree in list(self._trees.values()):
                     tree.check()
 
-    def _place(self, pid: int) -> ProcessTree | None:
+    def _assign_to_tree(self, pid: int) -> ProcessTree | None:
         if pid not in self._tree_of:
             self._tree_of[pid] = None
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                # An orphan has lost its parent, but it still has the mark in its environment.
-                if tree := self._place(process.ppid()) or self._trees.get(
+                # An orphan has lost its parent, but it still has the tag in its environment.
+                if tree := self._assign_to_tree(process.ppid()) or self._trees.get(
                     process.environ().get(PROCESS_TAG, "")
                 ):
                     self._tree_of[pid], tree.members[pid] = tree, process
@@ -96,7 +103,7 @@ def _resident_size(process: psutil.Process) -> float:
     return process.memory_info().rss
 
 
-def _fair_size(process: psutil.Process) -> float:
+def _proportional_size(process: psutil.Process) -> float:
     try:
         memory = process.memory_full_info()
     except psutil.AccessDenied:

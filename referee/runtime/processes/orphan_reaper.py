@@ -1,26 +1,26 @@
 """A small process that outlives a referee however it dies, and clears away its bots and its scratch folder.
 
-Every process that a referee starts carries a mark in its environment, which its children inherit. That finds
+Every process that a referee starts carries a tag in its environment, which its children inherit. That finds
 even a grandchild that left its process group.
 """
 
 import os
 import sys
 
-PROCESS_TAG = "REFEREE_MARK"
+PROCESS_TAG = "REFEREE_PROCESS_TAG"
 
 
-def sweep(mark: str) -> None:
-    """Kill every process whose mark begins with this one, and the process groups that they lead."""
+def kill_tagged(tag_prefix: str) -> None:
+    """Kill every process whose tag begins with the prefix, and the process groups that they lead."""
     from contextlib import suppress
 
     import psutil
 
-    for _ in range(10):  # a process may fork between the look and the kill
+    for _ in range(10):  # a process may fork between the scan and the kill
         found = False
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
-                if process.environ().get(PROCESS_TAG, "").startswith(mark):
+                if process.environ().get(PROCESS_TAG, "").startswith(tag_prefix):
                     found = True
                     kill_group(process.pid)
                     process.kill()
@@ -41,5 +41,5 @@ if __name__ == "__main__":
     sys.stdin.buffer.read()  # returns once the referee has closed the pipe, or died
     import shutil
 
-    sweep(sys.argv[1])
+    kill_tagged(sys.argv[1])
     shutil.rmtree(sys.argv[2], ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Reads a process's pipes directly. For a quick bot, a trip round the event loop outlasts the move."""
+"""Reads a process's pipes directly, since one pass of the event loop takes longer than a quick bot's move."""
 
 import asyncio
 import os
@@ -9,7 +9,7 @@ _CHUNK_BYTES = 1 << 16
 
 
 class DirectPipes:
-    """Takes the reading over from asyncio's transports, and hands each back at its end."""
+    """A reader that takes pipes over from asyncio's transports, and hands each back when it ends."""
 
     def __init__(self, pipes: Sequence[tuple[asyncio.ReadTransport, Callable[[bytes], None]]]) -> None:
         self._loop = asyncio.get_running_loop()
@@ -23,8 +23,8 @@ class DirectPipes:
                 self._poll.register(fd, select.POLLIN)
                 self._loop.add_reader(fd, self._read, fd)
 
-    def pull(self, most_ms: int) -> None:
-        """Blocks the loop until something comes, for that long at most."""
+    def poll(self, most_ms: int) -> None:
+        """Read any output that arrives within `most_ms`, blocking the event loop meanwhile."""
         for fd, _ in self._poll.poll(most_ms):
             self._read(fd)
 

@@ -1,4 +1,4 @@
-"""One running command: its output, its end, and how to make it end."""
+"""Starts a command as a child process, reads its output and stops it."""
 
 import asyncio
 import errno
@@ -49,15 +49,16 @@ class Process(asyncio.SubprocessProtocol):
         self.tree = ProcessTree(runtime.new_process_tag(), launch.limits, self._kill_for_limit)
         self.log = Log(launch.limits.log_kb << 10, f"{launch.folder}{os.sep}", echo, self.poll_output)
         self.exceeded_limit: Violation | None = None
-        """The limit that it was killed for."""
+        """The limit that the process was killed for exceeding, if any."""
         self._on_exit = on_exit
         self._on_output = on_output or self.log.write
 
     async def start(self) -> None:
         """Raises `OSError` if the command is at fault."""
         runtime, launch = self._runtime, self._launch
-        runtime.share_one_core(False)  # or the new process would count one core, and keep to it
-        launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.mark})
+        # Unpin first, or the new process would see only one core and keep to it.
+        runtime.share_one_core(False)
+        launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.tag})
         self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
         if runtime.sandboxes(launch.limits):
             command, environment, self._start_marker = runtime.system.sandboxed(launch, runtime.secrets)
@@ -88,14 +89,17 @@ class Process(asyncio.SubprocessProtocol):
     def poll_output(self, most_ms: int = 0) -> None:
         """Read any output that comes within that time, blocking the event loop meanwhile."""
         if self._direct:
-            self._direct.pull(most_ms)
+            self._direct.poll(most_ms)
 
     @property
     def status(self) -> int | None:
         return self._transport.get_returncode()
 
     def how_it_ended(self) -> Violation:
-        """Raises `MachineError` if the command was never reached."""
+        """The exit status or signal, as a violation.
+
+        Raises `MachineError` if the sandbox failed before it ran the command.
+        """
         if self._start_marker:
             raise MachineError(f"the sandbox failed: {self.log.tail.strip()}")
         status = self.status or 0
@@ -105,17 +109,18 @@ class Process(asyncio.SubprocessProtocol):
         return Violation.of(FaultCode.EXITED, status=status)
 
     async def wait(self, seconds: float) -> bool:
-        """Whether it exits within that time."""
-        return await _within(self._exited, seconds)
+        """Wait for the process to exit. Returns whether it did so within that time."""
+        return await _is_set_within(self._exited, seconds)
 
     async def stop(self, grace_s: float) -> None:
-        """Let it exit by itself for that long, then end it and all that it started."""
+        """Give the process `grace_s` to exit by itself, then end it and all that it started."""
         try:
             if not await self.wait(grace_s):
-                self._runtime.monitor.look()
+                self._runtime.monitor.scan()
                 for member in self.tree.members.values():
                     with suppress(psutil.Error):
-                        if member.name() != "bwrap":  # its end would be everyone's, at once
+                        # Ending bwrap would kill everything in the sandbox at once.
+                        if member.name() != "bwrap":
                             member.terminate()
                 await self.wait(_TERM_GRACE_S)
         finally:
@@ -123,7 +128,7 @@ class Process(asyncio.SubprocessProtocol):
             if self._direct:
                 self._direct.close()
             self._runtime.monitor.remove(self.tree)
-            await _within(self._drained, 1)
+            await _is_set_within(self._drained, 1)
             self._transport.close()
             shutil.rmtree(self._scratch, ignore_errors=True)
 
@@ -153,8 +158,8 @@ class Process(asyncio.SubprocessProtocol):
     def _kill(self) -> None:
         kill_group(self._transport.get_pid())
         killed: set[int] = set()
-        for _ in range(10):  # a process may fork between the look and the kill
-            self._runtime.monitor.look()
+        for _ in range(10):  # a process may fork between the scan and the kill
+            self._runtime.monitor.scan()
             if not (left := self.tree.members.keys() - killed):
                 break
             for pid in left:
@@ -163,7 +168,7 @@ class Process(asyncio.SubprocessProtocol):
             killed |= left
 
 
-async def _within(event: asyncio.Event, seconds: float) -> bool:
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await event.wait()

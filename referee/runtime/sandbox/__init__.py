@@ -1,4 +1,4 @@
-"""The one seam behind which all that works only on Linux is kept."""
+"""The sandbox and the other features that depend on the system. Linux-only code is reached from here."""
 
 import sys
 from functools import cache

@@ -30,7 +30,8 @@ _NETWORK_SETTINGS = (
 _SOURCES = (Path("/usr/src"), Path("/usr/local/src"))  # where containers keep their projects
 _SCRATCH = "/tmp"
 
-# bwrap would keep standard output open, and a bot that closed it would seem only slow. So it goes past as 3.
+# bwrap would keep standard output open, so a bot that closed it would only seem slow. To avoid that, standard
+# output is passed through bwrap as descriptor 3.
 _OUTSIDE = ("/bin/sh", "-c", 'exec "$@" 3>&1 1>&2', "sh")
 _INSIDE = ("/bin/sh", "-c", 'printf + >&2; exec "$@" 1>&3 3>&-', "sh")
 

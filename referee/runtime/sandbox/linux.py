@@ -20,6 +20,8 @@ _MOST_THREADS = 4096
 
 
 class Linux(System):
+    """The `System` for Linux, which uses bubblewrap, prlimit and /proc."""
+
     polls_pipes = True
 
     def __init__(self) -> None:
@@ -51,8 +53,8 @@ class Linux(System):
         if self._prlimit is None:
             return launch
         limits = launch.limits
-        # The data limit is a backstop for between two looks at the memory in use. It is loose because it
-        # also counts what is only reserved, such as threads' stacks. RLIMIT_AS would stop Java and Go.
+        # The data limit is a backstop between two of the monitor's memory checks. It is loose because it also
+        # counts what is only reserved, such as threads' stacks. RLIMIT_AS would stop Java and Go.
         wanted = {
             "data": (2 * limits.memory_mb + 4096) << 20,
             "fsize": limits.file_mb << 20,
@@ -67,7 +69,10 @@ class Linux(System):
 
     @cached_property
     def _problem(self) -> str | None:
-        """Found by trying, since many systems have bubblewrap and forbid it."""
+        """Why there is no sandbox, if so.
+
+        It is found by a trial run, since many systems have bubblewrap but forbid its use.
+        """
         if shutil.which("bwrap") is None:
             return "bubblewrap (bwrap) is not installed"
         command, environment, _ = self.sandboxed(

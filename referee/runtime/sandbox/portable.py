@@ -1,4 +1,4 @@
-"""What any system can do for a bot's process, which is little more than to start it."""
+"""The base classes for starting a bot's process, which work on any system and have no sandbox."""
 
 import os
 import shutil
@@ -24,14 +24,19 @@ class Launch:
 
 
 class Invocation(NamedTuple):
+    """The final command line and environment of a launch, with any sandbox wrapped around it."""
+
     command: list[str]
     environment: dict[str, str]
     start_marker: bytes = b""
-    """Comes first on stderr once the command itself is reached. A failure before that is the machine's."""
+    """The bytes written to stderr just before the command runs. An earlier failure is the machine's fault."""
 
 
 class CpuAffinity:
-    """Where processes cannot be kept on one core, none is ever formed."""
+    """The interface for pinning processes to one core.
+
+    This base class does nothing, for systems that cannot.
+    """
 
     @property
     def is_pinned(self) -> bool:
@@ -45,6 +50,8 @@ class CpuAffinity:
 
 
 class System:
+    """The operating system's features for running bots. This base class is the portable fallback."""
+
     limits_files = False
     polls_pipes = False
 

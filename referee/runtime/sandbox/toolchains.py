@@ -1,4 +1,4 @@
-"""Where the interpreters and compilers are that a sandbox must hold, since many live in a home folder."""
+"""Finds the interpreters and compilers that a sandbox must include, since many are in a home folder."""
 
 import os
 import shutil
@@ -17,12 +17,14 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
 class Toolchains(NamedTuple):
+    """The folders to mount in a sandbox, and the PATH to use inside it."""
+
     folders: tuple[Path, ...]
     path: str
 
 
 def toolchains(named: str, building: bool) -> Toolchains:
-    """The usual ones, this Python with the SDK, and the one that is `named`."""
+    """Find the usual toolchains, this Python with the SDK, and the program that is `named`."""
     programs = [
         program
         for name in (named, *_RUNTIMES, *(_BUILD_TOOLS if building else ()))
@@ -53,12 +55,13 @@ def _python_folders() -> list[Path]:
 
 @cache
 def _find(name: str) -> tuple[Path, Path] | None:
-    """For a program on the PATH: the folder that runs it, and the one that holds all that it needs."""
+    """For a program on the PATH: the folder to run it from, and the path that holds all that it needs."""
     found = None if os.sep in name else shutil.which(name)
     if found is None or Path(found).parent.name == "shims":  # those need the user's own settings
         return None
     program = Path(found).resolve()
-    if program.with_name("rustup").exists():  # a stand-in, in a folder that also holds credentials
+    # The program is a rustup proxy, in a folder that also holds credentials. Find the real one.
+    if program.with_name("rustup").exists():
         asked = subprocess.run(
             [program.with_name("rustc"), "--print", "sysroot"], capture_output=True, text=True
         )

@@ -12,7 +12,7 @@ from referee.runtime.transports.inbox import Inbox
 
 
 class InProcessSeat(Seat):
-    """Gives each message to a function, which may call `answer` at once or later."""
+    """A seat that gives each message to a function, which may call `answer` at once or later."""
 
     def __init__(self, stopwatch: Stopwatch, handler: Callable[["InProcessSeat", Json], None]) -> None:
         super().__init__()

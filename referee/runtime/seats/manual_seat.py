@@ -9,7 +9,7 @@ from referee.runtime.transports.inbox import Inbox
 
 
 class ManualSeat(Seat):
-    """Says how to connect, and then waits for the bot."""
+    """A seat that tells the user how to connect a bot, and then waits for that bot."""
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ _GRPC_OVERSIZED = "message larger than max"
 
 
 class ProcessSeat(Seat):
-    """Starts a built bot, connects to it over its transport, and stops it again."""
+    """A seat that starts a built bot, connects to it over its transport, and stops it again."""
 
     def __init__(
         self,

@@ -11,6 +11,8 @@ from referee.runtime.transports.inbox import Disconnected
 
 
 class TrafficLog:
+    """Writes the messages to and from each seat to a file, with their times."""
+
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self._began = time.perf_counter()

@@ -7,14 +7,14 @@ from referee.runtime.transports.inbox import Inbox, Received
 
 
 class Connection(ABC):
-    """Sends messages to one bot. The bot's own messages arrive in `inbox`."""
+    """A connection that sends messages to one bot. The bot's own messages arrive in `inbox`."""
 
     def __init__(self, inbox: Inbox) -> None:
         self.inbox = inbox
 
     @abstractmethod
     def send(self, message: Json) -> None:
-        """Never waits, even for a bot that does not read."""
+        """Send a message without ever waiting, even if the bot does not read."""
 
     @abstractmethod
     def close(self) -> None:

@@ -9,7 +9,7 @@ from referee.runtime.transports.inbox import Inbox
 
 
 class GrpcConnection(Connection):
-    """Queues messages for a stream, which the service carries once the bot has connected."""
+    """A connection that queues its messages, which the service sends once the bot has connected."""
 
     def __init__(self, inbox: Inbox) -> None:
         super().__init__(inbox)

@@ -31,7 +31,10 @@ _EOF: Any = grpc.aio.EOF
 
 
 def play_handler(admit: Callable[[str], GrpcConnection | None]) -> grpc.GenericRpcHandler:
-    """`Play`, on raw bytes: a message that does not parse must be its sender's fault, not a server error."""
+    """The handler of the `Play` method.
+
+    It works on raw bytes, so that a message that does not parse is its sender's fault and not a server error.
+    """
 
     async def play(_requests: object, context: Context) -> None:
         try:
@@ -47,20 +50,20 @@ def play_handler(admit: Callable[[str], GrpcConnection | None]) -> grpc.GenericR
             await context.abort(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
         if connection is None:
             await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, used or revoked")
-        await _carry(connection, hello, context)
+        await _forward_messages(connection, hello, context)
 
     return grpc.method_handlers_generic_handler(
         SERVICE_NAME, {"Play": grpc.stream_stream_rpc_method_handler(play)}
     )
 
 
-async def _carry(connection: GrpcConnection, hello: Hello, context: Context) -> None:
+async def _forward_messages(connection: GrpcConnection, hello: Hello, context: Context) -> None:
     """Moves messages between the stream and the connection, until either ends."""
     inbox, outbox = connection.inbox, connection.outbox
     too_long = Disconnected(Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=inbox.message_kb))
 
     async def read() -> None:
-        # One lasting task, since a read that is cancelled loses the message that it was waiting for.
+        # One task does all the reading, since a cancelled read loses the message that it was waiting for.
         try:
             while not inbox.is_closed and (data := await context.read()) is not _EOF:
                 inbox.deliver(too_long if len(data) > inbox.message_kb << 10 else read_protobuf(data))
@@ -86,17 +89,18 @@ async def start_server(
     more: Mapping[str, Callable[[grpc.aio.Server], None]] | None = None,
     credentials: grpc.ServerCredentials | None = None,
 ) -> tuple[grpc.aio.Server, str]:
-    """Serve with health and reflection. Returns the address too, with the port that a port of 0 became.
+    """Start a gRPC server with the health and reflection services.
 
-    `more` has, by their names, the functions that add other services.
+    Returns the server and its address, in which a port of 0 is replaced by the real one. `more` maps the name
+    of each further service to the function that adds it.
     """
     server, more = grpc.aio.server(handlers=handlers, options=_OPTIONS), more or {}
     for add in more.values():
         add(server)
-    probe = health.aio.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(probe, server)
+    health_service = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(health_service, server)
     for name in (SERVICE_NAME, *more):
-        await probe.set(name, health_pb2.HealthCheckResponse.SERVING)
+        await health_service.set(name, health_pb2.HealthCheckResponse.SERVING)
     reflection.enable_server_reflection(
         [SERVICE_NAME, *more, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )

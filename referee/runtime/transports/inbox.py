@@ -29,7 +29,10 @@ class Received(NamedTuple):
 
 
 class Inbox:
-    """A queue that stamps each message as it arrives, so that no bot pays for the wait until it is read."""
+    """A queue of one bot's messages.
+
+    It notes when each arrives, so that the bot is not charged for the wait until it is read.
+    """
 
     def __init__(self, stopwatch: Stopwatch, message_kb: int = Limits.message_kb) -> None:
         self.stopwatch = stopwatch

@@ -11,7 +11,10 @@ _POLL_MS = 1
 
 
 class StdioConnection(Connection):
-    """Writes to a bot's standard input. A `LineReader` fills the inbox from its standard output."""
+    """A connection that writes to a bot's standard input.
+
+    A `LineReader` fills the inbox from the bot's standard output.
+    """
 
     def __init__(self, inbox: Inbox, process: Process) -> None:
         super().__init__(inbox)
@@ -30,7 +33,7 @@ class StdioConnection(Connection):
         self._stdin.close()
 
     def receive_at_once(self) -> Received | None:
-        """A quick bot answers sooner than the event loop could turn, so its pipe is polled first."""
+        """Poll the pipe briefly, since a quick bot answers in less time than one pass of the event loop."""
         inbox = self.inbox
         if not inbox.unread and inbox.stopwatch.may_block_briefly():
             self._process.poll_output(_POLL_MS)
