@@ -11,10 +11,10 @@ demo: .venv/has-run compiled
 # Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
 # The kits are fetched and built while the test tools install.
 test: .venv/has-run compiled
-	@$(MAKE) --no-print-directory -j 2 .venv/has-test kits
+	@$(MAKE) --no-print-directory -j 2 .venv/has-example kits
 	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
-test-long: .venv/has-test .venv/has-cluster compiled releases
+test-long: .venv/has-example .venv/has-cluster compiled releases
 	$(BIN)/pytest -n 3 --dist worksteal -m long
 
 kits:
@@ -53,6 +53,10 @@ pins: .venv/has-test .venv/has-lint
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
+
+.venv/has-example: .venv/has-test examples/connect_four/pyproject.toml
+	$(BIN)/python -m pip install --quiet --editable examples/connect_four
+	@touch $@
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter run,$*),,[$*])"

@@ -4,13 +4,13 @@ import random
 import time
 
 from benchmarks.method import at_most, interleaved
-from referee.games import GAMES
+from referee.game.registry import find_game
 
 _DECISIONS = 30_000
 
 
 def ours(game, options=None):
-    rules, lots, decisions = GAMES[game].configure(options or {}), random.Random(), 0
+    rules, lots, decisions = find_game(game).rules.configure(options or {}), random.Random(), 0
     began = time.perf_counter()
     while decisions < _DECISIONS:
         state = rules.start()

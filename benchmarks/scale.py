@@ -14,6 +14,7 @@ import psutil
 
 from benchmarks.method import Row, at_most, interleaved
 from benchmarks.running import ROOT
+from referee.game.registry import find_game
 from referee.stats.ratings import RatingData
 
 _KIT = (ROOT / "sample_bots/cpp").as_posix()
@@ -132,7 +133,7 @@ def _rate_many():
     for match in matches:
         rating_data.add(*match)
     rating_data.ratings()
-    rating_data.roles()
+    rating_data.roles(find_game("epervier").rules.configure({}, 5).role_pairs)
     return time.perf_counter() - began
 
 

@@ -49,7 +49,7 @@ class TrafficLog:
         for record in self.records:
             state = record.scheduled.config.rules.start()
             for _, by, text, _ in record.history:
-                if by is PlayedBy.DICE:
+                if by is PlayedBy.CHANCE:
                     state.roll((int(text[0]), int(text[1])))
                 else:
                     state.moves()

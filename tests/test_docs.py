@@ -10,14 +10,18 @@ import pytest
 
 from referee.build.manifest import Manifest
 from referee.cli import referee as commands
-from referee.games import GAMES
+from referee.game.registry import DEFAULT_GAMES, find_game
 from referee.inputs.config_files import validate
 from referee.tournament import config
 from tests.support.commands import COMMAND, ROOT, referee
 from tests.support.folders import quick_bot
 from tests.support.pages import code_blocks
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("referee/games/*/pages/*.md")),
+]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 
 
@@ -52,14 +56,18 @@ def test_the_files_are_valid():
         ).schedule_options()
     assert validate(Manifest, tomllib.loads(blocks("write-a-bot.md", "toml")[0])).transport == "stdio"
     assert (
-        GAMES["strategie"].configure({"mode": "quick", "board": blocks("rules/strategie.md", "")[0]}).seats
+        find_game("strategie")
+        .rules.configure(
+            {"mode": "quick", "board": blocks("../referee/games/strategie/pages/rules.en.md", "")[0]}
+        )
+        .seats
         == 2
     )
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_the_position_is_answered(game):
-    (line,) = blocks(f"rules/{game}.md", "json")
+    (line,) = blocks(f"../referee/games/{game}/pages/rules.en.md", "json")
     assert "after" in json.loads(
         subprocess.run([*COMMAND, "moves"], input=line.encode(), capture_output=True).stdout
     )

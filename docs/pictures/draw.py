@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from referee.games.epervier.options import Options as EpervierOptions
-from referee.games.strategie.board import BRIDGE, COLUMNS, RIVER, square_at
-from referee.games.strategie.options import Options
+from referee.games.epervier.rules.options import Options as EpervierOptions
+from referee.games.strategie.rules.board import BRIDGE, COLUMNS, RIVER, square_at
+from referee.games.strategie.rules.options import Options
 
 SIZE = 24
 LAND = "#efe8d6"
 ZONES = {0: LAND, 1: "#cfe3f2", 2: "#f7dcc6", 3: "#cfe9d9", 4: "#e8d5ec"}
 
 
-def draw(name, columns, rows, look):
+def draw(game, name, columns, rows, look):
     """`look` gives a square's colour and text."""
 
     def text(column, row, words):
@@ -30,7 +30,9 @@ def draw(name, columns, rows, look):
             )
     style = 'font-family="sans-serif" font-size="12" text-anchor="middle" fill="#333"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" viewBox="0 0 {width} {height}" {style}>'
-    Path(__file__).with_name(f"{name}.svg").write_text(f"{head}{''.join(parts)}</svg>\n")
+    (Path(__file__).parents[2] / f"referee/games/{game}/pages/{name}.svg").write_text(
+        f"{head}{''.join(parts)}</svg>\n"
+    )
 
 
 def epervier(column, row):
@@ -54,9 +56,9 @@ def strategie(mode):
             else (ZONES[zone], zone)
         )
 
-    draw(mode, board.columns, board.rows, look)
+    draw("strategie", mode, board.columns, board.rows, look)
 
 
-draw("epervier", 8, 13, epervier)
+draw("epervier", "epervier", 8, 13, epervier)
 for mode in "duel", "quick", "three", "teams":
     strategie(mode)

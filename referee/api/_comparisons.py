@@ -75,7 +75,7 @@ def compare_bots(
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
     tournament = comparison_tournament(game, seed, keys)
-    entries = named_entries([os.fspath(new), os.fspath(old)])
+    entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(out or scratch)
         entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))

@@ -112,7 +112,7 @@ def play_match(
     """
     if isinstance(bots, str | os.PathLike):
         raise InputError(f'bots: must be a list such as ["greedy", "random"], not {quote(bots)}')
-    players = find_players([os.fspath(bot) for bot in bots], on_notice)
+    players = find_players([os.fspath(bot) for bot in bots], game, on_notice)
     config = config_for_players(game, players, keys)
     warn_if_unsandboxed(config.limits, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)

@@ -1,8 +1,15 @@
-"""Runs a built-in: `python -m referee.bots NAME`."""
+"""Runs a built-in bot: `python -m referee.bots NAME`, or `python -m referee.bots module:Class`.
 
+The referee uses the second form when it knows the game, since that loads no other game's code.
+"""
+
+import pkgutil
 import sys
-from importlib import import_module
+
+from referee.bots.any_game import RANDOM_NAME, RANDOM_TARGET, AnyGameBot
 
 if __name__ == "__main__":
-    name = sys.argv[1]
-    getattr(import_module(f"referee.bots.{name}"), name.title())(*sys.argv[2:]).run()
+    name, *words = sys.argv[1:]
+    target = RANDOM_TARGET if name == RANDOM_NAME else name
+    bot = pkgutil.resolve_name(target)(*words) if ":" in target else AnyGameBot(name, *words)
+    bot.run()

@@ -1,5 +1,6 @@
 """`bot.toml`: how to build and run a bot."""
 
+import difflib
 import re
 import shlex
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from referee.build.dependencies import ECOSYSTEMS
-from referee.games import GAMES
+from referee.game.registry import DEFAULT_GAMES, game_names
 from referee.inputs.config_files import ConfigModel, among, read_config
 from referee.inputs.errors import InputError
 from referee.inputs.text_files import tidy_name
-from referee.inputs.values import quote
+from referee.inputs.values import fold, quote
 from referee.protocol.replies import Transport
 
 MANIFEST = "bot.toml"
@@ -63,13 +64,24 @@ def _variables(table: Any) -> Any:
     return {key: str(value) for key, value in table.items()}
 
 
+def _games(value: Any) -> Any:
+    """A bot may list a game that is not installed here. Only a near miss of an installed one is refused."""
+    games = [value] if isinstance(value, str) else value
+    for game in games if isinstance(games, list) else ():
+        if not isinstance(game, str) or ":" in game or fold(game) in map(fold, game_names()):
+            continue
+        if close := difflib.get_close_matches(fold(game[:NAME_LENGTH]), game_names(), n=1, cutoff=0.85):
+            raise InputError(f"{quote(game)} is not known; did you mean {close[0]}?")
+    return games
+
+
 Name = Annotated[str, AfterValidator(check_name)]
 Words = Annotated[list[str], BeforeValidator(split_words, json_schema_input_type=str | list[str])]
 Command = Annotated[Words, AfterValidator(_not_empty)]
 Environment = Annotated[
     dict[str, str], BeforeValidator(_variables, json_schema_input_type=dict[str, str | float])
 ]
-Game = Annotated[str, among(*GAMES), Field(json_schema_extra={"enum": [*GAMES]})]
+Games = Annotated[list[str], BeforeValidator(_games, json_schema_input_type=str | list[str])]
 
 
 class Manifest(ConfigModel):
@@ -89,10 +101,17 @@ class Manifest(ConfigModel):
         Annotated[str, among(*ECOSYSTEMS), Field(json_schema_extra={"enum": [*ECOSYSTEMS]})] | None
     ) = None
     """The file that lists the packages to fetch before the build."""
-    games: list[Game] = Field(default=list(GAMES), min_length=1)
-    """The games that the bot plays."""
+    games: Games = Field(default=list(DEFAULT_GAMES), min_length=1)
+    """The games that the bot plays, or "*" for any game."""
     env: Environment = Field(default_factory=dict)
     """Environment variables for the build and the bot."""
+
+    def plays(self, game: str) -> bool:
+        """A listed name that ends in `*`, such as `openspiel:*`, stands for all the games that begin so."""
+        name = fold(game)
+        return any(
+            name == own or (own.endswith("*") and name.startswith(own[:-1])) for own in map(fold, self.games)
+        )
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from referee.bots import VERSIONS
 from referee.build.archives import unzip
+from referee.build.built_ins import built_in_bots
 from referee.build.cache import cache_folder, filling
 from referee.build.content import is_clutter
 from referee.build.manifest import (
@@ -75,25 +75,33 @@ class Source:
     whole: bool = False
     """Whether to use every file and skip `.botignore`, so that an uploader's patterns are never run."""
 
+    def check_plays(self, game: str) -> None:
+        if not self.manifest.plays(game):
+            advice = f"; if it does, add games = [{quote(game)}] to its {MANIFEST}" if self.folder else ""
+            raise InputError(
+                f"{self.name} does not play {game}, only {' and '.join(self.manifest.games)}{advice}"
+            )
 
-def named_source(typed: str) -> Source:
+
+def named_source(typed: str, game: str | None = None) -> Source:
     """Find a bot that is named on the command line."""
     with located(f"{typed}: "):
         settings = validate(BotSettings, _split_variant(typed))
-    return find_source(settings, Path())
+    return find_source(settings, Path(), game)
 
 
-def find_source(settings: BotSettings, base: Path) -> Source:
+def find_source(settings: BotSettings, base: Path, game: str | None) -> Source:
     """Find a bot. A built-in wins over a folder of the same name; `./name` selects the folder."""
-    if (name := fold(settings.bot)) in VERSIONS:
+    built_ins = built_in_bots(game)
+    if (name := fold(settings.bot)) in built_ins:
         if settings.rev:
             raise InputError(f"rev: {name} is built in, so it has no git revisions")
-        manifest = Manifest(run=["{python}", "-P", "-m", "referee.bots", name])
-        return _apply_variant(Source(name, manifest, version=f"{name}-{VERSIONS[name]}"), settings)
+        manifest, version = built_ins[name]
+        return _apply_variant(Source(name, manifest, version=version), settings)
     path = base / os.path.expanduser(settings.bot.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
     if not settings.bot or "\0" in settings.bot or not path.exists():
         raise InputError(
-            f"{quote(settings.bot)} is neither a built-in ({', '.join(VERSIONS)}) nor a folder; "
+            f"{quote(settings.bot)} is neither a built-in ({', '.join(built_ins)}) nor a folder; "
             f"looked for {path}"
         )
     return source_at(path.parent if path.name == MANIFEST else path, settings)

@@ -12,6 +12,7 @@ from referee.cli import (
     compare,
     connect,
     download,
+    games,
     init,
     invite,
     match,
@@ -21,6 +22,7 @@ from referee.cli import (
     replay,
     report,
     rerun,
+    rules,
     run,
     serve,
     standings,
@@ -36,9 +38,10 @@ BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="epervier-arena")
 def referee() -> None:
-    """Épervier Arena: matches and tournaments between programs that play Épervier and Stratégie.
+    """Épervier Arena: matches and tournaments between programs that play board games.
 
-    A BOT is a built-in (random, greedy, search) or a folder with a bot.toml.
+    Épervier and Stratégie come with it, and other games can be installed. A BOT is a built-in one (random,
+    greedy or search), or a folder with a bot.toml.
     """
 
 
@@ -47,6 +50,7 @@ referee.add_command(close.close)
 referee.add_command(compare.compare)
 referee.add_command(connect.connect)
 referee.add_command(download.download)
+referee.add_command(games.games)
 referee.add_command(init.init)
 referee.add_command(invite.invite)
 referee.add_command(match.match)
@@ -56,6 +60,7 @@ referee.add_command(play.play)
 referee.add_command(replay.replay)
 referee.add_command(report.report)
 referee.add_command(rerun.rerun)
+referee.add_command(rules.rules)
 referee.add_command(run.run)
 referee.add_command(serve.serve)
 referee.add_command(standings.standings)
@@ -83,11 +88,13 @@ def _exit_status() -> int:
         return _complain(BAD_INPUT, *error.problems)
     except (MachineError, OSError) as error:
         return _complain(OWN_FAILURE, str(error))
-    except Exception:
+    except Exception as error:
         import traceback
 
+        from referee.game.blame import whose_bug
+
         traceback.print_exc()
-        return _complain(OWN_FAILURE, "this is a bug in the referee; no bot was scored for it")
+        return _complain(OWN_FAILURE, f"this is a bug in {whose_bug(error)}; no bot was scored for it")
 
 
 def _complain(status: int, *problems: str) -> int:

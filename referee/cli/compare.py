@@ -1,5 +1,7 @@
 """`referee compare`."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -43,7 +45,8 @@ def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
     from referee.api import compare_bots
 
     arguments = {key: flags[key] for key in ("game", "elo0", "elo1", "max_pairs", "seed", "out", "jobs")}
-    comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))
+    with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
+        comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))
     if as_json:
         click.echo(json.dumps(comparison.to_json()))
     else:

@@ -41,7 +41,10 @@ language_flag = click.option(
     "--language",
     type=click.Choice(["en", "fr"], case_sensitive=False),
     default="en",
-    help="The page's language.",
+    help="The language to show it in.",
+)
+option_flag = click.option(
+    "-o", "--option", "options", multiple=True, metavar="KEY=VALUE", help="Set one of the game's options."
 )
 arena_folder_flag = click.option("--out", required=True, type=PATH, metavar="DIR", help="The arena's folder.")
 
@@ -69,13 +72,10 @@ def clock_flags(command: Command) -> Command:
 
 def match_flags(command: Command) -> Command:
     """Adds all the flags that say how a match is played."""
-    option = click.option(
-        "-o", "--option", "options", multiple=True, metavar="KEY=VALUE", help="Set one of the game's options."
-    )
     tolerance = click.option(
         "--tolerated-faults", type=int, metavar="N", help="How many faults a bot may make before it forfeits."
     )
-    return option(clock_flags(tolerance(command)))
+    return option_flag(clock_flags(tolerance(command)))
 
 
 def match_keys(flags: dict[str, Any]) -> "MatchKeys":

@@ -1,5 +1,7 @@
 """`referee match`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -29,7 +31,7 @@ def match(
     traffic: TextIO | None,
     **flags: Any,
 ) -> None:
-    """Play one match of GAME, such as epervier or strategie.
+    """Play one match of GAME, such as epervier. `referee games` lists the games.
 
     Write manual as a BOT to keep a seat for a gRPC bot that you start by hand. The clock is then off, unless
     you set it.
@@ -42,9 +44,10 @@ def match(
         raise InputError("--traffic: with --json, standard output holds only JSON; name a file")
     if record_path and not record_path.parent.is_dir():
         raise InputError(f"--record: the folder {record_path.parent} does not exist")
-    record = play_match(
-        game, bots, seed=seed, in_order=in_order, traffic=traffic, on_notice=notify, **match_keys(flags)
-    )
+    with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
+        record = play_match(
+            game, bots, seed=seed, in_order=in_order, traffic=traffic, on_notice=notify, **match_keys(flags)
+        )
     if record_path:
         record.save(record_path)
     if as_json:

@@ -26,7 +26,7 @@ def play(
     no_browser: bool,
     **flags: Any,
 ) -> None:
-    """Play GAME yourself, in a browser, against the BOTs. The default opponent is greedy.
+    """Play GAME yourself, in a browser, against the BOTs. The default opponent is greedy, if the game has it.
 
     The clock applies only to the bots.
     """

@@ -39,7 +39,7 @@ def rerun(path: Path, match_id: str | None, bot: str, seat: int | None, traffic:
         click.echo(f"Step {change.step}: it answers {change.answered}; the record has {change.recorded}")
 
     record = load_record(path, match_id)
-    (player,) = find_players([bot], notify)
+    (player,) = find_players([bot], record.result.game, notify)
     number, config = choose_seat(record.result, seat, player.name), record.scheduled.config
     warn_if_unsandboxed(config.limits, notify)
     single = SingleMatch(config, traffic, echo_log)

@@ -1,1 +1,29 @@
-"""What every game has in common: the contract that it implements, and the list of installed games."""
+"""What every game has in common: the contract that it implements, and the list of installed games.
+
+A game's author imports the names below. They are provisional: a later release may change them.
+docs/add-a-game.md explains them.
+"""
+
+from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Outcome, Rules, State, Title
+from referee.game.plugin import BuiltInBot, Game
+from referee.game.scene import Scene, ScenePiece
+from referee.game.simultaneous import SimultaneousState
+from referee.game.text import Narrator, TextRenderer
+
+__all__ = [
+    "OMNISCIENT",
+    "SPECTATOR",
+    "BuiltInBot",
+    "Chance",
+    "Game",
+    "Narrator",
+    "Observation",
+    "Outcome",
+    "Rules",
+    "Scene",
+    "ScenePiece",
+    "SimultaneousState",
+    "State",
+    "TextRenderer",
+    "Title",
+]

@@ -1,15 +1,22 @@
-"""What a game supplies to the rest of the referee, which never asks which game it is."""
+"""The rules of a game, as the rest of the referee sees them. They do no I/O and draw nothing at random."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
-from referee.game.ranking import rank_seats
+from referee.game.options import check_like, read_options
+from referee.game.ranking import rank, rank_seats
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+if TYPE_CHECKING:
+    from random import Random
 
 T = TypeVar("T")
 Json = dict[str, Any]
-Dice = tuple[int, int]
+
+MOST_SEATS = 10
 
 # A viewer is a seat, counted from 1, or one of these.
 SPECTATOR = 0
@@ -17,16 +24,40 @@ OMNISCIENT = -1
 
 
 class Observation(NamedTuple):
-    """What one viewer may know, in the game's own types."""
+    """What one viewer may know. Unless the game has its own `ViewEncoder`, both parts are JSON objects."""
 
     view: Any
-    events: Sequence[Any]
+    """The position."""
+    events: Sequence[Any] = ()
+    """What has happened, oldest first, leaving out the events that the viewer has already seen."""
+
+
+class Chance(NamedTuple):
+    """A random event, such as a roll or a card. The referee draws its outcome from the deal's seed."""
+
+    name: str
+    """The same name gives the same outcome in every match of a deal, whatever was played before.
+
+    If a name comes again in a match, it is drawn afresh.
+    """
+    outcomes: Sequence[str]
+    weights: Sequence[float] | None = None
+    """How likely each outcome is, on any scale. Without them, all are equally likely."""
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a match ended."""
+
     ranks: list[int]
-    details: Json
+    """Each seat's rank, seat 1 first. Ties rank 1, 1, 3."""
+    details: Json = field(default_factory=dict)
+    """The game's own figures."""
+
+    @classmethod
+    def from_scores(cls, scores: Sequence[float], details: Json | None = None) -> Self:
+        """The seat with the highest score ranks first."""
+        return cls(rank(scores), details or {})
 
 
 @dataclass(frozen=True)
@@ -35,7 +66,7 @@ class Title:
 
     name: str
     order: tuple[tuple[str, int], ...]
-    """Tallies by priority, each with 1 where more is better and -1 where less is."""
+    """The tallies that decide it, most important first, each with 1 if more is better and -1 if less is."""
 
     def ranks(self, tallies: Sequence[Mapping[str, Any]], forfeits: Mapping[int, int]) -> list[int]:
         """The rank of each contender for this title, given the tallies of each. Those ranked 1 hold it."""
@@ -44,24 +75,26 @@ class Title:
 
 
 class State(ABC):
-    """A match in progress, as the rules see it."""
+    """A match in progress. It is over when no `chance` is due and `seat` is 0."""
 
     seat: int
-    """Who rolls or decides next; 0 once the match is over."""
+    """Who decides next. While a chance is due, the seat that it concerns, or 0 for none."""
 
-    roll_due: str | None = None
-    """The name of the roll that must come before the next decision. No name comes twice in a match."""
+    chance: Chance | None = None
+    """The random event that must come before the next decision, if any."""
 
     def __init__(self, sides: Sequence[int]) -> None:
         self.sides = sides
         self.forfeits: dict[int, int] = {}
+        """For each seat that has forfeited, when it did."""
 
-    def roll(self, dice: Dice) -> None:
-        raise TypeError("no roll is due")
+    def resolve(self, outcome: str) -> None:
+        """Apply one of the outcomes of `chance`."""
+        raise TypeError("a game that sets `chance` must implement `resolve`")
 
     @abstractmethod
     def moves(self) -> Sequence[str]:
-        """The legal moves: at least one, and always in the same order."""
+        """The legal moves: at least one, all different, and always in the same order."""
 
     @abstractmethod
     def play(self, move: str) -> None:
@@ -72,22 +105,36 @@ class State(ABC):
         """What a viewer may know. This is the only function that tells a bot or a spectator anything."""
 
     def forfeit(self, seat: int, when: int) -> None:
-        """Rank the seat's side below all who finish or forfeit at a later `when`. This may end the match."""
+        """Note that the seat's side has forfeited. Unless this ends the match, the referee plays for it."""
         for partner, side in enumerate(self.sides, 1):
             if side == self.sides[seat - 1]:
                 self.forfeits.setdefault(partner, when)
 
     @abstractmethod
-    def outcome(self) -> Outcome: ...
+    def outcome(self) -> Outcome:
+        """Called once the match is over. The referee itself then ranks the seats that forfeited last."""
+
+    def redraw_secrets(self, viewer: int, random: "Random") -> None:
+        """Change at random what `viewer` may not know, and nothing else.
+
+        Only `referee games --test` calls this, on a copy, to prove that `observe` leaks nothing.
+        A game that `has_secrets` should implement it.
+        """
+        raise TypeError("a game that has secrets must implement `redraw_secrets`")
 
 
 class Rules(ABC):
-    """A game with its options and its number of seats settled."""
+    """A game, with its options and its number of seats chosen. Only `name` and `start` are required."""
 
     name: ClassVar[str]
-    label: ClassVar[str]
+    """What users type. It is also the name of the game's entry point."""
+
+    seat_counts: ClassVar[range] = range(2, 3)
+    default_options: ClassVar[Json] = {}
+    """The options that users may set, with their defaults. A value must be of its default's type."""
+
     version: int = 1
-    """It rises whenever the same seed and answers could give another match, or a built-in board changes."""
+    """It must rise if the same seed and answers could give another match, or a built-in board changes."""
 
     added_options: ClassVar[Json] = {}
     """The options that were added after the game's first release, each with the value that plays as before.
@@ -95,27 +142,41 @@ class Rules(ABC):
     That value is left out of stored matches and their ids, so that adding an option replays nothing.
     """
 
+    engine: ClassVar[str] = ""
+    """The name and version of the library that runs the rules, if any. It is part of each match's id."""
+
     file_options: ClassVar[tuple[str, ...]] = ()
-    """Options whose text a user may keep in a file."""
+    """The options whose text a user may keep in a file."""
 
     has_secrets: ClassVar[bool] = False
     """Whether seats may know different things."""
 
     roles: ClassVar[tuple[str, ...]] = ()
-    """None, or two: the one in which a seat scores points, and the one in which it concedes them."""
+    """Either none, or two: the role in which a seat scores points, and the one in which it concedes them."""
 
-    trials: ClassVar[tuple[tuple[int, Json], tuple[int, Json]]]
-    """The seats and options of two unlike matches, which `referee check` tries a bot in."""
+    trials: ClassVar[tuple[tuple[int | None, Json], tuple[int | None, Json]]] = ((None, {}), (None, {}))
+    """The seats and options of the two matches that `referee check` tries a bot in."""
 
-    brief: ClassVar[Json]
+    brief: ClassVar[Json] = {}
     """Options that make any match short."""
 
-    seats: int
+    def __init__(self, options: Json, seats: int) -> None:
+        self.options = options
+        """Every option with its value, in a form that `configure` accepts."""
+        self.seats = seats
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "label" not in vars(cls):
+            cls.label = cls.name
+
+    label: ClassVar[str]
+    """What pages call the game. The default is its name."""
 
     @classmethod
-    @abstractmethod
     def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
-        """Settle the rules, by default for the fewest seats that the options allow. Raises `InputError`."""
+        """The rules for what a user asked for, by default with the fewest seats. Raises `InputError`."""
+        checks = {key: check_like(default) for key, default in cls.default_options.items()}
+        return cls(cls.default_options | read_options(options, checks), cls.checked_seats(seats))
 
     @classmethod
     def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> "Rules":
@@ -123,38 +184,49 @@ class Rules(ABC):
         return cls.configure(options, seats)
 
     @classmethod
+    def checked_seats(cls, seats: int | None) -> int:
+        fewest, most = cls.seat_counts[0], min(cls.seat_counts[-1], MOST_SEATS)
+        if seats is None:
+            return fewest
+        if seats not in cls.seat_counts or seats > most:
+            allowed = f"{fewest} to {most}" if most > fewest else str(fewest)
+            raise InputError(f"seats: {cls.label} is for {allowed} players, not {seats}")
+        return seats
+
     @abstractmethod
+    def start(self) -> State:
+        """A new match."""
+
+    @classmethod
     def moves_from_json(
         cls, position: Mapping[str, object], play: str | None
     ) -> tuple[Sequence[str], Json | None]:
-        """The legal moves of a written position, and what `play` makes of it. Raises `InputError`."""
-
-    @property
-    @abstractmethod
-    def options(self) -> Json:
-        """Every option written out, in a form that `configure` takes back."""
+        """For `referee moves`: a position's legal moves, and the position after `play`."""
+        raise InputError(f"game: {cls.label} has no written form for its positions")
 
     @property
     def stored_options(self) -> Json:
         added = self.added_options
         return {key: value for key, value in self.options.items() if key not in added or added[key] != value}
 
-    @abstractmethod
-    def start(self) -> State: ...
+    @property
+    def variant(self) -> str:
+        """A word for these options that pages show beside the game's name, if they need one."""
+        return ""
 
     @property
-    @abstractmethod
     def usual_decisions(self) -> int:
-        """About how many a match between plain bots has."""
+        """About how many decisions a match between simple bots has, for the forecast of a run's time."""
+        return 100
 
     @property
-    @abstractmethod
     def most_decisions(self) -> int:
-        """No match has more."""
+        """No match has more decisions than this."""
+        return 10_000
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """Each seat's side, counted from 1. Seats of one side win, lose and forfeit together."""
+        """Each seat's side, counted from 1. The seats of one side win, lose and forfeit together."""
         return tuple(range(1, self.seats + 1))
 
     def seated(self, players: Sequence[T]) -> tuple[T, ...]:
@@ -166,13 +238,29 @@ class Rules(ABC):
         return ()
 
     def tallies(self, details: Json) -> dict[str, list[int]]:
-        """The figures of a result that add up over a tournament, by name and seat."""
+        """The figures of a result that add up over a tournament. Each has a value for each seat."""
         return {}
 
-    def role_points(self, details: Json) -> list[int]:
-        """For each seat in the second role in turn, what each other seat scored against it."""
+    @property
+    def role_pairs(self) -> list[tuple[int, int]]:
+        """For a game with `roles`: each pair of a seat that scores and a seat that concedes to it."""
         return []
 
-    def first_player(self, roll: Callable[[str], Dice]) -> int:
+    def role_points(self, details: Json) -> list[int]:
+        """The points that were scored in each of the `role_pairs`."""
+        return []
+
+    def first_player(self, draw: Callable[[Chance], str]) -> int:
         """In a single match, the index of the player who takes seat 1. The others follow in order."""
         return 0
+
+    def describe_chance(self, outcome: str) -> str:
+        """What a message calls the outcome of a chance."""
+        return f"a draw of {quote(outcome)}"
+
+    def chance_to_json(self, outcome: str) -> Json:
+        """How a record's file writes the outcome of a chance."""
+        return {"chance": outcome}
+
+    def chance_from_json(self, step: Json) -> str:
+        return str(step["chance"])

@@ -1,6 +1,7 @@
 """The settings that a match is played under, and how they are stored."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -8,6 +9,7 @@ from typing import Self
 
 from referee.game.contract import Json, Rules
 from referee.game.registry import stored_rules
+from referee.inputs.errors import MachineError
 from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
 from referee.match.limits import LIMITS_ENCODING, Limits
 
@@ -23,11 +25,13 @@ class MatchConfig:
     tolerated_faults: int = 0
     limits: Limits = field(default_factory=Limits)
     unknown_settings: Json = field(default_factory=dict)
-    """Settings that a later release stored. They mean nothing here, but they are part of the match's id."""
+    """What was stored and is not used here, but is part of the match's id: the settings of a later release,
+    and the version of the game's engine."""
 
     def to_json(self) -> Json:
         unknown = self.unknown_settings
         return {
+            **({"engine": self.rules.engine} if self.rules.engine else {}),
             **unknown,
             "game": self.rules.name,
             "rules_version": self.rules.version,
@@ -53,7 +57,18 @@ class MatchConfig:
             unknown,
         )
 
+    def __reduce__(self) -> tuple[Callable[[Json], "MatchConfig"], tuple[Json]]:
+        """It travels to a worker as JSON, so that a game's rules need not be picklable."""
+        return _rebuilt_in_worker, (self.to_json(),)
+
     @cached_property
     def digest(self) -> bytes:
         """A hash of all the settings."""
         return blake2b(json.dumps(self.to_json(), sort_keys=True).encode(), digest_size=32).digest()
+
+
+def _rebuilt_in_worker(data: Json) -> MatchConfig:
+    config = MatchConfig.from_json(data)
+    if config.rules.engine != data.get("engine", ""):
+        raise MachineError(f"a worker has {config.rules.engine}, and the run has {data.get('engine')}")
+    return config

@@ -1,12 +1,16 @@
-"""Everything random in a match, each value a keyed hash of its own name.
+"""Everything random in a match. Each value is a hash of its own name, keyed with the deal's seed.
 
-No value depends on how many were drawn before it, and none tells anything about the seed or another value.
+So no value depends on how many were drawn before it, and none tells anything about the seed or another value.
 """
 
 import secrets
+from bisect import bisect
 from hashlib import blake2b
+from itertools import accumulate
 
-from referee.game.contract import Dice
+from referee.game.contract import Chance
+
+_FRACTION_STEPS = 1 << 53  # as fine as a float
 
 
 def draw_seed() -> str:
@@ -22,9 +26,19 @@ def draw(seed: bytes, name: str, below: int) -> int:
     return int.from_bytes(blake2b(name.encode(), key=seed, digest_size=16).digest()) % below
 
 
-def roll(seed: bytes, name: str) -> Dice:
-    first, second = divmod(draw(seed, "roll " + name, 36), 6)
-    return first + 1, second + 1
+def draw_outcome(seed: bytes, chance: Chance, repeat: int = 0) -> str:
+    """`repeat` counts the earlier chances of the same name in this match."""
+    name = f"repeat {repeat} of {chance.name}" if repeat else "roll " + chance.name
+    if chance.weights is None:
+        return chance.outcomes[draw(seed, name, len(chance.outcomes))]
+    possible = [
+        (outcome, weight)
+        for outcome, weight in zip(chance.outcomes, chance.weights, strict=True)
+        if weight > 0
+    ]
+    bounds = list(accumulate(weight for _, weight in possible))
+    point = draw(seed, name, _FRACTION_STEPS) / _FRACTION_STEPS * bounds[-1]
+    return possible[bisect(bounds, point, hi=len(bounds) - 1)][0]
 
 
 def bot_seed(seed: bytes, seat: int) -> int:

@@ -1,9 +1,10 @@
-"""The match as a state machine: answers and offences go in, decisions and a record come out."""
+"""The match as a state machine: answers and violations go in, decisions and a record come out."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
 
-from referee.game.contract import Json, Observation
+from referee.game.contract import Chance, Json, Observation
+from referee.game.ranking import rank_seats
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.clock import SeatClock
@@ -13,6 +14,8 @@ from referee.match.scheduled import ScheduledMatch
 
 
 class Match:
+    """One match under way. It does no I/O: the caller brings it each answer, with the time that it took."""
+
     def __init__(self, scheduled: ScheduledMatch) -> None:
         self.scheduled = scheduled
         self.config = scheduled.config
@@ -24,25 +27,25 @@ class Match:
         """The legal moves of the decision that `advance` stopped at."""
         self._state = self.config.rules.start()
         self._decisions = 0
+        self._chances_drawn: dict[str, int] = {}
         self._move_indexes: list[int] = []
         self._stand_ins = dict.fromkeys(self.seats, 0)
 
     def advance(self) -> int:
         """Play all that needs no bot. Returns the seat that must now decide, or 0 if the match is over."""
         state = self._state
-        while seat := state.seat:
-            if state.roll_due:
-                roll = dice.roll(self.scheduled.seed, state.roll_due)
-                self.history.append(Step(seat, PlayedBy.DICE, f"{roll[0]}{roll[1]}"))
-                state.roll(roll)
+        while True:
+            while chance := state.chance:
+                self._resolve(chance)
+            if not (seat := state.seat):
+                return 0
             self.moves = state.moves()
             if len(self.moves) == 1:
                 self._play(Step(seat, PlayedBy.RULES, self.moves[0]))
             elif seat in state.forfeits:
                 self._stand_in(seat)
             else:
-                break
-        return seat
+                return seat
 
     def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         return self._state.observe(viewer, events_seen)
@@ -70,7 +73,7 @@ class Match:
         self._play(Step(seat, PlayedBy.BOT, move, ms))
 
     def fault_answer(self, violation: Violation, ms: float) -> Fault:
-        """Rule on an offence in place of the current decision. If it is tolerated, a move is drawn."""
+        """Note a violation in place of the current decision. If it is tolerated, a random move is played."""
         seat = self._state.seat
         self._decisions += 1
         self.clocks[seat].charge(ms)
@@ -96,7 +99,7 @@ class Match:
             deal=scheduled.deal,
             game=self.config.rules.name,
             bots=tuple(bot.name for bot in scheduled.bots),
-            ranks=tuple(outcome.ranks),
+            ranks=tuple(rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)),
             details=outcome.details,
             decisions=self._decisions,
             faults=tuple(self.faults),
@@ -126,6 +129,13 @@ class Match:
         if forfeit:
             self._state.forfeit(seat, self._decisions)
         return fault
+
+    def _resolve(self, chance: Chance) -> None:
+        repeat = self._chances_drawn.get(chance.name, 0)
+        self._chances_drawn[chance.name] = repeat + 1
+        outcome = dice.draw_outcome(self.scheduled.seed, chance, repeat)
+        self.history.append(Step(self._state.seat, PlayedBy.CHANCE, outcome))
+        self._state.resolve(outcome)
 
     def _stand_in(self, seat: int) -> None:
         self._stand_ins[seat] += 1

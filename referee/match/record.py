@@ -1,4 +1,4 @@
-"""What a match leaves behind: its result, and the record that proves it."""
+"""The result of a match, and the record that proves it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,7 +14,8 @@ FORMAT_VERSION = 1
 class PlayedBy(StrEnum):
     """Who made a step."""
 
-    DICE = "dice"
+    CHANCE = "dice"
+    """Drawn from the seed: a roll, a card, or any other chance."""
     BOT = "bot"
     RULES = "rules"
     """The only legal move, played without asking."""
@@ -23,14 +24,18 @@ class PlayedBy(StrEnum):
 
 
 class Step(NamedTuple):
+    """One entry of a match's history."""
+
     seat: int
     by: PlayedBy
     text: str
-    """A move, or the two digits of a roll."""
+    """A move, or the outcome of a chance."""
     ms: float = 0.0
 
 
 class ThinkingTime(NamedTuple):
+    """The time that one seat was charged in a match."""
+
     decisions: int
     total_ms: float
     longest_ms: float
@@ -38,6 +43,8 @@ class ThinkingTime(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
+    """How a match ended. Each tuple but `faults` and `forfeits` has one item for each seat."""
+
     id: str
     deal: int
     game: str
@@ -47,11 +54,11 @@ class Result:
     decisions: int
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
-    """The seats that forfeited, those dragged down by a partner included."""
+    """The seats that forfeited, including the allies of a seat that did."""
     containment: Json = field(default_factory=dict)
     """The sandbox and the limits that were in force."""
     history_hash: int = 0
-    """A hash of the bots and the history: matches that went the same way have the same."""
+    """A hash of the bots and the history: matches with identical moves have the same."""
     thinking: tuple[ThinkingTime, ...] = ()
 
     def to_json(self) -> Json:
@@ -77,6 +84,8 @@ class Result:
 
 
 class LogEntry(NamedTuple):
+    """What a bot wrote to its log during one step."""
+
     step: int
     """The index of the step that its seat was deciding; past the last for what came after."""
     seat: int
@@ -85,9 +94,11 @@ class LogEntry(NamedTuple):
 
 @dataclass(frozen=True)
 class Record:
+    """A whole match: its settings, its result, and every step that led to it."""
+
     scheduled: ScheduledMatch
     result: Result
     history: tuple[Step, ...]
     move_indexes: tuple[int, ...] = ()
-    """For each step that a bot chose, its place in the list of legal moves."""
+    """For each step that a bot chose, its index in the list of legal moves."""
     logs: tuple[LogEntry, ...] = ()

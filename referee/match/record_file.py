@@ -5,9 +5,9 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from referee.game.contract import Json
+from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.match.config import MatchConfig
@@ -18,9 +18,11 @@ from referee.match.scheduled import BotId, ScheduledMatch
 from referee.release import release_version
 
 
-class _Roll(BaseModel):
+class _Chance(BaseModel):
+    """Each game chooses the other keys."""
+
+    model_config = ConfigDict(extra="allow")
     seat: int
-    roll: tuple[int, int]
 
 
 class _Move(BaseModel):
@@ -51,13 +53,13 @@ class _Document(BaseModel):
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: tuple[str, ...]
-    history: list[_Roll | _Move]
+    history: list[Annotated[_Move | _Chance, Field(union_mode="left_to_right")]]
     digest: str
 
 
 def write_record(record: Record) -> str:
     """JSON with a key, or a step, on each line."""
-    scheduled = record.scheduled
+    scheduled, rules = record.scheduled, record.scheduled.config.rules
     head = record.result.to_json()
     head |= {
         "faults": [
@@ -71,7 +73,7 @@ def write_record(record: Record) -> str:
         "referee_version": release_version(),
     }
     keys = "".join(f' "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in head.items())
-    steps = ",\n".join("  " + json.dumps(_write_step(step)) for step in record.history)
+    steps = ",\n".join("  " + json.dumps(_write_step(step, rules)) for step in record.history)
     return f'{{\n{keys} "history": [\n{steps}\n ]\n}}\n'
 
 
@@ -107,8 +109,9 @@ def read_record(text: str) -> Record:
         forfeits=document.forfeits,
         containment=document.containment,
     )
+    history = tuple(_read_step(n, step, config.rules) for n, step in enumerate(document.history, 1))
     logs = tuple(LogEntry(log.step, log.seat, log.text) for log in document.logs if log.seat in seats)
-    record = replace(verify(Record(scheduled, result, tuple(map(_read_step, document.history)))), logs=logs)
+    record = replace(verify(Record(scheduled, result, history)), logs=logs)
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
     return record
@@ -135,17 +138,20 @@ def _parse(text: str) -> _Document:
         ) from None
 
 
-def _write_step(step: Step) -> Json:
-    if step.by is PlayedBy.DICE:
-        return {"seat": step.seat, "roll": [int(die) for die in step.text]}
+def _write_step(step: Step, rules: Rules) -> Json:
+    if step.by is PlayedBy.CHANCE:
+        return {"seat": step.seat, **rules.chance_to_json(step.text)}
     timing = {"ms": step.ms} if step.by is PlayedBy.BOT else {}
     return {"seat": step.seat, "move": step.text, "by": step.by} | timing
 
 
-def _read_step(step: _Roll | _Move) -> Step:
-    if isinstance(step, _Roll):
-        return Step(step.seat, PlayedBy.DICE, f"{step.roll[0]}{step.roll[1]}")
-    return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
+def _read_step(number: int, step: _Chance | _Move, rules: Rules) -> Step:
+    if isinstance(step, _Move):
+        return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
+    try:
+        return Step(step.seat, PlayedBy.CHANCE, rules.chance_from_json(step.model_dump()))
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"is not a match record: step {number} is neither a move nor a roll") from None
 
 
 def _digest(record: Record) -> str:

@@ -1,9 +1,9 @@
-"""Plays a match through the rules again: to check a record, to show it, or to restore it from its picks."""
+"""Plays a match through the rules again: to check a record, to show it, or to restore it from the store."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from referee.game.contract import State
+from referee.game.contract import Rules, State
 from referee.inputs.values import quote
 from referee.match.faults import Fault
 from referee.match.match import Match
@@ -41,7 +41,7 @@ def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[i
 
 def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
     """Drive a new match by the record. Yields each seat before it is asked, and each fault once ruled."""
-    checked = 0
+    rules, checked = match.config.rules, 0
 
     def check(more_due: bool) -> None:
         nonlocal checked
@@ -50,8 +50,8 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
         ):
             if recorded != due:
                 raise MismatchError(
-                    f"step {index + 1}: the record has {_describe(recorded)}, "
-                    f"the seed and the rules give {_describe(due)}"
+                    f"step {index + 1}: the record has {_describe(recorded, rules)}, "
+                    f"the seed and the rules give {_describe(due, rules)}"
                 )
         checked = len(match.history)
         if len(record.history) < checked + more_due:
@@ -77,8 +77,8 @@ def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     state = record.scheduled.config.rules.start()
     forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
     for index, step in enumerate((None, *record.history)):
-        if step is not None and step.by is PlayedBy.DICE:
-            state.roll((int(step.text[0]), int(step.text[1])))
+        if step is not None and step.by is PlayedBy.CHANCE:
+            state.resolve(step.text)
         elif step is not None:
             state.play(step.text)
         while forfeits and forfeits[0].step == index:
@@ -126,7 +126,7 @@ def is_part_of(known: object, stored: object) -> bool:
     return known == stored
 
 
-def _describe(step: Step) -> str:
-    if step.by is PlayedBy.DICE:
-        return f"a roll of {' and '.join(step.text)} for seat {step.seat}"
+def _describe(step: Step, rules: Rules) -> str:
+    if step.by is PlayedBy.CHANCE:
+        return f"{rules.describe_chance(step.text)} for seat {step.seat}"
     return f"{quote(step.text)} for seat {step.seat}, by the {step.by}"

@@ -8,7 +8,7 @@ except ModuleNotFoundError as error:
     hint = "referee.pettingzoo needs its extra: pip install 'epervier-arena[pettingzoo]'"
     raise ModuleNotFoundError(hint, name=error.name) from None
 
-from referee.pettingzoo._encoding import Observation
 from referee.pettingzoo._policy_bot import PolicyBot
+from referee.pettingzoo.encoding import Observation
 
 __all__ = ["Observation", "PolicyBot", "env"]

@@ -9,10 +9,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
+from referee.game.registry import find_game
 from referee.match.clock import TimeControl
-from referee.pettingzoo._encoding import Encoding, Observation
 from referee.pettingzoo._policy_bot import encoding, move_of
-from referee.protocol.messages import VIEW_ENCODERS, SeatMessages
+from referee.pettingzoo.encoding import Encoding, Observation
+from referee.protocol.messages import SeatMessages
 from referee.sdk import MatchStart, Turn
 from referee.sdk._in_process import new_match
 
@@ -99,8 +100,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def _turn(self, agent: str) -> Turn:
         """Another seat's moves would give its kinds away, so only the one that decides has any."""
-        seat, game = self._seats[agent], self._rules.name
-        view: Any = {game: VIEW_ENCODERS[game].view(self._match.observe(seat).view)}
+        seat, encoder = self._seats[agent], find_game(self._rules.name).encoder
+        view: Any = {encoder.arm: encoder.view(self._match.observe(seat).view)}
         return Turn(view=view, moves=self._match.moves if seat == self._deciding else ())
 
 

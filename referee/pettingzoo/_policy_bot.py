@@ -1,21 +1,20 @@
 """Enters a policy from the environments as a bot."""
 
+import pkgutil
 from abc import abstractmethod
 from typing import SupportsIndex
 
-from referee.pettingzoo._encoding import Encoding, Observation
-from referee.pettingzoo._epervier import EpervierEncoding
-from referee.pettingzoo._strategie import StrategieEncoding
+from referee.game.registry import find_game
+from referee.pettingzoo.encoding import Encoding, Observation
 from referee.sdk import Bot, MatchStart, Turn
-
-_ENCODINGS: dict[str, type[EpervierEncoding | StrategieEncoding]] = {
-    "epervier": EpervierEncoding,
-    "strategie": StrategieEncoding,
-}
 
 
 def encoding(match: MatchStart) -> Encoding:
-    return _ENCODINGS[match.game](match)
+    game = find_game(match.game)
+    if game.array_encoding is None:
+        raise ValueError(f"{game.label} has no encoding as arrays, so it has no PettingZoo environment")
+    encoding_class: type[Encoding] = pkgutil.resolve_name(game.array_encoding)
+    return encoding_class(match)
 
 
 class PolicyBot(Bot):

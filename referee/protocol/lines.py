@@ -35,7 +35,9 @@ def future_lines(message: Json) -> list[bytes]:
 
     def extended(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: extended(inner) for key, inner in value.items()} | {"new_field": {"id": [0.5, None]}}
+            # The data of a game with no messages of its own belongs to that game, so it is left as it is.
+            known = {key: inner if key == "plain" else extended(inner) for key, inner in value.items()}
+            return known | {"new_field": {"id": [0.5, None]}}
         return [*map(extended, value)] if isinstance(value, list | tuple) else value
 
     return [write_line({"new_message": {"id": 0}}), write_line({k: extended(v) for k, v in message.items()})]

@@ -1,24 +1,11 @@
 """The referee's messages to one seat."""
 
-from typing import Any, Protocol
-
 from referee.game.contract import OMNISCIENT, Json
+from referee.game.registry import find_game
 from referee.match import dice
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import Result
-from referee.protocol import epervier, strategie
-
-
-class ViewEncoder(Protocol):
-    """A game's part of the protocol."""
-
-    def options(self, rules: Any, /) -> Json: ...
-    def view(self, seen: Any, /) -> Json: ...
-    def event(self, seen: Any, /) -> Json: ...
-
-
-VIEW_ENCODERS: dict[str, ViewEncoder] = {"epervier": epervier, "strategie": strategie}
 
 
 class SeatMessages:
@@ -27,14 +14,14 @@ class SeatMessages:
     def __init__(self, match: Match, seat: int) -> None:
         self._match = match
         self._seat = seat
-        self._game = match.config.rules.name
-        self._encoder = VIEW_ENCODERS[self._game]
+        self._encoder = find_game(match.config.rules.name).encoder
+        self._arm = self._encoder.arm
         self._events_seen = 0
 
     def match_start(self) -> Json:
         rules, clock = self._match.config.rules, self._match.config.clock
         start = {
-            "game": self._game,
+            "game": rules.name,
             "seat": self._seat,
             "seats": rules.seats,
             "sides": list(rules.sides),
@@ -42,14 +29,14 @@ class SeatMessages:
             "clock": {
                 key: getattr(clock, key) for key in ("move_ms", "bank_ms", "increment_ms", "margin_ms")
             },
-            "options": {self._game: self._encoder.options(rules)},
+            "options": {self._arm: self._encoder.options(rules)},
             "rules_version": rules.version,
         }
         return {"match_start": start}
 
     def turn(self, turn_id: int) -> Json:
         clock = self._match.clocks[self._seat]
-        view, events = self._news()
+        view, events = self._view_and_new_events()
         turn = {
             "id": turn_id,
             "moves": self._match.moves,
@@ -65,13 +52,13 @@ class SeatMessages:
         return {"fault": {"reason": fault.reason.value, "detail": fault.detail, "forfeit": fault.forfeit}}
 
     def match_end(self, result: Result) -> Json:
-        _, events = self._news()
-        view = {self._game: self._encoder.view(self._match.observe(OMNISCIENT).view)}
+        _, events = self._view_and_new_events()
+        view = {self._arm: self._encoder.view(self._match.observe(OMNISCIENT).view)}
         end = {"ranks": list(result.ranks), "forfeits": list(result.forfeits), "view": view, "events": events}
         return {"match_end": end}
 
-    def _news(self) -> tuple[Json, list[Json]]:
+    def _view_and_new_events(self) -> tuple[Json, list[Json]]:
         view, events = self._match.observe(self._seat, self._events_seen)
         self._events_seen += len(events)
-        game, write = self._game, self._encoder.event
-        return {game: self._encoder.view(view)}, [{game: write(event)} for event in events]
+        arm, write = self._arm, self._encoder.event
+        return {arm: self._encoder.view(view)}, [{arm: write(event)} for event in events]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.game.contract import SPECTATOR, Json
+from referee.game.registry import find_game
 from referee.match.match import Match
-from referee.protocol.messages import VIEW_ENCODERS
 
 _PERIOD_S = 0.2
 _EVENTS_SHOWN = 4
@@ -30,7 +30,9 @@ class LiveUpdater:
     def __init__(self, match: Match, show: Callable[[LiveUpdate], None]) -> None:
         self._match = match
         self._show = show
+        self._encoder = find_game(match.config.rules.name).encoder
         self._events_seen = 0
+        self._last_view: Json | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     def report_soon(self) -> None:
@@ -46,8 +48,11 @@ class LiveUpdater:
         self.cancel()
         view, events = self._match.observe(SPECTATOR, self._events_seen)
         self._events_seen += len(events)
-        if events:
-            scheduled, game = self._match.scheduled, self._match.config.rules.name
-            encoder, bots = VIEW_ENCODERS[game], [bot.name for bot in scheduled.bots]
-            latest = [{game: encoder.event(event)} for event in events[-_EVENTS_SHOWN:]]
-            self._show(LiveUpdate(scheduled.id, bots, {game: encoder.view(view)}, latest))
+        encoder, scheduled = self._encoder, self._match.scheduled
+        encoded = encoder.view(view)
+        if events or encoded != self._last_view:
+            self._last_view = encoded
+            latest = [{encoder.arm: encoder.event(event)} for event in events[-_EVENTS_SHOWN:]]
+            self._show(
+                LiveUpdate(scheduled.id, [bot.name for bot in scheduled.bots], {encoder.arm: encoded}, latest)
+            )

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from referee.sdk._bot import Bot
 from referee.sdk._deadline import Deadline
+from referee.sdk._plain import plain_data
 from referee.v1.referee_pb2 import MatchEnd, MatchStart, Turn
 
 __all__ = [
@@ -27,30 +28,31 @@ __all__ = [
     "StrategieSampler",
     "StrategieState",
     "Turn",
+    "plain_data",
     "play_match",
 ]
 
 # These bring the rules with them. A bot that never names one starts without paying for that.
 _ON_DEMAND = {
-    "EpervierState": "_epervier",
-    "MatchResult": "_in_process",
-    "Piece": "_strategie",
-    "StrategieSampler": "_sampler",
-    "StrategieState": "_strategie",
-    "play_match": "_in_process",
+    "EpervierState": "referee.games.epervier.lookahead",
+    "MatchResult": "referee.sdk._in_process",
+    "Piece": "referee.games.strategie.lookahead.state",
+    "StrategieSampler": "referee.games.strategie.lookahead.sampler",
+    "StrategieState": "referee.games.strategie.lookahead.state",
+    "play_match": "referee.sdk._in_process",
 }
 
 if TYPE_CHECKING:
-    from referee.sdk._epervier import EpervierState
+    from referee.games.epervier.lookahead import EpervierState
+    from referee.games.strategie.lookahead.sampler import StrategieSampler
+    from referee.games.strategie.lookahead.state import Piece, StrategieState
     from referee.sdk._in_process import MatchResult, play_match
-    from referee.sdk._sampler import StrategieSampler
-    from referee.sdk._strategie import Piece, StrategieState
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _ON_DEMAND:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_ON_DEMAND[name]}"), name)
+        return getattr(import_module(_ON_DEMAND[name]), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -71,7 +71,7 @@ def new_match(
 ) -> Match:
     """Deal 1 of the seed, as for any single match."""
     try:
-        rules = find_game(game).configure(options, seats)
+        rules = find_game(game).rules.configure(options, seats)
     except InputError as error:
         raise ValueError(str(error)) from None
     players = tuple(BotId(f"seat {seat}", "") for seat in range(1, rules.seats + 1))

@@ -81,10 +81,13 @@ class RatingData:
         fitted = fit(results, self._bots, logistic=True, weight=len(sides) / (2 * len(pairs)))
         return Ratings(fitted.centred(np.flatnonzero(fitted.deals)))
 
-    def roles(self) -> list[tuple[Estimate, Estimate]]:
-        """For each bot, the points that it scores above the average, and those that it concedes below it."""
-        seats, bots = range(len(self._sides)), self._bots
-        second, first = map(list, zip(*((b, a) for b in seats for a in seats if a != b), strict=True))
+    def roles(self, pairs: Sequence[tuple[int, int]]) -> list[tuple[Estimate, Estimate]]:
+        """For each bot, the points that it scores above the average, and those that it concedes below it.
+
+        `pairs` has the seat that scored and the seat that conceded, for each number of a match's `grid`.
+        """
+        bots = self._bots
+        first, second = ([pair[role] - 1 for pair in pairs] for role in (0, 1))
         kept, deals, seated = self._distinct_matches()
         points = np.asarray(self._grids).reshape(-1, len(first))[kept].ravel()
         real = ~np.isnan(points)

@@ -2,13 +2,14 @@
 
 import random
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from referee.build.sources import Source
 from referee.game.contract import Json, Rules
-from referee.game.registry import find_game
-from referee.inputs.errors import InputError
+from referee.game.registry import find_game, installed_games
+from referee.inputs.errors import InputError, located
 from referee.match import dice
 from referee.match.clock import TimeControl
 from referee.match.config import MatchConfig
@@ -42,15 +43,21 @@ class Check:
     """The check of one bot: it is built, started, and made to play a few short matches."""
 
     def __init__(
-        self, builder: Builder, source: Source, clock: TimeControl, config: MatchConfig | None = None
+        self,
+        builder: Builder,
+        source: Source,
+        clock: TimeControl,
+        games: Sequence[str],
+        config: MatchConfig | None = None,
     ) -> None:
-        """Given a `config`, the bot is tried under that alone. Otherwise it is tried in each of its games."""
+        """The bot is tried in each of the `games`, under the `config` if there is one."""
         self.program: Program | None = None
         """It is set once the bot has passed."""
         self.built: Path | None = None
         self._builder = builder
         self._source = source
         self._clock = clock
+        self._games = games
         self._config = config
         self._matches = 0
 
@@ -82,7 +89,7 @@ class Check:
     async def _protocol_steps(self, seat: _CheckedSeat) -> AsyncIterator[CheckStep]:
         yield self._step("greets", await seat.start(self._clock.start_ms))
         first_process = seat.process
-        games = [type(self._config.rules)] if self._config else [*map(find_game, self._source.manifest.games)]
+        games = [find_game(name).rules for name in self._games]
         for game in games:
             yield self._step(f"answers legally and in time in {game.label}", await self._play(seat, game, 0))
 
@@ -143,10 +150,29 @@ class Check:
         return CheckStep(name, f"{violation.reason}: {violation.detail}", cause, violation.stderr)
 
 
-async def check_bot(source: Source, config: MatchConfig, show: Callable[[str], None]) -> bool:
+def games_to_check(source: Source, chosen: str | None) -> list[str]:
+    """The game that the user chose, or else each installed game that the bot plays."""
+    if chosen is not None:
+        with located("--game: "):
+            name = find_game(chosen).name
+        source.check_plays(name)
+        return [name]
+    names = [name for name in installed_games().games if source.manifest.plays(name)]
+    for listed in source.manifest.games:
+        if "*" not in listed:
+            with suppress(InputError):  # it is not installed here
+                names.append(find_game(listed).name)
+    if not names:
+        raise InputError(f"{source.name}: none of its games is installed; name one with --game")
+    return list(dict.fromkeys(names))
+
+
+async def check_bot(
+    source: Source, games: Sequence[str], config: MatchConfig, show: Callable[[str], None]
+) -> bool:
     """Whether the bot passes, in each of its games. `show` is given the text of each step."""
     async with BotRuntime(origins([source])) as runtime:
-        check, number = Check(Builder(runtime, config.limits), source, config.clock), 0
+        check, number = Check(Builder(runtime, config.limits), source, config.clock, games), 0
         async for step in check.steps():
             number += 1
             show(describe_step(number, step))

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import pkgutil
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -11,22 +12,23 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
-from referee.bots.greedy import Greedy
+from referee.bots.any_game import RANDOM_NAME, RANDOM_TARGET
 from referee.game.contract import Json
+from referee.game.plugin import BuiltInBot, Game
+from referee.game.registry import find_game
 from referee.inputs.address import Address
 from referee.inputs.text import printable
 from referee.match import dice
 from referee.match.match import Match
 from referee.match.record import Result
-from referee.protocol.messages import VIEW_ENCODERS
-from referee.report.site.rendering import ASSETS, render, translations, translations_script
+from referee.report.site.presenter import presenter_of
+from referee.report.site.rendering import page_assets, render, translations
 from referee.runtime.bot_runtime import warn_if_unsandboxed
 from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.seat import TimeDiscount
 from referee.runtime.stopwatch import Stopwatch
-from referee.sdk import Turn
+from referee.sdk import Bot, Turn
 from referee.sdk._bot import respond
 from referee.tools.web_server import listen, serving
 from referee.tournament.config import read_match_config
@@ -34,12 +36,12 @@ from referee.tournament.single_match import ExternalPlayer, SingleMatch, find_pl
 from referee.v1.referee_pb2 import PlayResponse
 
 _EVENTS_SHOWN = 14
-_LAST_LOOK_S = 30
+_RESULT_WAIT_S = 30
 """How long the server waits, once the match is over, for the page to fetch the result."""
 
 
 class _Untimed(InProcessSeat):
-    most_stretch = math.inf
+    longest_turn_factor = math.inf
 
     def start_discount(self) -> TimeDiscount:
         return lambda ms: 0
@@ -57,7 +59,9 @@ class HumanMatch:
         notify: Callable[[str], None],
     ) -> None:
         self.config = read_match_config(game, len(bots) + 1 if bots else None, keys)
-        self._opponents = find_players(bots or ["greedy"] * (self.config.rules.seats - 1), notify)
+        self._game = find_game(game)
+        opponents = bots or [_default_bot(self._game)] * (self.config.rules.seats - 1)
+        self._opponents = find_players(opponents, self._game.name, notify)
         self._language = language
         warn_if_unsandboxed(self.config.limits, notify)
 
@@ -68,8 +72,8 @@ class HumanMatch:
         on_address: Callable[[str], None],
         on_result: Callable[[Result], None],
     ) -> None:
-        person = HumanPlayer(self._language)
-        name = translations(self._language)["play"]["you"]
+        person = HumanPlayer(self._game, self._language)
+        name = translations(self._game.name, self._language)["play"]["you"]
         you = ExternalPlayer(name, lambda runtime, number, _: person.take_seat(runtime.stopwatch, number))
         async with serving(person.app(), listen(Address("127.0.0.1", 0))) as url:
             on_address(f"{url}{person.path}/")
@@ -77,13 +81,13 @@ class HumanMatch:
             record = await single.play([you, *self._opponents], seed or dice.draw_seed(), in_order)
             on_result(record.result)
             with suppress(TimeoutError):
-                await asyncio.wait_for(person.has_seen_the_end.wait(), _LAST_LOOK_S)
+                await asyncio.wait_for(person.has_seen_the_end.wait(), _RESULT_WAIT_S)
 
 
 class HumanPlayer:
     """Its page is under a secret path, so that no other page or user of the machine can take the seat."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, game: Game, language: str) -> None:
         self.path = secrets.token_urlsafe(12)
         self.has_seen_the_end = asyncio.Event()
         self.match: Match | None = None
@@ -91,7 +95,9 @@ class HumanPlayer:
         self._turn: Json | None = None
         self._over = False
         self._delegated_phase: str | None = None
-        self._helper = Greedy()
+        self._game = game
+        helper = game.bots.get("greedy", BuiltInBot(RANDOM_TARGET))
+        self._helper: Bot = pkgutil.resolve_name(helper.target)()
 
     def follow(self, match: Match) -> None:
         self.match = match
@@ -102,10 +108,16 @@ class HumanPlayer:
 
     def app(self) -> Starlette:
         async def page(request: Request) -> Response:
-            return HTMLResponse(render("play.html", self._language, root=""))
+            return HTMLResponse(render("play.html", self._game.name, self._language, root=""))
 
-        async def translations(request: Request) -> Response:
-            return Response(translations_script(self._language), media_type="text/javascript")
+        async def asset(request: Request) -> Response:
+            name = request.path_params["name"]
+            text = page_assets(self._game.name, self._language).get(name)
+            return Response(
+                text,
+                200 if text else 404,
+                media_type="text/css" if name.endswith(".css") else "text/javascript",
+            )
 
         async def state(request: Request) -> Response:
             if self._over:
@@ -121,7 +133,7 @@ class HumanPlayer:
             ):
                 return Response("that is not a legal move now", 409)
             if "move" not in asked:
-                self._delegated_phase = _phase(turn)
+                self._delegated_phase = self._phase_of(turn)
             self._answer(turn, asked.get("move"))
             return Response(status_code=204)
 
@@ -129,8 +141,7 @@ class HumanPlayer:
             Route("/", page),
             Route("/state", state),
             Route("/answer", answer, methods=["POST"]),
-            Route("/assets/words.js", translations),
-            Mount("/assets", StaticFiles(directory=ASSETS)),
+            Route("/assets/{name}", asset),
         ]
         return Starlette(routes=[Mount(f"/{self.path}", routes=routes)])
 
@@ -139,33 +150,38 @@ class HumanPlayer:
             respond(self._helper, PlayResponse(match_start=start))
         elif turn := message.get("turn"):
             self._turn = turn
-            if _phase(turn) == self._delegated_phase:
+            if self._phase_of(turn) == self._delegated_phase:
                 self._answer(turn, None)
             else:
                 self._delegated_phase = None
         self._over |= "match_end" in message
 
     def _answer(self, turn: Json, move: str | None) -> None:
-        """With no move, `greedy` chooses: that is the one-click deployment."""
+        """With no move, a built-in bot chooses. That is how a person hands it the rest of a phase."""
         self._turn = None
         self._seat.answer(turn["id"], move or self._helper.choose(Turn(**turn)))
 
     def _state(self) -> Json | None:
         if self.match is None:
             return None
-        game, turn = self.match.config.rules.name, self._turn
-        view, events = self.match.observe(self._number)
+        game, turn, bots = self._game, self._turn, [bot.name for bot in self.match.scheduled.bots]
+        presenter = presenter_of(game.name, self._language)
+        view, all_events = self.match.observe(self._number)
+        events = [game.encoder.event(event) for event in all_events[-_EVENTS_SHOWN:]]
         return {
-            "game": game,
+            "game": game.name,
             "seat": self._number,
-            "bots": [printable(bot.name) for bot in self.match.scheduled.bots],
-            "view": VIEW_ENCODERS[game].view(view),
-            "events": [*map(VIEW_ENCODERS[game].event, events[-_EVENTS_SHOWN:])],
+            "bots": [*map(printable, bots)],
+            "view": presenter.view(game.encoder.view(view)),
+            "events": events,
+            "story": presenter.story(events, bots),
             "turn": turn and {"id": turn["id"], "moves": turn["moves"]},
             "result": self.match.record().result.to_json() if self._over else None,
         }
 
+    def _phase_of(self, turn: Json) -> str:
+        return self._game.phase(turn["view"][self._game.encoder.arm])
 
-def _phase(turn: Json) -> str:
-    (view,) = turn["view"].values()
-    return str(view["phase"])
+
+def _default_bot(game: Game) -> str:
+    return "greedy" if "greedy" in game.bots else RANDOM_NAME

@@ -53,5 +53,5 @@ def _answer(line: str | None) -> dict[str, Any]:
     play = request.get("play")
     if not isinstance(play, str | None):
         raise InputError(f"play: must be a move in quotes, not {quote(play)}")
-    legal, after = game.moves_from_json(position, play)
+    legal, after = game.rules.moves_from_json(position, play)
     return {"moves": sorted(legal)} | ({} if after is None else {"after": after})

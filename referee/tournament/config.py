@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from referee.build.manifest import Game, Name
+from referee.build.manifest import Name
 from referee.build.sources import BotEntry
 from referee.game.contract import Rules
 from referee.game.registry import find_game
@@ -31,6 +31,7 @@ _KEYS_OF_FORMATS = {
     "challengers": ("gauntlet",),
     "rounds": ("swiss",),
 }
+InstalledGame = Annotated[str, BeforeValidator(lambda name: find_game(name).name)]
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
 
 
@@ -81,8 +82,8 @@ class LimitSettings(ConfigModel):
 class MatchSettings(ConfigModel):
     """The keys that say how one match is played."""
 
-    game: Game = Field(examples=["epervier"])
-    """The game."""
+    game: InstalledGame = Field(examples=["epervier"])
+    """The game. `referee games` lists them."""
     seats: int | None = None
     """Players in a match. The default is 2, or what the game's mode needs."""
     options: dict[str, Any] = Field(default_factory=dict)
@@ -96,7 +97,7 @@ class MatchSettings(ConfigModel):
 
     def config(self, base: Path, rules_version: int | None = None) -> MatchConfig:
         """By default under the newest rules. Paths in the options start from `base`."""
-        game = find_game(self.game)
+        game = find_game(self.game).rules
         options = _with_files_read(game, self.options, base)
         if rules_version is None:
             rules = game.configure(options, self.seats)

@@ -65,7 +65,7 @@ def find_entries(tournament: Tournament) -> Entries:
     listed: set[Path | None] = set()
     for settings in tournament.settings.bots:
         with problems.at(f"{tournament.label}: bots: "):
-            for found in _expand(settings, tournament.base):
+            for found in _expand(settings, tournament.base, tournament.config.rules.name):
                 if isinstance(found, ExcludedBot):
                     excluded.append(found)
                     continue
@@ -76,9 +76,11 @@ def find_entries(tournament: Tournament) -> Entries:
     return Entries({source.name: source for source in with_distinct_names(sources, listed)}, excluded)
 
 
-def named_entries(bots: Iterable[str]) -> Entries:
+def named_entries(bots: Iterable[str], game: str) -> Entries:
     """Find the bots that are named on the command line."""
-    return Entries({source.name: source for source in with_distinct_names([*map(named_source, bots)])})
+    return Entries(
+        {source.name: source for source in with_distinct_names([named_source(bot, game) for bot in bots])}
+    )
 
 
 async def build_entries(
@@ -92,8 +94,7 @@ async def build_entries(
         builder = Builder(runtime, limits, tournament.settings.limits.build_s, notify=notify)
         for source in entries.sources.values():
             try:
-                if rules.name not in source.manifest.games:
-                    raise InputError(f"its bot.toml does not list {rules.name} among its games")
+                source.check_plays(rules.name)
                 built.append(await builder.build(source))
             except InputError as error:
                 excluded.append(_excluded_bot(source.name, error, tournament.base))
@@ -143,9 +144,9 @@ def _is_pattern(settings: BotSettings, base: Path) -> bool:
     )
 
 
-def _expand(settings: BotSettings, base: Path) -> Iterator[Source | ExcludedBot]:
+def _expand(settings: BotSettings, base: Path, game: str) -> Iterator[Source | ExcludedBot]:
     if not _is_pattern(settings, base):
-        yield find_source(settings, base)
+        yield find_source(settings, base, game)
         return
     names = sorted(glob.glob(settings.bot.replace("\\", "/"), root_dir=base))  # noqa: PTH207
     paths = [

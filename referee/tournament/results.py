@@ -79,6 +79,8 @@ class Results(_Part):
     name: str
     game: str
     rules_version: int
+    engine: str | None = None
+    """The library that runs the game's rules, with its version. Null for a game that needs none."""
     seats: int
     options: dict[str, Any]
     clock: dict[str, int]

@@ -1,14 +1,18 @@
 """From tables to the matches that they play, and to the blocks that workers take."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 
+from referee.inputs.errors import InputError
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.store.tournament_state import TournamentState
+
+_MOST_FOR_ALL_SEATINGS = 7
 
 Seating = tuple[int, ...]
 """For each place, the index of the table's bot that takes it."""
@@ -16,12 +20,16 @@ Seating = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Table:
+    """Some bots that play each other, and the deals that they play."""
+
     bots: tuple[BotId, ...]
     deals: range
 
 
 @dataclass(frozen=True)
 class Scheduler:
+    """Turns a table into its matches: each deal in each seating."""
+
     config: MatchConfig
     seed: str
     mixed_partners: bool = False
@@ -81,13 +89,27 @@ def seating_cycle(size: int, all_seatings: bool) -> tuple[tuple[Seating, ...], .
     The order changes from deal to deal, so that over a cycle each bot sits left of each other equally often.
     """
     if all_seatings:
+        if size > _MOST_FOR_ALL_SEATINGS:
+            raise InputError(
+                f'seatings: "all" would be {math.factorial(size):,} matches a deal at a table of {size}; '
+                'use "rotations"'
+            )
         return (tuple(permutations(range(size))),)
     return tuple(tuple(order[turn:] + order[:turn] for turn in range(size)) for order in _orders(size))
 
 
 def _orders(size: int) -> list[Seating]:
-    if size == 4:  # no three orders of four put each bot left of each other once, so it takes all six
+    """Orders around the table in which, taken together, each player sits left of each other equally often."""
+    if size == 4:  # no three orders of four can do that, so it takes all six
         ways = [rest for rest in permutations((1, 2, 3)) if rest[0] < rest[2]]
         return [order for rest in ways for order in ((0, *rest), (0, *rest[::-1]))]
-    strides = sorted(range(1, size), key=lambda stride: min(stride, size - stride))
-    return [tuple(place * stride % size for place in range(size)) for stride in strides]
+    if all(size % divisor for divisor in range(2, size)):
+        # With a prime size, stepping round the table by any stride visits every player.
+        strides = sorted(range(1, size), key=lambda stride: min(stride, size - stride))
+        return [tuple(place * stride % size for place in range(size)) for stride in strides]
+    # The last player stays put. The others zigzag (0, 1, -1, 2, -2 …), which makes neighbours of players at
+    # every distance. Shifting that by each amount, in both directions, gives every pair twice.
+    others = size - 1
+    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(others)]
+    shifted = [[(player + shift) % others for player in zigzag] for shift in range(others)]
+    return [(others, *order) for rest in shifted for order in (rest, rest[::-1])]

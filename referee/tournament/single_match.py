@@ -3,11 +3,13 @@
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TextIO
 
 from referee.build.sources import Source, named_source
 from referee.game.contract import Json
-from referee.inputs.errors import Problems
+from referee.game.registry import find_game
+from referee.inputs.errors import Problems, located
 from referee.inputs.values import fold
 from referee.match import dice
 from referee.match.config import MatchConfig
@@ -39,16 +41,21 @@ class ExternalPlayer(NamedTuple):
 Player = Source | ExternalPlayer
 
 
-def find_players(bots: Iterable[str], notify: Callable[[str], None]) -> list[Player]:
+def find_players(bots: Iterable[str], game: str, notify: Callable[[str], None]) -> list[Player]:
     """The players that a user has named. `notify` is told how to connect a manual one."""
     manual = ExternalPlayer(
         MANUAL, lambda runtime, number, listener: ManualSeat(runtime, number, notify, listener)
     )
+    with located("game: "):
+        game = find_game(game).name
     problems = Problems()
     players: list[Player] = []
     for typed in bots:
         with problems.at(""):
-            players.append(manual if fold(typed) == MANUAL else named_source(typed))
+            player = manual if fold(typed) == MANUAL else named_source(typed, game)
+            if isinstance(player, Source):
+                player.check_plays(game)
+            players.append(player)
     problems.raise_any()
     return players
 
@@ -88,7 +95,7 @@ class SingleMatch:
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
         """Play the match, with the dice of deal 1 of the seed."""
         rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
-        first = 0 if in_order else rules.first_player(lambda name: dice.roll(deal_seed, name))
+        first = 0 if in_order else rules.first_player(partial(dice.draw_outcome, deal_seed))
         players = rules.seated(players)
         async with self.seat(dict(enumerate((*players[first:], *players[:first]), 1))) as seated:
             scheduled = ScheduledMatch(self.config, 1, deal_seed, seated.bots)

@@ -11,11 +11,14 @@ from referee.game.contract import Rules
 from referee.match.record import Result
 from referee.stats.ratings import Estimate, RatingData
 
+_ABOVE, _LEVEL, _BELOW = range(3)
 _UNRATED = Estimate(0.0, None)
 
 
 @dataclass
 class Standing:
+    """One bot's running totals, and its place once the table has been made."""
+
     bot: str
     matches: int = 0
     wins: int = 0
@@ -43,7 +46,7 @@ class Standing:
 
 
 class Scoreboard:
-    """Takes results in any order."""
+    """Adds up results, in any order, into the standings."""
 
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
         self.rows = {bot: Standing(bot) for bot in bots}
@@ -70,11 +73,12 @@ class Scoreboard:
             if bots.index(bot) < index:
                 continue  # a bot that partners a copy of itself has played one match
             row.matches += 1
-            rivals = {bots[other]: ranks[other] for other in self._opponents[index]}
-            row.wins += own < min(rivals.values())
-            for rival, rank in rivals.items():
-                kind = (own >= rank) + (own > rank)
-                row.against[rival][kind] += 1
+            opponents = {bots[other]: ranks[other] for other in self._opponents[index]}
+            if own < min(opponents.values()):
+                row.wins += 1
+            for opponent, rank in opponents.items():
+                kind = _ABOVE if own < rank else _LEVEL if own == rank else _BELOW
+                row.against[opponent][kind] += 1
                 row.by_seat[index + 1][kind] += 1
             for tally, values in tallies.items():
                 row.totals[tally] += values[index]
@@ -89,7 +93,7 @@ class Scoreboard:
 
     def table(self, by_rating: bool, placings: Mapping[str, float]) -> list[Standing]:
         ratings = self.rating_data.ratings()
-        roles = self.rating_data.roles() if self._rules.roles else None
+        roles = self.rating_data.roles(self._rules.role_pairs) if self._rules.roles else None
         for bot, number in self._numbers.items():
             self.rows[bot].rating = ratings.of(number)
             self.rows[bot].roles = dict(zip(self._rules.roles, roles[number], strict=True)) if roles else {}

@@ -3,13 +3,14 @@
 isort:skip_file
 The conversation between the referee and one bot process.
 
-Seats count from 1. Squares are a column letter and a row number, such as "c4".
+Seats count from 1. In Épervier and Stratégie a square is a column letter and a row number, such as "c4".
 A bot must ignore messages and fields that it does not know: later versions add some.
 """
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf.internal import containers as _containers
 from referee.v1 import epervier_pb2 as _epervier_pb2
 from referee.v1 import strategie_pb2 as _strategie_pb2
@@ -163,7 +164,7 @@ class MatchStart(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     game: _builtins.str
-    """"epervier" or "strategie"."""
+    """The game's name, such as "epervier" or "strategie"."""
     seat: _builtins.int
     """The bot's seat."""
     seats: _builtins.int
@@ -370,6 +371,7 @@ class Options(_message.Message):
 
     EPERVIER_FIELD_NUMBER: _builtins.int
     STRATEGIE_FIELD_NUMBER: _builtins.int
+    PLAIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierOptions:
         """Épervier's options."""
@@ -378,17 +380,22 @@ class Options(_message.Message):
     def strategie(self) -> _strategie_pb2.StrategieOptions:
         """Stratégie's options."""
 
+    @_builtins.property
+    def plain(self) -> _struct_pb2.Struct:
+        """Any other game's options, as a JSON object."""
+
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierOptions | None = ...,
         strategie: _strategie_pb2.StrategieOptions | None = ...,
+        plain: _struct_pb2.Struct | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie", "plain"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -402,6 +409,7 @@ class View(_message.Message):
 
     EPERVIER_FIELD_NUMBER: _builtins.int
     STRATEGIE_FIELD_NUMBER: _builtins.int
+    PLAIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierView:
         """An Épervier position."""
@@ -410,17 +418,22 @@ class View(_message.Message):
     def strategie(self) -> _strategie_pb2.StrategieView:
         """A Stratégie position."""
 
+    @_builtins.property
+    def plain(self) -> _struct_pb2.Struct:
+        """Any other game's position, as a JSON object. The game's rules page lists its keys."""
+
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierView | None = ...,
         strategie: _strategie_pb2.StrategieView | None = ...,
+        plain: _struct_pb2.Struct | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie", "plain"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 
@@ -434,6 +447,7 @@ class Event(_message.Message):
 
     EPERVIER_FIELD_NUMBER: _builtins.int
     STRATEGIE_FIELD_NUMBER: _builtins.int
+    PLAIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def epervier(self) -> _epervier_pb2.EpervierEvent:
         """An Épervier event."""
@@ -442,17 +456,22 @@ class Event(_message.Message):
     def strategie(self) -> _strategie_pb2.StrategieEvent:
         """A Stratégie event."""
 
+    @_builtins.property
+    def plain(self) -> _struct_pb2.Struct:
+        """Any other game's event, as a JSON object."""
+
     def __init__(
         self,
         *,
         epervier: _epervier_pb2.EpervierEvent | None = ...,
         strategie: _strategie_pb2.StrategieEvent | None = ...,
+        plain: _struct_pb2.Struct | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "strategie", b"strategie"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["epervier", b"epervier", "game", b"game", "plain", b"plain", "strategie", b"strategie"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie"]  # noqa: Y015
+    _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["epervier", "strategie", "plain"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_game) -> _WhichOneofReturnType_game | None: ...
 

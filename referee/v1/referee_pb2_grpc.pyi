@@ -3,7 +3,7 @@
 isort:skip_file
 The conversation between the referee and one bot process.
 
-Seats count from 1. Squares are a column letter and a row number, such as "c4".
+Seats count from 1. In Épervier and Stratégie a square is a column letter and a row number, such as "c4".
 A bot must ignore messages and fields that it does not know: later versions add some.
 """
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import pickle
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,7 +12,8 @@ from referee.build.archives import unzip, zip_folder
 from referee.build.cache import cache_folder, filling
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, MachineError
-from referee.match.scheduled import BotId
+from referee.match.limits import Limits
+from referee.match.scheduled import BotId, ScheduledMatch
 from referee.release import release_version
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
@@ -31,7 +33,8 @@ class ClusterTask:
     """
 
     def __init__(self, block: Block, sources: Mapping[BotId, Source], build_s: int) -> None:
-        self.block = Block((), block.matches)
+        self.matches = pickle.dumps(block.matches)
+        """As bytes, so that the Dask scheduler, which only passes them on, does not need the game."""
         self.sources = {bot: replace(source, origin=None, folder=None) for bot, source in sources.items()}
         self.build_s = build_s
         self.version = release_version()
@@ -118,7 +121,8 @@ class _ThreadState(threading.local):
 
     def __init__(self) -> None:
         self.pool = LocalPool(1)
-        self.programs: dict[BotId, Program] = {}
+        self.programs: dict[tuple[str, BotId], Program] = {}
+        """By game and bot, since a built-in bot is another program in each game."""
         self.runner = asyncio.Runner()
 
 
@@ -133,18 +137,21 @@ def play_task(task: ClusterTask, archives: Mapping[str, bytes]) -> list[StoredMa
         )
     results: list[StoredMatch | LiveUpdate] = []
 
+    matches: tuple[ScheduledMatch, ...] = pickle.loads(task.matches)
+    config, programs = matches[0].config, _thread_state.programs
+
     async def play() -> None:
         for bot, source in task.sources.items():
-            if bot not in _thread_state.programs:
-                _thread_state.programs[bot] = await _build(bot, source, archives.get(bot.hash), task)
-        programs = tuple(_thread_state.programs[bot] for bot in task.block.matches[0].bots)
-        await _thread_state.pool.play(replace(task.block, programs=programs), results.append)
+            if (key := (config.rules.name, bot)) not in programs:
+                programs[key] = await _build(bot, source, archives.get(bot.hash), config.limits, task.build_s)
+        seated = tuple(programs[config.rules.name, bot] for bot in matches[0].bots)
+        await _thread_state.pool.play(Block(seated, matches), results.append)
 
     _thread_state.runner.run(play())
     return results
 
 
-async def _build(bot: BotId, source: Source, archive: bytes | None, task: ClusterTask) -> Program:
+async def _build(bot: BotId, source: Source, archive: bytes | None, limits: Limits, build_s: int) -> Program:
     if archive is not None:
         folder = cache_folder() / "shipped" / _files_hash(bot.hash)
         if not folder.exists():
@@ -152,7 +159,7 @@ async def _build(bot: BotId, source: Source, archive: bytes | None, task: Cluste
                 unzip(io.BytesIO(archive), draft)
         source = replace(source, origin=folder, folder=folder)
     async with BotRuntime() as runtime:
-        program = await Builder(runtime, task.block.matches[0].config.limits, task.build_s).build(source)
+        program = await Builder(runtime, limits, build_s).build(source)
     if program.identity != bot:
         raise MachineError(f"{bot.name} was changed after the run began")
     return program

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from referee.match.scheduled import ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
@@ -120,6 +120,13 @@ def frame(message: Block | StoredMatch | LiveUpdate | str | None) -> bytes:
     """
     data = pickle.dumps(message)
     return len(data).to_bytes(4) + data
+
+
+def claim_standard_output() -> BinaryIO:
+    """For a process that reports on its standard output: what a game prints then goes to standard error."""
+    reports = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    return reports
 
 
 async def _start() -> asyncio.subprocess.Process:

@@ -9,11 +9,12 @@ import gc
 import os
 import pickle
 import signal
-import sys
 import threading
+import traceback
 from contextlib import suppress
 from typing import BinaryIO
 
+from referee.game.blame import whose_bug
 from referee.inputs.errors import InputError, MachineError
 from referee.match.record import Record
 from referee.runtime.bot_runtime import BotRuntime
@@ -21,7 +22,7 @@ from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.store.stored_match import StoredMatch, pack
-from referee.workers.pool import Block, Deliver, frame
+from referee.workers.pool import Block, Deliver, claim_standard_output, frame
 
 _QUICK_MS = 1.5
 
@@ -43,12 +44,12 @@ async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
 async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task is not None
-    blocks: asyncio.Queue[Block] = asyncio.Queue()
+    blocks: asyncio.Queue[bytes] = asyncio.Queue()
 
     def read_blocks() -> None:
         with suppress(RuntimeError):  # the loop has closed
             while size := int.from_bytes(requests.read(4)):
-                loop.call_soon_threadsafe(blocks.put_nowait, pickle.loads(requests.read(size)))
+                loop.call_soon_threadsafe(blocks.put_nowait, requests.read(size))
             loop.call_soon_threadsafe(task.cancel)
 
     def report(message: StoredMatch | LiveUpdate | None) -> None:
@@ -58,7 +59,7 @@ async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
     threading.Thread(target=read_blocks, daemon=True).start()
     async with BotRuntime() as runtime:
         while True:
-            await _play(runtime, await blocks.get(), report)
+            await _play(runtime, pickle.loads(await blocks.get()), report)
             report(None)
 
 
@@ -67,10 +68,14 @@ if __name__ == "__main__":
     gc.freeze()
     gc.set_threshold(20_000)
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
+    reports = claim_standard_output()
     with suppress(asyncio.CancelledError, BrokenPipeError):
         try:
-            asyncio.run(_work(os.fdopen(os.dup(0), "rb"), sys.stdout.buffer))
+            asyncio.run(_work(os.fdopen(os.dup(0), "rb"), reports))
         except (InputError, MachineError, OSError) as error:
-            sys.stdout.buffer.write(frame(str(error)))
-            sys.stdout.flush()
+            reports.write(frame(str(error)))
+        except Exception as error:
+            traceback.print_exc()
+            reports.write(frame(f"{error!r}, which is a bug in {whose_bug(error)}"))
+        reports.flush()
     os._exit(0)  # the reading thread may hold a lock that an orderly exit would wait for

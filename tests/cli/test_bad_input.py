@@ -9,7 +9,7 @@ from tests.support.folders import sdk_bot, tournament
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"game": "chess"}, 'game: "chess" is not known; use one of: epervier'),
+        ({"game": "chess"}, 'game: "chess" is not known; use one of: connect-four, epervier'),
         ({"game": None}, 'game: is missing; for example game = "epervier"'),
         ({"seats": 6}, "seats: Épervier is for 2 to 5 players, not 6"),
         ({"seats": 3}, "bots: a table needs 3 bots and there are 2"),

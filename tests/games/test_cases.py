@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.games import GAMES
+from referee.game.registry import DEFAULT_GAMES
 from tests.support.commands import COMMAND
 
 
@@ -16,7 +16,7 @@ def ask(lines, encoding="utf-8"):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_every_worked_case_gets_its_answer(game):
     lines = (Path(__file__).parent / "cases" / f"{game}.jsonl").read_text().splitlines()
     assert len(lines) > 100

@@ -51,7 +51,7 @@ def test_tolerated_faults_get_a_drawn_move_and_the_next_one_forfeits():
     assert {step.by for step in play_out(match).history if step.seat == 1} <= {
         PlayedBy.REFEREE,
         PlayedBy.RULES,
-        PlayedBy.DICE,
+        PlayedBy.CHANCE,
     }
 
 

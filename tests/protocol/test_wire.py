@@ -8,7 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from referee.build.manifest import Manifest
-from referee.games import GAMES
+from referee.game.registry import DEFAULT_GAMES, find_game
 from referee.inputs.config_files import parse_toml, validate
 from referee.inputs.errors import InputError
 from referee.inputs.text_files import decode
@@ -56,7 +56,7 @@ def test_lines_are_the_same_however_they_are_cut(sizes):
     assert [received.message for received in inbox.unread] == [Hello(""), Answer(1, "é")]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_line_parses_as_the_protos_own_json_and_the_other_way_round(game):
     match = Match(scheduled_match(game))
     messages = SeatMessages(match, match.advance())
@@ -77,7 +77,7 @@ def test_any_bytes_in_a_file_are_read_or_explained(data, table):
     assert is_read_or_explained(lambda: validate(Manifest, parse_toml(decode(data))))
     assert is_read_or_explained(validate, Manifest, {"run": "bot"} | table)
     assert is_read_or_explained(lambda: read_record(decode(data)))
-    assert is_read_or_explained(lambda: GAMES["strategie"].configure({"board": decode(data)}))
+    assert is_read_or_explained(lambda: find_game("strategie").rules.configure({"board": decode(data)}))
 
 
 POSITIONS = {
@@ -96,4 +96,6 @@ POSITIONS = {
 @given(st.sampled_from(list(POSITIONS)), st.data())
 def test_any_position_is_examined_or_explained(game, data):
     key = data.draw(st.sampled_from([*POSITIONS[game], "options", "moved", "turn", "revealed"]))
-    assert is_read_or_explained(GAMES[game].moves_from_json, POSITIONS[game] | {key: data.draw(VALUES)}, None)
+    assert is_read_or_explained(
+        find_game(game).rules.moves_from_json, POSITIONS[game] | {key: data.draw(VALUES)}, None
+    )

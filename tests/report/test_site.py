@@ -3,12 +3,14 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from referee.game.contract import OMNISCIENT
+from referee.game.registry import DEFAULT_GAMES
+from referee.games.strategie.wire import StrategieEncoder
 from referee.match.record_file import write_record
 from referee.match.replay import states
-from referee.protocol import strategie
 from referee.report.site.rendering import translations
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee
@@ -17,14 +19,15 @@ from tests.support.matches import random_record
 from tests.support.played import AWKWARD, played
 
 
-def test_french_has_every_word_that_english_has():
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_french_has_every_word_that_english_has(game):
     def shape(table):
         return {
             k: shape(v) if isinstance(v, dict) else sorted(re.findall(r"\{\d}", str(v)))
             for k, v in table.items()
         }
 
-    assert shape(translations("fr")) == shape(translations("en"))
+    assert shape(translations(game, "fr")) == shape(translations(game, "en"))
 
 
 @needs_chromium
@@ -105,6 +108,7 @@ def test_the_viewer_shows_what_the_rules_showed_each_seat_and_speaks_french():
                 for choice, viewer in ("0", OMNISCIENT), ("2", 2):
                     page.locator("#viewer").select_option(choice)
                     due = sorted(
-                        [p["square"], p["kind"]] for p in strategie.view(state.observe(viewer).view)["pieces"]
+                        [p["square"], p["kind"]]
+                        for p in StrategieEncoder().view(state.observe(viewer).view)["pieces"]
                     )
                     assert page.locator(".board .piece:not(.gone)").evaluate_all(pieces) == due

@@ -5,13 +5,13 @@ from collections import Counter
 
 import pytest
 
-from referee.games.strategie.board import SQUARE
-from referee.games.strategie.kinds import SMALL, TAKERS
-from referee.games.strategie.observations import masked, ruled_out
-from referee.games.strategie.options import MODES, Options
-from referee.games.strategie.position import Piece, Position
+from referee.games.strategie.rules.board import SQUARE
+from referee.games.strategie.rules.kinds import SMALL, TAKERS
+from referee.games.strategie.rules.observations import masked, ruled_out
+from referee.games.strategie.rules.options import MODES, Options
+from referee.games.strategie.rules.position import Piece, Position
+from referee.games.strategie.wire import StrategieEncoder
 from referee.match.match import Match
-from referee.protocol import strategie
 from referee.protocol.messages import SeatMessages
 from referee.sdk import MatchStart, StrategieSampler, Turn
 from tests.support.matches import scheduled_match
@@ -22,7 +22,7 @@ def start_of(match, seat):
 
 
 def turn_in(position):
-    return Turn(view={"strategie": strategie.view(masked(position, position.seat))})
+    return Turn(view={"strategie": StrategieEncoder().view(masked(position, position.seat))})
 
 
 def pushy(moves, seat, mode, lots):
@@ -48,7 +48,7 @@ def test_a_sample_has_whole_armies_and_masks_back_to_the_view_it_came_from(mode)
         view = match.observe(seat).view
         state = StrategieSampler(starts[seat], turn_in(view)).sample(lots)
         assert list(state.moves()) == list(match.moves)
-        assert strategie.view(masked(state._position, seat)) == strategie.view(view)
+        assert StrategieEncoder().view(masked(state._position, seat)) == StrategieEncoder().view(view)
         for square, piece in view.pieces.items():
             assert state._position.pieces[square].kind not in ruled_out(piece, SMALL.kinds)
         for owner, army in enumerate(MODES[mode].armies, 1):

@@ -93,7 +93,7 @@ def test_attack_and_defence_are_told_apart_even_at_a_table_of_two():
         for a, b in combinations(range(3), 2):
             grid = [4 + attack[y] - defence[x] + lots.gauss() for x, y in ((a, b), (b, a))]
             filled.add(deal, lots.getrandbits(63), (a, b), (1, 1), grid)
-    for bot, (scoring, conceding) in enumerate(filled.roles()):
+    for bot, (scoring, conceding) in enumerate(filled.roles([(2, 1), (1, 2)])):
         assert abs(scoring.value - attack[bot]) < 1.5 * scoring.margin < 0.2
         assert abs(conceding.value - defence[bot]) < 1.5 * conceding.margin < 0.2
 

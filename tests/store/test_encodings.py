@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.games.epervier.rules import Epervier
+from referee.games.epervier.rules.epervier import Epervier
 from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
 from referee.match.config import MatchConfig
 from referee.match.encoding import Encoding, Key
@@ -62,15 +62,11 @@ def test_a_later_setting_is_stored_only_when_it_differs_and_a_renamed_one_keeps_
 def test_an_option_added_to_a_game_changes_an_id_only_when_it_is_used():
     class WithFog(Epervier):
         added_options = {"fog": False}  # noqa: RUF012
-        fog = False
-
-        @property
-        def options(self):
-            return super().options | {"fog": self.fog}
 
     before, rules = MatchConfig(Epervier.configure({})).digest, WithFog.configure({})
+    rules.options["fog"] = False
     assert MatchConfig(rules).digest == before
-    rules.fog = True
+    rules.options["fog"] = True
     assert MatchConfig(rules).digest != before
 
 

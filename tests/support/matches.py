@@ -2,7 +2,7 @@
 
 import random
 
-from referee.games import GAMES
+from referee.game.registry import find_game
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.match import Match
@@ -10,7 +10,7 @@ from referee.match.scheduled import BotId, ScheduledMatch
 
 
 def scheduled_match(game="epervier", seats=None, seed=1, options=None, **config):
-    rules = GAMES[game].configure(options or {}, seats)
+    rules = find_game(game).rules.configure(options or {}, seats)
     bots = tuple(BotId(f"bot {side}", "0") for side in rules.sides)
     return ScheduledMatch(MatchConfig(rules, **config), 1, dice.deal_seed(str(seed), 1), bots)
 

@@ -57,7 +57,7 @@ def test_two_seats_play_in_bergers_order(players):
     assert play("round-robin", 2, players)[0] == [[pair for pair in expected if players not in pair]]
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", range(2, 11))
 def test_each_deal_rotates_the_seats_and_the_deals_balance_who_sits_left_of_whom(size):
     cycle = seating_cycle(size, False)
     for seatings in cycle:

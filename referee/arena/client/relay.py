@@ -1,6 +1,7 @@
 """Runs a bot on its entrant's machine and relays its messages to an arena, reconnecting when needed."""
 
 import asyncio
+import json
 import math
 import random
 from collections.abc import AsyncIterator, Callable
@@ -21,6 +22,8 @@ from referee.runtime.match_runner import stopping
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.transports.connection import Connection
 from referee.v1 import referee_pb2
+from referee.v1.arena_pb2 import GetStandingsRequest
+from referee.v1.arena_pb2_grpc import ArenaServiceStub
 from referee.v1.referee_pb2 import PlayRequest
 from referee.v1.referee_pb2_grpc import RefereeServiceStub
 
@@ -35,16 +38,20 @@ async def relay_bot(source: Source, client: ArenaClient, echo: Callable[[str], N
     """Build the bot and keep it connected. `echo` is shown its log, and news of the connection."""
     async with BotRuntime() as runtime:
         program = await Builder(runtime, _NO_LIMITS).build(source)
-        await _relay(client, ProcessSeat(runtime, program, _NO_LIMITS, echo), lambda news: echo(news + "\n"))
+        await _relay(
+            client, source, ProcessSeat(runtime, program, _NO_LIMITS, echo), lambda news: echo(news + "\n")
+        )
 
 
-async def _relay(client: ArenaClient, seat: ProcessSeat, say: Callable[[str], None]) -> None:
+async def _relay(client: ArenaClient, source: Source, seat: ProcessSeat, say: Callable[[str], None]) -> None:
     """Relay messages until the task is cancelled or the arena refuses the token."""
     wait_s = _SHORTEST_WAIT_S / 2
     while True:
         wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
         try:
             async with client.aio_channel() as channel, stopping([seat]):
+                standings = await ArenaServiceStub(channel).GetStandings(GetStandingsRequest())
+                source.check_plays(json.loads(standings.json)["game"])
                 if violation := await seat.start(10 * TimeControl.start_ms):
                     raise InputError(f"the bot does not start: {violation.detail}")
                 say(f"Connecting to {client.address}")

@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 class Roster:
     """The arena's current bots: the organiser's own, the submitted ones and the remote ones."""
 
-    def __init__(self, entrants: Entrants, builder: Builder, folder: Path, organisers: Entries) -> None:
+    def __init__(
+        self, entrants: Entrants, builder: Builder, folder: Path, organisers: Entries, game: str
+    ) -> None:
+        self._game = game
         self.entrants = entrants
         self.builder = builder
         self.folder = folder
@@ -61,6 +64,7 @@ class Roster:
                 try:
                     archive = self.folder / version.archive
                     source = await asyncio.to_thread(submitted_source, archive, archive.parent)
+                    replace(source, name=bot.name).check_plays(self._game)
                     self.programs[bot] = replace(await self.builder.build(source), identity=bot)
                 except InputError as error:
                     self._unbuildable.add(version)

@@ -24,6 +24,7 @@ from referee.inputs.address import Address
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.report.site.pages import FINAL
+from referee.report.site.presenter import presenter_of
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
 from referee.runtime.transports.grpc_connection import GrpcConnection
@@ -63,7 +64,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
         async with BotRuntime(secrets) as runtime, LocalPool(jobs) as pool:
             limits, may_fetch = tournament.config.limits, settings.arena.fetch_dependencies
             builder = Builder(runtime, limits, settings.limits.build_s, may_fetch)
-            roster = Roster(Entrants(store), builder, out.resolve(), entries)
+            roster = Roster(Entrants(store), builder, out.resolve(), entries, tournament.config.rules.name)
             await roster.refresh()
             await Arena(tournament, store, roster, pool, secrets, options).run()
 
@@ -88,7 +89,7 @@ class Arena:
         self._options = options
         self._folder = roster.folder
         self._displayed_folder = self._folder
-        self._live_feed = LiveFeed()
+        self._live_feed = LiveFeed(presenter_of(tournament.config.rules.name, tournament.settings.language))
         self._report_worker = ReportWorker()
         self._has_news = asyncio.Event()
 
@@ -134,7 +135,8 @@ class Arena:
             str(self._options.listen), [play_handler(self._admit_remote_bot)], services, credentials
         )
         stack.push_async_callback(server.stop, 0.5)
-        app = web_app(self._folder, self._submissions, self._live_feed, match_reader)
+        language = self._tournament.settings.language
+        app = web_app(self._folder, language, self._submissions, self._live_feed, match_reader)
         url = await stack.enter_async_context(
             serving(app, self._web_socket(Address.parse(address)), certificate)
         )

@@ -7,7 +7,9 @@ from functools import cached_property
 
 import orjson
 
+from referee.game.contract import Json
 from referee.report.exports.json_files import results_json
+from referee.report.site.presenter import Presenter
 from referee.runtime.live_updates import LiveUpdate
 from referee.tournament.results import Results
 from referee.v1.arena_pb2 import WatchResponse
@@ -20,12 +22,25 @@ _MOST_SHOWN = 6
 class LiveSnapshot:
     """The live matches at one moment. Each encoding is computed once and shared by all spectators."""
 
-    def __init__(self, updates: list[LiveUpdate], standings_version: int) -> None:
+    def __init__(self, updates: list[LiveUpdate], standings_version: int, presenter: Presenter) -> None:
+        self._updates = updates
+        self._presenter = presenter
         self._data = {"matches": [update.to_json() for update in updates], "edition": standings_version}
 
     @cached_property
     def json(self) -> bytes:
-        return orjson.dumps(self._data)
+        """The message, with what the Live page draws added to each match."""
+        matches = [update.to_json() | {"page": self._for_page(update)} for update in self._updates]
+        return orjson.dumps(self._data | {"matches": matches})
+
+    def _for_page(self, update: LiveUpdate) -> Json:
+        ((arm, view),) = update.view.items()
+        events = [event[arm] for event in update.events]
+        return {
+            "view": self._presenter.view(view),
+            "events": events,
+            "story": self._presenter.story(events, update.bots),
+        }
 
     @cached_property
     def message(self) -> WatchResponse:
@@ -35,8 +50,9 @@ class LiveSnapshot:
 class LiveFeed:
     """The latest standings and live matches, which spectators poll or watch."""
 
-    def __init__(self) -> None:
-        self.snapshot = LiveSnapshot([], 0)
+    def __init__(self, presenter: Presenter) -> None:
+        self._presenter = presenter
+        self.snapshot = LiveSnapshot([], 0, presenter)
         self.standings = ""
         self._standings_version = 0
         self._updates: dict[str, tuple[float, LiveUpdate]] = {}
@@ -68,5 +84,5 @@ class LiveFeed:
 
     def _take_snapshot(self) -> None:
         self.snapshot = LiveSnapshot(
-            [update for _, update in self._updates.values()], self._standings_version
+            [update for _, update in self._updates.values()], self._standings_version, self._presenter
         )

@@ -11,6 +11,7 @@ from referee.report.outputs import write_outputs
 from referee.store.opening import open_store
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
+from referee.workers.pool import claim_standard_output
 
 log = logging.getLogger(__name__)
 
@@ -76,8 +77,9 @@ async def _stop_process(process: asyncio.subprocess.Process) -> None:
 
 
 if __name__ == "__main__":
+    replies = claim_standard_output()
     for line in sys.stdin:
         with open_store(Path(os.fsdecode(bytes.fromhex(line)))) as store:
             results = publish(store, write_outputs).results
-        sys.stdout.buffer.write(results.model_dump_json().encode() + b"\n")
-        sys.stdout.flush()
+        replies.write(results.model_dump_json().encode() + b"\n")
+        replies.flush()

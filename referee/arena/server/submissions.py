@@ -201,10 +201,9 @@ class Submissions:
             raise InputError(
                 f"bots_per_entrant is {settings.bots_per_entrant}; replace one of {', '.join(sorted(own))}"
             )
-        if game not in source.manifest.games:
-            raise InputError(f"this arena plays {game}, which bot.toml does not list among its games")
+        replace(source, name=wanted).check_plays(game)
         home = roster.folder / SUBMISSIONS / slug(entrant.name) / slug(wanted)
-        check = Check(roster.builder, replace(source, origin=home), self._config.clock, self._config)
+        check = Check(roster.builder, replace(source, origin=home), self._config.clock, [game], self._config)
         async for step in check.steps():
             queue.put_nowait(step._replace(problem=step.problem.replace(f"{home}: ", "")))
         if check.program is None:

@@ -20,7 +20,7 @@ _STATUS = {RefusalReason.TOKEN: 401, RefusalReason.CLOSED: 403, RefusalReason.LI
 
 
 def web_app(
-    folder: Path, submissions: Submissions, live_feed: LiveFeed, match_reader: MatchReader
+    folder: Path, language: str, submissions: Submissions, live_feed: LiveFeed, match_reader: MatchReader
 ) -> Starlette:
     async def live(request: Request) -> Response:
         return Response(live_feed.snapshot.json, media_type="application/json")
@@ -28,7 +28,7 @@ def web_app(
     async def replay(request: Request) -> Response:
         def script(published: PublishedMatches) -> str | None:
             record = published.record(request.path_params["id"])
-            return replay_script(record, logs=False) if record else None
+            return replay_script(record, language, logs=False) if record else None
 
         text = await match_reader.read(script)
         return Response(text, 200 if text else 404, media_type="text/javascript")

@@ -2,7 +2,7 @@
 
 import re
 
-from referee.games import GAMES
+from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.figures import with_margin
 from referee.store.run_history import GateReport
@@ -15,7 +15,7 @@ def summary(results: Results, gate_report: GateReport) -> str:
     lines = [
         f"## {_text(results.name)}",
         "",
-        f"{GAMES[results.game].label}, {results.seats} seats, {extent}.",
+        f"{game_label(results.game)}, {results.seats} seats, {extent}.",
         "",
     ]
     if gate_report.failures:

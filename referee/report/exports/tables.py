@@ -8,9 +8,9 @@ from pathlib import Path
 
 import xlsxwriter
 
+from referee.game.registry import find_game
 from referee.inputs.text import printable
 from referee.match.record import Result
-from referee.report.drawing import TEXT_RENDERERS
 from referee.report.figures import share
 from referee.report.files import replacing
 from referee.tournament.results import Results, Row
@@ -72,7 +72,7 @@ def _grids(matches: Iterable[Result], played: int) -> Iterable[tuple[Sequence[Ce
     if played > MOST_GRIDS:
         yield [f"The first {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
     for result in islice(matches, MOST_GRIDS):
-        sheet = TEXT_RENDERERS[result.game].score_sheet(result)
+        sheet = find_game(result.game).text.score_sheet(result)
         yield [f"Match {result.id}, deal {result.deal}"], True
         yield sheet.header, True
         yield from ((row, False) for row in (*sheet.rows, sheet.footer, [sheet.caption]) if any(row))

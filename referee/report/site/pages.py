@@ -9,7 +9,7 @@ from referee.report.files import replacing, write_text
 from referee.report.match_index import TIME_STEPS_MS, MatchIndex
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
-from referee.report.site.rendering import ASSETS, render, slug, translations_script
+from referee.report.site.rendering import page_assets, render, slug
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
@@ -41,9 +41,8 @@ class Site:
 
     def write(self) -> None:
         """The pages come after what they load, and what no page needs any more goes last."""
-        for path in ASSETS.iterdir():
-            self._write(f"assets/{path.name}", path.read_text(encoding="utf-8"))
-        self._write("assets/words.js", translations_script(self.state.language))
+        for name, text in page_assets(self.results.game, self.state.language).items():
+            self._write(f"assets/{name}", text)
         self._replays = self._write_replays()
         self._write_match_list()
         for row in self.results.standings:
@@ -63,7 +62,7 @@ class Site:
             return [orjson.loads(row)[0] for row in self.match_index.listed]
         room, written = MOST_REPLAY_BYTES, []
         for match_id in self.match_index.replays():
-            script = replay_script(self.store.find(match_id), self.state.site.logs)
+            script = replay_script(self.store.find(match_id), self.state.language, self.state.site.logs)
             if (room := room - len(script.encode())) < 0:
                 break
             self._write(f"replays/{match_id}.js", script)
@@ -100,20 +99,24 @@ class Site:
             steps=TIME_STEPS_MS,
             longest=[longest[index] for index in range(len(TIME_STEPS_MS) + 1)],
         )
-        self._write(f"badges/{slug(row.bot)}.svg", render("badge.svg", self.state.language, row=row))
+        self._write(
+            f"badges/{slug(row.bot)}.svg",
+            render("badge.svg", self.results.game, self.state.language, row=row),
+        )
 
     def _page(self, name: str, template: str, **values: Any) -> None:
         common = {
             "root": "../" * name.count("/"),
             "page": template.removesuffix(".html"),
             "results": self.results,
+            "rules": self.state.config.rules,
             "logs": self.state.site.logs,
             "live": self.live,
             "has_final": self.live and (self.store.folder / FINAL / SITE / "index.html").exists(),
             "listed": len(self.match_index.listed),
             "replays": len(self._replays),
         }
-        self._write(name, render(template, self.state.language, **common | values))
+        self._write(name, render(template, self.results.game, self.state.language, **common | values))
 
     def _write(self, name: str, text: str) -> None:
         write_text(self._folder / name, text)

@@ -1,4 +1,4 @@
-"""Templates, their words in each language, and the one-file replay."""
+"""Renders the templates, and gathers the scripts, styles and words that a game's pages need."""
 
 import json
 import re
@@ -11,35 +11,47 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from referee.games import GAMES
+from referee.game.contract import Json
+from referee.game.registry import find_game
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
 from referee.report.site.frames import replay_data
+from referee.report.site.presenter import GAME_SCRIPT
 
-ASSETS = Path(__file__).with_name("assets")
-VIEWER_SCRIPTS = ("common.js", *(f"{game}.js" for game in GAMES), "viewer.js")
+_FOLDER = Path(__file__).parent
+VIEWER_SCRIPTS = ("common.js", "game.js", "viewer.js")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 @cache
-def translations(language: str) -> dict[str, Any]:
-    return tomllib.loads(
-        Path(__file__).with_name("translations").joinpath(f"{language}.toml").read_text(encoding="utf-8")
-    )
+def translations(game: str, language: str) -> Json:
+    """The site's words, with the game's own added to each table."""
+    words = tomllib.loads((_FOLDER / "translations" / f"{language}.toml").read_text(encoding="utf-8"))
+    for key, own in find_game(game).translations(language).items():
+        words[key] = words.get(key, {}) | own if isinstance(own, dict) else own
+    return words
 
 
-def translations_script(language: str) -> str:
-    return f"const words = {json.dumps(translations(language))};\n"
+@cache
+def page_assets(game: str, language: str) -> dict[str, str]:
+    """The text of each file in a site's `assets` folder, by its name."""
+    plugin = find_game(game)
+    assets = {path.name: path.read_text(encoding="utf-8") for path in (_FOLDER / "assets").iterdir()}
+    default_script = assets.pop("default_game.js")
+    assets["game.js"] = plugin.read_file(GAME_SCRIPT) or default_script
+    assets["style.css"] += plugin.read_file("web/game.css") or ""
+    assets["words.js"] = f"const words = {json.dumps(translations(game, language))};\n"
+    return assets
 
 
-def render(template: str, language: str, **values: Any) -> str:
-    return _environment(language).get_template(template).render(values)
+def render(template: str, game: str, language: str, **values: Any) -> str:
+    return _environment(game, language).get_template(template).render(values)
 
 
 def slug(name: str) -> str:
-    """A file name for a bot: its own name if that is safe on every system."""
+    """A file name for a bot: its own name, if that is safe on every system."""
     plain = re.sub("[^a-z0-9]+", "-", fold(name)).strip("-")[:40]
     if plain == name and not _RESERVED_ON_WINDOWS.fullmatch(name):
         return name
@@ -47,45 +59,42 @@ def slug(name: str) -> str:
 
 
 def replay_page(record: Record, language: str) -> str:
-    def asset(name: str) -> Markup:
-        return Markup((ASSETS / name).read_text(encoding="utf-8"))
-
-    scripts = [*map(asset, VIEWER_SCRIPTS)]
+    """A page that replays the match and needs no other file."""
+    game = record.result.game
+    assets = page_assets(game, language)
     return render(
         "replay.html",
+        game,
         language,
-        style=asset("style.css"),
-        scripts=scripts,
-        replay=replay_data(record, logs=True),
+        style=Markup(assets["style.css"]),
+        scripts=[Markup(assets[name]) for name in VIEWER_SCRIPTS],
+        replay=replay_data(record, language, logs=True),
     )
 
 
 @cache
-def _environment(language: str) -> jinja2.Environment:
-    def local(text: str) -> str:
-        return (
-            text.replace("-", "−")
-            .replace(".", translations(language)["point"])
-            .replace("%", translations(language)["percent"])
-        )
+def _environment(game: str, language: str) -> jinja2.Environment:
+    words = translations(game, language)
+
+    def local(number: str) -> str:
+        return number.replace("-", "−").replace(".", words["point"]).replace("%", words["percent"])
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(
-        language=language, words=translations(language), games=GAMES, viewer_scripts=VIEWER_SCRIPTS
-    )
+    environment.globals.update(language=language, words=words, viewer_scripts=VIEWER_SCRIPTS)
     environment.filters.update(
         text=printable,
         lines=printable_lines,
         slug=slug,
         share=figures.share,
         number=lambda value, form="g": local(format(value, form)),
-        whole=lambda value: f"{value:,}".replace(",", translations(language)["thousands"]),
+        whole=lambda value: f"{value:,}".replace(",", words["thousands"]),
         with_margin=lambda *values: local(figures.with_margin(*values)),
+        translated=lambda name, table: words.get(table, {}).get(name, name.replace("_", " ").capitalize()),
     )
     return environment

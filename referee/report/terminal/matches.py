@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 
 from referee.game.contract import Rules
+from referee.game.registry import find_game
 from referee.inputs.text import printable, printable_lines
 from referee.match.faults import Fault
 from referee.match.record import Result
-from referee.report.drawing import TEXT_RENDERERS
 
 _SHEETS_SHOWN = 3
 _FAULTS_SHOWN = 5
@@ -78,7 +78,7 @@ def show_title(console: Console, name: str, holders: list[str]) -> None:
 
 
 def _show_sheet(console: Console, result: Result) -> None:
-    sheet = TEXT_RENDERERS[result.game].score_sheet(result)
+    sheet = find_game(result.game).text.score_sheet(result)
     table = Table(box=box.SQUARE, show_footer=bool(sheet.footer))
     for heading, total in zip_longest(sheet.header, sheet.footer, fillvalue=""):
         table.add_column(
@@ -88,4 +88,4 @@ def _show_sheet(console: Console, result: Result) -> None:
         table.add_row(*(printable(str(cell)) for cell in row))
     console.print(table)
     if sheet.caption:
-        console.print(sheet.caption)
+        console.print(printable_lines(sheet.caption))

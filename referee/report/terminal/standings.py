@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from referee.games import GAMES
+from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.figures import share, with_margin
 from referee.report.terminal.matches import show_title
@@ -21,7 +21,7 @@ Column = tuple[str, Callable[[Row], object]]
 def show_standings(console: Console, results: Results) -> None:
     played = count(results.matches, "match", "matches")
     extent = played if results.complete else f"{played} so far"
-    heading = f"{printable(results.name)}: {GAMES[results.game].label}, {results.seats} seats, {extent}"
+    heading = f"{printable(results.name)}: {game_label(results.game)}, {results.seats} seats, {extent}"
     console.print("\n" + heading, style="bold")
     rows, timings = results.standings, results.timings
     columns: list[Column] = (

@@ -26,7 +26,7 @@ MessageListener = Callable[[Json | Reply | Disconnected], None]
 class Seat(ABC):
     """One player, as a running match sees it. A subclass says how to connect to that kind of player."""
 
-    most_stretch: float = 40
+    longest_turn_factor: float = 40
     """However little of the time is charged, a turn lasts no more than this many times its limit."""
 
     outlives_block = False
@@ -154,7 +154,7 @@ class Seat(ABC):
             now_ms = inbox.stopwatch.now_ms()
             elapsed_ms = now_ms - sent_ms
             charged_ms = discount(elapsed_ms)
-            if charged_ms >= wait_ms or elapsed_ms > self.most_stretch * wait_ms:
+            if charged_ms >= wait_ms or elapsed_ms > self.longest_turn_factor * wait_ms:
                 return None
 
     def _violation_of(self, message: Reply | Disconnected) -> Violation:

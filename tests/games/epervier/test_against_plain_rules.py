@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from referee.games import GAMES
+from referee.game.registry import find_game
 
 
 def name(square):
@@ -81,5 +81,5 @@ def test_the_legal_moves_are_those_of_the_plain_rules(rows):
             2: attacker_moves(in_play, dice, own | others | {hawk}, options),
         }
         for seat, moves in expected.items():
-            found, _ = GAMES["epervier"].moves_from_json(position | {"to_move": seat}, None)
+            found, _ = find_game("epervier").rules.moves_from_json(position | {"to_move": seat}, None)
             assert sorted(found) == sorted(moves), position

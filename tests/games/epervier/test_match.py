@@ -1,11 +1,11 @@
 import pytest
 
-from referee.games import GAMES
-from referee.games.epervier.options import Options
-from referee.games.epervier.score import final_outcome
+from referee.game.registry import find_game
+from referee.games.epervier.rules.options import Options
+from referee.games.epervier.rules.score import final_outcome
 from referee.inputs.errors import InputError
 
-EPERVIER = GAMES["epervier"]
+EPERVIER = find_game("epervier").rules
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ EPERVIER = GAMES["epervier"]
 )
 def test_the_hawk_picks_its_square_and_then_the_attackers_pick_colours_in_rotation(seats, pickers):
     state, picked = EPERVIER.configure({}, seats).start(), []
-    while not state.roll_due:
+    while not state.chance:
         picked.append(state.seat)
         state.play(state.moves()[0])
     assert picked == [1, *pickers]
@@ -23,8 +23,8 @@ def test_the_hawk_picks_its_square_and_then_the_attackers_pick_colours_in_rotati
 def test_a_round_ends_after_the_hawks_last_turn_and_the_next_seat_becomes_the_hawk():
     state, rolls = EPERVIER.configure({"max_turns": 2, "wait_on_line": True}, 2).start(), []
     while state.seat:
-        if state.roll_due:
-            rolls.append(state.roll_due)
+        if state.chance:
+            rolls.append(state.chance)
             state.roll((1, 1))
         state.play(state.moves()[0])
     assert rolls == [f"round {r} seat {s} turn {t}" for r in (1, 2) for t in (1, 2) for s in (3 - r, r)]
@@ -34,7 +34,7 @@ def test_a_round_ends_after_the_hawks_last_turn_and_the_next_seat_becomes_the_ha
 
 def test_those_tied_for_the_lowest_seating_roll_roll_again():
     rolls = iter([(1, 2), (6, 6), (2, 1), (5, 5), (3, 3)])
-    assert EPERVIER.configure({}, 3).first_player(lambda _: next(rolls)) == 2
+    assert EPERVIER.configure({}, 3).first_player(lambda _: "{}{}".format(*next(rolls))) == 2
 
 
 def test_each_title_breaks_its_ties_by_the_other_total():

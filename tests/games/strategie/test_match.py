@@ -6,14 +6,14 @@ from collections import Counter
 import pytest
 
 from referee.game.contract import OMNISCIENT
-from referee.games import GAMES
-from referee.games.strategie.board import SQUARE
-from referee.games.strategie.observations import ruled_out
-from referee.games.strategie.options import MODES
-from referee.games.strategie.play import play
-from referee.games.strategie.position import Ending
-from referee.games.strategie.position_json import read_position
-from referee.games.strategie.state import ranks
+from referee.game.registry import find_game
+from referee.games.strategie.rules.board import SQUARE
+from referee.games.strategie.rules.observations import ruled_out
+from referee.games.strategie.rules.options import MODES
+from referee.games.strategie.rules.play import play
+from referee.games.strategie.rules.position import Ending
+from referee.games.strategie.rules.position_json import read_position
+from referee.games.strategie.rules.state import ranks
 from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
 from tests.support.matches import play_out, scheduled_match
@@ -34,7 +34,7 @@ def after(pieces, *moves, mode="duel", **options):
     [("duel", [30, 30], 10), ("three", [20, 19, 20], 6), ("teams", [15] * 4, 5)],
 )
 def test_seats_deploy_whole_armies_in_order_each_in_its_zone(mode, sizes, specials):
-    state, lots, seats = GAMES["strategie"].configure({"mode": mode}).start(), random.Random(1), []
+    state, lots, seats = find_game("strategie").rules.configure({"mode": mode}).start(), random.Random(1), []
     while "@" in state.moves()[0]:
         seats.append(state.seat)
         state.play(lots.choice(state.moves()))

@@ -7,12 +7,12 @@ from collections import Counter
 import pytest
 
 from referee.game.contract import OMNISCIENT, SPECTATOR
-from referee.games.strategie import observations
-from referee.games.strategie.board import NAME
-from referee.games.strategie.options import MODES
+from referee.games.strategie.rules import observations
+from referee.games.strategie.rules.board import NAME
+from referee.games.strategie.rules.options import MODES
+from referee.games.strategie.wire import StrategieEncoder
 from referee.match.match import Match
 from referee.match.record import PlayedBy
-from referee.protocol import strategie
 from referee.protocol.messages import SeatMessages
 from referee.v1.referee_pb2 import PlayResponse
 from tests.support.matches import scheduled_match
@@ -40,7 +40,9 @@ class Watched:
             self.sent.append(self.match.check_answer("a1xa9", 0) or self.match.check_answer("nonsense", 0))
         elif self.seat and self.viewer == SPECTATOR:
             view, events = self.match.observe(SPECTATOR)
-            frame = json.dumps([strategie.view(view), len(events), [*map(strategie.event, events[-12:])]])
+            frame = json.dumps(
+                [StrategieEncoder().view(view), len(events), [*map(StrategieEncoder().event, events[-12:])]]
+            )
             if self.sent[-1:] != [frame]:
                 self.sent.append(frame)
 

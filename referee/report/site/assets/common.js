@@ -1,8 +1,7 @@
 // What every page's script shares. Text only ever enters a page as a text node.
 "use strict";
 
-/** Each game adds itself: {board, narrate, panel, sheet, route, label}. */
-const games = {};
+// The game's own script, loaded after this one, defines `game`: {board, panel, sheet, route, label}.
 const CELL = 40;
 
 function build(element, attributes, children) {
@@ -33,7 +32,7 @@ function nameOf(bots, seat) {
   return bots.indexOf(name) === bots.lastIndexOf(name) ? name : `${name} N°${seat}`;
 }
 
-/** Each seat has its own shape, so that colour is never all that tells them apart. */
+/** The first five seats each have a shape of their own, so that more than colour tells them apart. */
 function body(seat) {
   const shapes = [
     "M-17 0a17 17 0 1 0 34 0a17 17 0 1 0-34 0",
@@ -42,7 +41,7 @@ function body(seat) {
     "M-16-16h32v21l-16 13l-16-13z",
     "M0-18l18 13l-7 21h-22l-7-21z",
   ];
-  return svg("path", { class: "body", d: shapes[seat - 1] });
+  return svg("path", { class: "body", d: shapes[Math.max(seat - 1, 0) % shapes.length] });
 }
 
 function token(seat) {
@@ -50,19 +49,28 @@ function token(seat) {
   return svg("svg", { class: "token", viewBox: "-20 -20 40 40", role: "img", "aria-label": say(words.seat, seat) }, piece);
 }
 
-/** An empty board, with the means to put things on it by the names of squares. */
+/** An empty grid to put things on. A square is [column, row], counted from 1, or the two labels joined. */
 class Canvas {
-  constructor(columns, rows, drawSquare) {
+  constructor(columns, rows, drawSquare, columnLabels = [], rowLabels = []) {
     this.rows = rows;
+    this.named = new Map();
     const box = `-22 -4 ${columns * CELL + 26} ${rows * CELL + 24}`;
     this.root = svg("svg", { class: "board", viewBox: box, role: "group", "aria-label": words.viewer.board });
-    const letters = [..."abcdefghijklmnopqrst".slice(0, columns)];
     for (let row = 1; row <= rows; row++) {
-      this.add(svg("text", { class: "label", x: -12, y: (rows - row + 0.5) * CELL }, row));
-      letters.forEach((letter, column) => this.put(letter + row, {}, drawSquare(column, row)));
+      for (let column = 1; column <= columns; column++) {
+        this.named.set(`${columnLabels[column - 1]}${rowLabels[row - 1]}`, [column, row]);
+        this.put([column, row], {}, drawSquare(column, row));
+      }
     }
-    letters.forEach((letter, column) =>
-      this.add(svg("text", { class: "label", x: (column + 0.5) * CELL, y: rows * CELL + 11 }, letter)));
+    const label = (text, x, y) => this.add(svg("text", { class: "label", x, y }, text));
+    rowLabels.forEach((text, index) => label(text, -12, (rows - index - 0.5) * CELL));
+    columnLabels.forEach((text, index) => label(text, (index + 0.5) * CELL, rows * CELL + 11));
+  }
+
+  /** A grid whose squares are named as in chess, from a1. */
+  static lettered(columns, rows, drawSquare) {
+    const labels = (length, text) => Array.from({ length }, (_, index) => text(index));
+    return new Canvas(columns, rows, drawSquare, labels(columns, (n) => String.fromCharCode(97 + n)), labels(rows, (n) => n + 1));
   }
 
   static tile(kind, size = CELL) {
@@ -70,7 +78,8 @@ class Canvas {
   }
 
   centre(square) {
-    return [(square.charCodeAt(0) - 96.5) * CELL, (this.rows - Number(square.slice(1)) + 0.5) * CELL];
+    const [column, row] = this.named.get(square) ?? square;
+    return [(column - 0.5) * CELL, (this.rows - row + 0.5) * CELL];
   }
 
   add(element) {
@@ -103,10 +112,15 @@ class Canvas {
   }
 }
 
-/** The sentences for some events. */
-function story(game, events, bots) {
-  const lines = events.map((event) => game.narrate(...Object.entries(event)[0], (seat) => nameOf(bots, seat)));
-  return lines.filter(Boolean).map((line) => html("li", {}, line));
+/** The referee's sentences for some events, as the items of a list. */
+const storyItems = (sentences) => sentences.map((sentence) => html("li", {}, sentence));
+
+/** A table with a row for each seat. `cells` is given the seat's index. */
+function seatTable(bots, headings, cells) {
+  const rows = bots.map((bot, index) =>
+    html("tr", {}, html("th", { scope: "row", class: "left bot" }, token(index + 1), bot), cells(index)));
+  const heads = headings.map((heading) => html("th", { scope: "col" }, heading));
+  return html("table", {}, html("thead", {}, html("tr", {}, html("td"), heads)), html("tbody", {}, rows));
 }
 
 function ranking(match) {

@@ -5,12 +5,10 @@
   const boards = document.getElementById("boards");
   let shown;
 
-  function draw({ bots, view: wrapped, events: told }) {
-    const [[name, view]] = Object.entries(wrapped);
-    const events = told.map((event) => event[name]);
+  function draw({ bots, page: { view, events, story } }) {
     const seats = bots.map((bot, index) => html("span", { class: "placed bot" }, token(index + 1), bot));
-    return html("section", {}, html("p", {}, seats), games[name].board(view, events.slice(-2)).root,
-      html("ul", { class: "story note" }, story(games[name], events, bots)));
+    return html("section", {}, html("p", {}, seats), game.board(view, events.slice(-2)).root,
+      html("ul", { class: "story note" }, storyItems(story)));
   }
 
   async function refresh() {

@@ -11,7 +11,7 @@
     const match = toMatch(row, new Map(tournament.bots));
     const faults = match.faults.map(([seat, reason]) =>
       html("p", { class: "fault" }, `${nameOf(match.bots, seat)} · ${words.reasons[reason] ?? reason}`));
-    fill(main, matchHeading(match), games[match.game].sheet(match), faults,
+    fill(main, matchHeading(match), game.sheet(match), faults,
       html("p", { class: "note" }, words.no_replay), html("pre", {}, `referee replay RESULTS ${id} --html match.html`));
   }
 

@@ -21,7 +21,7 @@
     else draw();
   }
 
-  function offer(canvas, game) {
+  function offer(canvas) {
     const routes = state.turn.moves.map((move) => ({ move, route: game.route(move) }));
     const firsts = new Set(routes.map(({ route }) => route[0]).filter(Boolean));
     if (!clicked.length && firsts.size === 1 && routes.some(({ route }) => route.length > 1)) clicked = [...firsts];
@@ -36,24 +36,23 @@
     for (const square of clicked.length ? firsts : []) if (!next.has(square) && square !== clicked[0]) mark(square, "other", [square]);
     for (const square of clicked) mark(square, "chosen", []);
     for (const square of next) mark(square, "next", [...clicked, square]);
+    const delegate = game.delegateLabel?.(state.view);
     const whole = routes.filter((option) => !option.route.length || (fitting.includes(option) && option.route.length === clicked.length));
-    fill(part("choices"), whole.map(({ move }) => button(game.label(move), move)), state.view.phase === "deploy" && button(text.deploy));
+    fill(part("choices"), whole.map(({ move }) => button(game.label(move), move)), delegate && button(delegate));
     return !next.size ? text.choose : clicked.length ? text.target : text.pick;
   }
 
   function draw() {
     const { bots, view, events, turn, result, seat } = state;
-    const game = games[state.game];
     // Between turns there is no choice to hold the focus, and it rests on the body.
     hasFocus = document.activeElement === document.body ? hasFocus : document.activeElement.matches(".choice, #choices button");
-    const ownLast = events.findLastIndex((event) => !event.roll && Object.values(event)[0].seat === seat);
-    const canvas = game.board(view, events.slice(ownLast + 1).filter((event) => !event.round_start));
+    const canvas = game.board(view, game.eventsToDraw?.(events, seat) ?? []);
     fill(part("heading"), token(seat), `${words.play.title} · ${bots.filter((_, index) => index + 1 !== seat).join(", ")}`);
     fill(part("choices"));
-    fill(part("status"), result ? say(text.over, result.ranks[seat - 1]) : turn ? offer(canvas, game) : text.waiting);
+    fill(part("status"), result ? say(text.over, result.ranks[seat - 1]) : turn ? offer(canvas) : text.waiting);
     fill(part("board"), canvas.root);
     fill(part("panel"), result ? game.sheet({ ...result, bots }) : game.panel(view, bots));
-    fill(part("story"), story(game, events, bots).slice(-8));
+    fill(part("story"), storyItems(state.story.slice(-8)));
     if (hasFocus) document.querySelector(".choice.next, #choices button")?.focus({ preventScroll: true });
   }
 

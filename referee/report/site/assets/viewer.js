@@ -7,25 +7,24 @@ function matchHeading(match) {
 }
 
 /** One viewer's whole view at each frame, from the changes. */
-function unfold(frames, viewer) {
+function unfold(frames, viewer, keyedLists) {
   let view = {};
-  const squares = new Map();
-  return frames.map(({ sights }) => {
-    const [changes, events] = sights[viewer];
+  const lists = Object.keys(keyedLists).map((key) => [key, new Map()]);
+  return frames.map(({ seen }) => {
+    const [changes, events, story] = seen[viewer];
     view = { ...view, ...changes };
-    if (changes.pieces) {
-      for (const [square, piece] of Object.entries(changes.pieces)) piece ? squares.set(square, piece) : squares.delete(square);
-      view.pieces = [...squares.values()];
+    for (const [key, items] of lists.filter(([key]) => key in changes)) {
+      for (const [name, item] of Object.entries(changes[key])) item ? items.set(name, item) : items.delete(name);
+      view[key] = [...items.values()];
     }
-    return { view, events };
+    return { view, events, story };
   });
 }
 
-function showReplay({ match, frames }) {
+function showReplay({ match, frames, keyedLists }) {
   const text = words.viewer;
-  const game = games[match.game];
   const last = frames.length - 1;
-  const sights = frames[0].sights.map((_, viewer) => unfold(frames, viewer));
+  const views = frames[0].seen.map((_, viewer) => unfold(frames, viewer, keyedLists));
   let step = 0;
   let timer = null;
 
@@ -37,7 +36,7 @@ function showReplay({ match, frames }) {
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": text.step, oninput: () => jump(Number(slider.value)) });
   const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${times}`)));
   const viewer = html("select", { id: "viewer", onchange: () => show(step) },
-    sights.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(match.bots, seat)) : text.full)));
+    views.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(match.bots, seat)) : text.full)));
   const link = html("a", { id: "link", title: text.link });
   const [board, panel, notes] = [html("div"), html("div"), html("div", { id: "notes" })];
   const lines = html("ul", { class: "story", "aria-live": "polite" });
@@ -52,13 +51,13 @@ function showReplay({ match, frames }) {
   function show(to) {
     step = Math.max(0, Math.min(last, to || 0));
     const seat = Number(viewer.value);
-    const { view, events } = sights[seat][step];
-    const { move, notes: told = [] } = frames[step];
+    const { view, events, story } = views[seat][step];
+    const { move, chance, notes: told = [] } = frames[step];
     const mayKnow = (other) => !seat || other === seat;
-    fill(board, game.board(view, events, sights[seat][step - 1]?.view).root);
+    fill(board, game.board(view, events, views[seat][step - 1]?.view).root);
     fill(panel, step === last ? [html("h2", {}, words.result), game.sheet(match)] : game.panel(view, match.bots));
     const how = move && mayKnow(move[0]) && html("li", { class: "note" }, html("code", {}, move[1]), ` · ${say(text[move[2]], move[3])}`);
-    fill(lines, story(game, events, match.bots), how);
+    fill(lines, storyItems(story), how, chance && !seat && html("li", { class: "note" }, say(text.chance, chance)));
     fill(notes, told.filter((entry) => mayKnow(entry.seat)).map(note));
     slider.value = step;
     link.textContent = `${text.step} ${step} / ${last}`;
@@ -98,7 +97,7 @@ function showReplay({ match, frames }) {
 
   function follow() {
     const wanted = fragment();
-    viewer.value = sights[wanted.get("view")] ? wanted.get("view") : 0;
+    viewer.value = views[wanted.get("view")] ? wanted.get("view") : 0;
     jump(Math.round(Number(wanted.get("step"))));
   }
 
@@ -110,7 +109,7 @@ function showReplay({ match, frames }) {
     button("last", "M12 1h3v14h-3zM1 1l10 7l-10 7z", () => jump(last)),
     slider);
   const settings = html("div", { class: "controls" },
-    html("label", {}, `${text.speed} `, speed), sights.length > 1 && html("label", {}, `${text.view} `, viewer), link);
+    html("label", {}, `${text.speed} `, speed), views.length > 1 && html("label", {}, `${text.view} `, viewer), link);
   fill(document.getElementById("main"), matchHeading(match),
     html("div", { class: "stage" }, html("div", {}, board, transport), html("div", {}, settings, panel, lines, notes)));
 

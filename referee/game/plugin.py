@@ -1,0 +1,86 @@
+"""A game as it is installed: its rules, and the optional parts that go with them."""
+
+import inspect
+import tomllib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.game.contract import Json, Rules
+from referee.game.scene import Scene
+from referee.game.text import TextRenderer
+from referee.game.wire import ViewEncoder
+
+
+class BuiltInBot(NamedTuple):
+    """An opponent that comes with a game."""
+
+    target: str
+    """Its `referee.sdk.Bot` class, as `module:Class`. It is imported only in the bot's own process."""
+    version: int = 1
+    """It stands for the bot's files in a match's id, so it must rise whenever the bot plays differently."""
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """What an entry point of the group `referee.games` names. A bare `Rules` class will do as well."""
+
+    rules: type[Rules]
+    scene: Callable[[Json], Scene] | None = None
+    """A function that describes a view as a board to draw."""
+    text: TextRenderer = field(default_factory=TextRenderer)
+    encoder: ViewEncoder = field(default_factory=ViewEncoder)
+    bots: Mapping[str, BuiltInBot] = field(default_factory=dict)
+    """Its opponents, by name. `random` plays every game without being listed."""
+    folder: Path | None = None
+    """The folder of its files, all optional: `pages/rules.LANGUAGE.md`, `translations/LANGUAGE.toml`,
+    `web/game.js` and `web/game.css`."""
+    phase: Callable[[Json], str] = lambda view: ""
+    """A function that names a view's phase. A person can have a bot play the rest of a phase for them."""
+    array_encoding: str | None = None
+    """Its `Encoding` class for PettingZoo, as `module:Class`."""
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    @property
+    def label(self) -> str:
+        return self.rules.label
+
+    def board_text(self, view: Json) -> str:
+        """The view for a terminal. A game with a scene and no text of its own is shown as that scene."""
+        if self.scene and type(self.text).board is TextRenderer.board:
+            return self.scene(view).to_text()
+        return self.text.board(view)
+
+    def read_file(self, name: str) -> str | None:
+        if self.folder is None or not (self.folder / name).is_file():
+            return None
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def rules_page(self, language: str) -> str:
+        """In that language or else in English. A game with no page is described by its rules' docstring."""
+        page = self.read_file(f"pages/rules.{language}.md") or self.read_file("pages/rules.en.md")
+        return (
+            page or f"# {self.label}\n\n{inspect.cleandoc(self.rules.__doc__ or 'It has no rules page.')}\n"
+        )
+
+    def translations(self, language: str) -> Json:
+        """Its own words, in that language or else in English."""
+        text = self.read_file(f"translations/{language}.toml") or self.read_file("translations/en.toml")
+        return tomllib.loads(text or "")
+
+
+class GameFamily(ABC):
+    """Many games behind one entry point. Users name one as `FAMILY:MEMBER`."""
+
+    @abstractmethod
+    def members(self) -> Sequence[str]:
+        """The names of the games that can be played. Raises `InputError` if the family is not available."""
+
+    @abstractmethod
+    def game(self, member: str) -> Game:
+        """Raises `InputError`, with the reason, for a game that is unknown or cannot be played."""

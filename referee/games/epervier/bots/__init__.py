@@ -1,0 +1,1 @@
+"""Épervier's built-in opponents."""

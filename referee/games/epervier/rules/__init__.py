@@ -1,0 +1,1 @@
+"""Épervier's rules. They do no I/O, and read no clock."""

@@ -1,0 +1,72 @@
+"""Walks as text: `c1-e5:6`, and the hawk's `d13-c7:7xc9xd10`."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from referee.games.epervier.move_text import parse_walk
+from referee.games.epervier.rules.board import HIGHEST, NAME, SQUARE, each, names
+from referee.games.epervier.rules.walks import open_board_reach
+
+PASS = "pass"
+
+
+class Walk(NamedTuple):
+    origin: int
+    target: int
+    pips: int
+    captured: int
+
+
+_PLAIN_WALKS: dict[str, Walk] = {}
+
+
+class WalkTexts:
+    """The texts of all walks from one square with one number of pips, written once."""
+
+    __slots__ = ("_places", "_targets", "_texts")
+
+    def __init__(self, origin: int, pips: int) -> None:
+        self._targets = open_board_reach(origin, pips)
+        walks = {f"{NAME[origin]}-{NAME[to]}:{pips}": Walk(origin, to, pips, 0) for to in each(self._targets)}
+        _PLAIN_WALKS.update(walks)
+        self._texts = list(walks)
+        self._places = bytes((self._targets & square - 1).bit_count() for square in HIGHEST)
+        """Where each target's text is, by its `bit_length()`."""
+
+    def write(self, targets: int, moves: list[str]) -> None:
+        """Few of an open board's targets are ever missing, so it adds them all and strikes those out."""
+        start = len(moves)
+        moves += self._texts
+        missing = self._targets ^ targets
+        while last := missing.bit_length():
+            missing ^= HIGHEST[last]
+            del moves[start + self._places[last]]
+
+    def write_captures(self, walks: dict[int, int]) -> list[str]:
+        """Given the targets for each set of captures."""
+        texts, places, moves = self._texts, self._places, []
+        for captured in sorted(walks, reverse=True):
+            targets, captures = walks[captured], _captures(captured)
+            while last := targets.bit_length():
+                targets ^= HIGHEST[last]
+                moves.append(texts[places[last]] + captures)
+        moves.reverse()
+        return moves
+
+
+@cache
+def walk_texts(origin: int) -> dict[int, WalkTexts]:
+    """By number of pips."""
+    return {pips: WalkTexts(origin, pips) for pips in range(1, 13)}
+
+
+def read_walk(text: str) -> Walk:
+    if walk := _PLAIN_WALKS.get(text):
+        return walk
+    origin, target, pips, captures = parse_walk(text)
+    return Walk(SQUARE[origin], SQUARE[target], pips, sum(map(SQUARE.__getitem__, captures)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _captures(captured: int) -> str:
+    return "".join(["x" + name for name in names(captured)])

@@ -1,0 +1,44 @@
+"""The score grid, its totals and the two titles."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.game.contract import Outcome, Title
+from referee.games.epervier.rules.options import Options
+
+BEST_ATTACKER = Title("best_attacker", (("attacker", 1), ("hawk", -1)))
+BEST_HAWK = Title("best_hawk", (("hawk", -1), ("attacker", 1)))
+
+
+def titles(seats: int) -> tuple[Title, ...]:
+    return (BEST_ATTACKER, BEST_HAWK) if seats >= 3 else (BEST_ATTACKER,)
+
+
+def colours_in_play(seats: int) -> int:
+    return 3 if seats == 4 else 4
+
+
+def most_points(options: Options, seats: int) -> int:
+    """The most that a hawk can concede: every attacker home, on the dearest squares."""
+    return sum(sorted(options.finish_points, reverse=True)[: 2 * colours_in_play(seats)])
+
+
+def final_outcome(
+    grid: Sequence[Sequence[int | None]], options: Options, forfeits: Mapping[int, int]
+) -> Outcome:
+    """The grid stays as it was played. A forfeit changes that seat's totals and ranks alone."""
+    seats = len(grid)
+    attacker = [sum(row[index] or 0 for row in grid) for index in range(seats)]
+    hawk = [sum(points or 0 for points in row) for row in grid]
+    for seat in forfeits:
+        attacker[seat - 1], hawk[seat - 1] = 0, most_points(options, seats)
+    tallies = [
+        {"attacker": scored, "hawk": conceded} for scored, conceded in zip(attacker, hawk, strict=True)
+    ]
+
+    details = {
+        "grid": [list(row) for row in grid],
+        "attacker_totals": attacker,
+        "hawk_totals": hawk,
+        "hawk_ranks": BEST_HAWK.ranks(tallies, forfeits) if BEST_HAWK in titles(seats) else None,
+    }
+    return Outcome(BEST_ATTACKER.ranks(tallies, forfeits), details)

@@ -1,0 +1,64 @@
+"""Épervier in words: the board, its events, and the rule book's score grid."""
+
+from referee.game.contract import Json
+from referee.game.text import FinishedMatch, Narrator, ScoreSheet, TextRenderer
+from referee.games.epervier.rules.board import COLUMNS, ROWS
+
+
+class EpervierText(TextRenderer):
+    """Épervier's views and events as text."""
+
+    def board(self, view: Json) -> str:
+        """H is the hawk, and a digit is a pawn of that seat."""
+        marks = {view["hawk"]: "H"} | {pawn["square"]: str(pawn["seat"]) for pawn in view["attackers"]}
+        lines = []
+        for row in range(ROWS, 0, -1):
+            empty = "_" if row in (1, ROWS) else "."
+            lines.append(f"{row:>2}  " + " ".join(marks.get(f"{column}{row}", empty) for column in COLUMNS))
+        return "\n".join([*lines, "    " + " ".join(COLUMNS)])
+
+    def narrate(self, event: Json, narrator: Narrator) -> str:
+        ((kind, data),) = event.items()
+        words, name = narrator.words["events"], narrator.name
+        values: list[object]
+        match kind:
+            case "round_start":
+                values = [data["round"], name(data["hawk_seat"])]
+            case "pick":
+                values = [name(data["seat"]), data["choice"]]
+            case "roll":
+                values = [name(data["seat"]), *data["dice"]]
+            case "block":
+                values = [name(data["seat"])]
+            case "blockout":
+                values = [data["square"]]
+            case "round_end":
+                attackers = [(s, points) for s, points in enumerate(data["points"], 1) if s != data["round"]]
+                values = [data["round"], ", ".join(words["scores"].format(name(s), n) for s, n in attackers)]
+            case _:
+                kind = "stay" if data["origin"] == data["target"] else "walk"
+                pips = words["pip" if data["pips"] == 1 else "pips"].format(data["pips"])
+                captures = words["captures"].format(", ".join(data["captures"])) if data["captures"] else ""
+                values = [name(data["seat"]), data["origin"], data["target"], pips, captures]
+        return narrator.sentence(words[kind], *values)
+
+    def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
+        def total(kind: str, seat: int) -> str | int:
+            points: int = match.details[kind][seat - 1]
+            return f"{points}*" if seat in match.forfeits else points
+
+        seats = range(1, len(match.bots) + 1)
+        rows = [
+            [
+                f"Round {number}",
+                *("X" if points is None else points for points in row),
+                total("hawk_totals", number),
+            ]
+            for number, row in enumerate(match.details["grid"], 1)
+        ]
+        return ScoreSheet(
+            ["", *(f"N°{seat} {bot}" for seat, bot in enumerate(match.bots, 1)), "Hawk total"],
+            rows,
+            ["Attacker total", *(total("attacker_totals", seat) for seat in seats), ""],
+            "* by forfeit" if match.forfeits else "",
+        )

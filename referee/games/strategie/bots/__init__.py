@@ -1,0 +1,1 @@
+"""Stratégie's built-in opponents."""

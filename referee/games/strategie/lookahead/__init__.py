@@ -1,0 +1,1 @@
+"""What the SDK offers a Python bot that wants to look ahead in Stratégie."""

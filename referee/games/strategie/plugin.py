@@ -1,0 +1,23 @@
+"""Stratégie's entry point."""
+
+from pathlib import Path
+
+from referee.game.plugin import BuiltInBot, Game
+from referee.games.strategie.rules.strategie import Strategie
+from referee.games.strategie.text import StrategieText
+from referee.games.strategie.wire import StrategieEncoder
+
+_PACKAGE = "referee.games.strategie"
+
+GAME = Game(
+    Strategie,
+    text=StrategieText(),
+    encoder=StrategieEncoder(),
+    bots={
+        "greedy": BuiltInBot(f"{_PACKAGE}.bots.greedy:StrategieGreedy", version=1),
+        "search": BuiltInBot(f"{_PACKAGE}.bots.search:StrategieSearch", version=1),
+    },
+    folder=Path(__file__).parent,
+    phase=lambda view: str(view["phase"]),
+    array_encoding=f"{_PACKAGE}.encoding:StrategieEncoding",
+)

@@ -1,0 +1,1 @@
+"""Stratégie's rules. They do no I/O, and read no clock."""

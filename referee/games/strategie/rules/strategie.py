@@ -1,0 +1,74 @@
+"""Stratégie under the game contract."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Self
+
+from referee.game.contract import Json, Rules
+from referee.games.strategie.rules.options import MODES, Options
+from referee.games.strategie.rules.play import play as play_move
+from referee.games.strategie.rules.position_json import read_position, write_position
+from referee.games.strategie.rules.state import StrategieState
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+
+class Strategie(Rules):
+    """The rules of Stratégie."""
+
+    name = "strategie"
+    label = "Stratégie"
+    version = 1
+    seat_counts = range(2, 5)
+    has_secrets = True
+    trials = ((2, {"mode": "quick", "quiet_turns": 12}), (3, {"mode": "three"}))
+    brief: ClassVar[Json] = {"quiet_turns": 4}
+    file_options = ("board",)
+
+    def __init__(self, settings: Options) -> None:
+        super().__init__(settings.to_json(), len(settings.mode.seats))
+        self.settings = settings
+
+    @classmethod
+    def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
+        rules = cls(Options.read(options))
+        if seats not in (None, rules.seats):
+            fitting = " or ".join(name for name, mode in MODES.items() if len(mode.seats) == seats)
+            raise InputError(
+                f"seats: the mode {rules.settings.mode.name} is for {rules.seats} players, not {seats}"
+                + (f"; for {seats}, set the option mode to {fitting}" if fitting else "")
+            )
+        return rules
+
+    @classmethod
+    def moves_from_json(
+        cls, position: Mapping[str, object], play: str | None
+    ) -> tuple[Sequence[str], Json | None]:
+        before = read_position(position)
+        moves = before.moves()
+        if play is not None and play not in moves:
+            raise InputError(f"play: {quote(play)} is not a legal move here")
+        return moves, None if play is None else write_position(play_move(before, play, []))
+
+    @property
+    def variant(self) -> str:
+        return self.settings.mode.name
+
+    def start(self) -> StrategieState:
+        return StrategieState(self.settings)
+
+    @property
+    def usual_decisions(self) -> int:
+        return 10 * self._pieces
+
+    @property
+    def most_decisions(self) -> int:
+        """Each piece is placed, then removed just in time to hold off the draw, at four actions a turn."""
+        return self._pieces * (1 + 4 * self.settings.turns_to_draw)
+
+    @property
+    def _pieces(self) -> int:
+        return sum(army.size for army in self.settings.mode.armies)
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return self.settings.mode.sides

@@ -1,0 +1,78 @@
+"""Stratégie in words: the board, its events and a match's outcome."""
+
+from referee.game.contract import Json
+from referee.game.text import FinishedMatch, Narrator, ScoreSheet, TextRenderer
+from referee.games.strategie.rules.board import COLUMNS
+from referee.games.strategie.rules.kinds import KINDS
+from referee.games.strategie.rules.position import HIDDEN
+from referee.inputs.text import count
+
+_SHORT = (
+    {kind: kind[:2].title() for kind in KINDS}
+    | {f"general{n}": f"G{n}" for n in range(1, 6)}
+    | {HIDDEN: "??"}
+)
+_ENDINGS = {
+    "flag": "a flag fell",
+    "no-takers": "the takers ran out",
+    "quiet": "no piece was removed for too long",
+    "blocked": "nobody could act",
+    "forfeit": "by forfeit",
+}
+
+
+class StrategieText(TextRenderer):
+    """Stratégie's views and events as text."""
+
+    def board(self, view: Json) -> str:
+        """A piece is its seat and the start of its kind, with ! once it is revealed."""
+        marks = {
+            piece["square"]: f"{piece['seat']}{_SHORT[piece['kind']]}{'!' if piece['revealed'] else ' '}"
+            for piece in view["pieces"]
+        }
+        lines = [
+            f"{row:>2}  "
+            + "".join(marks.get(f"{COLUMNS[n]}{row}", f" {ground}  ") for n, ground in enumerate(line))
+            for row, line in enumerate(view["terrain"], 1)
+        ]
+        letters = "     " + "   ".join(COLUMNS[: len(view["terrain"][0])])
+        return "\n".join([*map(str.rstrip, reversed(lines)), letters])
+
+    def narrate(self, event: Json, narrator: Narrator) -> str:
+        ((kind, data),) = event.items()
+
+        def piece(key: str) -> str:
+            """English sentences spell a kind as moves do."""
+            return str(
+                data[key] if narrator.language == "en" else narrator.words["strategie"]["kinds"][data[key]][0]
+            )
+
+        values: list[object] = [narrator.name(data["seat"])] if "seat" in data else []
+        match kind:
+            case "place" | "removal":
+                values += [piece("kind"), data["square"]]
+            case "step":
+                kind = "advance" if data["advance"] else "step"
+                values += [data["origin"], data["target"]]
+            case "attack":
+                values += [piece("attacker"), data["origin"]]
+                values += [narrator.name(data["defender_seat"]), piece("defender"), data["target"]]
+            case "blast":
+                values += [data["square"]]
+            case "sacrifice":
+                kind = "found" if data["found"] else "not_found"
+                values += [data["square"], piece("kind"), data["found"]]
+        return narrator.sentence(narrator.words["events"][kind], *values)
+
+    def is_minor(self, event: Json) -> bool:
+        return "turn_end" in event
+
+    def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
+        details = match.details
+        verdict = "Won" if details["winners"] else "Drawn"
+        caption = f"{verdict} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
+        rows = [
+            (seat, *row)
+            for seat, row in enumerate(zip(match.bots, match.ranks, details["lost"], strict=True), 1)
+        ]
+        return ScoreSheet(["Seat", "Bot", "Rank", "Pieces lost"], rows, (), caption)

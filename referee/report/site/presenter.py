@@ -1,0 +1,56 @@
+"""Prepares a game's views and events for a page. The viewer, Live and `referee play` all go through it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from referee.game.contract import Json
+from referee.game.plugin import Game
+from referee.game.registry import find_game
+from referee.game.text import Narrator
+from referee.inputs.text import printable, printable_lines
+
+
+class Presenter:
+    """Turns views and events, in the form in which bots receive them, into what a page's script draws."""
+
+    def __init__(self, game: Game, language: str) -> None:
+        self._game = game
+        self._language = language
+        self._words = game.translations(language)
+        self._has_own_script = game.read_file(GAME_SCRIPT) is not None
+
+    @property
+    def keyed_lists(self) -> Mapping[str, str]:
+        """The long lists in what `view` returns, each with the field that tells its items apart."""
+        return self._game.encoder.keyed_lists if self._has_own_script else {"pieces": "square"}
+
+    def view(self, view: Json) -> Json:
+        """A game's own script gets the view as it is. The default script gets a scene, or else text."""
+        if self._has_own_script:
+            return view
+        if self._game.scene:
+            return self._game.scene(view).to_json()
+        return {"text": printable_lines(self._game.board_text(view))}
+
+    def story(self, events: Iterable[Json], bots: Sequence[str]) -> list[str]:
+        """A sentence for each event that is worth one."""
+        text, narrator = self._game.text, Narrator(self._language, self._words, _player_names(tuple(bots)))
+        return [
+            printable_lines(text.narrate(event, narrator)) for event in events if not text.is_minor(event)
+        ]
+
+
+GAME_SCRIPT = "web/game.js"
+
+
+@cache
+def presenter_of(game: str, language: str) -> Presenter:
+    return Presenter(find_game(game), language)
+
+
+@lru_cache(maxsize=64)
+def _player_names(bots: tuple[str, ...]) -> list[str]:
+    """A bot that holds several seats is told apart by their numbers."""
+    return [
+        printable(bot) + (f" N°{seat}" if bots.count(bot) > 1 else "") for seat, bot in enumerate(bots, 1)
+    ]
