@@ -23,7 +23,24 @@ _RIVER = "~ = = ~ ~ ~ ~ = = ~\n"
 
 DUEL_MAP = _rows(6, "2N") + _RIVER + _rows(6, "1S")
 QUICK_MAP = _rows(5, "2N") + _RIVER + _rows(5, "1S")
-THREE_MAP = _rows(4, "3N") + _rows(2, "2C") + _RIVER.replace("=", "=2C") + _rows(2, "2C") + _rows(4, "1S")
+THREE_MAP = """\
+.N  .N  .N  .N  .N  .N  .N  .N  .N  .N
+3N  3N  3N  3N  3N  3N  3N  3N  3N  3N
+3N  3N  3N  3N  3N  3N  3N  3N  3N  3N
+2N  2N  .N  .N  .N  .N  .N  .N  2N  2N
+2C  2C  2C  2C  2C  2C  2C  2C  2C  2C
+2C  2C  2C  .C  .C  .C  .C  2C  2C  2C
+~   =2C =2C ~   ~   ~   ~   =2C =2C ~
+2C  2C  2C  .C  .C  .C  .C  2C  2C  2C
+2C  2C  2C  2C  2C  2C  2C  2C  2C  2C
+2S  2S  .S  .S  .S  .S  .S  .S  2S  2S
+1S  1S  1S  1S  1S  1S  1S  1S  1S  1S
+1S  1S  1S  1S  1S  1S  1S  1S  1S  1S
+.S  .S  .S  .S  .S  .S  .S  .S  .S  .S
+"""
+VERSION_1_THREE_MAP = (
+    _rows(4, "3N") + _rows(2, "2C") + _RIVER.replace("=", "=2C") + _rows(2, "2C") + _rows(4, "1S")
+)
 FOUR_MAP = _rows(6, "2N", "4N") + _RIVER + _rows(6, "1S", "3S")
 
 

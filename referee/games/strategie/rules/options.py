@@ -8,7 +8,15 @@ from referee.game.contract import Json
 from referee.game.options import read_options
 from referee.games.strategie.rules.board import Board
 from referee.games.strategie.rules.kinds import CENTRE, FULL, MIDDLE, SMALL, Army
-from referee.games.strategie.rules.maps import DUEL_MAP, FOUR_MAP, QUICK_MAP, THREE_MAP, read_map, write_map
+from referee.games.strategie.rules.maps import (
+    DUEL_MAP,
+    FOUR_MAP,
+    QUICK_MAP,
+    THREE_MAP,
+    VERSION_1_THREE_MAP,
+    read_map,
+    write_map,
+)
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import boolean, one_of, quote, whole_number
 
@@ -49,7 +57,8 @@ class Options:
     quiet_turns: int = 100
 
     @classmethod
-    def read(cls, given: Mapping[str, object]) -> "Options":
+    def read(cls, given: Mapping[str, object], version: int = 2) -> "Options":
+        """`version` is that of the rules, which decides the built-in board."""
         checks = {
             "mode": lambda value: one_of(value, MODES),
             "board": _text,
@@ -59,8 +68,9 @@ class Options:
         }
         options = read_options(given, checks)
         mode = MODES[options.pop("mode", "duel")]
+        built_in_map = VERSION_1_THREE_MAP if (mode.name, version) == ("three", 1) else mode.map
         with located("options.board: "):
-            board = read_map(options.pop("board", mode.map), tuple(army.size for army in mode.armies))
+            board = read_map(options.pop("board", built_in_map), tuple(army.size for army in mode.armies))
         return cls(mode, board, **options)
 
     def to_json(self) -> Json:

@@ -1,9 +1,11 @@
 """Stratégie under the game contract."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import ClassVar, Self
 
 from referee.game.contract import Json, Rules
+from referee.games.strategie.rules.maps import write_map
 from referee.games.strategie.rules.options import MODES, Options
 from referee.games.strategie.rules.play import play as play_move
 from referee.games.strategie.rules.position_json import read_position, write_position
@@ -17,20 +19,27 @@ class Strategie(Rules):
 
     name = "strategie"
     label = "Stratégie"
-    version = 1
     seat_counts = range(2, 5)
     has_secrets = True
     trials = ((2, {"mode": "quick", "quiet_turns": 12}), (3, {"mode": "three"}))
     brief: ClassVar[Json] = {"quiet_turns": 4}
     file_options = ("board",)
 
-    def __init__(self, settings: Options) -> None:
+    def __init__(self, settings: Options, version: int) -> None:
         super().__init__(settings.to_json(), len(settings.mode.seats))
         self.settings = settings
+        self.version = version
 
     @classmethod
     def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
-        rules = cls(Options.read(options))
+        return cls.configure_version(2, options, seats)
+
+    @classmethod
+    def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> Self:
+        """Version 2 changed only the built-in board of `three`. Any other match is still under version 1."""
+        settings = Options.read(options, version)
+        is_new_three = settings.mode.name == "three" and write_map(settings.board) == _new_three_map()
+        rules = cls(settings, 2 if is_new_three and version >= 2 else 1)
         if seats not in (None, rules.seats):
             fitting = " or ".join(name for name, mode in MODES.items() if len(mode.seats) == seats)
             raise InputError(
@@ -72,3 +81,8 @@ class Strategie(Rules):
     @property
     def sides(self) -> tuple[int, ...]:
         return self.settings.mode.sides
+
+
+@cache
+def _new_three_map() -> str:
+    return write_map(Options.read({"mode": "three"}).board)
