@@ -45,6 +45,7 @@ bench: .venv/has-cluster compiled
 stubs: .venv/has-lint
 	@PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -I proto --python_out=$(STUBS) \
 		--grpc_python_out=$(STUBS) --mypy_out=quiet:$(STUBS) --mypy_grpc_out=quiet:$(STUBS) proto/referee/v1/*.proto
+	@$(BIN)/python proto/drop_version_checks.py $(STUBS)/referee/v1
 
 # Pins what is installed in .venv. To move to newer versions, empty constraints.txt and delete .venv first.
 pins: .venv/has-test .venv/has-lint

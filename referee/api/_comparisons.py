@@ -4,19 +4,22 @@ import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import whole_number
+from referee.report.caveats import describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
 from referee.store.opening import open_store
 from referee.store.tournament_state import FolderKind
+from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.compare import SequentialTest, comparison_tournament, play_until_verdict
-from referee.tournament.entries import build_entries, named_entries
+from referee.tournament.entries import named_entries
 from referee.tournament.publication import publish
 from referee.tournament.run import draft_state, keep_rules_version, with_seed
 from referee.tournament.stage_runner import StageRunner
@@ -75,12 +78,13 @@ def compare_bots(
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
     tournament = comparison_tournament(game, seed, keys)
-    entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
+    find = partial(named_entries, [os.fspath(new), os.fspath(old)], tournament.config.rules.name)
+    entries = find()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(out or scratch)
         entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))
         if entries.excluded:
-            raise InputError(*(excluded.cause for excluded in entries.excluded))
+            raise InputError(*(f"{excluded.bot}: {excluded.cause}" for excluded in entries.excluded))
         test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs)
         with open_store(folder, create=True, claim=True) as store:
             tournament = keep_rules_version(tournament, store, on_notice)
@@ -89,10 +93,13 @@ def compare_bots(
 
             async def play() -> None:
                 async with LocalPool(jobs) as pool:
-                    runner = StageRunner(store, pool, entries.programs, entries.origins)
+                    repair = partial(repair_builds, tournament, entries, find, folder, on_notice)
+                    runner = StageRunner(store, pool, entries.programs, entries.origins, repair)
                     await play_until_verdict(test, state, runner, lambda: on_notice(describe_progress(test)))
 
             run_to_completion(play())
             if out:
                 publish(store, write_outputs)
+    for caveat in describe_caveats(test.unsandboxed, test.stalled):
+        on_notice(caveat)
     return Comparison(test)

@@ -12,6 +12,7 @@ from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.record_file import write_record
+from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.bot_runtime import warn_if_unsandboxed
@@ -117,6 +118,8 @@ def play_match(
     warn_if_unsandboxed(config.limits, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
     record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
+    if record.result.was_stalled:
+        on_notice(*describe_caveats(unsandboxed=0, stalled=1))
     return MatchRecord(record, used_seed)
 
 

@@ -12,8 +12,9 @@ from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.store.opening import open_store
 from referee.store.tournament_state import TournamentState
+from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.config import Tournament, load_tournament
-from referee.tournament.entries import Entries, build_entries, find_entries
+from referee.tournament.entries import Entries, find_entries
 from referee.tournament.formats import format_of
 from referee.tournament.gates import read_gates
 from referee.tournament.publication import Publication, publish
@@ -66,18 +67,24 @@ def run_tournament(
             tournament = keep_rules_version(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
 
+        repair = partial(
+            repair_builds, tournament, entries, partial(find_entries, tournament), store.folder, on_notice
+        )
+
         async def play() -> None:
             secrets, announce_seed = (
                 [tournament.base, *entries.origins],
                 partial(write_dice, store.folder, state),
             )
             async with new_pool(tournament, entries, options) as pool:
-                await play_tournament(state, store, pool, entries.programs, secrets, options, announce_seed)
+                await play_tournament(
+                    state, store, pool, entries.programs, secrets, repair, options, announce_seed
+                )
 
         def write_results() -> Publication:
             publication = publish(store, write_outputs, gates)
             if not publication.results.complete:
-                on_notice(_what_is_kept(publication.results, fresh_deals))
+                on_notice(_what_is_kept(publication.results, fresh_deals, retry_faults))
             return publication
 
         try:
@@ -99,6 +106,6 @@ def _check_size(tournament: Tournament, entries: Entries, max_matches: int | Non
         )
 
 
-def _what_is_kept(results: Results, fresh_deals: bool) -> str:
-    how = " without --fresh-deals" if fresh_deals else ""
+def _what_is_kept(results: Results, fresh_deals: bool, retry_faults: bool) -> str:
+    how = " without --fresh-deals" if fresh_deals else " with --retry-faults" if retry_faults else ""
     return f"{results.matches:,} of {results.scheduled:,} matches are kept; run again{how} to go on."

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from referee.build.archives import unzip
-from referee.build.cache import cache_folder, filling
+from referee.build.cache import cache_folder, filling, is_intact
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
@@ -15,7 +15,7 @@ def at_revision(folder: Path, revision: str) -> Path:
     prefix = _git(folder, revision, "rev-parse", "--show-prefix")
     commit = _git(folder, revision, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     copy = cache_folder() / "revisions" / sha256(commit + prefix).hexdigest()[:32]
-    if not copy.exists():
+    if not is_intact(copy):
         archive = _git(folder, revision, "archive", "--format=zip", commit.decode().strip(), ".")
         with filling(copy) as draft:
             unzip(io.BytesIO(archive), draft)

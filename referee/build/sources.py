@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 
 from referee.build.archives import unzip
 from referee.build.built_ins import built_in_bots
-from referee.build.cache import cache_folder, filling
+from referee.build.cache import cache_folder, filling, is_intact
 from referee.build.content import is_clutter
 from referee.build.manifest import (
     MANIFEST,
@@ -143,7 +143,7 @@ def name_of(origin: Path) -> str:
 def _unzipped(archive: Path) -> Path:
     with archive.open("rb") as file:
         copy = cache_folder() / "unzipped" / file_digest(file, "sha256").hexdigest()[:32]
-    if not copy.exists():
+    if not is_intact(copy):
         with located(f"{archive}: "), filling(copy) as draft:
             unzip(archive, draft)
     return copy

@@ -85,7 +85,8 @@ class Match:
     def fault_start(self, seat: int, violation: Violation) -> Fault:
         return self._fault(seat, violation, False, 0.0)
 
-    def record(self, containment: Json | None = None) -> Record:
+    def record(self, containment: Json | None = None, all_may_forfeit_to_a_draw: bool = False) -> Record:
+        """Release 0.1.0 called it a draw when all forfeited together. The flag replays its matches."""
         scheduled, outcome = self.scheduled, self._state.outcome()
         moves_played = "\n".join(
             [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
@@ -93,13 +94,17 @@ class Match:
         moves_played += (
             scheduled.seed.hex() if self.faults else ""
         )  # each fault is evidence, however alike they are
+        ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
+        first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
+        if len(self._state.forfeits) == len(ranks) and len(first_sides) > 1 and not all_may_forfeit_to_a_draw:
+            ranks = [len(ranks)] * len(ranks)
         charges = [clock.charges for clock in self.clocks.values()]
         result = Result(
             id=scheduled.id,
             deal=scheduled.deal,
             game=self.config.rules.name,
             bots=tuple(bot.name for bot in scheduled.bots),
-            ranks=tuple(rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)),
+            ranks=tuple(ranks),
             details=outcome.details,
             decisions=self._decisions,
             faults=tuple(self.faults),

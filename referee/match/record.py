@@ -61,6 +61,19 @@ class Result:
     """A hash of the bots and the history: matches with identical moves have the same."""
     thinking: tuple[ThinkingTime, ...] = ()
 
+    @property
+    def is_lost_by_all(self) -> bool:
+        """Whether all the seats forfeited together, so that nobody ranks first."""
+        return 1 not in self.ranks
+
+    @property
+    def was_unsandboxed(self) -> bool:
+        return self.containment.get("sandbox") == "none"
+
+    @property
+    def was_stalled(self) -> bool:
+        return bool(self.containment.get("stalled"))
+
     def to_json(self) -> Json:
         return {
             "version": FORMAT_VERSION,

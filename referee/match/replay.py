@@ -108,7 +108,8 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
 
 
 def _confirmed(match: Match, result: Result) -> Record:
-    replayed, recorded = match.record(result.containment), result.to_json()
+    replayed = match.record(result.containment, all_may_forfeit_to_a_draw=not result.is_lost_by_all)
+    recorded = result.to_json()
     for key, value in replayed.result.to_json().items():
         if not is_part_of(value, recorded[key]):
             raise MismatchError(

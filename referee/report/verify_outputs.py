@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from referee.game.contract import Json
 from referee.inputs.text_files import decode
 from referee.match.replay import MismatchError, is_part_of
-from referee.report.exports.json_files import DICE, MATCHES, RESULTS
+from referee.report.exports.json_files import MATCHES, RESULTS
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
 from referee.store.database import DATABASE
 from referee.store.opening import open_store
@@ -20,7 +20,7 @@ from referee.store.record_lookup import read_record_file
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Results
-from referee.tournament.tabulate import dice_document, tabulate
+from referee.tournament.tabulate import DICE, dice_document, tabulate
 from referee.tournament.verify import verify_store
 
 _SETTINGS = ("options", "clock", "limits")

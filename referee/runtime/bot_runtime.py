@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Self
 
 from referee.build.cache import cache_folder
+from referee.build.cache_pruning import CacheUser, cache_limit_mb
 from referee.game.contract import Json
 from referee.inputs.errors import InputError
 from referee.match.limits import Limits
+from referee.runtime.blame import check_descriptors
 from referee.runtime.processes import orphan_reaper
 from referee.runtime.processes.monitor import ProcessMonitor
 from referee.runtime.sandbox import this_system
@@ -33,6 +35,7 @@ class BotRuntime:
         self.stopwatch = Stopwatch()
         self.pending_connections = PendingConnections()
         self.monitor = ProcessMonitor()
+        self.cache_user = CacheUser()
         self._cpu_affinity = self.system.cpu_affinity()
         self._tag_prefix = secrets.token_hex(8)
         self._tag_numbers = count(1)
@@ -40,6 +43,8 @@ class BotRuntime:
         self._exit = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
+        check_descriptors()
+        cache_limit_mb()  # a wrong setting is reported now, and not after the builds
         # A sandboxed bot cannot reach loopback and needs a Unix socket. So /tmp is used if the path of TMPDIR
         # does not suit a socket.
         places = (tempfile.gettempdir(), "/tmp")
@@ -59,6 +64,9 @@ class BotRuntime:
 
     async def __aexit__(self, *_: object) -> None:
         await self._exit.aclose()
+        if self.cache_user.has_added:
+            await asyncio.to_thread(self.cache_user.prune)
+        self.cache_user.close()
 
     def new_process_tag(self) -> str:
         return f"{self._tag_prefix}-{next(self._tag_numbers)}."

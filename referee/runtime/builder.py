@@ -14,14 +14,17 @@ from pathlib import Path
 
 from filelock import AsyncFileLock
 
-from referee.build.cache import cache_folder, filling, remove
+from referee.build.cache import cache_folder, filling, is_intact, remove, seal, using_the_cache
 from referee.build.content import content_hash, copy_files, list_files
 from referee.build.dependencies import ECOSYSTEMS, Ecosystem, network_settings
+from referee.build.manifest import MANIFEST, read_manifest
 from referee.build.sources import Source
-from referee.inputs.errors import InputError, located
+from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.text import printable
+from referee.match.faults import FaultCode
 from referee.match.limits import Limits
 from referee.match.scheduled import BotId
+from referee.runtime.blame import check_cache_allows_programs, check_failed_build
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.process import Process
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
@@ -52,15 +55,13 @@ class Builder:
         manifest = source.manifest
         digest, built, readable, variables = source.version, None, [], {}
         if source.folder is not None:
-            files = await asyncio.to_thread(list_files, source.folder, source.whole)
-            digest = await asyncio.to_thread(content_hash, source.folder, files)
-            built = cache_folder() / "builds" / _PLATFORM / digest
-            with located(f"{source.origin}: "):
-                await self._ensure_built(source, files, built)
+            built = await self._built_copy(source)
+            digest = built.name
             readable.append(built)
             if manifest.dependencies and (ecosystem := ECOSYSTEMS[manifest.dependencies]).needed_to_run:
                 readable.append(env := Path((built / _ENV).read_text()))
                 variables = _with_env_path(ecosystem.offline, env)
+        self.runtime.cache_user.use(*readable)
         if source.args or source.env:
             digest += (
                 "+" + sha256(json.dumps([source.args, source.env], sort_keys=True).encode()).hexdigest()[:16]
@@ -74,29 +75,62 @@ class Builder:
             tuple(readable),
         )
 
-    async def _ensure_built(self, source: Source, files: list[str], built: Path) -> None:
+    async def rebuild(self, program: Program, find_source: Callable[[], Source]) -> None:
+        """Make a program's built copy again, after the cache has lost it. Any failure is the machine's."""
+        lost = f"the cache lost the built copy of {program.identity.name}"
+        try:
+            rebuilt = await self.build(await asyncio.to_thread(find_source))
+        except InputError as error:
+            raise MachineError(f"{lost}, and it cannot be built again: {error}") from None
+        if rebuilt.built != program.built:
+            raise MachineError(
+                f"{lost}, and its files have changed since; run again to enter the new version"
+            )
+
+    def home_of(self, origin: Path) -> Path:
+        """The folder that keeps a bot's packages and its compilers' caches, from one version to the next."""
+        return cache_folder() / "homes" / _PLATFORM / sha256(bytes(origin.resolve())).hexdigest()[:16]
+
+    async def _built_copy(self, source: Source) -> Path:
+        """The folder in the cache, which is named after the hash of the bot's files."""
         assert source.origin is not None
         assert source.folder is not None
-        if _is_ready(built):
-            return
-        # Each bot has its own home folder, which keeps its compilers' caches from one version to the next.
-        home = cache_folder() / "homes" / _PLATFORM / sha256(bytes(source.origin.resolve())).hexdigest()[:16]
-        home.mkdir(parents=True, exist_ok=True)
-        async with AsyncFileLock(home / "lock"):
-            if _is_ready(built):
-                return
-            if source.manifest.build or source.manifest.dependencies:
-                self.notify(f"Building {printable(source.name)}")
-            remove(built)
-            # The path is always the same, or compilers would not reuse their caches.
-            work = home / "work"
-            remove(work)
-            await asyncio.to_thread(copy_files, source.folder, files, work / FOLDER)
-            await self._fetch_and_build(source, home, work)
-            _check_build_output(work / FOLDER)
-            with filling(built) as draft:
-                for path in work.iterdir():
-                    path.rename(draft / path.name)
+        files = await asyncio.to_thread(list_files, source.folder, source.whole)
+        built = _build_folder(await asyncio.to_thread(content_hash, source.folder, files))
+        home = self.home_of(source.origin)
+        self.runtime.cache_user.use(built, home)
+        if await asyncio.to_thread(_is_ready, built, source):
+            return built
+        with using_the_cache(), located(f"{source.origin}: "):
+            home.mkdir(parents=True, exist_ok=True)
+            async with AsyncFileLock(home / "lock"):
+                work = home / "work"  # always the same path, or compilers would not reuse their caches
+                try:
+                    return await self._build_in(work, source, files)
+                finally:
+                    remove(work)
+
+    async def _build_in(self, work: Path, source: Source, files: list[str]) -> Path:
+        assert source.folder is not None
+        remove(work)
+        await asyncio.to_thread(copy_files, source.folder, files, work / FOLDER)
+        # The author may have saved a file since the folder was hashed, so it is the copy that counts.
+        built = _build_folder(await asyncio.to_thread(content_hash, work / FOLDER, files))
+        self.runtime.cache_user.use(built)
+        if _manifest_changed(source, work / FOLDER):
+            raise MachineError(f"the {MANIFEST} of {source.name} changed while it was being read; run again")
+        if await asyncio.to_thread(_is_ready, built, source):
+            return built
+        if source.manifest.build or source.manifest.dependencies:
+            self.notify(f"Building {printable(source.name)}")
+        self.runtime.cache_user.has_added = True
+        await self._fetch_and_build(source, work.parent, work)
+        _check_build_output(work / FOLDER)
+        remove(built)
+        with filling(built) as draft:
+            for path in work.iterdir():
+                path.rename(draft / path.name)
+        return built
 
     async def _fetch_and_build(self, source: Source, home: Path, work: Path) -> None:
         manifest, caches = source.manifest, home / "caches"
@@ -117,7 +151,13 @@ class Builder:
             launch = Launch(
                 expand(manifest.build), work / FOLDER, self._build_limits, {**variables, **manifest.env}
             )
-            await self._run("the build", replace(launch, readable=tuple(readable), writable=tuple(writable)))
+            try:
+                await self._run(
+                    "the build", replace(launch, readable=tuple(readable), writable=tuple(writable))
+                )
+            finally:
+                if manifest.dependencies and env.is_dir():
+                    seal(env, hash_files=False)  # the build may have written to it
 
     async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path) -> Path:
         if not self.may_fetch:
@@ -130,8 +170,11 @@ class Builder:
             home
             / f"env-{content_hash(folder, [name for name in ecosystem.files if (folder / name).is_file()])}"
         )
-        if not env.exists():
-            with filling(env) as draft, tempfile.TemporaryDirectory(dir=self.runtime.folder) as settings:
+        if not await asyncio.to_thread(is_intact, env):
+            with (
+                filling(env, hash_files=False) as draft,
+                tempfile.TemporaryDirectory(dir=self.runtime.folder) as settings,
+            ):
                 ecosystem.prepare(folder, draft)
                 variables, readable = network_settings(Path(settings))
                 variables |= self._home_variables(Path(settings)) | _with_env_path(ecosystem.variables, draft)
@@ -159,6 +202,8 @@ class Builder:
 
     async def _run(self, what: str, launch: Launch) -> None:
         if problem := why_it_cannot_run(launch.command[0], launch.folder):
+            if problem.code == FaultCode.NOT_EXECUTABLE:
+                check_cache_allows_programs(launch.folder)
             raise InputError(f"{what} failed: {problem.detail}")
         process = Process(self.runtime, launch)
         try:
@@ -171,6 +216,7 @@ class Builder:
         finally:
             await process.stop(0)
         if not finished or process.status:
+            check_failed_build(launch.folder, process.log.tail)
             cause = process.how_it_ended().detail if finished else f"took more than {self.build_s} s"
             cause = process.exceeded_limit.detail if process.exceeded_limit else cause
             raise InputError(f"{what} failed: it {cause}\n{process.log.tail}".strip())
@@ -191,8 +237,23 @@ def _check_build_output(folder: Path) -> None:
                 )
 
 
-def _is_ready(built: Path) -> bool:
-    return Path((built / _ENV).read_text()).exists() if (built / _ENV).exists() else built.exists()
+def _build_folder(digest: str) -> Path:
+    return cache_folder() / "builds" / _PLATFORM / digest
+
+
+def _is_ready(built: Path, source: Source) -> bool:
+    if not is_intact(built):
+        return False
+    dependencies = source.manifest.dependencies
+    needs_packages = dependencies and ECOSYSTEMS[dependencies].needed_to_run
+    return not needs_packages or is_intact(Path((built / _ENV).read_text()))
+
+
+def _manifest_changed(source: Source, copy: Path) -> bool:
+    try:
+        return read_manifest(copy) != source.manifest
+    except InputError:
+        return True
 
 
 def _with_env_path(variables: Mapping[str, str], env: Path) -> dict[str, str]:

@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import threading
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -39,6 +39,16 @@ def run_to_completion(work: Coroutine[Any, Any, T]) -> T:
             return _in_another_thread(run) if _has_running_loop() else run()
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+
+
+async def all_or_first_error(works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """Run them side by side. If one fails, the others are cancelled, and its exception is raised."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(work) for work in works]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]
 
 
 def _has_running_loop() -> bool:

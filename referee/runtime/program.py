@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from referee.build import cache
 from referee.match.faults import FaultCode, Violation
 from referee.match.scheduled import BotId
 from referee.protocol.replies import Transport
@@ -25,6 +26,19 @@ class Program:
     built: Path | None = None
     """The cache folder that holds the built copy, in its subfolder `FOLDER`. A built-in has none."""
     readable: tuple[Path, ...] = ()
+    """The folders of the cache that it runs from: its built copy, and any packages that it needs."""
+
+    @property
+    def has_variant(self) -> bool:
+        """Whether arguments or environment variables were added to it."""
+        return "+" in self.identity.hash
+
+    def is_intact(self) -> bool:
+        return all(map(cache.is_intact, self.readable))
+
+    def build_stamp(self) -> object:
+        """A value that changes if its built copy is deleted and made again."""
+        return self.built and cache.sealed_at(self.built)
 
 
 def expand(command: Iterable[str]) -> tuple[str, ...]:

@@ -1,13 +1,16 @@
 """Opening `arena.db`: its tables, their migrations, and the lock that a run holds."""
 
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from referee.inputs.errors import InputError, MachineError
+from referee.store.file_systems import is_on_network, is_read_only
 
 DATABASE = "arena.db"
 
@@ -72,23 +75,43 @@ def connect(folder: Path, *, create: bool, claim: bool) -> Iterator[sqlite3.Conn
             raise InputError(f"{folder}: cannot be used as a results folder: {error.strerror}") from None
         try:
             # A caller with a running event loop hands the connection to a thread, and waits for that.
+            source = _readable_copy(path, stack) if not (create or claim) and is_read_only(path) else path
             connection = stack.enter_context(
-                closing(sqlite3.connect(path, isolation_level=None, timeout=30, check_same_thread=False))
+                closing(sqlite3.connect(source, isolation_level=None, timeout=30, check_same_thread=False))
             )
-            _migrate(connection, path)
+            _migrate(connection, path, may_change_journal=claim)
+            if source != path:
+                connection.set_authorizer(_refuse_writes)
             yield connection
         except sqlite3.DatabaseError as error:
             name = getattr(error, "sqlite_errorname", "")
             # SQLITE_ERROR is what a missing table or column gives.
             if name in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
                 raise InputError(f"{path}: is damaged, or is not an arena's store: {error}") from None
+            if name == "SQLITE_AUTH":
+                raise InputError(f"{folder}: is read-only") from None
             hint = " (is the disk full?)" if name.startswith("SQLITE_IOERR") else ""
             raise MachineError(
                 f"{path}: {error}{hint}. What was stored is safe: fix the cause and run again"
             ) from None
 
 
-def _migrate(connection: sqlite3.Connection, path: Path) -> None:
+def _readable_copy(path: Path, stack: ExitStack) -> Path:
+    """A temporary copy of a database that cannot be opened where it is, with any log that it has."""
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    for name in (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-journal"):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(path.with_name(name), folder / name)
+    return folder / DATABASE
+
+
+def _refuse_writes(action: int, *_: str | None) -> int:
+    """A change to a temporary copy would be lost, so it is an error."""
+    is_write = action in (sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE)
+    return sqlite3.SQLITE_DENY if is_write else sqlite3.SQLITE_OK
+
+
+def _migrate(connection: sqlite3.Connection, path: Path, may_change_journal: bool) -> None:
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     (application,) = connection.execute("PRAGMA application_id").fetchone()
     if application != _APPLICATION_ID and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -98,8 +121,8 @@ def _migrate(connection: sqlite3.Connection, path: Path) -> None:
             f"{path}: was written by a newer referee (store version {version}; this one knows "
             f"{len(_MIGRATIONS)}); upgrade to open it"
         )
-    if version == 0:
-        connection.execute("PRAGMA journal_mode = WAL")
+    if version == 0 or may_change_journal:
+        connection.execute(f"PRAGMA journal_mode = {'DELETE' if is_on_network(path.parent) else 'WAL'}")
     # With WAL this survives a killed process. A power cut may lose the last matches, which are played again.
     connection.execute("PRAGMA synchronous = NORMAL")
     for number, script in enumerate(_MIGRATIONS[version:], version + 1):

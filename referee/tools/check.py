@@ -18,10 +18,11 @@ from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder, FetchError, origins
 from referee.runtime.match_runner import EXIT_GRACE_S, MatchRunner, stopping
-from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
+from referee.runtime.program import Program
 from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import Seat
+from referee.runtime.start_check import why_it_cannot_be_run
 from referee.tools.check_steps import CheckStep, describe_step
 from referee.tools.likely_causes import cause_in_output, likely_cause
 
@@ -72,9 +73,7 @@ class Check:
             return
         self.built = program.built
         yield CheckStep("builds")
-        if program.built and (
-            obstacle := why_it_cannot_run(expand(program.command)[0], program.built / FOLDER)
-        ):
+        if obstacle := why_it_cannot_be_run(program):
             yield CheckStep("starts", "it cannot be run", obstacle.detail)
             return
         yield CheckStep("starts")

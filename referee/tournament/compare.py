@@ -33,6 +33,10 @@ class SequentialTest:
     pentanomial: list[int] = field(default_factory=lambda: [0] * 5)
     llr: float = 0.0
     played: int = 0
+    forfeited_by_both: int = 0
+    """Pairs that do not count, because both bots forfeited a match together."""
+    unsandboxed: int = 0
+    stalled: int = 0
     verdict: str | None = None
     faults: dict[str, int] = field(default_factory=dict)
     _seen: set[tuple[int, int]] = field(default_factory=set)
@@ -57,7 +61,11 @@ class SequentialTest:
         for result in one, other:
             for bot in (result.bots[fault.seat - 1] for fault in result.faults):
                 self.faults[bot] = self.faults.get(bot, 0) + 1
-        if (one.history_hash, other.history_hash) not in self._seen:
+        self.unsandboxed += sum(result.was_unsandboxed for result in (one, other))
+        self.stalled += sum(result.was_stalled for result in (one, other))
+        if one.is_lost_by_all or other.is_lost_by_all:
+            self.forfeited_by_both += 1
+        elif (one.history_hash, other.history_hash) not in self._seen:
             self._seen.add((one.history_hash, other.history_hash))
             self._repeats = 0
             self.pentanomial[self._half_points(one) + self._half_points(other)] += 1
@@ -75,7 +83,7 @@ class SequentialTest:
             "old": self.old,
             "verdict": self.verdict or "inconclusive",
             "pairs": pairs,
-            "repeated_pairs": self.played - pairs,
+            "repeated_pairs": self.played - pairs - self.forfeited_by_both,
             "pentanomial": self.pentanomial,
             "score": round(lead.score, 4),
             "elo": round(lead.elo, 2) + 0.0,

@@ -2,7 +2,7 @@
 
 import glob
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +12,7 @@ from referee.inputs.errors import InputError, Problems
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.values import quote
 from referee.match.scheduled import BotId
-from referee.runtime.bot_runtime import BotRuntime, warn_if_unsandboxed
-from referee.runtime.builder import Builder, origins
+from referee.runtime.builder import origins
 from referee.runtime.program import Program
 from referee.store.tournament_state import ExcludedBot
 from referee.tournament.config import Tournament
@@ -83,24 +82,6 @@ def named_entries(bots: Iterable[str], game: str) -> Entries:
     )
 
 
-async def build_entries(
-    tournament: Tournament, entries: Entries, out: Path, notify: Callable[[str], None]
-) -> Entries:
-    """Build the bots. One that cannot be built is left out, and the cause is recorded."""
-    rules, limits = tournament.config.rules, tournament.config.limits
-    built, excluded = [], list(entries.excluded)
-    warn_if_unsandboxed(limits, notify)
-    async with BotRuntime([tournament.base, out, *entries.origins]) as runtime:
-        builder = Builder(runtime, limits, tournament.settings.limits.build_s, notify=notify)
-        for source in entries.sources.values():
-            try:
-                source.check_plays(rules.name)
-                built.append(await builder.build(source))
-            except InputError as error:
-                excluded.append(_excluded_bot(source.name, error, tournament.base))
-    return Entries(entries.sources, excluded, built)
-
-
 def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
     first, *rest = printable_lines(excluded.cause).split("\n")
     return "\n  | ".join([f"Not entered: {printable(excluded.bot)}: {first}", *rest[-_CAUSE_LINES:]])
@@ -160,8 +141,8 @@ def _expand(settings: BotSettings, base: Path, game: str) -> Iterator[Source | E
         try:
             yield source_at(path, settings)
         except InputError as error:
-            yield _excluded_bot(name_of(path), error, base)
+            yield excluded_bot(name_of(path), error, base)
 
 
-def _excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:
+def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:
     return ExcludedBot(name, str(error).replace(f"{base}/", "") if base != Path() else str(error))

@@ -91,6 +91,10 @@ class Results(_Part):
     ranked_by: Literal["score", "rating"]
     """What orders the standings, after any points."""
     matches: int
+    unsandboxed_matches: int = 0
+    """How many of the matches ran without a sandbox."""
+    stalled_matches: int = 0
+    """In how many the referee stalled for so long that the clocks could not be enforced."""
     scheduled: int
     complete: bool
     seed_hash: str

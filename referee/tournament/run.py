@@ -4,15 +4,18 @@
 """
 
 import asyncio
+import json
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.inputs.errors import InputError, located
+from referee.inputs.text_files import read_text
 from referee.match import dice
 from referee.match.scheduled import BotId
 from referee.runtime.program import Program
+from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, Seed, TournamentState, drawn_seed
 from referee.tournament.config import Tournament
@@ -20,6 +23,7 @@ from referee.tournament.entries import Entries, describe_excluded_bot
 from referee.tournament.formats import format_of
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
+from referee.tournament.tabulate import DICE
 from referee.workers.cluster import ClusterPool
 from referee.workers.pool import LocalPool, Pool
 
@@ -87,6 +91,8 @@ def with_seed(state: TournamentState, store: Store, written: str | None, fresh: 
         raise InputError(
             f"{store.folder}: holds {earlier.kind}, which this would replace; give another --out"
         )
+    if earlier is None and not fresh:
+        _refuse_to_replace_a_lost_seed(store.folder)
     if written is not None:
         return replace(state, seed=Seed(written, drawn=False))
     kept = None if fresh else drawn_seed(store)
@@ -94,6 +100,19 @@ def with_seed(state: TournamentState, store: Store, written: str | None, fresh: 
     if not seed.published:
         seed = replace(seed, entered_while_secret=state.bots)
     return replace(state, seed=seed)
+
+
+def _refuse_to_replace_a_lost_seed(folder: Path) -> None:
+    """The hash of a drawn seed is a promise, so a store that lost the seed must not draw another."""
+    try:
+        was_drawn = json.loads(read_text(folder / DICE))["seed_drawn"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return
+    if was_drawn:
+        raise InputError(
+            f"{folder}: {DICE} has the hash of a drawn seed, but {DATABASE} is empty or was lost. Restore "
+            f"{DATABASE} from a backup. To start again on new deals, give another --out, or delete {DICE}"
+        )
 
 
 def new_pool(tournament: Tournament, entries: Entries, options: RunOptions) -> Pool:
@@ -108,6 +127,7 @@ async def play_tournament(
     pool: Pool,
     programs: Mapping[BotId, Program],
     secrets: Iterable[Path],
+    repair: Callable[[], Awaitable[None]],
     options: RunOptions,
     on_begin: Callable[[], None] = lambda: None,
 ) -> None:
@@ -117,7 +137,13 @@ async def play_tournament(
     """
     most = format_of(state).most_matches()
     runner = StageRunner(
-        store, pool, programs, secrets, options.retry_faults, lambda played: options.on_progress(played, most)
+        store,
+        pool,
+        programs,
+        secrets,
+        repair,
+        options.retry_faults,
+        lambda played: options.on_progress(played, most),
     )
     runner.begin(state)
     on_begin()

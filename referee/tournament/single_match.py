@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TextIO
 from referee.build.sources import Source, named_source
 from referee.game.contract import Json
 from referee.game.registry import find_game
-from referee.inputs.errors import Problems, located
+from referee.inputs.errors import InputError, Problems, located
 from referee.inputs.values import fold
 from referee.match import dice
 from referee.match.config import MatchConfig
+from referee.match.faults import FaultCode
 from referee.match.match import Match
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
@@ -23,6 +24,7 @@ from referee.runtime.seats.manual_seat import ManualSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
+from referee.runtime.start_check import why_it_cannot_be_run
 from referee.tournament.config import read_match_config
 
 MANUAL = "manual"
@@ -117,6 +119,10 @@ class SingleMatch:
                     bots.append(BotId(player.name, "guest"))
                 else:
                     program = await Builder(runtime, limits).build(player)
+                    if (
+                        violation := why_it_cannot_be_run(program)
+                    ) and violation.code == FaultCode.PROGRAM_NOT_INSTALLED:
+                        raise InputError(f"{player.name} cannot start: {violation.detail}")
                     seats.append(ProcessSeat(runtime, program, limits, self.echo, listener))
                     bots.append(program.identity)
             async with stopping(seats):

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,14 +31,19 @@ class StageRunner:
         pool: Pool,
         programs: Mapping[BotId, Program],
         secrets: Iterable[Path],
+        repair: Callable[[], Awaitable[None]],
         retry_faults: bool = False,
         on_progress: Callable[[int], None] = lambda played: None,
     ) -> None:
-        """`secrets` are paths to hide from the bots. `on_progress` is told how many matches have a result."""
+        """`secrets` are paths to hide from the bots. `repair` builds again any bot that the cache has lost.
+
+        `on_progress` is told how many matches have a result.
+        """
         self.store = store
         self._pool = pool
         self._programs = programs
         self._secrets = tuple(path.resolve() for path in (store.folder, *secrets))
+        self._repair = repair
         self._retry_faults = retry_faults
         self._on_progress = on_progress
         self._played = 0
@@ -103,6 +108,7 @@ class StageRunner:
                             f"match {interrupted.id} could not be played in {_ATTEMPTS} attempts: {loss}. "
                             "It is not scored, and what was played is kept"
                         ) from None
+                await self._repair()
 
     async def _play_all(self, blocks: Iterator[tuple[ScheduledMatch, ...]]) -> None:
         running: set[asyncio.Task[None]] = set()

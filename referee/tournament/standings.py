@@ -21,6 +21,8 @@ class Standing:
 
     bot: str
     matches: int = 0
+    lost_by_all: int = 0
+    """Matches in which every seat forfeited together."""
     wins: int = 0
     """Matches in which it outranked every opponent."""
     against: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0, 0]))
@@ -51,7 +53,7 @@ class Scoreboard:
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
         self.rows = {bot: Standing(bot) for bot in bots}
         self.rating_data = RatingData(len(bots), rules.sides)
-        self.matches = self.last_deal = 0
+        self.matches = self.unsandboxed_matches = self.stalled_matches = self.last_deal = 0
         self._rules = rules
         self._numbers = {bot: number for number, bot in enumerate(bots)}
         sides = rules.sides
@@ -64,6 +66,11 @@ class Scoreboard:
     def add(self, result: Result) -> None:
         bots, ranks, tallies = result.bots, result.ranks, self._rules.tallies(result.details)
         self.matches += 1
+        if result.was_unsandboxed:
+            self.unsandboxed_matches += 1
+        if result.was_stalled:
+            self.stalled_matches += 1
+        is_lost_by_all = result.is_lost_by_all
         self.last_deal = max(self.last_deal, result.deal)
         for index, bot in enumerate(bots):
             row, own, thinking = self.rows[bot], ranks[index], result.thinking[index]
@@ -73,17 +80,21 @@ class Scoreboard:
             if bots.index(bot) < index:
                 continue  # a bot that partners a copy of itself has played one match
             row.matches += 1
+            if is_lost_by_all:
+                row.lost_by_all += 1
             opponents = {bots[other]: ranks[other] for other in self._opponents[index]}
             if own < min(opponents.values()):
                 row.wins += 1
             for opponent, rank in opponents.items():
-                kind = _ABOVE if own < rank else _LEVEL if own == rank else _BELOW
+                kind = _ABOVE if own < rank else _LEVEL if own == rank and not is_lost_by_all else _BELOW
                 row.against[opponent][kind] += 1
                 row.by_seat[index + 1][kind] += 1
             for tally, values in tallies.items():
                 row.totals[tally] += values[index]
         for fault in result.faults:
             self.rows[bots[fault.seat - 1]].faults[fault.reason.value] += 1
+        if is_lost_by_all:
+            return  # it says nothing of who is stronger
         grid: Sequence[float] = self._rules.role_points(result.details)
         if result.forfeits:  # the referee played on for that seat, which says nothing of anyone's strength
             grid = [math.nan] * len(grid)
@@ -117,7 +128,7 @@ class Scoreboard:
         means = {
             bot: {tally: Fraction(total, row.matches) for tally, total in row.totals.items()}
             for bot, row in sorted(self.rows.items())
-            if row.matches
+            if row.matches > row.lost_by_all
         }
         titles = {}
         for title in self._rules.titles:

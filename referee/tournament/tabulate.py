@@ -9,6 +9,8 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.results import NotEntered, Results, Row, Strength, Timing
 from referee.tournament.standings import Scoreboard, Standing
 
+DICE = "dice.json"
+
 
 def tabulate(store: Store) -> Results:
     state = TournamentState.load(store)
@@ -29,6 +31,8 @@ def _describe(state: TournamentState, board: Scoreboard, scheduled: int) -> Resu
         deals=max(state.schedule.deals, board.last_deal if state.schedule.interval_width else 0),
         ranked_by="rating" if state.ranks_by_rating else "score",
         matches=board.matches,
+        unsandboxed_matches=board.unsandboxed_matches,
+        stalled_matches=board.stalled_matches,
         scheduled=scheduled,
         complete=state.complete,
         standings=[_row(row, bots[row.bot], state) for row in table],

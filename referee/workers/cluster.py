@@ -1,43 +1,18 @@
-"""Plays blocks on a Dask cluster. Its workers share no folder with the run: bots travel as zips."""
+"""Plays blocks on a Dask cluster. Its workers share no folder with the run: bots' files are sent to them."""
 
 import asyncio
-import io
-import pickle
-import threading
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
-from referee.build.archives import unzip, zip_folder
-from referee.build.cache import cache_folder, filling
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, MachineError
-from referee.match.limits import Limits
-from referee.match.scheduled import BotId, ScheduledMatch
-from referee.release import release_version
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder
-from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
-from referee.store.stored_match import StoredMatch
-from referee.workers.pool import Block, Deliver, LocalPool, Pool, WorkerLostError
+from referee.workers.cluster_task import ClusterTask, TaskOutcome, play_task
+from referee.workers.pool import Block, Deliver, Pool, WorkerLostError
+from referee.workers.shipping import files_hash, pack_files
 
 _CONNECT_S = 10
 _POLL_S = 1.0
-
-
-class ClusterTask:
-    """A block to play on a Dask worker, with what is needed to build its bots.
-
-    It is not a tuple or a dataclass, which Dask would take apart in search of tasks.
-    """
-
-    def __init__(self, block: Block, sources: Mapping[BotId, Source], build_s: int) -> None:
-        self.matches = pickle.dumps(block.matches)
-        """As bytes, so that the Dask scheduler, which only passes them on, does not need the game."""
-        self.sources = {bot: replace(source, origin=None, folder=None) for bot, source in sources.items()}
-        self.build_s = build_s
-        self.version = release_version()
 
 
 class ClusterPool(Pool):
@@ -50,13 +25,14 @@ class ClusterPool(Pool):
         self._address = address
         self._sources = sources
         self._build_s = build_s
-        self._threads = 0
-        self._archives: dict[str, Any] = {}
+        self._threads: dict[str, int] = {}
+        """The number of threads of each worker, by its address."""
+        self._packed_files: dict[str, Any] = {}
         self._client: Any = None
 
     @property
     def capacity(self) -> int:
-        return 2 * max(self._threads, 1)  # so that each thread's next block is already there
+        return 2 * max(sum(self._threads.values()), 1)  # so that each thread's next block is already there
 
     async def open(self) -> None:
         try:
@@ -76,95 +52,48 @@ class ClusterPool(Pool):
         self._watcher = asyncio.create_task(self._poll_thread_count())
 
     async def play(self, block: Block, deliver: Deliver) -> None:
-        sources = {bot: self._sources[bot.name] for bot in block.matches[0].bots}
-        archives = {bot.hash: self._archive(bot, source) for bot, source in sources.items() if source.folder}
-        try:
-            results = await self._client.submit(
-                play_task, ClusterTask(block, sources, self._build_s), archives, pure=False
-            )
-        except Exception as error:
-            raise WorkerLostError(f"on the cluster: {error}") from None
-        for stored_match in results:
-            deliver(stored_match)
+        """If a worker cannot play the block, such as for lack of an interpreter, each other one is tried."""
+        sources = {program.identity: self._sources[program.identity.name] for program in block.programs}
+        files = {
+            program.identity.hash: self._files(program, sources[program.identity])
+            for program in block.programs
+            if program.built
+        }
+        failed_workers: set[str] = set()
+        while True:
+            others = self._threads.keys() - failed_workers if failed_workers else None
+            try:
+                outcome: TaskOutcome = await self._client.submit(
+                    play_task, ClusterTask(block, sources, self._build_s), files, pure=False, workers=others
+                )
+            except Exception as error:
+                raise WorkerLostError(f"on the cluster: {error}") from None
+            for report in outcome.played:
+                deliver(report)
+            if not outcome.failure:
+                return
+            failed_workers.add(outcome.worker)
+            await self._count_threads()
+            if outcome.played or self._threads.keys() <= failed_workers:
+                raise WorkerLostError(f"on the worker {outcome.worker}: {outcome.failure}")
 
     async def close(self) -> None:
         if self._client is not None:
             self._watcher.cancel()
             await self._client.close()
 
-    def _archive(self, bot: BotId, source: Source) -> Any:
-        """The bot's zip as a Dask task, so that Dask sends it once to each worker that needs it, and can
-        recreate it.
-        """
-        assert source.folder is not None
-        content = _files_hash(bot.hash)
-        if content not in self._archives:
-            self._archives[content] = self._client.submit(
-                bytes, zip_folder(source.folder), key=f"bot-{content}"
-            )
-        return self._archives[content]
+    def _files(self, program: Program, source: Source) -> Any:
+        """The bot's files as a Dask task, so that Dask sends them once to each worker that needs them."""
+        content = files_hash(program.identity)
+        if content not in self._packed_files:
+            packed = pack_files(program, source)
+            self._packed_files[content] = self._client.submit(bytes, packed, key=f"files-{content}")
+        return self._packed_files[content]
 
     async def _count_threads(self) -> None:
-        self._threads = sum((await self._client.nthreads()).values())
+        self._threads = await self._client.nthreads()
 
     async def _poll_thread_count(self) -> None:
         while self._client.status == "running":
             await asyncio.sleep(_POLL_S)
             await self._count_threads()
-
-
-class _ThreadState(threading.local):
-    """The state of one thread of a Dask worker.
-
-    Each thread keeps its own worker process, so that no match waits for another.
-    """
-
-    def __init__(self) -> None:
-        self.pool = LocalPool(1)
-        self.programs: dict[tuple[str, BotId], Program] = {}
-        """By game and bot, since a built-in bot is another program in each game."""
-        self.runner = asyncio.Runner()
-
-
-_thread_state = _ThreadState()
-
-
-def play_task(task: ClusterTask, archives: Mapping[str, bytes]) -> list[StoredMatch | LiveUpdate]:
-    """Runs on a Dask worker."""
-    if task.version != release_version():
-        raise MachineError(
-            f"a worker has version {release_version()} of the referee, and the run has {task.version}"
-        )
-    results: list[StoredMatch | LiveUpdate] = []
-
-    matches: tuple[ScheduledMatch, ...] = pickle.loads(task.matches)
-    config, programs = matches[0].config, _thread_state.programs
-
-    async def play() -> None:
-        for bot, source in task.sources.items():
-            if (key := (config.rules.name, bot)) not in programs:
-                programs[key] = await _build(bot, source, archives.get(bot.hash), config.limits, task.build_s)
-        seated = tuple(programs[config.rules.name, bot] for bot in matches[0].bots)
-        await _thread_state.pool.play(Block(seated, matches), results.append)
-
-    _thread_state.runner.run(play())
-    return results
-
-
-async def _build(bot: BotId, source: Source, archive: bytes | None, limits: Limits, build_s: int) -> Program:
-    if archive is not None:
-        folder = cache_folder() / "shipped" / _files_hash(bot.hash)
-        if not folder.exists():
-            with filling(folder) as draft:
-                unzip(io.BytesIO(archive), draft)
-        source = replace(source, origin=folder, folder=folder)
-    async with BotRuntime() as runtime:
-        program = await Builder(runtime, limits, build_s).build(source)
-    if program.identity != bot:
-        raise MachineError(f"{bot.name} was changed after the run began")
-    return program
-
-
-def _files_hash(bot_hash: str) -> str:
-    """The part of a bot's hash that identifies its files, which all its variants share."""
-    return bot_hash.partition("+")[0]

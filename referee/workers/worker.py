@@ -35,10 +35,12 @@ async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
 
     limits = block.matches[0].config.limits
     runtime.secrets.update(block.secrets)
+    runtime.cache_user.use_only(folder for program in block.programs for folder in program.readable)
     seats = [ProcessSeat(runtime, program, limits) for program in block.programs]
     await play_block(
         block.matches, seats, runtime.containment(limits), report, deliver if block.is_live else None
     )
+    runtime.cache_user.use_only(())
 
 
 async def _work(requests: BinaryIO, reports: BinaryIO) -> None:

@@ -44,6 +44,10 @@ class RandomPlayers(Pool):
         pass
 
 
+async def nothing_to_repair():
+    pass
+
+
 def played(names, folder="results/cup", **keys):
     bots = tuple(BotId(name, "0") for name in names)
     excluded = (ExcludedBot("<u>", f"broken\n{AWKWARD_LOG}"),)
@@ -51,6 +55,8 @@ def played(names, folder="results/cup", **keys):
     state = replace(state, seed=Seed("1", drawn=False))
     with open_store(Path(folder), create=True) as store:
         programs = {bot: Program(bot, ()) for bot in bots}
-        asyncio.run(play_tournament(state, store, RandomPlayers(), programs, [], RunOptions()))
+        asyncio.run(
+            play_tournament(state, store, RandomPlayers(), programs, [], nothing_to_repair, RunOptions())
+        )
         publish(store, write_outputs)
     return Path(folder).resolve()

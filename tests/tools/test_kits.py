@@ -32,3 +32,4 @@ def test_a_bot_has_its_own_numpy_and_its_weights():
     (record,) = play(str(ROOT / "tests/bots/weighted"), None)
     assert not record.result.faults
     assert record.logs[0].text.startswith(str(CACHE.resolve() / "homes"))
+    assert record.logs[0].text.split()[1] == "5.29.5"

@@ -20,7 +20,7 @@ from referee.store.published_matches import PublishedMatches
 from referee.store.stored_match import pack
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Row, margin_of
-from referee.tournament.schedule import Table, scheduler_of
+from referee.tournament.schedule import Scheduler, Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.workers.pool import BLOCK_DEALS
 
@@ -57,6 +57,25 @@ class Ladder:
         self._busy: set[BotId] = set()
         self._arena_state = ArenaState(runner.store)
         self._open_tables = [Table(bots, deals) for bots, deals in self._arena_state.open_tables]
+        self._close_tables_of_other_settings()
+
+    def bots_in_play(self) -> set[BotId]:
+        return {bot for table in self._open_tables for bot in table.bots}
+
+    def _close_tables_of_other_settings(self) -> None:
+        """A table that was begun before the tournament file changed is published as far as it got."""
+        earlier = TournamentState.find(self._store)
+        if earlier is None or _table_settings(earlier) == _table_settings(self._state):
+            return
+        with self._store.transaction():
+            for table in self._open_tables:
+                self._published.add(self._played_keys(scheduler_of(earlier), table))
+            self._open_tables.clear()
+            self._save_open_tables()
+
+    def _played_keys(self, scheduler: Scheduler, table: Table) -> list[bytes]:
+        keys = (scheduled.key for scheduled in scheduler.matches(table))
+        return [key for key in keys if self._store.faults(key) is not None]
 
     def update_ratings(self, standings: Iterable[Row]) -> None:
         self._matchmaker.rate(
@@ -96,8 +115,10 @@ class Ladder:
             self._busy |= remotes
             try:
                 await (self._play_with_remote_bots(table) if remotes else self._play_on_workers(table))
-            except MachineError as error:
+            except (MachineError, OSError) as error:
                 log.error("%s", error)
+                with suppress(MachineError):  # the next table will report it
+                    await self._roster.repair()
                 await asyncio.sleep(_AFTER_FAILURE_S)
             finally:
                 self._busy -= remotes
@@ -171,8 +192,7 @@ class Ladder:
     def _publish(self, table: Table) -> None:
         self.follow_roster()
         self._open_tables.remove(table)
-        matches = self._scheduler.matches(table)
-        keys = [scheduled.key for scheduled in matches if self._store.faults(scheduled.key) is not None]
+        keys = self._played_keys(self._scheduler, table)
         with self._store.transaction():
             self._published.add(keys)
             if set(table.bots) <= set(self._roster.bots):
@@ -182,3 +202,8 @@ class Ladder:
 
     def _save_open_tables(self) -> None:
         self._arena_state.set_open_tables((table.bots, table.deals) for table in self._open_tables)
+
+
+def _table_settings(state: TournamentState) -> tuple[object, ...]:
+    """What decides which matches a table plays."""
+    return state.config.digest, state.schedule.partners, state.schedule.seatings

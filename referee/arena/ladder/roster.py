@@ -2,17 +2,23 @@
 
 import asyncio
 import logging
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from referee.arena.ladder.remote_seat import RemoteSeat
+from referee.build.cache_pruning import discard
 from referee.build.sources import BotSettings, Source, source_at
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.runtime.builder import Builder
+from referee.runtime.program import Program
 from referee.store.entrants import REMOTE, Entrant, Entrants, Version
-from referee.tournament.entries import Entries
+from referee.tournament.builds import repair_builds
+from referee.tournament.config import Tournament
+from referee.tournament.entries import Entries, find_entries
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +27,17 @@ class Roster:
     """The arena's current bots: the organiser's own, the submitted ones and the remote ones."""
 
     def __init__(
-        self, entrants: Entrants, builder: Builder, folder: Path, organisers: Entries, game: str
+        self, entrants: Entrants, builder: Builder, folder: Path, tournament: Tournament, organisers: Entries
     ) -> None:
-        self._game = game
+        self._tournament = tournament
+        self._organisers = organisers
+        self._archives: dict[BotId, Path] = {}
+        """The zip of each submitted bot in `programs`."""
         self.entrants = entrants
         self.builder = builder
         self.folder = folder
         self.programs = organisers.programs
-        """Every version that was built, since a table may still be playing an old one."""
+        """The bots that are built. An old version stays while a table is still playing it."""
         self.remotes: dict[BotId, RemoteSeat] = {}
         self.organiser_bots = organisers.bots
         self.excluded = tuple(organisers.excluded)
@@ -64,8 +73,8 @@ class Roster:
                 try:
                     archive = self.folder / version.archive
                     source = await asyncio.to_thread(submitted_source, archive, archive.parent)
-                    replace(source, name=bot.name).check_plays(self._game)
-                    self.programs[bot] = replace(await self.builder.build(source), identity=bot)
+                    replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
+                    self.add(replace(await self.builder.build(source), identity=bot), archive)
                 except InputError as error:
                     self._unbuildable.add(version)
                     log.warning("%s is left out: %s", printable(bot.name), printable(str(error)))
@@ -73,6 +82,32 @@ class Roster:
             if seat.can_play and not self.entrants.entrant(seat.token):
                 seat.stream.close()
         self.update()
+
+    def add(self, program: Program, archive: Path) -> None:
+        self.programs[program.identity] = program
+        self._archives[program.identity] = archive
+
+    async def repair(self) -> None:
+        """Build again each bot whose built copy the cache has lost."""
+        find_again = partial(find_entries, self._tournament)
+        await repair_builds(self._tournament, self._organisers, find_again, self.folder, log.warning)
+        for bot, archive in list(self._archives.items()):
+            if (program := self.programs.get(bot)) and not await asyncio.to_thread(program.is_intact):
+                log.warning("The cache has lost %s, so it is built again", printable(bot.name))
+                await self.builder.rebuild(program, partial(submitted_source, archive, archive.parent))
+
+    async def tidy_cache(self, still_playing: Collection[BotId], unwanted: Iterable[Path] = ()) -> None:
+        """Delete the builds of replaced versions and the `unwanted` folders, and prune the cache."""
+        folders = list(unwanted)
+        for bot in self._archives.keys() - {*self.bots, *still_playing}:
+            del self._archives[bot]
+            folders += self.programs.pop(bot).readable[:1]
+        cache_user = self.builder.runtime.cache_user
+        if folders or cache_user.has_added:
+            cache_user.use_only(folder for program in self.programs.values() for folder in program.readable)
+            for folder in folders:
+                await asyncio.to_thread(discard, folder)
+            await asyncio.to_thread(cache_user.prune)
 
     def update(self) -> None:
         organiser_names = {bot.name for bot in self.organiser_bots}

@@ -27,6 +27,7 @@ from referee.report.site.pages import FINAL
 from referee.report.site.presenter import presenter_of
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
+from referee.runtime.event_loop import all_or_first_error
 from referee.runtime.transports.grpc_connection import GrpcConnection
 from referee.runtime.transports.grpc_service import play_handler, start_server
 from referee.runtime.transports.inbox import Inbox
@@ -36,8 +37,9 @@ from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions
 from referee.tools.web_server import listen, serving
+from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament, load_tournament
-from referee.tournament.entries import build_entries, find_entries
+from referee.tournament.entries import find_entries
 from referee.tournament.run import Notify, keep_rules_version, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
@@ -64,7 +66,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
         async with BotRuntime(secrets) as runtime, LocalPool(jobs) as pool:
             limits, may_fetch = tournament.config.limits, settings.arena.fetch_dependencies
             builder = Builder(runtime, limits, settings.limits.build_s, may_fetch)
-            roster = Roster(Entrants(store), builder, out.resolve(), entries, tournament.config.rules.name)
+            roster = Roster(Entrants(store), builder, out.resolve(), tournament, entries)
             await roster.refresh()
             await Arena(tournament, store, roster, pool, secrets, options).run()
 
@@ -100,7 +102,7 @@ class Arena:
         )
         state = with_seed(state, store, written=None, fresh=False)
         self._table_size = scheduler_of(state).table_size
-        runner = StageRunner(store, pool, roster.programs, secrets)
+        runner = StageRunner(store, pool, roster.programs, secrets, roster.repair)
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
         self._submissions = Submissions(
             self._arena_state, roster, tournament.config, settings.arena, options.allow_unsandboxed_uploads
@@ -196,7 +198,13 @@ class Arena:
     async def _play_ladder(self) -> None:
         self._displayed_folder = self._folder
         self._has_news.set()
-        await self._ladder.run(self._pool.capacity)
+        await all_or_first_error([self._ladder.run(self._pool.capacity), self._keep_tidying_cache()])
+
+    async def _keep_tidying_cache(self) -> None:
+        """Only while the ladder plays, since a final may hold bots that have left the roster."""
+        while True:
+            await asyncio.sleep(_POLL_S)
+            await self._submissions.tidy_cache(self._ladder.bots_in_play)
 
     async def _play_final(self, number: int) -> None:
         await self._submissions.finish()

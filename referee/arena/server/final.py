@@ -38,7 +38,9 @@ async def play_final(
                 )
             options = RunOptions(notify=lambda notice: log.info("The final begins. %s", notice))
             note_number = partial(final_state.set_final_number, number)
-            await play_tournament(state, store, pool, roster.programs, secrets, options, note_number)
+            await play_tournament(
+                state, store, pool, roster.programs, secrets, roster.repair, options, note_number
+            )
         PublishedMatches(store).replace_by_schedule()
 
 

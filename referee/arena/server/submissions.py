@@ -6,7 +6,7 @@ import os
 import tempfile
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
@@ -20,6 +20,7 @@ from referee.game.contract import Json
 from referee.inputs.errors import InputError, located
 from referee.inputs.text import printable
 from referee.match.config import MatchConfig
+from referee.match.scheduled import BotId
 from referee.report.site.rendering import slug
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrant, Version
@@ -81,6 +82,8 @@ class Submissions:
         self._unsandboxed = unsandboxed
         self._attempts: defaultdict[int, deque[float]] = defaultdict(deque)
         self._checking: dict[int, asyncio.Task[None]] = {}
+        self._unwanted_folders: list[Path] = []
+        """What refused submissions have left in the cache."""
         self._check_lock = asyncio.Lock()  # one check at a time, on the core that the ladder leaves free
 
     @property
@@ -158,6 +161,12 @@ class Submissions:
         while self._checking:
             await asyncio.wait(self._checking.values())
 
+    async def tidy_cache(self, still_playing: Callable[[], Collection[BotId]]) -> None:
+        """Waits its turn behind any check, whose build is not in the roster yet."""
+        async with self._check_lock:
+            unwanted, self._unwanted_folders = self._unwanted_folders, []
+            await self._roster.tidy_cache(still_playing(), unwanted)
+
     async def stop(self) -> None:
         tasks = list(self._checking.values())
         for task in tasks:
@@ -207,13 +216,14 @@ class Submissions:
         async for step in check.steps():
             queue.put_nowait(step._replace(problem=step.problem.replace(f"{home}: ", "")))
         if check.program is None:
-            if check.built and all(program.built != check.built for program in roster.programs.values()):
-                await asyncio.to_thread(remove, check.built)
+            self._unwanted_folders += filter(None, [check.built])
+            if not home.exists():  # no version of this bot has been accepted
+                self._unwanted_folders.append(roster.builder.home_of(home))
             return SubmissionResult(False)
         bot = check.program.identity._replace(name=roster.name_for(entrant, wanted))
         number = roster.entrants.next_number(bot.name)
         await asyncio.to_thread(_save_archive, upload, archive := home / f"{number}.zip")
-        roster.programs[bot] = replace(check.program, identity=bot)
+        roster.add(replace(check.program, identity=bot), archive)
         roster.entrants.add(
             entrant,
             wanted,

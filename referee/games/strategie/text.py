@@ -69,7 +69,7 @@ class StrategieText(TextRenderer):
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
         details = match.details
-        verdict = "Won" if details["winners"] else "Drawn"
+        verdict = "Won" if details["winners"] else "Drawn" if 1 in match.ranks else "Lost by all"
         caption = f"{verdict} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
         rows = [
             (seat, *row)

@@ -11,9 +11,9 @@ from referee.match.record import Result
 from referee.report.files import replacing, write_text
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Results
-from referee.tournament.tabulate import dice_document
+from referee.tournament.tabulate import DICE, dice_document
 
-RESULTS, MATCHES, DICE = "results.json", "matches.jsonl", "dice.json"
+RESULTS, MATCHES = "results.json", "matches.jsonl"
 
 
 def write_dice(folder: Path, state: TournamentState) -> None:

@@ -4,6 +4,7 @@ import re
 
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
+from referee.report.caveats import describe_caveats
 from referee.report.figures import with_margin
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
@@ -18,6 +19,8 @@ def summary(results: Results, gate_report: GateReport) -> str:
         f"{game_label(results.game)}, {results.seats} seats, {extent}.",
         "",
     ]
+    for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
+        lines += [f"> **Warning:** {caveat}", ""]
     if gate_report.failures:
         lines += ["**Gates failed:**", "", *(f"- {_text(failure)}" for failure in gate_report.failures), ""]
     headings, alignments = "| # | Bot | Matches | Score | Rating | Faults |", "|--:|:--|--:|--:|--:|--:|"
@@ -37,7 +40,8 @@ def summary(results: Results, gate_report: GateReport) -> str:
         lines.append("† marks one that was entered or changed after the deals were published.")
     lines.append("")
     for title, holders in results.titles.items():
-        lines.append(f"- {title.replace('_', ' ').capitalize()}: {', '.join(map(_text, holders))}")
+        if holders:
+            lines.append(f"- {title.replace('_', ' ').capitalize()}: {', '.join(map(_text, holders))}")
     lines += [f"- Not entered: {_text(a.bot)}: {_text(a.cause.splitlines()[0])}" for a in results.not_entered]
     return "\n".join(lines).rstrip() + "\n"
 

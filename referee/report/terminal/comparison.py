@@ -23,8 +23,10 @@ def describe_verdict(test: SequentialTest) -> str:
 
 def describe_outcome(test: SequentialTest) -> str:
     lines = [describe_progress(test), f"{(test.verdict or '').upper()}: {describe_verdict(test)}"]
-    if repeats := test.played - test.pairs:
+    if repeats := test.played - test.pairs - test.forfeited_by_both:
         lines.append(f"{count(repeats, 'pair')} repeated an earlier one move for move, and did not count.")
+    if test.forfeited_by_both:
+        lines.append(f"{count(test.forfeited_by_both, 'pair')} did not count, because both bots forfeited.")
     for bot, faults in test.faults.items():
         lines.append(f"{printable(bot)} made {count(faults, 'fault')}; --out keeps the matches.")
     return "\n".join(lines)

@@ -8,6 +8,7 @@ from rich.table import Table
 
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
+from referee.report.caveats import describe_caveats
 from referee.report.figures import share, with_margin
 from referee.report.terminal.matches import show_title
 from referee.tournament.entries import describe_excluded_bot
@@ -48,6 +49,8 @@ def show_standings(console: Console, results: Results) -> None:
         _print_table(console, rows, [_against(results, place, rival) for place, rival in enumerate(rows, 1)])
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
+    for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
+        console.print(caveat, style="yellow", soft_wrap=True)
     for excluded_bot in results.not_entered:
         console.print(describe_excluded_bot(excluded_bot), style="red", soft_wrap=True)
 

@@ -1,7 +1,6 @@
 """Starts a command as a child process, reads its output and stops it."""
 
 import asyncio
-import errno
 import os
 import shutil
 import signal
@@ -17,6 +16,7 @@ import psutil
 
 from referee.inputs.errors import MachineError
 from referee.match.faults import FaultCode, Violation
+from referee.runtime.blame import check_descriptors, check_start_error
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.log import Log
 from referee.runtime.processes.monitor import ProcessTree
@@ -25,7 +25,6 @@ from referee.runtime.processes.pipes import DirectPipes
 from referee.runtime.sandbox.portable import Launch
 
 _TERM_GRACE_S = 0.3
-_MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ENOSPC)
 _SIGNALLED = 128  # added to a signal's number by the sandbox, as by a shell
 
 
@@ -57,6 +56,7 @@ class Process(asyncio.SubprocessProtocol):
         """Raises `OSError` if the command is at fault."""
         runtime, launch = self._runtime, self._launch
         # Unpin first, or the new process would see only one core and keep to it.
+        check_descriptors()
         runtime.share_one_core(False)
         launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.tag})
         self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
@@ -70,8 +70,7 @@ class Process(asyncio.SubprocessProtocol):
                 lambda: self, *command, cwd=launch.folder, env=environment, start_new_session=True
             )
         except OSError as error:
-            if error.errno in _MACHINE_ERRORS:
-                raise MachineError(f"cannot start a process: {error.strerror}") from None
+            check_start_error(error)
             raise
         runtime.monitor.add(self.tree, self._transport.get_pid())
         stdin = self._transport.get_pipe_transport(0)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from referee.match.faults import FaultCode, FaultReason, Violation
 from referee.match.limits import Limits
+from referee.runtime.blame import check_violation
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.process import Process
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
@@ -47,13 +48,15 @@ class ProcessSeat(Seat):
         self._limits = limits
         self._echo = echo
         self._token = ""
+        self._build_stamp: object = None
         self._private_copy: Path | None = None
 
     async def open(self) -> Connection | Violation:
         inbox = Inbox(self._runtime.stopwatch, self._limits.message_kb)
+        self._build_stamp = self._program.build_stamp()
         launch = await self._launch()
         if violation := why_it_cannot_run(launch.command[0], launch.folder):
-            return violation
+            return await self._if_bot_is_to_blame(violation)
         try:
             if self._program.transport == "stdio":
                 return StdioConnection(
@@ -62,7 +65,9 @@ class ProcessSeat(Seat):
             return await self._open_grpc(launch, inbox)
         except OSError as error:
             program = self._program.command[0]
-            return Violation.of(FaultCode.CANNOT_RUN, program=program, error=str(error.strerror))
+            return await self._if_bot_is_to_blame(
+                Violation.of(FaultCode.CANNOT_RUN, program=program, error=str(error.strerror))
+            )
 
     async def start(self, start_ms: float) -> Violation | None:
         violation = await super().start(start_ms)
@@ -92,7 +97,12 @@ class ProcessSeat(Seat):
             violation = Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=self._limits.message_kb)
         elif exited:
             violation = process.how_it_ended()
-        return replace(violation, stderr=tail)
+        return await self._if_bot_is_to_blame(replace(violation, stderr=tail))
+
+    async def _if_bot_is_to_blame(self, violation: Violation) -> Violation:
+        """Every violation of this seat passes through here. Raises `MachineError` if it is not the bot's."""
+        await check_violation(violation, self._program, self._build_stamp, self._runtime.folder)
+        return violation
 
     def start_discount(self) -> TimeDiscount:
         """Time spent waiting for a core is not charged, but the CPU time that the bot used always is."""

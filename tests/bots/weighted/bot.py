@@ -1,5 +1,6 @@
-"""Needs a numpy of its own, and a file of weights."""
+"""Needs a numpy and an old protobuf of its own, and a file of weights."""
 
+import google.protobuf
 import numpy as np
 
 from referee.sdk import Bot
@@ -9,7 +10,7 @@ WEIGHTS = np.loadtxt("weights.txt")
 
 class Weighted(Bot):
     def choose(self, turn):
-        print(np.__file__)
+        print(np.__file__, google.protobuf.__version__)
         return turn.moves[int(WEIGHTS[: len(turn.moves)].argmax())]
 
 

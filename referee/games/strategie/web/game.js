@@ -50,7 +50,7 @@ const game = (() => {
   function sheet({ bots, ranks, details }) {
     return [
       seatTable(bots, [words.rank, text.lost], (index) => [html("td", {}, ranks[index]), html("td", {}, details.lost[index])]),
-      html("p", {}, say(details.winners.length ? text.won : text.drawn, details.turns, text.endings[details.ending])),
+      html("p", {}, say(details.winners.length ? text.won : ranks.includes(1) ? text.drawn : text.lost_by_all, details.turns, text.endings[details.ending])),
     ];
   }
 
