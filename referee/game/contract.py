@@ -148,8 +148,8 @@ class Rules(ABC):
     file_options: ClassVar[tuple[str, ...]] = ()
     """The options whose text a user may keep in a file."""
 
-    has_secrets: ClassVar[bool] = False
-    """Whether seats may know different things."""
+    has_secrets: bool = False
+    """Whether seats may know different things. If that depends on the options, set it in `__init__`."""
 
     roles: ClassVar[tuple[str, ...]] = ()
     """Either none, or two: the role in which a seat scores points, and the one in which it concedes them."""
