@@ -37,9 +37,9 @@ lint: .venv/has-lint
 	$(BIN)/buf lint proto
 
 # Kaggle's package asks for gigabytes of libraries that its ConnectX never uses.
-bench: .venv/has-cluster compiled
+bench: .venv/has-cluster .venv/has-openspiel compiled
 	$(BIN)/python -m pip install --quiet flask requests
-	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2 open_spiel==2.0.2
+	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2
 	$(BIN)/python -m benchmarks $(PARTS)
 
 stubs: .venv/has-lint

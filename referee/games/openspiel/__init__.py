@@ -1,0 +1,1 @@
+"""OpenSpiel's games, as `openspiel:NAME`. docs/openspiel.md describes them."""

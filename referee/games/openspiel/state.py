@@ -1,0 +1,142 @@
+"""A match of an OpenSpiel game, behind the referee's contract."""
+
+import copy
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, Self
+
+from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observation, Outcome
+from referee.game.simultaneous import SimultaneousState
+from referee.games.openspiel.action_texts import name_actions
+from referee.games.openspiel.library import SpielGame, SpielState, has_secrets
+from referee.games.openspiel.redraw import redraw
+from referee.games.openspiel.views import json_number, player_view, whole_view
+
+_HIDDEN = "This game has secrets, so spectators see it only in the replay."
+_NO_ACTION = 0
+"""What OpenSpiel is given for a player who has no move in a simultaneous step."""
+
+
+def most_decisions(game: SpielGame) -> int:
+    """Twice the game's stated length, because some games state a usual length and not a bound."""
+    is_simultaneous = game.get_type().dynamics.name == "SIMULTANEOUS"
+    return int(2 * game.max_game_length() * (game.num_players() if is_simultaneous else 1))
+
+
+class OpenSpielState(SimultaneousState):
+    """Wraps a pyspiel state. A turn of a sequential game is a step in which one seat chooses.
+
+    Seat 1 is OpenSpiel's player 0.
+    """
+
+    def __init__(self, game: SpielGame) -> None:
+        super().__init__(range(1, game.num_players() + 1))
+        self._has_secrets = has_secrets(game)
+        self._has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
+        self._decisions_left = most_decisions(game)
+        self._state: SpielState = game.new_initial_state()
+        self._before_last_move: SpielState | None = None
+        """What seats are shown while a chance is due. Some games cannot be observed in mid-deal."""
+        self._last_mover = 0
+        self._is_cut_short = False
+        self._outcomes: dict[str, int] = {}
+        self._moves: dict[int, dict[str, int]] = {}
+        """For each seat that must choose, the number of each of its moves."""
+        self._prepare_step()
+
+    def seats_to_move(self) -> Sequence[int]:
+        return list(self._moves)
+
+    def moves_of(self, seat: int) -> Sequence[str]:
+        return list(self._moves[seat])
+
+    def play_together(self, choices: Mapping[int, str]) -> None:
+        actions = {seat: self._moves[seat][move] for seat, move in choices.items()}
+        if self._has_chance:
+            self._before_last_move = self._state.clone()
+        if self._state.is_simultaneous_node():
+            self._state.apply_actions([actions.get(seat, _NO_ACTION) for seat in self.sides])
+        else:
+            [(self._last_mover, action)] = actions.items()
+            self._state.apply_action(action)
+        self._decisions_left -= len(actions)
+        self._prepare_step()
+
+    def resolve(self, outcome: str) -> None:
+        self._state.apply_action(self._outcomes[outcome])
+        self._prepare_step()
+
+    def observe(self, viewer: int, events_seen: int = 0) -> Observation:
+        if viewer == SPECTATOR and self._has_secrets:
+            return Observation({"text": _HIDDEN})
+        if viewer in (OMNISCIENT, SPECTATOR):
+            return Observation(whole_view(self._state))
+        state = self._before_last_move if self.chance else self._state
+        return Observation({"text": ""} if state is None else player_view(state, viewer - 1))
+
+    def outcome(self) -> Outcome:
+        returns = self._state.returns()
+        details: Json = {"returns": [json_number(value) for value in returns]}
+        if self._is_cut_short:
+            details["cut_short"] = True
+        return Outcome.from_scores([-math.inf if math.isnan(value) else value for value in returns], details)
+
+    def redraw_secrets(self, viewer: int, random: Random) -> None:
+        self._state = redraw(self._state, None if viewer == SPECTATOR else viewer - 1, random)
+        self._prepare_step()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Left to itself, `deepcopy` would write each pyspiel state as text and load its game again."""
+        for state in self._state, self._before_last_move:
+            if state is not None:
+                memo[id(state)] = state.clone()
+        for shared in self.chance, self._outcomes, self._moves:  # each step makes new ones
+            memo[id(shared)] = shared
+        twin = copy.copy(self)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
+
+    def _prepare_step(self) -> None:
+        """Work out the chance that is due, or else the moves of those who must choose."""
+        state = self._state
+        self.chance, self._moves = None, {}
+        if state.is_terminal():
+            return
+        if state.is_chance_node():
+            actions, weights = zip(*state.chance_outcomes(), strict=True)
+            self._outcomes = name_actions(state, state.current_player(), actions)
+            self.chance = Chance(self._chance_name(len(actions)), list(self._outcomes), weights)
+            return
+        players = range(len(self.sides)) if state.is_simultaneous_node() else [state.current_player()]
+        for player in players:
+            if actions := state.legal_actions(player):
+                self._moves[player + 1] = name_actions(state, player, actions)
+        if not self._moves:
+            raise ValueError("the match is not over, and nobody has a move")
+        if len(self._moves) > self._decisions_left:
+            self._is_cut_short, self._moves = True, {}
+
+    def _chance_name(self, outcome_count: int) -> str:
+        """Chances of one name form a series, which is the same in every match of a deal.
+
+        The number of outcomes tells one kind of chance from another, such as the first card of a hand from
+        the second. Games with secrets mostly deal from one deck, whoever moved last. The others mostly roll
+        dice, so each seat gets a series of its own, which a longer turn of another seat does not shift.
+        """
+        if self._has_secrets:
+            return f"one of {outcome_count}"
+        return f"one of {outcome_count} after seat {self._last_mover}"
+
+
+def random_match(state: OpenSpielState, seed: int) -> Iterator[bool]:
+    """Plays the match at random. After each step, yields whether it was a choice between several moves."""
+    random = Random(seed)
+    while state.chance or state.seat:
+        if state.chance:
+            state.resolve(random.choices(state.chance.outcomes, state.chance.weights)[0])
+            yield False
+        else:
+            moves = state.moves()
+            state.play(random.choice(moves))
+            yield len(moves) > 1

@@ -1,0 +1,93 @@
+"""Tries a game's parameters in a process of its own.
+
+OpenSpiel checks few of them. A bad one can crash the process, fill the memory or never return.
+"""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+
+from referee.game.contract import OMNISCIENT, Json
+from referee.games.openspiel.library import load_game, parameters_of
+from referee.games.openspiel.state import OpenSpielState, random_match
+from referee.inputs.errors import InputError
+from referee.inputs.text import printable
+
+_TIMEOUT_S = 30
+_MEMORY_BYTES = 2 << 30
+_MATCHES = 3
+_MOST_STEPS = 2000
+_PLAYING_S = 1.0
+"""The trial stops playing after this long, so that a slow game is not taken for a stuck one."""
+_REASON_LENGTH = 300
+
+
+def try_parameters(name: str, given: Json, seats: int) -> Json:
+    """All the game's parameters, once it has been played with the given ones. Raises `InputError`."""
+    answer = _ask_process(json.dumps([name, given, seats], sort_keys=True))
+    if "problem" in answer:
+        reason = printable(" ".join(answer["problem"].split()))[:_REASON_LENGTH]
+        shown = ", ".join(f"{key} = {json.dumps(value)[:40]}" for key, value in given.items())
+        raise InputError(f"options: OpenSpiel cannot play {name} with {shown}: {reason}")
+    return dict(answer["parameters"])
+
+
+@cache
+def _ask_process(question: str) -> Json:
+    command = [sys.executable, "-P", "-m", __name__]  # -P keeps the user's folder off the import path
+    try:
+        done = subprocess.run(command, input=question.encode(), capture_output=True, timeout=_TIMEOUT_S)
+    except subprocess.TimeoutExpired:
+        return {"problem": f"it was stuck for {_TIMEOUT_S} s"}
+    if done.returncode or not done.stdout:
+        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return {"problem": f"it crashed. {last_words}"}
+    return dict(json.loads(done.stdout.splitlines()[-1]))
+
+
+def _play(name: str, given: Json, seats: int) -> Json:
+    parameters = parameters_of(load_game(name, given))
+    game = load_game(name, parameters)
+    if game.num_players() != seats:
+        raise ValueError(f"the number of players is then {game.num_players()}, and not {seats}")
+    stop_at = time.monotonic() + _PLAYING_S
+    for seed in range(_MATCHES):
+        state = OpenSpielState(game)
+        if not (state.chance or state.seat):
+            raise ValueError("the match is over before it begins")
+        for _ in islice(random_match(state, seed), _MOST_STEPS):
+            for viewer in (OMNISCIENT, *range(1, seats + 1)):
+                state.observe(viewer)
+            if time.monotonic() > stop_at:
+                return parameters
+        if not (state.chance or state.seat):
+            state.outcome()
+    return parameters
+
+
+def _limit_resources() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError, OSError):  # macOS has no such limit, and it may be lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+
+
+def _main() -> None:
+    _limit_resources()
+    try:
+        answer: Json = {"parameters": _play(*json.load(sys.stdin))}
+    except MemoryError:
+        answer = {"problem": f"it needs more than {_MEMORY_BYTES >> 30} GB of memory"}
+    except Exception as error:
+        answer = {"problem": str(error) or type(error).__name__}
+    print("\n" + json.dumps(answer))  # on a line of its own, whatever the game has printed
+
+
+if __name__ == "__main__":
+    _main()

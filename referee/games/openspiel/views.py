@@ -1,0 +1,59 @@
+"""What a viewer is shown of an OpenSpiel state: a text and, for a seat, a tensor."""
+
+import math
+import re
+
+from referee.game.contract import Json
+from referee.game.text import TextRenderer
+from referee.games.openspiel.library import SpielGame, SpielState
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_LARGEST_EXACT_INT = 2**53
+
+
+class OpenSpielText(TextRenderer):
+    """Shows people the text of a view, and leaves out the tensor."""
+
+    def board(self, view: Json) -> str:
+        return str(view["text"]).strip("\n")
+
+
+def whole_view(state: SpielState) -> Json:
+    """The whole state, with its secrets."""
+    return {"text": _COLOUR_CODE.sub("", str(state))}
+
+
+def player_view(state: SpielState, player: int) -> Json:
+    """One player's observation. OpenSpiel counts players from 0."""
+    game = state.get_game()
+    view: Json = {"text": player_text(state, player)}
+    if game.get_type().provides_observation_tensor:
+        tensor = state.observation_tensor(player)
+    elif game.get_type().provides_information_state_tensor:
+        tensor = state.information_state_tensor(player)
+    else:
+        return view
+    return view | {"tensor": [json_number(value) for value in tensor], "shape": tensor_shape(game)}
+
+
+def player_text(state: SpielState, player: int) -> str:
+    """A game with no observation has an information state, which is all that the player has seen so far."""
+    if state.get_game().get_type().provides_observation_string:
+        return _COLOUR_CODE.sub("", state.observation_string(player))
+    return _COLOUR_CODE.sub("", state.information_state_string(player))
+
+
+def tensor_shape(game: SpielGame) -> list[int]:
+    """Empty for a game that has no tensor."""
+    if game.get_type().provides_observation_tensor:
+        return list(game.observation_tensor_shape())
+    if game.get_type().provides_information_state_tensor:
+        return list(game.information_state_tensor_shape())
+    return []
+
+
+def json_number(value: float) -> int | float | None:
+    """A whole number is written without its `.0`. JSON has no infinity or NaN, so those become null."""
+    if value.is_integer() and abs(value) < _LARGEST_EXACT_INT:
+        return int(value)
+    return value if math.isfinite(value) else None
