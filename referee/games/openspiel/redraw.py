@@ -30,8 +30,7 @@ def redraw(state: SpielState, player: int | None, random: Random) -> SpielState:
             if (history[later].player, actions[later]) == (history[index].player, changed[index]):
                 changed[later] = actions[index]  # a card can be dealt only once, so the two change places
                 break
-        other = _replay(game, changed, player) if changed != actions else None
-        if other and other.seen == real.seen:
+        if changed != actions and (other := _replay(game, changed, player, like=real)):
             return other.state
     return state
 
@@ -74,10 +73,15 @@ class _Replay:
         return True
 
 
-def _replay(game: SpielGame, actions: Sequence[int], player: int | None) -> _Replay | None:
-    """None if the history is not legal."""
+def _replay(
+    game: SpielGame, actions: Sequence[int], player: int | None, like: _Replay | None = None
+) -> _Replay | None:
+    """None if the history is not legal, or if the player can tell it from the one that it should be like."""
     replay = _Replay(game, player)
     while len(replay.legal_actions) < len(actions):
+        known = len(replay.seen)
         if not replay.step(actions):
+            return None
+        if like and replay.seen[known:] != like.seen[known : len(replay.seen)]:
             return None
     return replay

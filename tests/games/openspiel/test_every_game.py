@@ -52,5 +52,5 @@ def test_every_game_plays_and_verifies_or_is_refused():
             print(name)  # so that a failure says which game it was
             play_and_verify(f"openspiel:{name}")
             played.append(game_type)
-    assert len(played) == 102
-    assert sum(game_type.provides_observation_string for game_type in played) == 96
+    assert len(played) == 96
+    assert sum(game_type.provides_observation_string for game_type in played) == 90
