@@ -1,4 +1,4 @@
-"""Runs a built-in bot: `python -m referee.bots NAME`, or `python -m referee.bots module:Class`.
+"""The program that runs a built-in bot: `python -m referee.bots NAME`, or `... module:Class`.
 
 The referee uses the second form when it knows the game, since that loads no other game's code.
 """
@@ -9,7 +9,7 @@ import sys
 from referee.bots.any_game import RANDOM_NAME, RANDOM_TARGET, AnyGameBot
 
 if __name__ == "__main__":
-    name, *words = sys.argv[1:]
+    name, *arguments = sys.argv[1:]
     target = RANDOM_TARGET if name == RANDOM_NAME else name
-    bot = pkgutil.resolve_name(target)(*words) if ":" in target else AnyGameBot(name, *words)
+    bot = pkgutil.resolve_name(target)(*arguments) if ":" in target else AnyGameBot(name, *arguments)
     bot.run()

@@ -9,14 +9,14 @@ RANDOM_NAME, RANDOM_TARGET = "random", "referee.bots.random:Random"
 
 
 class AnyGameBot(Bot):
-    """Hands each match to the bot of this name that comes with the match's game."""
+    """A bot that hands each match to the built-in bot of this name that comes with the match's game."""
 
-    def __init__(self, name: str, *words: str) -> None:
-        """`words` are the bot's command-line arguments."""
+    def __init__(self, name: str, *arguments: str) -> None:
+        """`arguments` come from the bot's command line."""
         from referee.game.registry import installed_games
 
         self._players: dict[str, Bot] = {
-            game.name: pkgutil.resolve_name(game.bots[name].target)(*words)
+            game.name: pkgutil.resolve_name(game.bots[name].target)(*arguments)
             for game in installed_games().games.values()
             if name in game.bots
         }

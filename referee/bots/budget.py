@@ -1,14 +1,16 @@
-"""What one decision may cost: time, or a count of work that is the same on every machine."""
+"""The limit on a search's thinking: either time, or an amount of work that is the same on every machine."""
 
 from referee.sdk import Deadline
 
-_WORK_AN_EFFORT = 10
+_WORK_PER_EFFORT = 10
 """A unit of work is about one evaluation of an Épervier position. Other tasks count in proportion."""
 
 
 class Budget:
+    """The time or the work that a search may spend on one decision."""
+
     def __init__(self, limit: Deadline | int) -> None:
-        """A number is an effort."""
+        """`limit` is a deadline, or the number that was given as `--effort`."""
         self._limit = limit
         self._work = 0
         self._whole_ms = limit.left_ms if isinstance(limit, Deadline) else 0.0
@@ -17,10 +19,10 @@ class Budget:
         self._work += work
 
     def used(self, share: float = 1.0) -> bool:
-        """Whether that share of it is gone."""
+        """Whether that share of the budget has been spent."""
         if isinstance(self._limit, Deadline):
             return self._limit.left_ms <= self._whole_ms * (1 - share)
-        return self._work >= self._limit * _WORK_AN_EFFORT * share
+        return self._work >= self._limit * _WORK_PER_EFFORT * share
 
     def allows(self, ms: float) -> bool:
         """Whether there is time for a step that cannot be cut short."""
@@ -28,5 +30,8 @@ class Budget:
 
     @property
     def late(self) -> bool:
-        """Whether to drop even the first look at each move, which a fixed effort always allows."""
+        """Whether the deadline has passed, so that even the first quick estimate of each move must stop.
+
+        It is never true with a fixed effort.
+        """
         return isinstance(self._limit, Deadline) and self._limit.passed

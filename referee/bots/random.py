@@ -4,5 +4,7 @@ from referee.sdk import Bot, Turn
 
 
 class Random(Bot):
+    """The built-in `random`, which plays any game."""
+
     def choose(self, turn: Turn) -> str:
         return self.random.choice(turn.moves)

@@ -13,8 +13,8 @@ from referee.sdk import Bot, Deadline, MatchStart, Turn
 class Search(AnyGameBot):
     """`search` for every game that has one."""
 
-    def __init__(self, *words: str) -> None:
-        super().__init__("search", *words)
+    def __init__(self, *arguments: str) -> None:
+        super().__init__("search", *arguments)
 
 
 class Searcher(Protocol):
@@ -29,12 +29,12 @@ class Searcher(Protocol):
 class SearchBot(Bot):
     """The base of each game's `search`. It reads `--effort`, and gives each decision its budget."""
 
-    def __init__(self, *words: str) -> None:
+    def __init__(self, *arguments: str) -> None:
         parser = argparse.ArgumentParser(prog="search")
         parser.add_argument(
             "--effort", type=int, metavar="N", help="a fixed amount of work, whatever the clock"
         )
-        self._effort: int | None = parser.parse_args(words).effort
+        self._effort: int | None = parser.parse_args(arguments).effort
         if self._effort is not None and self._effort < 1:
             parser.error(f"--effort must be at least 1, not {self._effort}")
 

@@ -17,7 +17,7 @@ class TimeControl:
     increment_ms: int = 0
     start_ms: int = 10_000
     margin_ms: int = 20
-    """Lateness that is forgiven, since no bot controls how long its answer travels."""
+    """How late an answer may be without a fault, since a bot cannot control how long it takes to arrive."""
 
     def longest_match_ms(self, seats: int, decisions: int) -> float:
         by_move = decisions * (self.move_ms + self.margin_ms) if self.move_ms else math.inf
@@ -49,7 +49,10 @@ class SeatClock:
 
     @property
     def limit_ms(self) -> float:
-        """What the next answer may take, the margin aside. An overdrawn bank makes it negative."""
+        """How long the next answer may take, not counting the margin.
+
+        It is negative if the bank is overdrawn.
+        """
         clock = self.time_control
         if not clock.bank_ms:
             return clock.move_ms
@@ -64,9 +67,8 @@ class SeatClock:
         self.last_charge_ms = ms
         self.charges.append(ms)
         if self.time_control.bank_ms:
-            # An overdraft is kept, or the margin would be free thinking time on every move.
-            # It is wiped only once it has cost a fault.
+            # The bank may go negative, or else the margin would be free thinking time on every move.
             left = self.bank_ms - ms
-            self.bank_ms = (
-                left if left >= -self.time_control.margin_ms else 0
-            ) + self.time_control.increment_ms
+            if left < -self.time_control.margin_ms:
+                left = 0  # this overrun has cost a fault, so it is not carried over too
+            self.bank_ms = left + self.time_control.increment_ms

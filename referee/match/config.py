@@ -58,7 +58,7 @@ class MatchConfig:
         )
 
     def __reduce__(self) -> tuple[Callable[[Json], "MatchConfig"], tuple[Json]]:
-        """It travels to a worker as JSON, so that a game's rules need not be picklable."""
+        """Pickle the config as JSON, so that a worker can be sent rules that cannot be pickled."""
         return _rebuilt_in_worker, (self.to_json(),)
 
     @cached_property

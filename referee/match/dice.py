@@ -22,12 +22,13 @@ def deal_seed(seed: str, deal: int) -> bytes:
 
 
 def draw(seed: bytes, name: str, below: int) -> int:
+    """A number from 0 to `below` - 1, which depends only on the seed and the name."""
     # With 128 bits, the bias of the remainder is far too small to ever show.
     return int.from_bytes(blake2b(name.encode(), key=seed, digest_size=16).digest()) % below
 
 
 def draw_outcome(seed: bytes, chance: Chance, repeat: int = 0) -> str:
-    """`repeat` counts the earlier chances of the same name in this match."""
+    """The outcome of a chance. `repeat` counts the earlier chances of the same name in this match."""
     name = f"repeat {repeat} of {chance.name}" if repeat else "roll " + chance.name
     if chance.weights is None:
         return chance.outcomes[draw(seed, name, len(chance.outcomes))]

@@ -30,7 +30,7 @@ class Key(NamedTuple):
 
 
 class Encoding(Generic[T]):
-    """Converts one class to a JSON object and back."""
+    """A two-way mapping between one class and the JSON object that it is stored as."""
 
     def __init__(self, construct: Callable[..., T], *keys: Key) -> None:
         self._construct = construct

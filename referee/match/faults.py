@@ -118,7 +118,7 @@ class Violation:
     """One English sentence that says what happened."""
     overrun_ms: float | None = None
     stderr: str = ""
-    """The last that the bot wrote to its log."""
+    """The end of the bot's log."""
     code: str = ""
     """A `FaultCode`. Release 0.1.0 stored none, and a later release may store one that is unknown here."""
     fields: Json = field(default_factory=dict)
@@ -143,7 +143,7 @@ class Fault(Violation):
     step: int
     """How many steps of the history came before it."""
     asked: bool
-    """True if it came in place of an answer, and False if it came while the bot was starting."""
+    """True if it happened when the bot was asked for a move, and False if the bot was starting."""
     ms: float
 
 

@@ -29,10 +29,13 @@ class Match:
         self._decisions = 0
         self._chances_drawn: dict[str, int] = {}
         self._move_indexes: list[int] = []
-        self._stand_ins = dict.fromkeys(self.seats, 0)
+        self._random_moves_played = dict.fromkeys(self.seats, 0)
 
     def advance(self) -> int:
-        """Play all that needs no bot. Returns the seat that must now decide, or 0 if the match is over."""
+        """Play every step that needs no bot.
+
+        Returns the seat that must now decide, or 0 if the match is over.
+        """
         state = self._state
         while True:
             while chance := state.chance:
@@ -43,7 +46,7 @@ class Match:
             if len(self.moves) == 1:
                 self._play(Step(seat, PlayedBy.RULES, self.moves[0]))
             elif seat in state.forfeits:
-                self._stand_in(seat)
+                self._play_random_move(seat)
             else:
                 return seat
 
@@ -79,21 +82,25 @@ class Match:
         self.clocks[seat].charge(ms)
         fault = self._fault(seat, violation, True, ms)
         if not fault.forfeit:
-            self._stand_in(seat)
+            self._play_random_move(seat)
         return fault
 
     def fault_start(self, seat: int, violation: Violation) -> Fault:
         return self._fault(seat, violation, False, 0.0)
 
     def record(self, containment: Json | None = None, all_may_forfeit_to_a_draw: bool = False) -> Record:
-        """Release 0.1.0 called it a draw when all forfeited together. The flag replays its matches."""
+        """The record of the finished match.
+
+        When all seats forfeit together, they all lose. Release 0.1.0 called that a draw, and
+        `all_may_forfeit_to_a_draw` is for replaying its matches.
+        """
         scheduled, outcome = self.scheduled, self._state.outcome()
         moves_played = "\n".join(
             [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
         )
-        moves_played += (
-            scheduled.seed.hex() if self.faults else ""
-        )  # each fault is evidence, however alike they are
+        if self.faults:
+            # Ratings count identical matches once. The seed makes a fault in each deal count separately.
+            moves_played += scheduled.seed.hex()
         ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
         first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
         if len(self._state.forfeits) == len(ranks) and len(first_sides) > 1 and not all_may_forfeit_to_a_draw:
@@ -142,10 +149,10 @@ class Match:
         self.history.append(Step(self._state.seat, PlayedBy.CHANCE, outcome))
         self._state.resolve(outcome)
 
-    def _stand_in(self, seat: int) -> None:
-        self._stand_ins[seat] += 1
+    def _play_random_move(self, seat: int) -> None:
+        self._random_moves_played[seat] += 1
         pick = dice.draw(
-            self.scheduled.seed, f"stand-in {seat} move {self._stand_ins[seat]}", len(self.moves)
+            self.scheduled.seed, f"stand-in {seat} move {self._random_moves_played[seat]}", len(self.moves)
         )
         self._play(Step(seat, PlayedBy.REFEREE, self.moves[pick]))
 

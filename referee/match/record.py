@@ -20,7 +20,7 @@ class PlayedBy(StrEnum):
     RULES = "rules"
     """The only legal move, played without asking."""
     REFEREE = "referee"
-    """Drawn for a seat that faulted or has forfeited."""
+    """A random move, played for a seat that faulted or has forfeited."""
 
 
 class Step(NamedTuple):
@@ -43,7 +43,7 @@ class ThinkingTime(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """How a match ended. Each tuple but `faults` and `forfeits` has one item for each seat."""
+    """The outcome of a match. Each tuple but `faults` and `forfeits` has one item for each seat."""
 
     id: str
     deal: int
@@ -90,7 +90,7 @@ class Result:
         }
 
     def _fault_to_json(self, fault: Fault) -> Json:
-        """Without its timing, so that the same match gives the same line."""
+        """The fault without its `ms`, so that playing the same match again gives the same JSON."""
         data = {"seat": fault.seat, "bot": self.bots[fault.seat - 1]} | FAULT_ENCODING.encode(fault)
         del data["ms"]
         return data
@@ -100,7 +100,10 @@ class LogEntry(NamedTuple):
     """What a bot wrote to its log during one step."""
 
     step: int
-    """The index of the step that its seat was deciding; past the last for what came after."""
+    """The index of the step that its seat was deciding.
+
+    For text written after the last step, it is past the end.
+    """
     seat: int
     text: str
 

@@ -58,12 +58,13 @@ class _Document(BaseModel):
 
 
 def write_record(record: Record) -> str:
-    """JSON with a key, or a step, on each line."""
+    """The record as JSON text, with one key or one step on each line."""
     scheduled, rules = record.scheduled, record.scheduled.config.rules
     head = record.result.to_json()
     head |= {
         "faults": [
-            told | {"ms": fault.ms} for told, fault in zip(head["faults"], record.result.faults, strict=True)
+            fault_json | {"ms": fault.ms}
+            for fault_json, fault in zip(head["faults"], record.result.faults, strict=True)
         ],
         "logs": [{"step": entry.step, "seat": entry.seat, "text": entry.text} for entry in record.logs],
         "terms": scheduled.config.to_json(),
@@ -155,7 +156,10 @@ def _read_step(number: int, step: _Chance | _Move, rules: Rules) -> Step:
 
 
 def _digest(record: Record) -> str:
-    """Catches what a replay cannot: one legal move swapped for another with the same consequences."""
+    """A hash of the record.
+
+    It catches what a replay cannot: a legal move swapped for one with the same effect.
+    """
     result = record.result
     faults = [(fault.seat, fault.reason, fault.step) for fault in result.faults]
     steps = [(step.seat, step.by, step.text, float(step.ms)) for step in record.history]

@@ -1,4 +1,4 @@
-"""Plays a match through the rules again: to check a record, to show it, or to restore it from the store."""
+"""The replay of a match through the rules: to check a record, to show it, or to restore it from the store."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ from referee.match.scheduled import ScheduledMatch
 
 
 class MismatchError(Exception):
-    """The record is not what its seed and its answers give."""
+    """The error raised when a record differs from what its seed and its answers give."""
 
 
 def verify(record: Record) -> Record:
@@ -23,7 +23,10 @@ def verify(record: Record) -> Record:
 
 
 def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[int, float]]) -> Record:
-    """From each answer's place in its list of moves, and its time. Raises `MismatchError`."""
+    """Rebuild a stored match's record. Raises `MismatchError` if that does not give the stored result.
+
+    Each of the `answers` is the move's index in the list of legal moves, and the time that it took.
+    """
     match, left = Match(scheduled), iter(answers)
 
     def answer() -> None:
@@ -40,7 +43,10 @@ def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[i
 
 
 def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
-    """Drive a new match by the record. Yields each seat before it is asked, and each fault once ruled."""
+    """Play the record's answers and faults in a new match.
+
+    It yields each seat just before it decides, and each fault just after the match has applied it.
+    """
     rules, checked = match.config.rules, 0
 
     def check(more_due: bool) -> None:
@@ -54,7 +60,8 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
                     f"the seed and the rules give {_describe(due, rules)}"
                 )
         checked = len(match.history)
-        if len(record.history) < checked + more_due:
+        steps_needed = checked + 1 if more_due else checked
+        if len(record.history) < steps_needed:
             raise MismatchError(
                 f"the history stops after {len(record.history)} steps, before the match is over"
             )

@@ -21,7 +21,10 @@ from referee.sdk._in_process import new_match
 def env(
     game: str, *, seats: int | None = None, options: Mapping[str, object] | None = None
 ) -> "AECEnv[str, Observation, int | None]":
-    """`seats` defaults to the fewest that the options allow. The agents are `seat_1`, `seat_2` and so on."""
+    """A PettingZoo environment for the game, whose agents are `seat_1`, `seat_2` and so on.
+
+    `seats` defaults to the fewest that the options allow.
+    """
     return OrderEnforcingWrapper(_Environment(game, seats, options or {}))
 
 
@@ -44,9 +47,11 @@ class _Environment(AECEnv):  # type: ignore[misc]
             agent: encoding(MatchStart(**SeatMessages(self._match, seat).match_start()["match_start"]))
             for agent, seat in self._seats.items()
         }
-        self.observation_spaces = {agent: _space(coded) for agent, coded in self._encodings.items()}
+        self.observation_spaces = {
+            agent: _space(seat_encoding) for agent, seat_encoding in self._encodings.items()
+        }
         self.action_spaces = {
-            agent: spaces.Discrete(coded.actions) for agent, coded in self._encodings.items()
+            agent: spaces.Discrete(seat_encoding.actions) for agent, seat_encoding in self._encodings.items()
         }
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -56,7 +61,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """With no seed it takes the one after the last. The game's options are `env`'s, not these."""
+        """Start a new match. With no seed, it uses the previous seed plus one.
+
+        `options` is ignored: the game's options are those given to `env`.
+        """
         seed = self._next_seed if seed is None else int(seed)
         self._next_seed = seed + 1
         self._match = new_match(self._rules.name, self._rules.seats, self._rules.options, seed, TimeControl())
@@ -79,7 +87,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._advance()
 
     def render(self) -> None:
-        """There is nothing to draw on: enter the policy as a bot and use `referee replay`."""
+        """Do nothing. To watch a policy, enter it as a bot and use `referee replay`."""
 
     def close(self) -> None:
         """It holds nothing that needs closing."""
@@ -93,18 +101,23 @@ class _Environment(AECEnv):  # type: ignore[misc]
             return
         ranks, sides = self._match.record().result.ranks, self._rules.sides
         for agent, own, own_side in zip(self.agents, ranks, sides, strict=True):
-            rivals = [rank for rank, side in zip(ranks, sides, strict=True) if side != own_side]
-            self.rewards[agent] = sum((own < rank) - (own > rank) for rank in rivals) / len(rivals)
+            opponents = [rank for rank, side in zip(ranks, sides, strict=True) if side != own_side]
+            self.rewards[agent] = sum((own < rank) - (own > rank) for rank in opponents) / len(opponents)
             self.terminations[agent] = True
         self._accumulate_rewards()
 
     def _turn(self, agent: str) -> Turn:
-        """Another seat's moves would give its kinds away, so only the one that decides has any."""
+        """The agent's turn.
+
+        It has moves only if the agent is deciding, since they would reveal hidden kinds.
+        """
         seat, encoder = self._seats[agent], find_game(self._rules.name).encoder
         view: Any = {encoder.arm: encoder.view(self._match.observe(seat).view)}
         return Turn(view=view, moves=self._match.moves if seat == self._deciding else ())
 
 
-def _space(coded: Encoding) -> spaces.Space[Any]:
-    planes = spaces.Box(0, 1, coded.shape, np.float32)
-    return spaces.Dict({"observation": planes, "action_mask": spaces.Box(0, 1, (coded.actions,), np.int8)})
+def _space(seat_encoding: Encoding) -> spaces.Space[Any]:
+    planes = spaces.Box(0, 1, seat_encoding.shape, np.float32)
+    return spaces.Dict(
+        {"observation": planes, "action_mask": spaces.Box(0, 1, (seat_encoding.actions,), np.int8)}
+    )

@@ -1,4 +1,4 @@
-"""Enters a policy from the environments as a bot."""
+"""The adapter that lets a policy trained in the environments play as a bot."""
 
 import pkgutil
 from abc import abstractmethod
@@ -18,7 +18,10 @@ def encoding(match: MatchStart) -> Encoding:
 
 
 class PolicyBot(Bot):
-    """Write `act`, then call `run`. It is given the very observations that `env` gives."""
+    """A bot that plays by a policy.
+
+    Write `act`, then call `run`. It gets the same observations as in `env`.
+    """
 
     _encoding: Encoding | None = None
 

@@ -1,1 +1,4 @@
-"""Messages as plain data with every default written out, which feeds protobuf and JSON alike."""
+"""The messages between the referee and a bot.
+
+They are built as plain data with every default written out, from which both protobuf and JSON are made.
+"""

@@ -1,4 +1,4 @@
-"""Messages as stdio carries them: JSON, one a line. What a bot sends may be any bytes at all."""
+"""The stdio format of messages: one JSON object on each line. What a bot sends may be any bytes at all."""
 
 from functools import partial
 from typing import Any
@@ -31,7 +31,9 @@ def read_line(line: bytes) -> Reply:
 
 
 def future_lines(message: Json) -> list[bytes]:
-    """The message as a later referee might send it: with unknown fields, and after one of an unknown kind."""
+    """The message as a later release might send it: with unknown fields, and after a message of an unknown
+    kind.
+    """
 
     def extended(value: Any) -> Any:
         if isinstance(value, dict):
@@ -44,6 +46,6 @@ def future_lines(message: Json) -> list[bytes]:
 
 
 def _is_whole(number: object) -> bool:
-    """proto3 JSON lets a number be 7.0 or "7"."""
+    """Whether it is a whole number in proto3's JSON, which also allows 7.0 and "7"."""
     digits = str(number).removesuffix(".0")
     return digits.isascii() and digits.isdigit() and len(digits) <= 10

@@ -9,7 +9,7 @@ from referee.match.record import Result
 
 
 class SeatMessages:
-    """What one process is told of one match. It remembers which events it has passed on."""
+    """The builder of one seat's messages in one match. It remembers which events the seat has been sent."""
 
     def __init__(self, match: Match, seat: int) -> None:
         self._match = match

@@ -1,4 +1,4 @@
-"""Messages as gRPC carries them. What a bot sends may be any bytes at all."""
+"""The gRPC format of messages, which is protobuf. What a bot sends may be any bytes at all."""
 
 from google.protobuf.message import DecodeError
 
@@ -26,7 +26,9 @@ def read_protobuf(data: bytes) -> Reply:
 
 
 def future_protobuf(message: Json) -> list[bytes]:
-    """The message as a later referee might send it: with unknown fields, and after one of an unknown kind."""
+    """The message as a later release might send it: with unknown fields, and after a message of an unknown
+    kind.
+    """
     unknown = b"\xe2\x76\x03new"  # field 1900, of three bytes
     response = PlayResponse(**message)
     getattr(response, next(iter(message))).MergeFromString(unknown)

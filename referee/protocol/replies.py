@@ -1,4 +1,4 @@
-"""What a bot may say, whichever transport carries it."""
+"""The messages that a bot may send, whichever transport carries them."""
 
 from typing import Literal, NamedTuple
 
@@ -9,10 +9,14 @@ Transport = Literal["grpc", "stdio"]
 
 
 class Hello(NamedTuple):
+    """A bot's first message, which says that it is ready. Over gRPC, the token tells which bot it is."""
+
     token: str
 
 
 class Answer(NamedTuple):
+    """A bot's move, with the id of the turn that it answers."""
+
     id: int
     move: str
 

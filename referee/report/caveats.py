@@ -4,7 +4,7 @@ from referee.inputs.text import count
 
 
 def describe_caveats(unsandboxed: int, stalled: int) -> list[str]:
-    """Given how many matches ran without a sandbox, and in how many the referee stalled."""
+    """The warnings for that many matches without a sandbox, and that many in which the referee stalled."""
     caveats = []
     if unsandboxed:
         caveats.append(

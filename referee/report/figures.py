@@ -1,4 +1,4 @@
-"""Numbers as every output shows them."""
+"""The formatting of numbers that all outputs share."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from referee.tournament.results import margin_of
 
 
 def share(counts: Sequence[int]) -> float:
-    """The score that comes of ranking above, with and below that often."""
+    """The score from 0 to 1, given how often a bot ranked above, level with and below its opponents."""
     return (counts[0] + counts[1] / 2) / (sum(counts) or 1)
 
 

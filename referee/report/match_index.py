@@ -1,4 +1,4 @@
-"""What the pages need of the matches, gathered in one pass and bounded however many there are."""
+"""The index of matches that the reports use. It is built in one pass, and its size is bounded."""
 
 import bisect
 from collections import Counter, defaultdict
@@ -15,40 +15,44 @@ TIME_STEPS_MS = (1, 3, 10, 30, 100, 300, 1000, 3000)
 
 
 class MatchFault(NamedTuple):
+    """A fault, with the id of the match that it happened in."""
+
     match: str
     fault: Fault
 
 
 class MatchIndex:
+    """A summary of a tournament's matches: which to list and replay, and each bot's faults and times."""
+
     def __init__(self, scheduled: int, replays: int) -> None:
         self.listed: list[bytes] = []
-        """Rows of the match list, as JSON. Of more than `MOST_LISTED` matches, an even sample."""
+        """The rows of the match list, as JSON. Above `MOST_LISTED` matches, they are an even sample."""
         self.faults: defaultdict[str, list[MatchFault]] = defaultdict(list)
         self.longest: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        """For each bot, how many matches had their longest answer below each of `TIME_STEPS_MS`."""
+        """For each bot, a histogram of its longest answer in each match, with `TIME_STEPS_MS` as bounds."""
         self._scheduled = max(scheduled, 1)
         self._replays = replays
         self._seen = self._sampled = 0
-        self._firsts: dict[object, str] = {}
+        self._first_matches: dict[object, str] = {}
         self._sample: list[str] = []
 
     def add(self, result: Result) -> None:
         self._seen += 1
-        noted = False
+        must_list = False
         for fault in result.faults:
             bot = result.bots[fault.seat - 1]
             if len(self.faults[bot]) < MOST_FAULTS:
                 self.faults[bot].append(MatchFault(result.id, fault))
-                self._firsts.setdefault((bot, fault.reason), result.id)
-                noted = True
+                self._first_matches.setdefault((bot, fault.reason), result.id)
+                must_list = True
         for bot, thinking in zip(result.bots, result.thinking, strict=True):
             self.longest[bot][bisect.bisect(TIME_STEPS_MS, thinking.longest_ms)] += 1
-            noted |= self._firsts.setdefault(bot, result.id) == result.id
+            must_list |= self._first_matches.setdefault(bot, result.id) == result.id
         if self._sampled * self._scheduled < self._seen * MOST_LISTED:
             self._sampled += 1
             if len(self._sample) * self._scheduled < self._seen * self._replays:
                 self._sample.append(result.id)
-        elif not noted:
+        elif not must_list:
             return
         faults = [(fault.seat, fault.reason) for fault in result.faults]
         row = orjson.dumps(
@@ -57,6 +61,9 @@ class MatchIndex:
         self.listed.append(bytes(memoryview(row)))  # a copy, without the spare room of the writer's buffer
 
     def replays(self) -> list[str]:
-        """By priority: each bot's first match and first fault of each kind, then an even sample."""
+        """The ids of the matches that get a replay, the most important first.
+
+        Those are each bot's first match and its first fault of each kind. An even sample follows.
+        """
         spread = sorted(self._sample)  # ids are random, so any first part of this is spread evenly too
-        return list(dict.fromkeys([*self._firsts.values(), *spread]))[: self._replays]
+        return list(dict.fromkeys([*self._first_matches.values(), *spread]))[: self._replays]

@@ -9,13 +9,19 @@ from referee.v1.referee_pb2 import Answer, MatchEnd, MatchStart, PlayRequest, Pl
 
 
 class Bot(ABC):
-    """Write `choose`, then call `run`. One object plays many matches, one after another."""
+    """The base class of a Python bot.
+
+    Write `choose`, then call `run`. One object plays many matches in turn.
+    """
 
     match: MatchStart
     """The current match: its game, this bot's seat, the options and the clock."""
 
     random: random.Random
-    """Seeded anew for each match. A bot that draws from nothing else plays the same match the same way."""
+    """A generator that is seeded anew for each match.
+
+    A bot that uses no other plays a match the same way again.
+    """
 
     @abstractmethod
     def choose(self, turn: Turn) -> str:
@@ -33,6 +39,7 @@ class Bot(ABC):
 
 
 def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:
+    """Pass one of the referee's messages to the bot. Returns the bot's answer if the message is a turn."""
     match message.WhichOneof("message"):
         case "turn":
             move = bot.choose(message.turn)

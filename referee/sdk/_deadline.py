@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 from referee.v1.referee_pb2 import MatchStart, Turn
 
-# What is held back for the turn's way here, the answer's way back, and the step that ends past the deadline.
+# Some time is held back for the two messages to travel, and for the bot's last step to overrun the deadline.
 _SAFE_SHARE = 0.8
 _TRAVEL_MS = 2.0
 
 
 class Deadline:
-    """Make one as `choose` begins, and think in short steps until it has `passed`.
+    """The time by which a bot should stop thinking about a turn.
 
-    Under a bank it allows the increment and an even share of the bank among `decisions_left`.
-    `timer` returns seconds; a test can give it a fake.
+    Make one as `choose` begins, and think in short steps until it has `passed`. With a time bank, it allows
+    the increment plus the bank divided by `decisions_left`. `timer` returns the time in seconds, and a test
+    can pass a fake one.
     """
 
     def __init__(

@@ -19,6 +19,8 @@ from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 
 @dataclass(frozen=True)
 class MatchResult:
+    """The outcome of a match that `play_match` played."""
+
     ranks: tuple[int, ...]
     """Each seat's rank, seat 1 first. Ties rank 1, 1, 3."""
     details: Mapping[str, Any]
@@ -35,10 +37,10 @@ def play_match(
     options: Mapping[str, object] | None = None,
     move_ms: int = 1000,
 ) -> MatchResult:
-    """Play the match that `referee match GAME BOT... --in-order --seed SEED` plays, with a bot a seat.
+    """Play the match that `referee match GAME BOT... --in-order --seed SEED` plays, with one bot per seat.
 
-    Bots are told `move_ms` but are not timed. What a bot raises is not caught, and an illegal move is a
-    `ValueError`.
+    Bots are told `move_ms` but are not timed. An exception in a bot is not caught, and an illegal move
+    raises `ValueError`.
     """
     if len({id(bot) for bot in bots}) < len(bots):
         raise ValueError("each seat needs a bot object of its own, since a bot remembers its seat")
@@ -69,7 +71,7 @@ def play_match(
 def new_match(
     game: str, seats: int | None, options: Mapping[str, object], seed: int, clock: TimeControl
 ) -> Match:
-    """Deal 1 of the seed, as for any single match."""
+    """A new match on deal 1 of the seed, which is the deal that `referee match` plays."""
     try:
         rules = find_game(game).rules.configure(options, seats)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""Reading the data of a game that has no messages of its own in the protos."""
+"""A reader for the data of a game that has no messages of its own in the protos."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""Tools for one person at a desk: checking a bot, rerunning a match, playing by hand, starting a project."""
+"""Tools for a single user: checking a bot, rerunning a match, playing by hand and starting a project."""

@@ -31,6 +31,8 @@ _MATCH_LIMIT_S = 5
 
 
 class _CheckedSeat(ProcessSeat):
+    """The seat of the bot being checked. It can add unknown fields to messages, as a later release might."""
+
     adds_unknown_fields = False
 
     def tell(self, message: Json) -> None:
@@ -53,7 +55,7 @@ class Check:
     ) -> None:
         """The bot is tried in each of the `games`, under the `config` if there is one."""
         self.program: Program | None = None
-        """It is set once the bot has passed."""
+        """The bot's program, or None until the bot has passed."""
         self.built: Path | None = None
         self._builder = builder
         self._source = source
@@ -63,7 +65,7 @@ class Check:
         self._matches = 0
 
     async def steps(self) -> AsyncIterator[CheckStep]:
-        """The steps as they are taken. They end after the first that fails."""
+        """Run the check, yielding each step as it finishes. It stops after the first step that fails."""
         try:
             program = await self._builder.build(self._source)
         except InputError as error:

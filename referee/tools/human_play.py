@@ -1,4 +1,4 @@
-"""A person at a browser, as one more kind of seat."""
+"""`referee play`: a match in which a person takes one seat, from a browser."""
 
 import asyncio
 import math
@@ -40,7 +40,7 @@ _RESULT_WAIT_S = 30
 """How long the server waits, once the match is over, for the page to fetch the result."""
 
 
-class _Untimed(InProcessSeat):
+class _UntimedSeat(InProcessSeat):
     longest_turn_factor = math.inf
 
     def start_discount(self) -> TimeDiscount:
@@ -85,7 +85,10 @@ class HumanMatch:
 
 
 class HumanPlayer:
-    """Its page is under a secret path, so that no other page or user of the machine can take the seat."""
+    """A person's seat, and the web app through which they play it.
+
+    The page is under a secret path, so that no other page or user of the machine can take the seat.
+    """
 
     def __init__(self, game: Game, language: str) -> None:
         self.path = secrets.token_urlsafe(12)
@@ -103,7 +106,7 @@ class HumanPlayer:
         self.match = match
 
     def take_seat(self, stopwatch: Stopwatch, number: int) -> InProcessSeat:
-        self._seat, self._number = _Untimed(stopwatch, self._receive), number
+        self._seat, self._number = _UntimedSeat(stopwatch, self._receive), number
         return self._seat
 
     def app(self) -> Starlette:
@@ -157,7 +160,10 @@ class HumanPlayer:
         self._over |= "match_end" in message
 
     def _answer(self, turn: Json, move: str | None) -> None:
-        """With no move, a built-in bot chooses. That is how a person hands it the rest of a phase."""
+        """Answer the turn.
+
+        With no move, a built-in bot chooses, as when the person delegates a phase to it.
+        """
         self._turn = None
         self._seat.answer(turn["id"], move or self._helper.choose(Turn(**turn)))
 

@@ -23,7 +23,9 @@ class ChangedMove(NamedTuple):
 
 
 def choose_seat(result: Result, given: int | None, bot: str) -> int:
-    """By default the seat of the bot with that name, or else the first seat that faulted."""
+    """The seat to rerun: the one given, or else the seat of the bot with that name, or else the first to
+    fault.
+    """
     seats = dict(enumerate(result.bots, 1))
     faulted = [fault.seat for fault in result.faults]
     named = [seat for seat in (*faulted, *seats) if seats[seat] == bot]
@@ -36,7 +38,10 @@ def choose_seat(result: Result, given: int | None, bot: str) -> int:
 async def rerun_seat(
     single: SingleMatch, record: Record, number: int, player: Player, on_change: Callable[[ChangedMove], None]
 ) -> Violation | None:
-    """The match goes as it was recorded, whatever the bot answers now. A violation ends it."""
+    """Send the seat's recorded turns to the player. Returns its first violation, which ends the rerun.
+
+    The match follows the record, whatever the bot answers now.
+    """
     match = Match(record.scheduled)
     messages, untimed = SeatMessages(match, number), SeatClock(UNTIMED)
     async with single.seat({number: player}) as seated:

@@ -1,4 +1,4 @@
-"""From tables to the matches that they play, and to the blocks that workers take."""
+"""The schedule: the matches that each table plays, and the blocks in which workers take them."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Scheduler:
-    """Turns a table into its matches: each deal in each seating."""
+    """The generator of a table's matches, which are each of its deals in each seating."""
 
     config: MatchConfig
     seed: str
@@ -44,7 +44,7 @@ class Scheduler:
         return len(seating_cycle(self.table_size, self.all_seatings)[0])
 
     def matches(self, table: Table) -> Iterator[ScheduledMatch]:
-        """In schedule order: deal by deal, each in its seatings."""
+        """The table's matches in schedule order: deal by deal, and within a deal seating by seating."""
         cycle = self._cycle(table)
         for deal in table.deals:
             for bots in cycle[(deal - 1) % len(cycle)]:
@@ -53,7 +53,10 @@ class Scheduler:
     def blocks(
         self, table: Table, is_due: Callable[[bytes], bool], most_deals: int
     ) -> Iterator[tuple[ScheduledMatch, ...]]:
-        """A block is one seating and many deals. It gets fresh processes, so none meets a deal twice."""
+        """The table's matches that are still due, in blocks that each have one seating and many deals.
+
+        Each block gets fresh bot processes, so no process sees the same deal twice.
+        """
         cycle = self._cycle(table)
         stretch = most_deals * len(cycle)
         for first in range(0, len(table.deals), stretch):
@@ -65,7 +68,8 @@ class Scheduler:
                         yield due
 
     def _cycle(self, table: Table) -> list[list[tuple[BotId, ...]]]:
-        # By name, so that the order of the bots in the file changes no match. Two play both ways anyway.
+        # The bots are sorted by name, so that their order in the file changes no match.
+        # Two bots need no sorting, since they play each deal in both orders.
         bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
         return [
             [self.config.rules.seated([bots[index] for index in seating]) for seating in deal]

@@ -70,7 +70,7 @@ private:
         return {};
     }
 
-    // Draws by lot among the moves that are worth the most.
+    // Chooses at random among the moves that are worth the most.
     template <typename Worth>
     std::string_view best_of(Json moves, Worth worth_of) {
         std::vector<std::string_view> best;
@@ -90,7 +90,7 @@ private:
 
 int main() {
     std::ios::sync_with_stdio(false);
-    std::cout << R"({"hello": {}})" << std::endl;  // endl flushes, or the referee would wait in vain
+    std::cout << R"({"hello": {}})" << std::endl;  // endl flushes, or the referee would never get the line
 
     Bot bot;
     for (std::string line; std::getline(std::cin, line);) {

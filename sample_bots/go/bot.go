@@ -20,7 +20,7 @@ func newBot(start *pb.MatchStart) *bot {
 	return &bot{seat: start.Seat, random: rand.New(rand.NewPCG(uint64(start.Seed), 0))}
 }
 
-// choose draws by lot among the moves that are worth the most.
+// choose picks at random among the moves that are worth the most.
 func (b *bot) choose(turn *pb.Turn) string {
 	var best []string
 	most := math.MinInt

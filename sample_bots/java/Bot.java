@@ -16,14 +16,14 @@ public final class Bot {
     private final long seat;
     private final Random random;
 
-    /** A new one plays each match. */
+    /** A new Bot is made for each match. */
     Bot(Json start) {
         game = start.get("game").text();
         seat = start.get("seat").number();
         random = new Random(start.get("seed").number());
     }
 
-    /** Draws by lot among the moves that are worth the most. */
+    /** Chooses at random among the moves that are worth the most. */
     String choose(Json turn) {
         Json view = turn.get("view").get(game);
         List<String> best = new ArrayList<>();

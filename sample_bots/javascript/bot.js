@@ -31,7 +31,7 @@ function startMatch({ game, seat, seed }) {
   };
 }
 
-/** Like Math.random, which takes no seed. With one, the same match plays out the same way again. */
+/** A random generator with a seed, which Math.random lacks. It makes the same match play out the same way. */
 function seeded(state) {
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

@@ -8,7 +8,7 @@ from referee.sdk import Bot, Turn
 class Starter(Bot):
     def choose(self, turn: Turn) -> str:
         moves = list(turn.moves)
-        self.random.shuffle(moves)  # so that equal moves are drawn by lot
+        self.random.shuffle(moves)  # so that ties are broken at random
         worth = self.epervier if self.match.game == "epervier" else self.strategie
         return max(moves, key=lambda move: worth(move, turn))
 

@@ -1,4 +1,4 @@
-"""Épervier as planes and action numbers."""
+"""Épervier's encoding for PettingZoo: views as arrays of planes, and moves as action numbers."""
 
 import numpy as np
 
@@ -18,6 +18,8 @@ _END = _HAWK + 2**_PAWNS * _SQUARES
 
 
 class EpervierEncoding(Encoding):
+    """The observations and action numbers of one seat in an Épervier match."""
+
     actions = _END
 
     def __init__(self, match: MatchStart) -> None:
@@ -30,8 +32,8 @@ class EpervierEncoding(Encoding):
         for plane, square in enumerate((view.hawk, view.moved)):
             if square:
                 planes[*cell(square), plane] = 1
-        dearest = max(*options.finish_points, 1)
-        planes[-1, :, 2] = [points / dearest for points in options.finish_points]
+        most_finish_points = max(*options.finish_points, 1)
+        planes[-1, :, 2] = [points / most_finish_points for points in options.finish_points]
         for plane, die in enumerate(sorted(view.dice), 3):
             planes[..., plane] = die / 6
         planes[..., 5:8] = [view.phase == phase for phase in _PHASES]
@@ -43,7 +45,7 @@ class EpervierEncoding(Encoding):
         for pawn in view.attackers:
             planes[*cell(pawn.square), first_plane(pawn.seat)] = 1
         planes[..., first_plane(view.hawk_seat) + 1] = 1
-        most = dearest * _PAWNS
+        most = most_finish_points * _PAWNS
         for seat in range(1, seats + 1):
             planes[..., first_plane(seat) + 2] = sum(row.points[seat - 1] for row in view.grid) / most
         for row in view.grid:

@@ -14,7 +14,7 @@ _ROLLS = tuple(((a, b), (1 if a == b else 2) / 36) for a in _FACES for b in _FAC
 
 
 class _Resumed(state.EpervierState):
-    """The referee's own state, taken up in the middle of a match."""
+    """The referee's own state class, rebuilt from a turn in the middle of a match."""
 
     def __init__(self, match: MatchStart, turn: Turn) -> None:
         given, view = match.options.epervier, turn.view.epervier
@@ -42,14 +42,14 @@ class _Resumed(state.EpervierState):
         )
 
     def fork(self) -> "_Resumed":
-        twin = object.__new__(_Resumed)  # copy.copy would take longer than the move that follows
-        twin.__dict__ = self.__dict__.copy()
-        twin._events = []
-        return twin
+        clone = object.__new__(_Resumed)  # copy.copy would take longer than the move that follows
+        clone.__dict__ = self.__dict__.copy()
+        clone._events = []
+        return clone
 
 
 class EpervierState:
-    """The match as it stands at a turn. It never changes: `play` and `roll` return a new state."""
+    """An Épervier match as it stands at a turn. It never changes: `play` and `roll` return a new state."""
 
     __slots__ = ("_moves", "_state")
 
@@ -71,7 +71,7 @@ class EpervierState:
 
     @property
     def hawk_seat(self) -> int:
-        """It is also the number of the round."""
+        """The seat that plays the hawk, which is also the number of the round."""
         return self._state._position.hawk_seat
 
     @property
@@ -90,7 +90,9 @@ class EpervierState:
 
     @property
     def grid(self) -> tuple[tuple[int | None, ...], ...]:
-        """The points of the finished rounds: a row a round and a column a seat, with None for the hawk."""
+        """The points of the finished rounds: a row for each round, with each seat's points or None for the
+        hawk.
+        """
         return self._state._grid
 
     @property
@@ -109,7 +111,7 @@ class EpervierState:
         return finished + position.options.points(position.attackers[index]) if self.seat else finished
 
     def rolls(self) -> tuple[tuple[tuple[int, int], float], ...]:
-        """The 21 different rolls with their chances, if a roll comes next. Otherwise none."""
+        """The 21 different rolls with their chances. It is empty unless a roll comes next."""
         return _ROLLS if self._state.chance else ()
 
     def roll(self, dice: tuple[int, int]) -> "EpervierState":
@@ -123,7 +125,7 @@ class EpervierState:
         return after
 
     def moves(self) -> tuple[str, ...]:
-        """The legal moves, in the referee's order. None if a roll comes next or the match is over."""
+        """The legal moves, in the referee's order. It is empty if a roll comes next or the match is over."""
         if self._moves is None:
             self._moves = tuple(self._state.moves()) if self.seat and not self._state.chance else ()
         return self._moves
@@ -146,9 +148,9 @@ class EpervierState:
         return seat - 1
 
     def _fork(self) -> "EpervierState":
-        twin = object.__new__(EpervierState)
-        twin._state, twin._moves = self._state.fork(), None
-        return twin
+        clone = object.__new__(EpervierState)
+        clone._state, clone._moves = self._state.fork(), None
+        return clone
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,4 +1,7 @@
-"""Reads the text of a walk. It needs none of the rules, so a bot that imports it still starts quickly."""
+"""A parser for the text of a walk.
+
+It imports none of the rules, so a bot that uses it still starts quickly.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple

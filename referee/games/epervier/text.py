@@ -9,7 +9,7 @@ class EpervierText(TextRenderer):
     """Épervier's views and events as text."""
 
     def board(self, view: Json) -> str:
-        """H is the hawk, and a digit is a pawn of that seat."""
+        """The board as text, in which H is the hawk and a digit is a pawn of that seat."""
         marks = {view["hawk"]: "H"} | {pawn["square"]: str(pawn["seat"]) for pawn in view["attackers"]}
         lines = []
         for row in range(ROWS, 0, -1):

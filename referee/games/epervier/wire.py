@@ -20,7 +20,7 @@ from referee.games.epervier.rules.observations import (
 
 
 class EpervierEncoder(ViewEncoder):
-    """Puts Épervier's data into its own messages."""
+    """The encoder that turns Épervier's views and events into the messages of epervier.proto."""
 
     arm = "epervier"
 

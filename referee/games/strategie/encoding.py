@@ -1,4 +1,4 @@
-"""Stratégie as planes and action numbers."""
+"""Stratégie's encoding for PettingZoo: views as arrays of planes, and moves as action numbers."""
 
 import re
 from collections import Counter
@@ -8,13 +8,15 @@ import numpy as np
 from referee.pettingzoo.encoding import Encoding, Planes, cell
 from referee.sdk import MatchStart, Turn
 
-_WAYS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 """North, east, south and west, in rows and columns."""
 _MOST_ACTIONS = 4
 _GENERAL_PLANES = 11
 
 
 class StrategieEncoding(Encoding):
+    """The observations and action numbers of one seat in a Stratégie match."""
+
     def __init__(self, match: MatchStart) -> None:
         super().__init__(match)
         options = match.options.strategie
@@ -24,7 +26,7 @@ class StrategieEncoding(Encoding):
         rows, self._columns = len(lines), len(lines[0].split())
         kinds = len(self._kinds)
         self.shape = (rows, self._columns, _GENERAL_PLANES + 2 * kinds + match.seats * (2 + kinds))
-        self._per_square = 2 * len(_WAYS) + 2 * kinds
+        self._per_square = 2 * len(_DIRECTIONS) + 2 * kinds
         self.actions = rows * self._columns * self._per_square + 1
         self._board = np.zeros(self.shape, np.float32)
         for square in options.squares:
@@ -69,12 +71,12 @@ class StrategieEncoding(Encoding):
         first, sign, second = re.split("([-x?@])", move, maxsplit=1)
         row, column = cell(second if sign == "@" else first)
         if sign == "@":
-            offset = 2 * len(_WAYS) + self._kinds.index(first)
+            offset = 2 * len(_DIRECTIONS) + self._kinds.index(first)
         elif sign == "?":
-            offset = 2 * len(_WAYS) + len(self._kinds) + self._kinds.index(second)
+            offset = 2 * len(_DIRECTIONS) + len(self._kinds) + self._kinds.index(second)
         else:
-            # A shot hits the first piece in its way, so a direction names it as well as it names a step.
+            # A shot hits the first piece in its line, so a direction is enough to identify it, as for a step.
             to_row, to_column = cell(second)
-            way = ((to_row > row) - (to_row < row), (to_column > column) - (to_column < column))
-            offset = _WAYS.index(way) + len(_WAYS) * (sign == "x")
+            direction = ((to_row > row) - (to_row < row), (to_column > column) - (to_column < column))
+            offset = _DIRECTIONS.index(direction) + (len(_DIRECTIONS) if sign == "x" else 0)
         return (row * self._columns + column) * self._per_square + offset

@@ -25,7 +25,10 @@ class StrategieText(TextRenderer):
     """Stratégie's views and events as text."""
 
     def board(self, view: Json) -> str:
-        """A piece is its seat and the start of its kind, with ! once it is revealed."""
+        """The board as text.
+
+        A piece shows its seat, the first letters of its kind, and ! once it is revealed.
+        """
         marks = {
             piece["square"]: f"{piece['seat']}{_SHORT[piece['kind']]}{'!' if piece['revealed'] else ' '}"
             for piece in view["pieces"]
@@ -42,7 +45,7 @@ class StrategieText(TextRenderer):
         ((kind, data),) = event.items()
 
         def piece(key: str) -> str:
-            """English sentences spell a kind as moves do."""
+            """The name of a piece's kind. In English it is spelt as it is in moves."""
             return str(
                 data[key] if narrator.language == "en" else narrator.words["strategie"]["kinds"][data[key]][0]
             )
@@ -69,8 +72,8 @@ class StrategieText(TextRenderer):
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
         details = match.details
-        verdict = "Won" if details["winners"] else "Drawn" if 1 in match.ranks else "Lost by all"
-        caption = f"{verdict} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
+        outcome = "Won" if details["winners"] else "Drawn" if 1 in match.ranks else "Lost by all"
+        caption = f"{outcome} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
         rows = [
             (seat, *row)
             for seat, row in enumerate(zip(match.bots, match.ranks, details["lost"], strict=True), 1)

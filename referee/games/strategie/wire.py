@@ -27,7 +27,7 @@ _SQUARE_FIELDS = frozenset({"square", "origin", "target", "found"})
 
 
 class StrategieEncoder(ViewEncoder):
-    """Puts Stratégie's data into its own messages."""
+    """The encoder that turns Stratégie's options, views and events into the messages of strategie.proto."""
 
     arm = "strategie"
     keyed_lists: ClassVar[Mapping[str, str]] = {"pieces": "square"}

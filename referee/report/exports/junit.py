@@ -8,7 +8,7 @@ from referee.report.match_index import MatchFault
 from referee.tournament.results import Results
 
 
-def junit(results: Results, incidents: Mapping[str, Sequence[MatchFault]]) -> str:
+def junit(results: Results, faults: Mapping[str, Sequence[MatchFault]]) -> str:
     name = printable(results.name)
     counts = {
         "tests": len(results.standings) + len(results.not_entered),
@@ -28,7 +28,7 @@ def junit(results: Results, incidents: Mapping[str, Sequence[MatchFault]]) -> st
         timing = results.timings[row.bot]
         message = f"{count(row.faults, 'fault')}: {', '.join(row.fault_reasons)}" if row.faults else ""
         details = (
-            f"match {match}, {f.reason}: {f.detail}\n{f.stderr}" for match, f in incidents.get(row.bot, ())
+            f"match {match}, {f.reason}: {f.detail}\n{f.stderr}" for match, f in faults.get(row.bot, ())
         )
         add_case(row.bot, timing.decisions * timing.mean_ms / 1000, message, "\n".join(details))
     for excluded_bot in results.not_entered:

@@ -54,6 +54,6 @@ def _change(row: Row, earlier: dict[str, int]) -> str:
 
 
 def _text(text: str) -> str:
-    """Markdown's own marks become character references, which no dialect reads as marks."""
+    """The text, escaped for Markdown. It uses character references, which no dialect reads as markup."""
     marks = r"[\\`*_\[\]<>&|~#$@!]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )"
     return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", printable(text))

@@ -1,4 +1,4 @@
-"""Where things go on the site's charts."""
+"""The scale of the site's charts."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Scale:
+    """A chart's axis: its bounds, and the step between its ticks."""
+
     low: float
     high: float
     step: float
 
     @classmethod
     def around(cls, estimates: Iterable[tuple[float, Sequence[float] | None]]) -> "Scale":
-        """Bounds that hold zero and every value with its interval."""
+        """A scale that includes zero, and every value with its interval."""
         values = [-10, 10, *(end for value, interval in estimates for end in interval or [value])]
         rough = (max(values) - min(values)) / 6
         power = 10 ** math.floor(math.log10(rough))

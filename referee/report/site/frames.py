@@ -48,13 +48,13 @@ def _notes(record: Record, logs: bool) -> dict[int, list[Json]]:
     for entry in record.logs if logs else ():
         notes[min(entry.step + 1, last)].append({"seat": entry.seat, "log": printable_lines(entry.text)})
     for fault in record.result.faults:
-        told = {"reason": fault.reason, "detail": printable(fault.detail), "forfeit": fault.forfeit}
-        notes[min(fault.step + 1, last)].append({"seat": fault.seat, "fault": told})
+        fault_json = {"reason": fault.reason, "detail": printable(fault.detail), "forfeit": fault.forfeit}
+        notes[min(fault.step + 1, last)].append({"seat": fault.seat, "fault": fault_json})
     return notes
 
 
 class _ViewChanges:
-    """Follows a match as one viewer sees it."""
+    """A tracker of how one viewer's view changes from each step to the next."""
 
     def __init__(self, encoder: ViewEncoder, presenter: Presenter, bots: Sequence[str], viewer: int) -> None:
         self._encoder = encoder
@@ -79,7 +79,7 @@ class _ViewChanges:
 
 
 def _changed_items(before: list[Json], after: list[Json], field: str) -> dict[str, Json | None]:
-    """None stands for an item that has gone."""
+    """The items that are new or changed, by their `field`. An item that has gone maps to None."""
     old, new = ({item[field]: item for item in items} for items in (before, after))
     changed = {key: item for key, item in new.items() if old.get(key) != item}
     return changed | dict.fromkeys(sorted(old.keys() - new.keys()))

@@ -1,4 +1,4 @@
-"""Writes the site."""
+"""The writer of the site's pages and files."""
 
 from typing import Any
 
@@ -40,7 +40,11 @@ class Site:
         return self.state.schedule.format == LADDER
 
     def write(self) -> None:
-        """The pages come after what they load, and what no page needs any more goes last."""
+        """Write the site, in an order that keeps it usable meanwhile.
+
+        Each page is written after the files that it loads, and files that are no longer needed are deleted
+        last.
+        """
         for name, text in page_assets(self.results.game, self.state.language).items():
             self._write(f"assets/{name}", text)
         self._replays = self._write_replays()
@@ -50,7 +54,9 @@ class Site:
         for name in ("matches", "match", *(("live", "submit") if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
         scale = Scale.around((row.rating, row.interval) for row in self.results.standings)
-        self._page("index.html", "index.html", scale=scale, mapped=self.results.standings[:_MOST_IN_HEAT_MAP])
+        self._page(
+            "index.html", "index.html", scale=scale, heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP]
+        )
         for path in [
             path for part in ("bots", "badges", "replays") for path in self._folder.glob(f"{part}/*")
         ]:
@@ -95,7 +101,7 @@ class Site:
             row=row,
             history=history,
             scale=Scale.around((rating, interval) for _, rating, interval in history),
-            incidents=self.match_index.faults.get(row.bot, []),
+            faults_shown=self.match_index.faults.get(row.bot, []),
             steps=TIME_STEPS_MS,
             longest=[longest[index] for index in range(len(TIME_STEPS_MS) + 1)],
         )

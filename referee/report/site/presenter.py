@@ -1,4 +1,4 @@
-"""Prepares a game's views and events for a page. The viewer, Live and `referee play` all go through it."""
+"""The step between a game's data and a page. The viewer, the Live page and `referee play` all use it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -11,7 +11,7 @@ from referee.inputs.text import printable, printable_lines
 
 
 class Presenter:
-    """Turns views and events, in the form in which bots receive them, into what a page's script draws."""
+    """A converter from views and events, as bots receive them, to what a page's script draws."""
 
     def __init__(self, game: Game, language: str) -> None:
         self._game = game
@@ -33,7 +33,7 @@ class Presenter:
         return {"text": printable_lines(self._game.board_text(view))}
 
     def story(self, events: Iterable[Json], bots: Sequence[str]) -> list[str]:
-        """A sentence for each event that is worth one."""
+        """A sentence for each event, leaving out those that the game calls minor."""
         text, narrator = self._game.text, Narrator(self._language, self._words, _player_names(tuple(bots)))
         return [
             printable_lines(text.narrate(event, narrator)) for event in events if not text.is_minor(event)
@@ -50,7 +50,7 @@ def presenter_of(game: str, language: str) -> Presenter:
 
 @lru_cache(maxsize=64)
 def _player_names(bots: tuple[str, ...]) -> list[str]:
-    """A bot that holds several seats is told apart by their numbers."""
+    """The name to show for each seat. A bot that holds several seats gets the seat's number added."""
     return [
         printable(bot) + (f" N°{seat}" if bots.count(bot) > 1 else "") for seat, bot in enumerate(bots, 1)
     ]

@@ -1,4 +1,4 @@
-"""Renders the templates, and gathers the scripts, styles and words that a game's pages need."""
+"""The rendering of the templates, and the scripts, styles and translations that a game's pages need."""
 
 import json
 import re
@@ -27,7 +27,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 @cache
 def translations(game: str, language: str) -> Json:
-    """The site's words, with the game's own added to each table."""
+    """The site's texts in that language, with the game's own merged into each table."""
     words = tomllib.loads((_FOLDER / "translations" / f"{language}.toml").read_text(encoding="utf-8"))
     for key, own in find_game(game).translations(language).items():
         words[key] = words.get(key, {}) | own if isinstance(own, dict) else own

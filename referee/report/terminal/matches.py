@@ -1,4 +1,4 @@
-"""Matches and standings for the terminal."""
+"""Single matches for the terminal: their score sheets, rankings and faults."""
 
 from collections.abc import Iterable
 from itertools import islice, zip_longest
@@ -19,7 +19,7 @@ _STDERR_LINES = 6
 
 
 def plain_console(*, stderr: bool = False) -> Console:
-    """With markup off, a bot named `[/red]` or `:smile:` is only text."""
+    """A console with markup off, so that a bot named `[/red]` or `:smile:` is printed as it is."""
     console = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
     if not console.is_terminal:
         console.width = max(console.width, 120)
@@ -45,10 +45,8 @@ def show_match(console: Console, rules: Rules, result: Result) -> None:
 
 
 def show_fault(console: Console, result: Result, fault: Fault, where: str = "") -> None:
-    verdict = "forfeits" if fault.forfeit else "faults"
-    text = (
-        f"{where}{result.bots[fault.seat - 1]} (seat {fault.seat}) {verdict}, {fault.reason}: {fault.detail}"
-    )
+    verb = "forfeits" if fault.forfeit else "faults"
+    text = f"{where}{result.bots[fault.seat - 1]} (seat {fault.seat}) {verb}, {fault.reason}: {fault.detail}"
     console.print(printable(text), style="red", soft_wrap=True)
     for line in printable_lines(fault.stderr).splitlines()[-_STDERR_LINES:]:
         console.print(f"  | {line}", style="dim", soft_wrap=True)
@@ -61,7 +59,7 @@ def show_sheets(console: Console, results: Iterable[Result]) -> None:
 
 
 def show_first_faults(console: Console, results: Iterable[Result]) -> None:
-    """One example for each bot and reason."""
+    """Print one example for each bot and reason."""
     shown: set[tuple[str, str]] = set()
     for result in results:
         for fault in result.faults:

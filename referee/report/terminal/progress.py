@@ -10,7 +10,7 @@ _PLAIN_LINES = 5
 
 
 class ProgressDisplay:
-    """Shows a run's notices and its progress on standard error. Use it in a `with` statement."""
+    """The display of a run's notices and progress, on standard error. Use it in a `with` statement."""
 
     def __init__(self) -> None:
         self._console = plain_console(stderr=True)

@@ -23,7 +23,7 @@ impl Bot {
     }
 
     fn choose<'a>(&mut self, turn: &'a Turn) -> &'a str {
-        // The second key draws by lot among equal moves.
+        // The second key breaks ties at random.
         turn.moves
             .iter()
             .max_by_key(|mv| (self.worth(mv, &turn.view), self.random.draw()))

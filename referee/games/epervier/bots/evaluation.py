@@ -1,4 +1,4 @@
-"""What an Épervier position promises the attackers, in points."""
+"""The evaluation function of Épervier's `search`: the points that the attackers can expect."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,18 +12,24 @@ ROW = {square: row for square, (_, row) in _PLACE.items()}
 _FIELD = [square for square, row in ROW.items() if START < row < FINISH]
 _SUMS = {pips: (6 - abs(pips - 7)) / 36 for pips in range(2, 13)}
 _AT_LEAST = [sum(chance for pips, chance in _SUMS.items() if pips >= least) for least in range(64)]
+"""For each number, the chance that two dice make at least that many pips."""
 
-_LEADS = (1.0, 0.3, 0.15, 0.1, 0.05, 0.05, 0.05, 0.05)
-"""A seat's pawns share one roll, so each after the best placed has less of its own chance."""
+_PAWN_WEIGHTS = (1.0, 0.3, 0.15, 0.1, 0.05, 0.05, 0.05, 0.05)
+"""How much of its chance each pawn keeps, best placed first.
+
+They fall because a seat's pawns share one roll.
+"""
 _SECOND_CHANCE = 0.25
-"""That a pawn which is too far for one roll still gets home."""
+"""The chance that a pawn which is too far for one roll still reaches the finish line."""
 _IN_RESERVE = 0.3
+"""What a pawn on the start line is worth, apart from its present chance of finishing."""
 _AS_DECOY = 0.1
-"""What a pawn is worth besides its present chance: on the start line, and in the field."""
+"""What a pawn in the field is worth, apart from its present chance of finishing."""
 
 
 @cache
 def _steps(square: str) -> dict[str, int]:
+    """The distance from this square to every square."""
     column, row = _PLACE[square]
     return {other: abs(column - across) + abs(row - up) for other, (across, up) in _PLACE.items()}
 
@@ -41,7 +47,10 @@ def _refuges(hawk: str) -> list[tuple[float, str]]:
 
 @cache
 def _chance(pawn: str, hawk: str) -> float:
-    """That a lone pawn, about to roll, gets home: at once, or by way of the best square within its roll."""
+    """The chance that a lone pawn which is about to roll reaches the finish line.
+
+    It may do so at once, or by way of the safest square within its roll.
+    """
     steps, needed = _steps(pawn), FINISH - ROW[pawn]
     chance = _AT_LEAST[needed]
     for safety, square in _refuges(hawk):
@@ -54,8 +63,10 @@ def _chance(pawn: str, hawk: str) -> float:
 
 
 class PositionValues:
+    """An evaluator of positions. A value is the weighted sum of the points that each seat can expect."""
+
     def __init__(self, finish_points: Sequence[int], weights: Sequence[float]) -> None:
-        """`weights` says what a point for each seat is worth to the one who asks."""
+        """`weights` says, for each seat, what one of its points is worth to the bot that is searching."""
         self._weights = weights
         usual = sum(finish_points) / len(finish_points) or 1
         self._home = {
@@ -64,10 +75,15 @@ class PositionValues:
         self._known: dict[tuple[tuple[str, ...], str], float] = {}
 
     def attackers_next(self, pawns: Pawns, hawk: str) -> float:
+        """The value of a position in which the attackers move next."""
         return sum([w * self.of_seat(own, hawk) for w, own in zip(self._weights, pawns, strict=True) if own])
 
     def hawk_next(self, pawns: Pawns, hawk: str) -> float:
-        """Less what the hawk may expect to take: the dearest one or two pawns within each roll."""
+        """The value of a position in which the hawk moves next.
+
+        It subtracts what the hawk can expect to capture: for each roll, the most valuable one or two pawns
+        within reach.
+        """
         value, away = 0.0, _steps(hawk)
         prey = []
         for weight, own in zip(self._weights, pawns, strict=True):
@@ -83,14 +99,15 @@ class PositionValues:
             for second, more, other_weight in prey
             if away[first] <= away[second] and first != second
         ]
-        dearest = cost = 0.0
+        largest_loss = cost = 0.0
         for pips, loss, own_loss in sorted(hunts):
-            if loss > dearest:
+            if loss > largest_loss:
                 value -= (own_loss - cost) * _AT_LEAST[pips]
-                dearest, cost = loss, own_loss
+                largest_loss, cost = loss, own_loss
         return value
 
     def of_seat(self, pawns: tuple[str, ...], hawk: str) -> float:
+        """The points that one seat can expect from its pawns."""
         if (value := self._known.get((pawns, hawk))) is None:
             value, chances = 0.0, []
             for pawn in pawns:
@@ -99,7 +116,7 @@ class PositionValues:
                 else:
                     chances.append((_chance(pawn, hawk), _IN_RESERVE if ROW[pawn] == START else _AS_DECOY))
             chances.sort(reverse=True)
-            for lead, (chance, otherwise) in zip(_LEADS, chances, strict=False):
-                value += lead * chance + (1 - lead * chance) * otherwise
+            for share, (chance, otherwise) in zip(_PAWN_WEIGHTS, chances, strict=False):
+                value += share * chance + (1 - share * chance) * otherwise
             self._known[pawns, hawk] = value
         return value

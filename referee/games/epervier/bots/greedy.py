@@ -1,4 +1,8 @@
-"""Greedy Épervier. An attacker scores if it can and otherwise runs, wary of the hawk. The hawk hunts."""
+"""Épervier's `greedy` bot.
+
+An attacker scores if it can, and otherwise advances while keeping away from the hawk. The hawk captures as
+many pawns as it can, and stays close to the others.
+"""
 
 from collections.abc import Callable
 

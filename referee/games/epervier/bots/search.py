@@ -1,4 +1,7 @@
-"""Expectimax for Épervier: an attacker's whole turn, then the hawk's best reply to every roll."""
+"""Épervier's `search` bot.
+
+It uses expectimax: an attacker's whole turn, then the hawk's best reply to each roll.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +17,14 @@ from referee.sdk import EpervierState, MatchStart, Turn
 
 _MOST_FIRST_HALVES = 24
 _MOST_DEEPENED = 40
-_RIVALRY = 0.2
-"""What all the other attackers' points cost an attacker, beside its own."""
+_OTHER_ATTACKERS_WEIGHT = 0.2
+"""How much an attacker minds the other attackers' points, all together, when its own count for 1."""
 _ROLL_OF = {pips: (pips // 2, pips - pips // 2) for pips in range(2, 13)}
 
 
 class _Line(NamedTuple):
+    """A sequence of moves within one turn, with its estimated value."""
+
     value: float
     moves: tuple[str, ...]
 
@@ -46,11 +51,11 @@ class _Searcher:
         if state.phase == "square":
             return self._random.choice(["d13", "e13"])
         if state.phase == "colour":
-            return max(turn.moves, key=_outwardness)
+            return max(turn.moves, key=_distance_from_centre)
         if len(state.dice) == 1 and planned and planned[0] in turn.moves:
             return planned[0]
-        rivals = -_RIVALRY / max(self._match.seats - 2, 1)
-        weights = [1.0 if state.seat in (seat, state.hawk_seat) else rivals for seat in self._seats]
+        other_weight = -_OTHER_ATTACKERS_WEIGHT / max(self._match.seats - 2, 1)
+        weights = [1.0 if state.seat in (seat, state.hawk_seat) else other_weight for seat in self._seats]
         values_of = PositionValues(self._match.options.epervier.finish_points, weights)
         if state.seat == state.hawk_seat:
             return self._hunt(state, values_of, budget)[1]
@@ -59,7 +64,10 @@ class _Searcher:
         return first
 
     def _hunt(self, state: EpervierState, values_of: PositionValues, budget: Budget) -> tuple[float, str]:
-        """The walk that leaves the attackers least. Captures come first, in case time runs out."""
+        """The hawk's walk that leaves the attackers the lowest value, and that value.
+
+        Captures are tried first, in case time runs out.
+        """
         pawns = self._pawns(state)
         best = (float("inf"), "")
         for move in sorted(state.moves(), key=lambda move: -move.count("x")):
@@ -70,18 +78,20 @@ class _Searcher:
         return best
 
     def _attack(self, state: EpervierState, values_of: PositionValues, budget: Budget) -> tuple[str, ...]:
-        lines = self._glance(state, (), values_of, budget)
+        lines = self._quick_estimates(state, (), values_of, budget)
         if budget.late:
             return lines[0].moves
         whole = [line for line in lines if parse_walk(line.moves[0]).pips == sum(state.dice)]
-        # A first half looks better the smaller its die, so each die gets its turn.
-        halves = _in_turns([line for line in lines if parse_walk(line.moves[0]).pips != sum(state.dice)])
+        # A first half looks better the smaller its die, so the two dice are tried alternately.
+        halves = _interleaved_by_die(
+            [line for line in lines if parse_walk(line.moves[0]).pips != sum(state.dice)]
+        )
         for tried, half in enumerate(halves[:_MOST_FIRST_HALVES]):
             if budget.late or (tried >= 2 and budget.used(0.4)):
                 break
             after = state.play(half.moves[0])
             second = after.seat == state.seat and len(after.dice) == 1
-            whole += self._glance(after, half.moves, values_of, budget)[:4] if second else [half]
+            whole += self._quick_estimates(after, half.moves, values_of, budget)[:4] if second else [half]
         whole.sort(reverse=True)
         deepened: dict[tuple[str, ...], _Line] = {}
         for line in whole[:_MOST_DEEPENED]:
@@ -91,11 +101,11 @@ class _Searcher:
                 value = self._against_replies(state, line.moves, values_of, budget)
                 if value is None:
                     break
-                # Their errors differ, and the mean of the two estimates plays better than either.
+                # The quick and the deep estimate err differently, so their mean plays better than either.
                 deepened[key] = _Line((value + line.value) / 2, line.moves)
         return max(deepened.values() or whole or lines).moves
 
-    def _glance(
+    def _quick_estimates(
         self, state: EpervierState, before: tuple[str, ...], values_of: PositionValues, budget: Budget
     ) -> list[_Line]:
         """Each move with a quick estimate, best first."""
@@ -114,7 +124,10 @@ class _Searcher:
     def _against_replies(
         self, state: EpervierState, moves: Sequence[str], values_of: PositionValues, budget: Budget
     ) -> float | None:
-        """The mean over the hawk's rolls. None if time ran out, or if other attackers play first."""
+        """The value of the moves after the hawk's best reply, averaged over the hawk's rolls.
+
+        It is None if time ran out, or if there are other attackers, who may play before the hawk.
+        """
         if self._match.seats > 2:
             return None
         after = state
@@ -152,7 +165,7 @@ def _moved(pawns: Pawns, moves: Sequence[str]) -> Pawns:
     return pawns
 
 
-def _in_turns(lines: Sequence[_Line]) -> list[_Line]:
+def _interleaved_by_die(lines: Sequence[_Line]) -> list[_Line]:
     taken: Counter[int] = Counter()
 
     def place(line: _Line) -> int:
@@ -162,7 +175,7 @@ def _in_turns(lines: Sequence[_Line]) -> list[_Line]:
     return sorted(lines, key=place)
 
 
-def _outwardness(colour: str) -> float:
+def _distance_from_centre(colour: str) -> float:
     return sum(abs(ord(column) - ord("a") - 3.5) for column in colour)
 
 

@@ -13,7 +13,10 @@ SQUARE = {
 }
 NAME = {square: name for name, square in SQUARE.items()}
 HIGHEST = (0, *NAME)
-"""A set's last square, by its `bit_length()`. Python finds that much sooner than the first, by `x & -x`."""
+"""The last square of a set, indexed by the set's `bit_length()`.
+
+In Python this is much faster than finding the first square with `x & -x`.
+"""
 
 START = sum(SQUARE[f"{column}1"] for column in COLUMNS)
 FINISH = START << (ROWS - 1)
@@ -23,14 +26,19 @@ FIELD = BELOW_FINISH ^ START
 """Rows 2 to 12, where pieces walk."""
 
 FILES = tuple(((1 << ROWS) - 1) << (index * ROWS) for index in range(len(COLUMNS)))
+"""The squares of each column."""
 
 
 def around(squares: int) -> int:
-    """The field squares one step from any of these. Off a line, that leaves only the one straight ahead."""
+    """The field squares one step from any of these.
+
+    From the start or the finish line, that is only the square straight ahead.
+    """
     return (squares << 1 | squares >> 1 | squares << ROWS | squares >> ROWS) & FIELD
 
 
 def each(squares: int) -> list[int]:
+    """The squares in the set, in order."""
     found = []
     while squares:
         found.append(square := HIGHEST[squares.bit_length()])

@@ -1,4 +1,4 @@
-"""The roll of two dice, as a chance. An outcome is the two digits, such as `34`."""
+"""The roll of two dice, as a `Chance`. Its outcome is written as two digits, such as `34`."""
 
 from referee.game.contract import Chance
 

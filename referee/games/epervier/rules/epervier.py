@@ -1,4 +1,4 @@
-"""Épervier under the game contract."""
+"""Épervier's `Rules` class, through which the referee configures and starts a match."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
@@ -53,7 +53,7 @@ class Epervier(Rules):
 
     @property
     def most_decisions(self) -> int:
-        """In each round, four picks, then two walks for each attacker and one for the hawk in every turn."""
+        """Each round has four picks. Then each turn has two walks for each attacker and one for the hawk."""
         return self.seats * (4 + self.settings.max_turns * (2 * self.seats - 1))
 
     @property
@@ -82,7 +82,7 @@ class Epervier(Rules):
         return f"{first}{second}"
 
     def first_player(self, draw: Callable[[Chance], str]) -> int:
-        """The lowest roll of two dice; those tied for it roll again."""
+        """The player with the lowest roll of two dice. Players who tie for the lowest roll again."""
         tied = list(range(self.seats))
         attempts = count(1)
         while len(tied) > 1:

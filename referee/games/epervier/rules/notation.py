@@ -1,4 +1,4 @@
-"""Walks as text: `c1-e5:6`, and the hawk's `d13-c7:7xc9xd10`."""
+"""The notation of walks, such as an attacker's `c1-e5:6` and the hawk's `d13-c7:7xc9xd10`."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -11,6 +11,8 @@ PASS = "pass"
 
 
 class Walk(NamedTuple):
+    """One piece's move. Its squares are bitboards, and `captured` is the set of pawns that the hawk took."""
+
     origin: int
     target: int
     pips: int
@@ -21,42 +23,46 @@ _PLAIN_WALKS: dict[str, Walk] = {}
 
 
 class WalkTexts:
-    """The texts of all walks from one square with one number of pips, written once."""
+    """The texts of all walks from one square with one number of pips, computed once and then reused."""
 
-    __slots__ = ("_places", "_targets", "_texts")
+    __slots__ = ("_indexes", "_targets", "_texts")
 
     def __init__(self, origin: int, pips: int) -> None:
         self._targets = open_board_reach(origin, pips)
         walks = {f"{NAME[origin]}-{NAME[to]}:{pips}": Walk(origin, to, pips, 0) for to in each(self._targets)}
         _PLAIN_WALKS.update(walks)
         self._texts = list(walks)
-        self._places = bytes((self._targets & square - 1).bit_count() for square in HIGHEST)
-        """Where each target's text is, by its `bit_length()`."""
+        self._indexes = bytes((self._targets & square - 1).bit_count() for square in HIGHEST)
+        """The index in `_texts` of each target, looked up by the target's `bit_length()`."""
 
     def write(self, targets: int, moves: list[str]) -> None:
-        """Few of an open board's targets are ever missing, so it adds them all and strikes those out."""
+        """Append the walks to these targets to `moves`.
+
+        Most targets of an empty board are usually reachable, so it is fastest to append them all and then
+        delete the others.
+        """
         start = len(moves)
         moves += self._texts
         missing = self._targets ^ targets
         while last := missing.bit_length():
             missing ^= HIGHEST[last]
-            del moves[start + self._places[last]]
+            del moves[start + self._indexes[last]]
 
     def write_captures(self, walks: dict[int, int]) -> list[str]:
-        """Given the targets for each set of captures."""
-        texts, places, moves = self._texts, self._places, []
+        """The texts of the hawk's captures. `walks` maps each set of captured pawns to its targets."""
+        texts, indexes, moves = self._texts, self._indexes, []
         for captured in sorted(walks, reverse=True):
             targets, captures = walks[captured], _captures(captured)
             while last := targets.bit_length():
                 targets ^= HIGHEST[last]
-                moves.append(texts[places[last]] + captures)
+                moves.append(texts[indexes[last]] + captures)
         moves.reverse()
         return moves
 
 
 @cache
 def walk_texts(origin: int) -> dict[int, WalkTexts]:
-    """By number of pips."""
+    """The texts of the walks from that square, for each number of pips."""
     return {pips: WalkTexts(origin, pips) for pips in range(1, 13)}
 
 

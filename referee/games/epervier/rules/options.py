@@ -15,6 +15,8 @@ MOST_TURNS = 10_000
 
 @dataclass(frozen=True)
 class Options:
+    """The settings of the rules that a tournament may change. The rules page explains each."""
+
     colours: tuple[str, ...] = ("ah", "bg", "cf", "de")
     finish_points: tuple[int, ...] = (1,) * len(COLUMNS)
     wait_on_line: bool = False
@@ -42,7 +44,7 @@ class Options:
         }
 
     def points(self, attackers: int) -> int:
-        """What those of the attackers that stand on the finish line are worth."""
+        """The points scored by those of these pawns that stand on the finish line."""
         return sum(self.finish_points[column_of(square)] for square in each(attackers & FINISH))
 
 

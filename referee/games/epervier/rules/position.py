@@ -18,10 +18,13 @@ _DOUBLE_SIX = (6, 6)
 _FIRST_DICE: dict[tuple[int, ...], list[int]] = {
     dice: sorted(set(dice)) for dice in product(range(1, 7), repeat=2)
 }
+"""For each roll, the dice that a split roll can start with. A single die cannot be split."""
 _FIRST_DICE |= {(die,): [] for die in range(1, 7)}
 
 
 class Position(NamedTuple):
+    """The pieces and the dice at one moment of a round. Squares and sets of squares are bitboards."""
+
     options: Options
     hawk_seat: int
     hawk: int
@@ -37,13 +40,17 @@ class Position(NamedTuple):
 
     @property
     def in_play(self) -> int:
+        """The attackers' pawns that have neither finished nor been captured."""
         return sum(self.attackers) & BELOW_FINISH
 
     def moves(self) -> list[str]:
         return self._hawk_moves() if self.seat == self.hawk_seat else self._attacker_moves() or [PASS]
 
     def play(self, move: str) -> "Position":
-        """The position after a legal move. If the turn is over its `dice` are empty and Blockout is done."""
+        """The position after a legal move.
+
+        If the move ends the turn, the new position has no `dice`, and the Blockout rule has been applied.
+        """
         options, hawk_seat, hawk, attackers, seat, dice, _, _ = self
         if move != PASS:
             origin, target, pips, captured = read_walk(move)
@@ -59,6 +66,7 @@ class Position(NamedTuple):
                     if halfway._stranding(own & BELOW_FINISH & ~target, die, hawk | sum(attackers)) != -1:
                         return halfway
         in_play = sum(attackers) & BELOW_FINISH
+        # Blockout: the only pawn in play is on the start line, and the hawk is right in front of it.
         if in_play << 1 == hawk and in_play & START:
             attackers = tuple([pawns & FINISH for pawns in attackers])
             return Position(options, hawk_seat, hawk, attackers, seat, (), blocked_out=in_play)
@@ -106,8 +114,9 @@ class Position(NamedTuple):
             if dice == _DOUBLE_SIX:
                 targets |= sprint_target(pawn, others, options.sprint_jumps)
             texts_by_pips[total].write(targets, moves)
-        for pawn, targets, die in () if moves else single_dice:
-            walk_texts(pawn)[die].write(targets, moves)
+        if not moves:  # the whole roll cannot be played, so one die alone may be
+            for pawn, targets, die in single_dice:
+                walk_texts(pawn)[die].write(targets, moves)
         return moves
 
     def _may_strand(self, pawns: list[int], die: int, occupied: int) -> bool:
@@ -127,7 +136,10 @@ class Position(NamedTuple):
         return bool(first & second or first & third or second & third)
 
     def _stranding(self, pawns: int, die: int, occupied: int) -> int:
-        """Where one more piece would leave none of the pawns able to play the die; -1 if none is now."""
+        """The squares where one more piece would leave none of the pawns able to play the die.
+
+        The result is -1, which is the set of all squares, if none of them can play it even now.
+        """
         squares = -1
         while pawns and squares:
             pawn = HIGHEST[pawns.bit_length()]

@@ -18,14 +18,14 @@ def colours_in_play(seats: int) -> int:
 
 
 def most_points(options: Options, seats: int) -> int:
-    """The most that a hawk can concede: every attacker home, on the dearest squares."""
+    """The most that a hawk can concede, which is when every pawn finishes on the best-paying squares."""
     return sum(sorted(options.finish_points, reverse=True)[: 2 * colours_in_play(seats)])
 
 
 def final_outcome(
     grid: Sequence[Sequence[int | None]], options: Options, forfeits: Mapping[int, int]
 ) -> Outcome:
-    """The grid stays as it was played. A forfeit changes that seat's totals and ranks alone."""
+    """The ranks and totals of a finished match. A forfeit changes totals and ranks, but never the grid."""
     seats = len(grid)
     attacker = [sum(row[index] or 0 for row in grid) for index in range(seats)]
     hawk = [sum(points or 0 for points in row) for row in grid]

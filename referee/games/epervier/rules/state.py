@@ -26,6 +26,8 @@ _HAWK_SQUARES = tuple(names(FINISH))
 
 
 class EpervierState(State):
+    """An Épervier match in progress, as the referee holds it. Bots use the class in `lookahead.py`."""
+
     def __init__(self, options: Options, seats: int) -> None:
         super().__init__(range(1, seats + 1))
         self._options = options

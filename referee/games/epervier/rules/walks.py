@@ -1,4 +1,4 @@
-"""Where one piece can go with a number of pips."""
+"""The squares that one piece can reach with a number of pips."""
 
 from referee.games.epervier.rules.board import (
     BOARD,
@@ -19,6 +19,7 @@ _NEIGHBOURS = {square: around(square) for square in SQUARE.values()}
 
 
 def may_stand(piece: int, pips: int, wait_on_line: bool) -> bool:
+    """Whether the piece may spend the pips without leaving its square."""
     return not pips & 1 and (wait_on_line or bool(piece & FIELD))
 
 
@@ -49,9 +50,10 @@ def sprint_target(pawn: int, others: int, jumps: bool) -> int:
 
 
 def stranding_squares(pawn: int, die: int, others: int, wait_on_line: bool) -> int:
-    """The squares where one more piece would leave the pawn unable to play the die: all, if it already is.
+    """The squares where one more piece would leave the pawn unable to play the die.
 
-    A walk may retrace its steps, so one free neighbour is enough for any number of pips.
+    The result is -1, which is the set of all squares, if the pawn cannot play it even now. A walk may retrace
+    its steps, so one free neighbour is enough for any number of pips.
     """
     if may_stand(pawn, die, wait_on_line):
         return 0

@@ -6,11 +6,15 @@ from referee.games.strategie.bots.terrain import Terrain
 from referee.sdk import MatchStart
 
 _SPECIALS = ("scout", "cavalier", "spy", "sniper", "cavalier") * 2
-"""In order of preference. Each army takes the first so many, which keeps within its limits."""
-_DEPTH = {"soldier": 1.5, "sniper": 1.0, "spy": 1.0, "cavalier": 2.5, "general1": 1.5}
-"""How many steps behind the front each kind likes to start. The others lead.
+"""The special pieces in order of preference.
 
-A mixed front matters more than anything later: one spy can eat a front of officers and cavaliers.
+An army takes as many as it may from the start of this list, which keeps each kind within its limit.
+"""
+_DEPTH = {"soldier": 1.5, "sniper": 1.0, "spy": 1.0, "cavalier": 2.5, "general1": 1.5}
+"""How many steps behind the front each kind should start. Kinds that are not listed start at the front.
+
+A mixed front matters more than any later decision, since one spy can beat a whole front of officers and
+cavaliers.
 """
 _SCATTER = 2.0
 

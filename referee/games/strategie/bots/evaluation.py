@@ -1,4 +1,4 @@
-"""A Stratégie position judged on the odds: what fights are worth, what threatens, and where it pays to go."""
+"""The evaluation function of Stratégie's `search`, which works from the odds of each hidden piece's kind."""
 
 from functools import cache
 
@@ -10,23 +10,28 @@ _WORTH = {"soldier": 2.0, "mine": 1.0, "scout": 3.0, "cavalier": 3.5, "sniper": 
 _WORTH |= {"lieutenant": 4.5} | {f"general{rank}": 5.0 + rank for rank in range(1, 6)}
 _OWN_FLAG = 60.0
 _ENEMY_FLAG = 18.0
-"""Far below its true worth: a dearer flag sends every taker on a hopeless run for it."""
+"""The value of an enemy's flag.
+
+It is far below the true one, or every taker would make a hopeless run for it.
+"""
 _TAKERS = ("soldier", "sniper", "spy", "scout")
 _LAST_TAKERS = 5.0
-"""Shared among a seat's takers, without which it cannot win."""
+"""A bonus that is shared among a seat's takers, because the seat cannot win without one."""
 _IMPATIENCE = 4.0
-"""What any attack gains once the match is about to be drawn."""
+"""The bonus for any attack when the match is about to be drawn."""
 _PULL, _FADE = 0.6, 0.8
-"""A fight some steps away counts for this share of its gain, which fades with each step."""
+"""A fight some steps away counts for `_PULL` of its gain, multiplied by `_FADE` for each step."""
 _CAUTION = 0.7
 """The share of a threat that is expected to come true."""
 _DEFENCE = 6.0
-"""Added for stopping an enemy at the flag. It fades twice as fast as a pull."""
+"""The bonus for stopping an enemy near the bot's own flag. It fades with distance twice as fast as a pull."""
 _GUARD = 0.7
-"""For standing next to the flag."""
+"""The bonus for standing next to the bot's own flag."""
 
 
 class Evaluation:
+    """The estimates for one turn: what fights are worth, what is threatened, and where it pays to go."""
+
     def __init__(self, match: MatchStart, terrain: Terrain, turn: Turn, guesser: Guesser) -> None:
         view = turn.view.strategie
         self._terrain = terrain
@@ -42,9 +47,9 @@ class Evaluation:
             seat: _LAST_TAKERS / max(self._takers(seat), 1) for seat in range(1, match.seats + 1)
         }
         quiet = 1 - view.turns_to_draw / (match.options.strategie.quiet_turns * match.seats)
-        self._daring = _IMPATIENCE * max(quiet, 0)
+        self._attack_bonus = _IMPATIENCE * max(quiet, 0)
         self._threats = self._find_threats()
-        # Each is asked the same many times in a turn.
+        # These are cached, since each is called many times in a turn with the same arguments.
         self.fight = cache(self._fight)
         self.gain = cache(self._gain)
         self.pull = cache(self._pull)
@@ -57,13 +62,13 @@ class Evaluation:
         return _WORTH[kind] + (self._scarcity[seat] if kind in _TAKERS else 0)
 
     def spur(self, target: str) -> float:
-        """What an attack is worth beyond the pieces that it removes."""
-        return 0.0 if self.pieces[target].kind == "flag" else self._daring
+        """The bonus for attacking that square, beyond the pieces removed. It grows as a draw comes nearer."""
+        return 0.0 if self.pieces[target].kind == "flag" else self._attack_bonus
 
     def danger(self, kind: str, revealed: bool, square: str, gone: str = "") -> float:
-        """What a piece may expect to lose there before its next turn, the enemy on `gone` aside."""
+        """What a piece can expect to lose there before its next turn, ignoring the enemy on `gone`."""
         losses = [loss for enemy, loss in self._exposure(kind, revealed, square).items() if enemy != gone]
-        return max([0.0, *losses]) * _CAUTION / (1 if kind == "flag" else 1 + self._daring)
+        return max([0.0, *losses]) * _CAUTION / (1 if kind == "flag" else 1 + self._attack_bonus)
 
     def _takers(self, seat: int) -> float:
         army = [self.odds.get(s, {p.kind: 1.0}) for s, p in self.pieces.items() if p.seat == seat]
@@ -89,7 +94,7 @@ class Evaluation:
         return losses
 
     def _fight(self, kind: str, seat: int, other: str) -> float:
-        """What this seat gains when its piece meets that seat's."""
+        """What the bot gains when its piece of `kind` fights that seat's piece of kind `other`."""
         beats = self._terrain.beats
         if other in beats[kind]:
             return self.worth(seat, other)
@@ -98,11 +103,12 @@ class Evaluation:
         return (self.worth(seat, other) if other in (kind, "mine") else 0) - self.worth(self._seat, kind)
 
     def _gain(self, kind: str, target: str) -> float:
+        """What a piece of that kind can expect to gain by attacking the enemy on `target`."""
         seat = self.pieces[target].seat
         return sum([chance * self.fight(kind, seat, other) for other, chance in self.odds[target].items()])
 
     def _find_targets(self, kind: str) -> list[tuple[float, dict[str, int]]]:
-        """The enemies worth going for, with the steps to each from everywhere."""
+        """For each enemy worth attacking, the expected gain and its distance from every square."""
         targets = []
         for enemy, odds in self.odds.items():
             gain = self.gain(kind, enemy) + self.spur(enemy)
@@ -115,9 +121,10 @@ class Evaluation:
         return targets
 
     def _pull(self, kind: str, square: str) -> float:
+        """How attractive a square is to that kind, for being near a good target or next to its own flag."""
         if kind == "flag":
             return 0.0
         pull = _PULL * max([gain * _FADE ** away[square] for gain, away in self._targets(kind)], default=0)
         if self.flag and square in self._terrain.around[self.flag]:
-            pull += _GUARD / (1 + self._daring)
+            pull += _GUARD / (1 + self._attack_bonus)
         return pull

@@ -1,4 +1,4 @@
-"""Greedy Stratégie. It keeps its flag at the back, attacks on good odds, and otherwise closes in."""
+"""Stratégie's `greedy` bot. It keeps its flag at the back, attacks on good odds, and otherwise closes in."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from referee.sdk import MatchStart, Turn
 _WORTH = {"flag": 40.0, "soldier": 2.0, "mine": 1.0, "scout": 3.0, "cavalier": 3.0, "sniper": 3.0, "spy": 4.0}
 _WORTH |= {"lieutenant": 4.0} | {f"general{rank}": 4.0 + rank for rank in range(1, 6)}
 _BOLDNESS = 0.6
-"""Added to every attack: it brings information, and holds off the draw."""
+"""The bonus for every attack, since an attack brings information and holds off the draw."""
 _FAR = 99
 
 
@@ -32,7 +32,8 @@ def _deployment(match: MatchStart, turn: Turn) -> Callable[[str], float]:
         if kind == "flag":
             return 1000 + depth[square] // 2
         if kind == "mine":  # a blast would take its own neighbours, and a mine at the front would bar the way
-            return -100 - sum(_touch(square, piece.square) for piece in placed) - (depth[square] < 3)
+            neighbours = sum(_touch(square, piece.square) for piece in placed)
+            return -100 - neighbours - (1 if depth[square] < 3 else 0)
         guards = (
             kind == "soldier"
             and held[kind] < 2
@@ -85,7 +86,8 @@ def _odds(match: MatchStart, turn: Turn) -> dict[str, dict[str, float]]:
             continue
         pieces = [piece for piece in view.pieces if piece.seat == losses.seat]
         seen = Counter([*losses.kinds, *(piece.kind for piece in pieces)])
-        seen["flag"] += match.options.strategie.mode == "three" and losses.seat == 2
+        if match.options.strategie.mode == "three" and losses.seat == 2:
+            seen["flag"] += 1  # the centre army has no flag, so none is left to hide
         left = {
             k.name: (k.count - seen[k.name]) * (0.5 if k.special else 1)
             for k in match.options.strategie.kinds

@@ -1,4 +1,4 @@
-"""What each hidden Stratégie piece is likely to be."""
+"""The probability of each kind for each hidden Stratégie piece."""
 
 from collections import Counter
 
@@ -15,6 +15,8 @@ _FITTINGS = 3
 
 
 class Guesser:
+    """An estimator of the hidden pieces' kinds, from the pieces seen so far and from where each started."""
+
     def __init__(self, match: MatchStart, terrain: Terrain) -> None:
         self._match = match
         self._enemies = terrain.enemies
@@ -32,7 +34,10 @@ class Guesser:
         return _MINE if kind == "mine" else 1.0
 
     def odds(self, turn: Turn, pieces: dict[str, Piece]) -> dict[str, Odds]:
-        """For each enemy's square. They are worked out, since noise in sampled odds makes pieces wander."""
+        """The chance of each kind, for each square that holds an enemy.
+
+        The chances are calculated and not sampled, because the noise of sampling makes pieces wander.
+        """
         view = turn.view.strategie
         ruled_out = {piece.square: set(piece.ruled_out) for piece in view.pieces}
         odds: dict[str, Odds] = {}
@@ -44,13 +49,16 @@ class Guesser:
                 for p in army
                 if not p.kind
             }
-            odds |= {piece.square: {piece.kind: 1.0} for piece in army if piece.kind} | _fitted(hidden, left)
+            odds |= {piece.square: {piece.kind: 1.0} for piece in army if piece.kind} | _fit_to_counts(
+                hidden, left
+            )
         return odds
 
     def _left(self, seat: int, seen: Counter[str]) -> dict[str, float]:
         """How many of each kind the seat may be expected to hide."""
         options = self._match.options.strategie
-        seen["flag"] += (options.mode, seat) == ("three", 2)
+        if (options.mode, seat) == ("three", 2):
+            seen["flag"] += 1  # the centre army has no flag, so none is left to hide
         left: dict[str, float] = {kind.name: kind.count - seen[kind.name] for kind in options.kinds}
         specials = [kind.name for kind in options.kinds if kind.special]
         chosen = (options.specials - sum(seen[k] for k in specials)) / (sum(left[k] for k in specials) or 1)
@@ -58,8 +66,11 @@ class Guesser:
         return {kind: count for kind, count in left.items() if count > 0}
 
 
-def _fitted(weights: dict[str, Odds], counts: dict[str, float]) -> dict[str, Odds]:
-    """Scales in turn each piece's odds to one and each kind's total to its count."""
+def _fit_to_counts(weights: dict[str, Odds], counts: dict[str, float]) -> dict[str, Odds]:
+    """Turn weights into chances by iterative proportional fitting.
+
+    It alternately scales each piece's odds to add up to one, and each kind's total to match its count.
+    """
     scale = dict.fromkeys(counts, 1.0)
     for _ in range(_FITTINGS):
         totals = dict.fromkeys(counts, 0.0)

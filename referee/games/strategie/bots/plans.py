@@ -1,4 +1,4 @@
-"""A Stratégie turn's plans, each valued on the odds."""
+"""The candidate plans for a Stratégie turn, each with its expected value."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,6 +15,8 @@ _ESCAPE = 0.5
 
 
 class TurnPlan(NamedTuple):
+    """The moves that one piece could make in this turn, with their estimated value."""
+
     value: float
     tactics: float
     """The part of the value that comes from fights: this turn's, and the enemy's next."""
@@ -22,7 +24,10 @@ class TurnPlan(NamedTuple):
 
 
 def plans_of(origin: str, turn: Turn, terrain: Terrain, evaluation: Evaluation) -> Iterator[TurnPlan]:
-    """A piece's ways to end its turn, or to walk up to an attack. What follows one waits for its outcome."""
+    """The plans for the piece on `origin`. Each is a walk that ends the turn or leads to an attack.
+
+    A plan stops at its attack, because what to do next depends on the outcome.
+    """
     view, pieces = turn.view.strategie, evaluation.pieces
     kind, revealed = pieces[origin].kind, pieces[origin].revealed
     actions = terrain.actions[kind] - view.actions
@@ -33,7 +38,8 @@ def plans_of(origin: str, turn: Turn, terrain: Terrain, evaluation: Evaluation) 
         progress = evaluation.pull(kind, square) - pull
         if steps or view.acting:
             safety = danger - evaluation.danger(kind, revealed, square)
-            yield TurnPlan(progress + safety - _FLAG_STEP * (kind == "flag"), safety, (*steps, "end"))
+            cost = _FLAG_STEP if kind == "flag" else 0.0
+            yield TurnPlan(progress + safety - cost, safety, (*steps, "end"))
         if len(steps) == actions or view.attacked or kind == "flag":
             continue
         for target in (

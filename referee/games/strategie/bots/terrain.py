@@ -7,10 +7,12 @@ from referee.sdk import MatchStart
 
 _FAR = 99
 _SNIPER_RANGE = 8
-_WAYS = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
 
 class Terrain:
+    """The board's geometry and the table of fights, as one seat needs them for a whole match."""
+
     def __init__(self, match: MatchStart) -> None:
         options = match.options.strategie
         self.ground = frozenset(square.name for square in options.squares)
@@ -34,7 +36,7 @@ class Terrain:
         return found
 
     def in_sights(self, square: str, occupied: Container[str], vacated: str = "") -> Iterator[str]:
-        """Each line of fire, up to and including its first piece."""
+        """The squares along each line of fire, up to and including the first piece on it."""
         for line in self._lines[square]:
             for to in line:
                 yield to
@@ -64,8 +66,8 @@ def _geometry(ground: frozenset[str]) -> tuple[dict[str, list[str]], dict[str, l
         squares = (_shifted(square, across * n, up * n) for n in range(1, length + 1))
         return [to for to in squares if to in ground]
 
-    around = {square: [to for way in _WAYS for to in line(square, *way, 1)] for square in ground}
-    return around, {square: [line(square, *way, _SNIPER_RANGE) for way in _WAYS] for square in ground}
+    around = {square: [to for way in _DIRECTIONS for to in line(square, *way, 1)] for square in ground}
+    return around, {square: [line(square, *way, _SNIPER_RANGE) for way in _DIRECTIONS] for square in ground}
 
 
 @lru_cache(maxsize=2048)

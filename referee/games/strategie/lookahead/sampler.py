@@ -1,4 +1,4 @@
-"""From what a seat has seen of a Stratégie match to full positions that agree with all of it."""
+"""The sampling of full Stratégie positions that agree with everything that a seat has seen."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -14,13 +14,16 @@ from referee.games.strategie.rules.options import Options
 from referee.v1.referee_pb2 import MatchStart, Turn
 
 _LEAST_WEIGHT = 1e-9
-"""A guess may make a kind unlikely. Only what was seen makes one impossible."""
-_MOST_DEALS = 10_000
-"""The true position is among those dealt, so only a view that no match can reach takes this many."""
+"""The floor of a weight: a bot's guess may make a kind unlikely, but only what was seen can rule it out."""
+_MOST_ATTEMPTS = 10_000
+"""The limit on rejected samples.
+
+The true position can always be drawn, so only an impossible view reaches it.
+"""
 
 
 class StrategieSampler:
-    """Draws the hidden kinds at random, within all that the turn's view tells.
+    """A sampler that gives the hidden pieces random kinds, consistent with the turn's view.
 
     `weight(piece, kind)` is the bot's own guess at how well a kind suits a hidden piece, 1 being neutral.
     """
@@ -32,7 +35,7 @@ class StrategieSampler:
             raise ValueError(f"StrategieSampler needs a turn of strategie, and this match is of {match.game}")
         self._known = known = _read(match, turn)
         self._weight = weight
-        # While armies deploy, none has yet been seen.
+        # During deployment the view shows no other army, so `sample` has to place those too.
         self._hidden = [] if known.deploying else self._armies(known.pieces)
 
     def sample(self, random: Random) -> StrategieState:
@@ -41,13 +44,13 @@ class StrategieSampler:
         if known.deploying:
             pieces = pieces | self._earlier_deployments(random)
             hidden = self._armies(pieces)
-        for _ in range(_MOST_DEALS):
-            dealt = pieces.copy()
+        for _ in range(_MOST_ATTEMPTS):
+            sampled = pieces.copy()
             for squares, army in hidden:
                 for square, kind in zip(squares, army.deal(random), strict=True):
-                    dealt[square] = _as_kind(pieces[square], kind)
-            position = known._replace(pieces=dealt)
-            # The match goes on, so a deal that leaves too few takers for that is not the true one.
+                    sampled[square] = _as_kind(pieces[square], kind)
+            position = known._replace(pieces=sampled)
+            # The match goes on, so a sample with so few takers that it would have ended is wrong.
             if known.deploying or not check_ending(ActionResolver(position, [])):
                 return StrategieState(position)
         raise ValueError("no position in which the match goes on fits this view")
@@ -78,7 +81,10 @@ class StrategieSampler:
 
 
 def _read(match: MatchStart, turn: Turn) -> rules.Position:
-    """The position with its hidden kinds left empty. A piece's `passed_over` takes all that is ruled out."""
+    """The turn's position, with the hidden kinds left empty.
+
+    `passed_over` holds every kind that is ruled out.
+    """
     given, view = match.options.strategie, turn.view.strategie
     options = _options(given.mode, given.board, given.winner_advances, given.chain_mines, given.quiet_turns)
     pieces = {

@@ -12,21 +12,21 @@ from referee.games.strategie.rules.state import ranks
 
 
 class Piece(NamedTuple):
-    """Read its fields by name: later versions may add some."""
+    """A piece on the board. Read its fields by name, since later versions may add some."""
 
     square: str
     seat: int
     kind: str
     revealed: bool
-    """Whether all know its kind."""
+    """Whether every seat knows its kind."""
     start: str
-    """Where it was deployed, which names it for the whole match."""
+    """The square where it was deployed, which identifies it for the whole match."""
     most_steps: int
     """The most steps that it has taken in one turn."""
 
 
 class StrategieState:
-    """One way that the match may stand. `StrategieSampler` makes it, and `play` returns a new one."""
+    """One possible state of the match. `StrategieSampler` makes it, and `play` returns a new one."""
 
     __slots__ = ("_moves", "_pieces", "_position")
 
@@ -69,7 +69,7 @@ class StrategieState:
 
     @property
     def winners(self) -> tuple[int, ...] | None:
-        """The seats that won: none in a draw, and None until the match is over."""
+        """The seats that won. It is empty in a draw, and None until the match is over."""
         return self._position.ending.winners if self._position.ending else None
 
     def lost(self, seat: int) -> tuple[str, ...]:
@@ -77,7 +77,7 @@ class StrategieState:
         return tuple([piece.kind for piece in self._position.lost if piece.seat == seat])
 
     def moves(self) -> tuple[str, ...]:
-        """The legal moves, in the referee's order. None once the match is over."""
+        """The legal moves, in the referee's order. It is empty once the match is over."""
         if self._moves is None:
             self._moves = tuple(self._position.moves()) if self.seat else ()
         return self._moves
@@ -94,5 +94,6 @@ class StrategieState:
 
 @lru_cache(maxsize=1 << 13)
 def shown(placed: tuple[int, rules.Piece]) -> Piece:
+    """The SDK's `Piece` for a square and the rules' piece on it."""
     square, piece = placed
     return Piece(NAME[square], piece.seat, piece.kind, piece.revealed, NAME[piece.start], piece.most_steps)

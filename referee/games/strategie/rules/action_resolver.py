@@ -1,4 +1,4 @@
-"""The pieces while one action changes them: steps, combat, blasts and sacrifices."""
+"""The effects of one action on the pieces: steps, combat, blasts and sacrifices."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,11 @@ from referee.games.strategie.rules.position import Piece, Position
 
 
 class ActionResolver:
+    """A working copy of a position's pieces, which one action changes.
+
+    It appends what happens to `events`.
+    """
+
     def __init__(self, position: Position, events: list[Event]) -> None:
         self.options = position.options
         self.seat = position.seat
@@ -18,7 +23,7 @@ class ActionResolver:
         self.removed: list[Piece] = []
 
     def step(self, origin: int, target: int, steps: int) -> None:
-        """`steps` counts those of this turn, this one included."""
+        """Move a piece by one square. `steps` is how many it has taken in this turn, including this one."""
         piece = self.pieces.pop(origin)
         self.pieces[target] = piece if steps <= piece.most_steps else piece._replace(most_steps=steps)
         self.events.append(Stepped(self.seat, origin, target))

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from referee.games.strategie.rules.kinds import SNIPER_RANGE
 
-COLUMNS = "abcdefghijklmnopqrst"  # x, which marks an attack, can be no column
+COLUMNS = "abcdefghijklmnopqrst"  # it must stop before x, which marks an attack
 MOST_ROWS = 30
 LAND, RIVER, BRIDGE = ".", "~", "="
 
-_HEIGHT = (
-    MOST_ROWS + 2
-)  # with spare rows, so that no step leads from one column's end to the next one's start
+# There are two spare rows, so that no step leads from the end of one column to the start of the next.
+_HEIGHT = MOST_ROWS + 2
 _DIRECTIONS = (-_HEIGHT, -1, 1, _HEIGHT)
 
 
@@ -38,14 +37,18 @@ def nine_squares(centre: int) -> list[int]:
 
 
 class Cell(NamedTuple):
+    """What the map says about one square."""
+
     terrain: str
     zone: int
     """The seat that may deploy here, or 0."""
     camp: str
-    """A letter, or nothing."""
+    """The letter of the camp that the square is in, or empty text."""
 
 
 class Board:
+    """A map's squares, with tables of their neighbours and lines of fire."""
+
     def __init__(self, cells: Mapping[int, Cell]) -> None:
         self.cells = dict(sorted(cells.items()))
         last_column, self.rows = column_and_row(max(cells))
@@ -62,7 +65,7 @@ class Board:
 
     @cached_property
     def terrain(self) -> tuple[str, ...]:
-        """A text a row, row 1 first."""
+        """The terrain as one string for each row, row 1 first."""
         return tuple("".join(self.cells[s].terrain for s in self.row(row)) for row in range(1, self.rows + 1))
 
     @cached_property

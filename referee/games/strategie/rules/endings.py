@@ -1,4 +1,4 @@
-"""What a fallen flag and a lack of takers do, mode by mode."""
+"""The ways in which a match ends in each mode: a flag falls, or the pieces that can take one run out."""
 
 from collections.abc import Callable, Collection
 
@@ -11,7 +11,10 @@ _CENTRE = 2
 
 
 def check_ending(resolver: ActionResolver) -> Ending | None:
-    """Checked after every action, flags first. It may remove more pieces."""
+    """The ending that an action has brought about, if any. Fallen flags are checked first.
+
+    In some modes a fallen flag removes more pieces, so this may change the resolver.
+    """
     mode = resolver.options.mode.name
     if fallen := {piece.seat for piece in resolver.removed if piece.kind == FLAG}:
         winners = _FLAG_FALLS[mode](resolver, fallen)
@@ -65,5 +68,5 @@ def _with_allies(resolver: ActionResolver, seats: set[int]) -> set[int]:
 
 
 def _one_side(resolver: ActionResolver, seats: set[int]) -> bool:
-    """True of no seats at all, too."""
+    """Whether the seats are all on one side. That is also true if there are none."""
     return not seats or seats.isdisjoint(resolver.options.enemies[min(seats)])

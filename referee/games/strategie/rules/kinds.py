@@ -17,6 +17,7 @@ OFFICERS = ("lieutenant", "general1", "general2", "general3", "general4", "gener
 KINDS = (FLAG, SOLDIER, *OFFICERS, CAVALIER, SCOUT, MINE, SNIPER, SPY)
 
 TAKERS = frozenset({SOLDIER, SNIPER, SPY, SCOUT})
+"""The kinds that can take a flag."""
 ACTIONS = dict.fromkeys(KINDS, 2) | {MINE: 0, FLAG: 1, CAVALIER: 4}
 SNIPER_RANGE = 8
 
@@ -36,6 +37,8 @@ BEATS: dict[str, frozenset[str]] = {
 
 @dataclass(frozen=True, eq=False)
 class Army:
+    """The make-up of an army: a fixed count of each regular kind, and some specials that its seat chooses."""
+
     regulars: Mapping[str, int]
     specials: int
     most: Mapping[str, int]
@@ -50,7 +53,7 @@ class Army:
         return tuple(kind for kind in KINDS if kind in self.regulars or kind in self.most)
 
     def missing(self, held: list[str]) -> tuple[str, ...]:
-        """The kinds that may be added to these."""
+        """The kinds that may still be placed by a seat that has placed those in `held`."""
         kinds = [kind for kind, count in self.regulars.items() if held.count(kind) < count]
         chosen = {kind: held.count(kind) for kind in self.most}
         if sum(chosen.values()) < self.specials:

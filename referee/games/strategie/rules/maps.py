@@ -1,4 +1,4 @@
-"""Boards as text: a line a row, the top one first, and a word a square.
+"""The text format of boards. Each line is a row, the top one first, and each word is a square.
 
 `~` is river. Any other square is `.` land or `=` a bridge, then the seat that may deploy there, then its
 camp's letter. Each of the three may be left out, so `1S` is land of seat 1's zone, in camp S.
@@ -68,7 +68,7 @@ def read_map(text: str, army_sizes: tuple[int, ...]) -> Board:
 
 
 def write_map(board: Board) -> str:
-    """One spelling for each board, so that a comment in a map changes no match's key."""
+    """The board's canonical text, so that a comment or spacing in a map changes no match's key."""
     words = {
         square: f"{cell.terrain}{cell.zone or ''}{cell.camp}".removeprefix(LAND) or LAND
         for square, cell in board.cells.items()

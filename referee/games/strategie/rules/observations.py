@@ -1,4 +1,7 @@
-"""What a viewer is told in Stratégie. Saying `end` is no event: it would tell a cavalier from a soldier."""
+"""The events of Stratégie, and what each viewer may see of a position.
+
+The move `end` has no event of its own, because that would let others tell a cavalier from a soldier.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,7 +29,7 @@ def _hidden(piece: Piece) -> Piece:
 
 
 def ruled_out(piece: Piece, kinds: tuple[str, ...]) -> list[str]:
-    """Those of the kinds that anyone who watched the piece knows it not to be."""
+    """The kinds, among these, that anyone who has watched the piece knows it cannot be."""
     return [
         kind
         for kind in kinds
@@ -37,7 +40,7 @@ def ruled_out(piece: Piece, kinds: tuple[str, ...]) -> list[str]:
 
 
 class Placed(NamedTuple):
-    """Told to its own seat alone."""
+    """The event of a piece being deployed. No other seat is told of it."""
 
     seat: int
     square: int
@@ -45,6 +48,8 @@ class Placed(NamedTuple):
 
 
 class Stepped(NamedTuple):
+    """The event of a piece moving by one square."""
+
     seat: int
     origin: int
     target: int
@@ -53,6 +58,8 @@ class Stepped(NamedTuple):
 
 
 class Attacked(NamedTuple):
+    """The event of an attack, which reveals the kinds of both pieces."""
+
     seat: int
     origin: int
     target: int
@@ -62,10 +69,14 @@ class Attacked(NamedTuple):
 
 
 class Blasted(NamedTuple):
+    """The event of a mine exploding."""
+
     square: int
 
 
 class Sacrificed(NamedTuple):
+    """The event of a scout being given up to search its camp for an enemy of one kind."""
+
     seat: int
     square: int
     kind: str
@@ -74,20 +85,28 @@ class Sacrificed(NamedTuple):
 
 
 class Removed(NamedTuple):
+    """The event of a piece leaving the board."""
+
     seat: int
     square: int
     kind: str
 
 
 class PutOut(NamedTuple):
+    """The event of a seat being eliminated because its flag fell."""
+
     seat: int
 
 
 class TurnEnded(NamedTuple):
+    """The event of a seat's turn ending, for whatever reason."""
+
     seat: int
 
 
 class Skipped(NamedTuple):
+    """The event of a seat missing its turn because it has no legal action."""
+
     seat: int
 
 

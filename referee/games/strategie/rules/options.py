@@ -25,6 +25,8 @@ MOST_QUIET_TURNS = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Mode:
+    """One way to play the game: its built-in map, and each seat's army and side."""
+
     name: str
     map: str
     armies: tuple[Army, ...]
@@ -50,6 +52,8 @@ MODES = {
 
 @dataclass(frozen=True, eq=False)
 class Options:
+    """The settings of the rules that a tournament may change. The rules page explains each."""
+
     mode: Mode
     board: Board
     winner_advances: bool = False
@@ -58,7 +62,10 @@ class Options:
 
     @classmethod
     def read(cls, given: Mapping[str, object], version: int = 2) -> "Options":
-        """`version` is that of the rules, which decides the built-in board."""
+        """Check the options that a user gave.
+
+        `version` is the rules' version, which decides the built-in board.
+        """
         checks = {
             "mode": lambda value: one_of(value, MODES),
             "board": _text,

@@ -1,4 +1,4 @@
-"""What a legal move makes of a position."""
+"""The functions that play a legal move in a position, and pass the turn on."""
 
 import re
 from functools import lru_cache
@@ -17,7 +17,7 @@ def opening(options: Options) -> Position:
 
 
 def play(position: Position, move: str, events: list[Event]) -> Position:
-    """What happens is added to `events`."""
+    """The position after a legal move. What happens is appended to `events`."""
     if position.deploying:
         return _place(position, move, events)
     if move == END:
@@ -27,7 +27,9 @@ def play(position: Position, move: str, events: list[Event]) -> Position:
     origin, _, taken, attacked = position.turn or (square, square, 0, False)
     resolver = ActionResolver(position, events)
     if sign == "-":
-        resolver.step(square, square := SQUARE[rest], taken + 1 - attacked)
+        earlier_steps = taken - 1 if attacked else taken
+        resolver.step(square, SQUARE[rest], earlier_steps + 1)
+        square = SQUARE[rest]
     elif sign == "x":
         square, attacked = resolver.attack(square, SQUARE[rest]), True
     else:
@@ -55,7 +57,7 @@ def first_to_act(position: Position, events: list[Event]) -> Position:
             return position
         if any(piece.seat == position.seat for piece in position.pieces.values()):
             events.append(Skipped(position.seat))
-            position = position._replace(pieces=_seen_idle(position))
+            position = position._replace(pieces=_rule_out_after_skip(position))
         position = position._replace(seat=position.seat % len(seats) + 1)
     return ended(position, Ending((), "blocked"))
 
@@ -90,8 +92,11 @@ def _end_turn(position: Position, events: list[Event]) -> Position:
     return first_to_act(after, events)
 
 
-def _seen_idle(position: Position) -> dict[int, Piece]:
-    """All can tell that a skipped seat's pieces are of no kind that could have acted."""
+def _rule_out_after_skip(position: Position) -> dict[int, Piece]:
+    """The pieces after a seat is skipped.
+
+    Everyone now knows that none of its pieces is of a kind that could act.
+    """
     board, pieces = position.options.board, position.pieces.copy()
     enemies = {s for s, piece in pieces.items() if piece.seat in position.options.enemies[position.seat]}
     for square, piece in position.pieces.items():

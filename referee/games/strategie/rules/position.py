@@ -12,7 +12,10 @@ HIDDEN = ""
 
 
 class Piece(NamedTuple):
-    """All but `kind` is public. It has no id: one would tell the order of the deployment."""
+    """A piece on the board. Every field but `kind` is public.
+
+    It has no id, because an id would give away the order in which the pieces were deployed.
+    """
 
     seat: int
     kind: str
@@ -26,7 +29,7 @@ class Piece(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """A turn that has begun."""
+    """A turn in progress: where the acting piece started and now stands, and what it has done so far."""
 
     origin: int
     piece: int
@@ -35,25 +38,29 @@ class Turn(NamedTuple):
 
 
 class Ending(NamedTuple):
+    """How a match ended. A draw has no winners."""
+
     winners: tuple[int, ...]
     cause: str
 
 
 class Position(NamedTuple):
+    """The whole state of the game at one moment."""
+
     options: Options
     pieces: dict[int, Piece]
-    """By square. It is never changed once the position is made."""
+    """The pieces by square. The dict is never changed once the position is made."""
     seat: int
     turns_to_draw: int
     turn: Turn | None = None
     deploying: bool = False
     lost: tuple[Piece, ...] = ()
     out: tuple[tuple[int, ...], ...] = ()
-    """The seats that are out, earliest first, with those put out by one action together."""
+    """The seats that are out, earliest first. Seats that one action put out share a tuple."""
     ending: Ending | None = None
 
     def moves(self) -> list[str]:
-        """None, if the seat is to be skipped."""
+        """The legal moves. The list is empty if the seat must be skipped."""
         if self.deploying:
             return self._placements()
         if self.turn:

@@ -1,4 +1,4 @@
-"""A whole match, and who knows what of it."""
+"""The state of a Stratégie match, and what each viewer may see of it."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -24,7 +24,7 @@ class StrategieState(State):
         self._placements: dict[int, list[Placed]] = {OMNISCIENT: []}
         self._events: list[Event] = []
         self._between_turns = (self._position, 0)
-        """The position and the number of events that all but the acting seat are held at."""
+        """The position and the number of events when this turn began. The other seats see nothing newer."""
 
     def moves(self) -> Sequence[str]:
         return self._position.moves()
@@ -36,18 +36,18 @@ class StrategieState(State):
             assert isinstance(placed, Placed)
             for viewer in (placed.seat, OMNISCIENT):
                 self._placements.setdefault(viewer, []).append(placed)
-        self._reach(position)
+        self._set_position(position)
 
     def observe(self, viewer: int, events_seen: int = 0) -> Observation:
-        inside = viewer in (self._position.seat, OMNISCIENT)
-        position, told = (self._position, len(self._events)) if inside else self._between_turns
+        sees_turn = viewer in (self._position.seat, OMNISCIENT)
+        position, events_visible = (self._position, len(self._events)) if sees_turn else self._between_turns
         own = self._placements.get(viewer, [])
-        events = [*own[events_seen:], *self._events[max(events_seen - len(own), 0) : told]]
+        events = [*own[events_seen:], *self._events[max(events_seen - len(own), 0) : events_visible]]
         return Observation(masked(position, viewer), events)
 
     def forfeit(self, seat: int, when: int) -> None:
         super().forfeit(seat, when)
-        self._reach(self._position)
+        self._set_position(self._position)
 
     def outcome(self) -> Outcome:
         position = self._position
@@ -78,7 +78,7 @@ class StrategieState(State):
         self._position = redrawn(self._position)
         self._between_turns = (redrawn(self._between_turns[0]), self._between_turns[1])
 
-    def _reach(self, position: Position) -> None:
+    def _set_position(self, position: Position) -> None:
         if self.forfeits and not position.ending:
             gone = {*self.forfeits, *(seat for seats in position.out for seat in seats)}
             left = tuple(seat for seat in position.options.mode.seats if seat not in gone)
@@ -90,7 +90,7 @@ class StrategieState(State):
 
 
 def ranks(position: Position, forfeits: Mapping[int, int]) -> list[int]:
-    """Winners, then the seats still in, then those out, the latest first."""
+    """Each seat's rank: the winners first, then the seats still in, then those put out, the latest first."""
     assert position.ending is not None
     out_at = {seat: order for order, seats in enumerate(position.out) for seat in seats}
     merits = [

@@ -1,4 +1,4 @@
-"""Stratégie under the game contract."""
+"""Stratégie's `Rules` class, through which the referee configures and starts a match."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -71,7 +71,10 @@ class Strategie(Rules):
 
     @property
     def most_decisions(self) -> int:
-        """Each piece is placed, then removed just in time to hold off the draw, at four actions a turn."""
+        """In the longest match, each piece is placed, and later removed just in time to prevent the draw.
+
+        Every turn of it takes four actions.
+        """
         return self._pieces * (1 + 4 * self.settings.turns_to_draw)
 
     @property

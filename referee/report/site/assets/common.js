@@ -26,7 +26,7 @@ function toMatch([id, deal, names, ranks, details, faults, forfeits], known) {
   return { id, deal, game: tournament.game, bots, slugs, ranks, details, faults, forfeits };
 }
 
-/** A seat's name, told apart from a namesake's. */
+/** A seat's name, with its number if another seat has the same name. */
 function nameOf(bots, seat) {
   const name = bots[seat - 1];
   return bots.indexOf(name) === bots.lastIndexOf(name) ? name : `${name} N°${seat}`;

@@ -1,4 +1,5 @@
-// The page of the match that the address names. A replay is a script, since a page on disk may fetch nothing.
+// The page of the match that the URL names.
+// Its replay is loaded as a script, because a page opened from disk is not allowed to fetch files.
 "use strict";
 
 {

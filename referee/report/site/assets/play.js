@@ -7,10 +7,10 @@
   let state = null;
   let clicked = [];
   let hasFocus = false;
-  /** Ends the loop's wait for a move. With none, the referee chooses for the rest of this phase. */
+  /** Hands a move to the waiting loop. With no move, a built-in bot plays the rest of this phase. */
   let answer;
 
-  /** The second click of a pair could land on the next turn's choices. */
+  /** Ignores the second click of a double click, which could land on the next turn's choices. */
   const singleClick = (act) => (event) => event.detail > 1 || act();
   const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: singleClick(() => answer(move)) }, label);
 

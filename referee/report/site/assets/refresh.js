@@ -1,4 +1,4 @@
-// Keeps a served page up to date, without moving the reader.
+// Keeps a served page up to date, without losing the reader's place in it.
 "use strict";
 
 {

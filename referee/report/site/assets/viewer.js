@@ -6,7 +6,7 @@ function matchHeading(match) {
   return [html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match))];
 }
 
-/** One viewer's whole view at each frame, from the changes. */
+/** One viewer's whole view at each frame, rebuilt from the changes that the frames hold. */
 function unfold(frames, viewer, keyedLists) {
   let view = {};
   const lists = Object.keys(keyedLists).map((key) => [key, new Map()]);
