@@ -1,40 +1,42 @@
 """The list of the files that make up a bot. Hashing and copying use the same list."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from hashlib import file_digest, sha256
+from itertools import islice
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
-from referee.build.manifest import MANIFEST
+from referee.build.ignoring import IGNORE_FILE, IGNORE_FILE_BYTES, VENV_SETTINGS, IgnoreList, is_environment
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
 
-IGNORE_FILE = ".botignore"
 MOST_FILES = 10_000
 MOST_BYTES = 1 << 30
-_MOST_STARS = 4
+MOST_DEPTH = 64
+_MOST_PATH_BYTES = 1000
+_MOST_NAMES = 30_000
+"""The most files and folders that are looked at, ignored ones included."""
 
-_CLUTTER = """
-    .git .hg/ .svn/ .idea/ .vscode/ .DS_Store __MACOSX/ ._* Thumbs.db *~ *.swp
-    __pycache__/ *.pyc .venv/ venv/ .*_cache/ .cache/ .hypothesis/ .ipynb_checkpoints/ node_modules/ .gradle/
-""".split()  # noqa: SIM905
-_OUTPUTS = ("/target/", "*.o", "*.log", "/logs/", "/results/")
-_IGNORED = (*_CLUTTER, *_OUTPUTS)
 
-is_clutter = GitIgnoreSpec.from_lines(_CLUTTER).match_file
-"""Whether a path is a leftover of an editor or another tool. A folder's path must end with a slash."""
+def names_in(folder: Path) -> list[str]:
+    """The sorted names of what a folder holds."""
+    try:
+        with os.scandir(folder) as entries:
+            names = sorted(entry.name for entry in islice(entries, _MOST_NAMES + 1))
+    except OSError:
+        raise InputError(f"{folder}: cannot be read") from None
+    if len(names) > _MOST_NAMES:
+        raise _too_many_names(folder)
+    return names
 
 
 def list_files(folder: Path, whole: bool = False) -> list[str]:
     """The bot's files, as sorted paths relative to its folder. With `whole`, no file is ignored."""
     with located(f"{folder / IGNORE_FILE}: "):
-        ignored = GitIgnoreSpec([]) if whole else _ignore_list(folder / IGNORE_FILE)
+        ignored = None if whole else _ignore_list(folder)
     files, size = [], 0
-    for name in _walk(folder, "", ignored):
+    for name in _walk(folder, ignored):
         files.append(name)
         size += (folder / name).stat().st_size
         if not os.access(folder / name, os.R_OK):
@@ -63,29 +65,46 @@ def copy_files(folder: Path, files: list[str], target: Path) -> None:
         (target / name).chmod(0o755 if (folder / name).stat().st_mode & 0o100 else 0o644)
 
 
-def _ignore_list(path: Path) -> GitIgnoreSpec:
-    own = read_text(path).splitlines() if path.is_file() else []
-    for number, line in enumerate(own, 1):  # matching takes exponential time in the number of stars
-        if len(re.findall(r"\*+", line)) > _MOST_STARS and not line.startswith("#"):
-            raise InputError(f"line {number}: a pattern may have {_MOST_STARS} wildcards at most")
-    try:
-        return GitIgnoreSpec.from_lines([*_IGNORED, *own, f"!/{MANIFEST}", f"!/{IGNORE_FILE}"])
-    except (ValueError, re.error) as error:
-        raise InputError(f"holds a pattern that is not valid: {error}") from None
+def _ignore_list(folder: Path) -> IgnoreList:
+    path = folder / IGNORE_FILE
+    text = read_text(path, IGNORE_FILE_BYTES) if path.is_file() else ""
+    return IgnoreList(text, is_in_environment=os.path.exists(folder / VENV_SETTINGS))  # noqa: PTH110
 
 
-def _walk(folder: Path, prefix: str, ignored: GitIgnoreSpec) -> Iterator[str]:
-    if not os.access(folder / prefix, os.R_OK | os.X_OK):
-        raise InputError(f"{folder / prefix}: cannot be read")
-    for path in (folder / prefix).iterdir():
-        name = prefix + path.name
-        if ignored.match_file(name + "/" if path.is_dir() else name):
-            continue
-        if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+def _walk(folder: Path, ignored: IgnoreList | None) -> Iterator[str]:
+    prefixes, seen = [""], 0
+    while prefixes:
+        prefix = prefixes.pop()
+        if not os.access(folder / prefix, os.R_OK | os.X_OK):
+            raise InputError(f"{folder / prefix}: cannot be read")
+        if prefix.count("/") > MOST_DEPTH or len(os.fsencode(prefix)) > _MOST_PATH_BYTES:
             raise InputError(
-                f"{path}: a link must lead to a file in the bot's own folder; copy its target in"
+                f"{folder}: has folders more than {MOST_DEPTH} deep, "
+                f"or a path longer than {_MOST_PATH_BYTES:,} bytes"
             )
-        if path.is_dir() and not (path / "arena.db").exists():  # results are never part of a bot
-            yield from _walk(folder, name + "/", ignored)
-        elif path.is_file():
-            yield name
+        names = names_in(folder / prefix)
+        if (seen := seen + len(names)) > _MOST_NAMES:
+            raise _too_many_names(folder)
+        for name in names:
+            path = folder / prefix / name
+            if ignored and _is_ignored(path, prefix + name, ignored):
+                continue
+            if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
+                raise InputError(
+                    f"{path}: a link must lead to a file in the bot's own folder; copy its target in"
+                )
+            if path.is_dir() and not (path / "arena.db").exists():  # results are never part of a bot
+                prefixes.append(f"{prefix}{name}/")
+            elif path.is_file():
+                yield prefix + name
+
+
+def _is_ignored(path: Path, name: str, ignored: IgnoreList) -> bool:
+    if not path.is_dir():
+        return bool(ignored.ignores(name))
+    verdict = ignored.ignores(name + "/")
+    return is_environment(path.name, names_in(path)) if verdict is None else verdict
+
+
+def _too_many_names(folder: Path) -> InputError:
+    return InputError(f"{folder}: holds more than the limit of {_MOST_NAMES:,} files and folders")

@@ -18,6 +18,8 @@ from referee.protocol.replies import Transport
 
 MANIFEST = "bot.toml"
 NAME_LENGTH = 64
+_COMMAND_LENGTH = 32_000
+_MOST_GAMES = 500
 
 
 def check_name(typed: str) -> str:
@@ -30,6 +32,8 @@ def check_name(typed: str) -> str:
 def split_words(value: Any) -> Any:
     """Split a command into words. No shell is used, so that a manifest means the same on every system."""
     if isinstance(value, str):
+        if len(value) > _COMMAND_LENGTH:
+            raise InputError(f"is longer than the limit of {_COMMAND_LENGTH:,} characters")
         lexer = shlex.shlex(value, posix=True)
         lexer.whitespace_split, lexer.commenters = True, ""
         try:
@@ -67,6 +71,8 @@ def _variables(table: Any) -> Any:
 def _games(value: Any) -> Any:
     """A bot may list a game that is not installed here. Only a near miss of an installed one is refused."""
     games = [value] if isinstance(value, str) else value
+    if isinstance(games, list) and len(games) > _MOST_GAMES:
+        raise InputError(f'lists more than the limit of {_MOST_GAMES} games; write "*" for any game')
     for game in games if isinstance(games, list) else ():
         if not isinstance(game, str) or ":" in game or fold(game) in map(fold, game_names()):
             continue

@@ -5,7 +5,7 @@ import subprocess
 from hashlib import sha256
 from pathlib import Path
 
-from referee.build.archives import unzip
+from referee.build.archives import UNPACKING_VERSION, unzip
 from referee.build.cache import cache_folder, filling, is_intact
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
@@ -14,7 +14,7 @@ from referee.inputs.values import quote
 def at_revision(folder: Path, revision: str) -> Path:
     prefix = _git(folder, revision, "rev-parse", "--show-prefix")
     commit = _git(folder, revision, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
-    copy = cache_folder() / "revisions" / sha256(commit + prefix).hexdigest()[:32]
+    copy = cache_folder() / "revisions" / sha256(UNPACKING_VERSION + commit + prefix).hexdigest()[:32]
     if not is_intact(copy):
         archive = _git(folder, revision, "archive", "--format=zip", commit.decode().strip(), ".")
         with filling(copy) as draft:

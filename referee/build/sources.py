@@ -4,16 +4,14 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from hashlib import file_digest
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from referee.build.archives import unzip
+from referee.build.bot_search import ZIP_LEVELS, Place, find_bot, is_near_top
 from referee.build.built_ins import built_in_bots
-from referee.build.cache import cache_folder, filling, is_intact
-from referee.build.content import is_clutter
+from referee.build.downloads import Submission, with_executable_bits
 from referee.build.manifest import (
     MANIFEST,
     NAME_LENGTH,
@@ -24,6 +22,7 @@ from referee.build.manifest import (
     read_manifest,
 )
 from referee.build.revisions import at_revision
+from referee.build.unpacked import is_zip, unzipped
 from referee.inputs.config_files import ConfigModel, validate
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
@@ -36,7 +35,7 @@ class BotSettings(ConfigModel):
     """A bot, or a variant of it. As text: `mine,args=--depth 3,env.MOOD=bold,rev=HEAD~1,name=deep`."""
 
     bot: str = Field(examples=["bots/mine"])
-    """A built-in's name, a folder, a zip file or, in a tournament, a pattern."""
+    """A built-in's name, a folder, a zip file or, in a tournament, a pattern or a class's download."""
     name: Name | None = None
     """The name that the bot plays under."""
     args: Words = Field(default_factory=list)
@@ -73,7 +72,11 @@ class Source:
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     whole: bool = False
-    """Whether to use every file and skip `.botignore`, so that an uploader's patterns are never run."""
+    """Whether to use every file and skip `.botignore`, as for an upload, whose files are already chosen."""
+    is_wrapped: bool = False
+    """Whether its manifest is anywhere but at the top of its origin, or in the only folder there."""
+    download: Path | None = None
+    """The Moodle or Canvas download that it was found in."""
 
     def check_plays(self, game: str) -> None:
         if not self.manifest.plays(game):
@@ -98,55 +101,71 @@ def find_source(settings: BotSettings, base: Path, game: str | None) -> Source:
             raise InputError(f"rev: {name} is built in, so it has no git revisions")
         manifest, version = built_ins[name]
         return _apply_variant(Source(name, manifest, version=version), settings)
-    path = base / os.path.expanduser(settings.bot.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
-    if not settings.bot or "\0" in settings.bot or not path.exists():
+    if not (path := path_of(settings, base, game)):
         raise InputError(
             f"{quote(settings.bot)} is neither a built-in ({', '.join(built_ins)}) nor a folder; "
-            f"looked for {path}"
+            f"looked for {_typed_path(settings, base)}"
         )
-    return source_at(path.parent if path.name == MANIFEST else path, settings)
+    return source_at(path.parent if path.name == MANIFEST else path, settings, ZIP_LEVELS)
 
 
-def source_at(origin: Path, settings: BotSettings) -> Source:
-    if origin.is_dir():
-        with located(f"{origin}: "):
-            top = at_revision(origin, settings.rev) if settings.rev else origin
-    elif is_zip(origin) and not settings.rev:
-        top = _unzipped(origin)
-    else:
+def path_of(settings: BotSettings, base: Path, game: str | None) -> Path | None:
+    """The file or folder that the settings name, or None for a built-in or a path that does not exist."""
+    if not settings.bot or "\0" in settings.bot or fold(settings.bot) in built_in_bots(game):
+        return None
+    path = _typed_path(settings, base)
+    return path if os.path.exists(path) else None  # noqa: PTH110 (`Path.exists` raises if a name is too long)
+
+
+def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Source:
+    """The bot in a folder or a zip. Zips inside it stay closed unless `zip_levels` allows them."""
+    if not (origin.is_dir() or (is_zip(origin) and not settings.rev)):
         raise InputError(f"{origin} is not a bot, which is a folder with a {MANIFEST}, or a zip of one")
     with located(f"{origin}: "):
-        folder = bot_folder(top)
-    with located(f"{origin / folder.relative_to(top) / MANIFEST}: "):
-        manifest = read_manifest(folder)
-    return _apply_variant(Source(manifest.name or name_of(origin), manifest, origin, folder), settings)
+        if origin.is_dir():
+            top = at_revision(origin, settings.rev) if settings.rev else origin
+        else:
+            top = unzipped(origin)
+        bot = find_bot([Place(top)], zip_levels)
+    manifest = _manifest_of(bot, origin)
+    name = manifest.name or name_of(origin)
+    source = Source(name, manifest, origin, bot.path, is_wrapped=not is_near_top(top, bot.path))
+    return _apply_variant(source, settings)
 
 
-def bot_folder(top: Path) -> Path:
-    """The folder that holds the manifest: `top` itself or, as in many zips, its only subfolder."""
-    if (top / MANIFEST).exists():
-        return top
-    inner = [path for path in top.iterdir() if path.is_dir() and not is_clutter(path.name + "/")]
-    if len(inner) == 1 and (inner[0] / MANIFEST).exists() and not inner[0].is_symlink():
-        return inner[0]
-    raise InputError(f"has no {MANIFEST}, neither at its top nor in a single folder inside")
-
-
-def is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
+def student_source(submission: Submission, settings: BotSettings) -> Source:
+    """The bot among all that a student handed in."""
+    origin = submission.origin
+    with located(f"{origin}: "):
+        bot = find_bot(submission.gather(), ZIP_LEVELS)
+    manifest, folder = _manifest_of(bot, origin), with_executable_bits(bot.path)
+    source = Source(
+        submission.student.name, manifest, origin, folder, is_wrapped=True, download=submission.download
+    )
+    return _apply_variant(source, settings)
 
 
 def name_of(origin: Path) -> str:
     return tidy_name(origin.stem if is_zip(origin) else origin.resolve().name)[:NAME_LENGTH] or "bot"
 
 
-def _unzipped(archive: Path) -> Path:
-    with archive.open("rb") as file:
-        copy = cache_folder() / "unzipped" / file_digest(file, "sha256").hexdigest()[:32]
-    if not is_intact(copy):
-        with located(f"{archive}: "), filling(copy) as draft:
-            unzip(archive, draft)
-    return copy
+def variant_name(name: str, settings: BotSettings) -> str:
+    """The name followed by what the variant changes."""
+    changes = [
+        *([f"@{settings.rev}"] if settings.rev else []),
+        *settings.args,
+        *(f"{k}={v}" for k, v in settings.env.items()),
+    ]
+    return tidy_name(" ".join([name, *changes]))[:NAME_LENGTH]
+
+
+def _typed_path(settings: BotSettings, base: Path) -> Path:
+    return base / os.path.expanduser(settings.bot.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
+
+
+def _manifest_of(bot: Place, origin: Path) -> Manifest:
+    with located(f"{origin / bot.shown / MANIFEST}: "):
+        return read_manifest(bot.path)
 
 
 def _split_variant(typed: str) -> dict[str, Any]:
@@ -157,10 +176,5 @@ def _split_variant(typed: str) -> dict[str, Any]:
 
 
 def _apply_variant(source: Source, settings: BotSettings) -> Source:
-    changes = [
-        *([f"@{settings.rev}"] if settings.rev else []),
-        *settings.args,
-        *(f"{k}={v}" for k, v in settings.env.items()),
-    ]
-    name = settings.name or tidy_name(" ".join([source.name, *changes]))[:NAME_LENGTH]
+    name = settings.name or variant_name(source.name, settings)
     return replace(source, name=name, args=tuple(settings.args), env=settings.env)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
 
 if TYPE_CHECKING:
     from referee.api._arguments import MatchKeys
@@ -17,6 +17,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 
+_KEY_SHOWN = 80
 _CLOCK_FLAGS = {
     "move_ms": "The most time that one answer may take.  [default: 1000, or no limit with a bank]",
     "bank_ms": "The most time that all of a bot's answers in a match may take together.",
@@ -121,14 +122,18 @@ def _read_option(typed: str) -> tuple[str, object]:
     key, equals, value = typed.partition("=")
     if not equals:
         raise InputError(f"-o {typed}: write KEY=VALUE, as in -o max_turns=50")
-    return key.strip(), _read_value(value.strip())
+    with located(f"-o {key[:_KEY_SHOWN]}: "):
+        return key.strip(), _read_value(value.strip())
 
 
 def _read_value(text: str) -> object:
     """As in TOML, but text needs no quotes and a list no brackets, since a shell would remove them."""
     import tomllib
 
+    from referee.inputs.toml_limits import check_toml_limits
+
+    check_toml_limits(text)
     try:
         return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+    except ValueError:
         return [_read_value(item.strip()) for item in text.strip("[]").split(",")] if "," in text else text

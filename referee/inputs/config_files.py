@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from referee.inputs.errors import InputError
+from referee.inputs.errors import MOST_PROBLEMS, InputError
 from referee.inputs.text_files import read_text
+from referee.inputs.toml_limits import check_toml_limits
 from referee.inputs.values import fold, one_of, quote, suggest
 
 F = TypeVar("F", bound="ConfigModel")
@@ -57,10 +58,9 @@ def read_config(path: Path, model: type[F]) -> F:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    check_toml_limits(text)
     try:
         return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("is not valid TOML: it is nested too deeply") from None
     except ValueError as error:
         raise InputError(f"is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
 
@@ -71,7 +71,11 @@ def validate(model: type[F], table: Mapping[str, Any]) -> F:
     except RecursionError:
         raise InputError("is nested too deeply") from None
     except ValidationError as error:
-        raise InputError(*(_explain(model, mistake) for mistake in error.errors())) from None
+        mistakes = error.errors(include_url=False)
+        problems = [_explain(model, mistake) for mistake in mistakes[:MOST_PROBLEMS]]
+        if len(mistakes) > MOST_PROBLEMS:
+            problems.append(f"and {len(mistakes) - MOST_PROBLEMS:,} more mistakes")
+        raise InputError(*problems) from None
 
 
 def _as_toml(value: Any) -> Any:

@@ -6,6 +6,9 @@ A bot's failure is not an error: it is part of the match's result.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+MOST_PROBLEMS = 100
+"""The most mistakes that one attempt reports."""
+
 
 class InputError(ValueError):
     """An error in what the user gave. Each of its problems names the cause and what would be right."""
@@ -46,6 +49,8 @@ class Problems:
             yield
         except InputError as error:
             self._found += (prefix + problem for problem in error.problems)
+        if len(self._found) > MOST_PROBLEMS:
+            raise InputError(*self._found[:MOST_PROBLEMS], "there may be more mistakes after these")
 
     def raise_any(self) -> None:
         if self._found:

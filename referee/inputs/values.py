@@ -11,10 +11,13 @@ LANGUAGES = ("en", "fr")
 """The languages that pages can be shown in."""
 
 _QUOTED_LENGTH = 80
+_FOLDED_LENGTH = 1000  # no name is longer, and one character can unfold into 18
 
 
 def fold(text: str) -> str:
     """The spelling by which words are compared: `Épervier` is `epervier`, `Round robin` is `round-robin`."""
+    if len(text) > _FOLDED_LENGTH:
+        return text.strip()
     letters = unicodedata.normalize("NFKD", text.strip().casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return bare.replace("_", "-").replace(" ", "-")

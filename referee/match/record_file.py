@@ -1,21 +1,33 @@
 """A record as one self-contained JSON document."""
 
+import io
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
-from typing import Annotated, Any, Literal
+from itertools import islice
+from typing import Annotated, Any, Literal, TextIO, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, TypeAdapter, ValidationError
 
 from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError
+from referee.inputs.json_files import JsonReader, LongList, NotJsonError
 from referee.inputs.values import quote
 from referee.match.config import MatchConfig
 from referee.match.faults import FAULT_ENCODING
+from referee.match.match import Match
 from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
-from referee.match.replay import MismatchError, verify
+from referee.match.replay import MismatchError, decisions, verify
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.release import release_version
+
+T = TypeVar("T")
+
+_LONG_LISTS = ("history", "logs")
+_STEPS_AHEAD = 2000
+_LOGS_PER_STEP = 8  # for each seat; a match writes far fewer
+_MOST_TERMS_LENGTH = 200_000
 
 
 class _Chance(BaseModel):
@@ -39,22 +51,31 @@ class _Log(BaseModel):
 
 
 class _Document(BaseModel):
+    """The items of the long lists are checked one at a time, as they are needed."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True)
     id: str
     deal: int
     game: str
-    bots: tuple[str, ...]
-    ranks: tuple[int, ...]
+    bots: Annotated[tuple[str, ...], FailFast()]
+    ranks: Annotated[tuple[int, ...], FailFast()]
     details: dict[str, Any]
     decisions: int
-    faults: list[dict[str, Any]]
-    forfeits: tuple[int, ...]
+    faults: Annotated[list[dict[str, Any]], FailFast()]
+    forfeits: Annotated[tuple[int, ...], FailFast()]
     containment: dict[str, Any]
-    logs: list[_Log] = []
+    logs: LongList | None = None
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-    hashes: tuple[str, ...]
-    history: list[Annotated[_Move | _Chance, Field(union_mode="left_to_right")]]
+    hashes: Annotated[tuple[str, ...], FailFast()]
+    history: LongList
     digest: str
+
+
+_STEP: TypeAdapter[_Move | _Chance] = TypeAdapter(
+    Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
+)
+_LOG = TypeAdapter(_Log)
 
 
 def write_record(record: Record) -> str:
@@ -78,9 +99,11 @@ def write_record(record: Record) -> str:
     return f'{{\n{keys} "history": [\n{steps}\n ]\n}}\n'
 
 
-def read_record(text: str) -> Record:
+def read_record(source: str | TextIO) -> Record:
     """The record, verified. Raises `InputError` if it is no record, `MismatchError` if it is false."""
-    document = _parse(text)
+    document = _parse(io.StringIO(source) if isinstance(source, str) else source)
+    if len(json.dumps(document.terms)) > _MOST_TERMS_LENGTH:
+        raise InputError(f"is not a match record: its terms have more than {_MOST_TERMS_LENGTH:,} characters")
     try:
         config = MatchConfig.from_json(document.terms)
         faults = tuple(map(FAULT_ENCODING.decode, document.faults))
@@ -110,19 +133,65 @@ def read_record(text: str) -> Record:
         forfeits=document.forfeits,
         containment=document.containment,
     )
-    history = tuple(_read_step(n, step, config.rules) for n, step in enumerate(document.history, 1))
-    logs = tuple(LogEntry(log.step, log.seat, log.text) for log in document.logs if log.seat in seats)
-    record = replace(verify(Record(scheduled, result, history)), logs=logs)
+    steps = enumerate(_items("history", document.history, _STEP), 1)
+    history = _read_history(scheduled, result, (_read_step(n, step, config.rules) for n, step in steps))
+    record = verify(Record(scheduled, result, history))
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
-    return record
+    return replace(record, logs=_read_logs(document.logs or (), seats, len(history)))
 
 
-def _parse(text: str) -> _Document:
+def _read_history(scheduled: ScheduledMatch, result: Result, unread: Iterator[Step]) -> tuple[Step, ...]:
+    """A long history is replayed as it is read, so that a false one is refused before it fills the memory."""
+    steps = list(islice(unread, _STEPS_AHEAD))
+    if len(steps) == _STEPS_AHEAD:
+        match = Match(scheduled)
+        try:
+            for _ in decisions(match, Record(scheduled, result, cast("tuple[Step, ...]", steps))):
+                steps += islice(unread, max(len(match.history) + _STEPS_AHEAD - len(steps), 0))
+        except MismatchError:
+            if len(match.history) < len(steps):  # if not, forced moves have only outrun the reading
+                raise
+        steps += unread
+    return tuple(steps)
+
+
+def _read_logs(items: Iterable[object], seats: range, steps: int) -> tuple[LogEntry, ...]:
+    """They are all checked before any is kept."""
+    for number, _ in enumerate(_items("logs", items, _LOG)):
+        if number > _LOGS_PER_STEP * len(seats) * (steps + 1):
+            raise InputError("is not a match record: it has more logs than its steps can have")
+    logs = _items("logs", items, _LOG)
+    return tuple(LogEntry(log.step, log.seat, log.text) for log in logs if log.seat in seats)
+
+
+def _items(key: str, items: Iterable[object], shape: TypeAdapter[T]) -> Iterator[T]:
+    for index, item in enumerate(items):
+        try:
+            yield shape.validate_python(item)
+        except ValidationError as error:
+            raise _not_a_record(error, key, index) from None
+
+
+def _read_keys(file: TextIO) -> object:
+    reader = JsonReader(file)
+    if reader.peek() != "{":
+        return reader.value()
+    data = {
+        key: reader.long_list() if key in _LONG_LISTS and reader.peek() == "[" else reader.value()
+        for key in reader.keys()  # noqa: SIM118
+    }
+    reader.end()
+    return data
+
+
+def _parse(file: TextIO) -> _Document:
     try:
-        data = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        data = _read_keys(file)
+    except NotJsonError as error:
         raise InputError(f"is not a match record, nor JSON at all: {error}") from None
+    except InputError as error:
+        raise InputError(f"is not a match record: {error}") from None
     if not isinstance(data, dict) or "version" not in data:
         raise InputError("is not a match record; `referee match --record FILE` writes one")
     if data["version"] != FORMAT_VERSION:
@@ -133,10 +202,13 @@ def _parse(text: str) -> _Document:
     try:
         return _Document.model_validate(data)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(
-            f"is not a match record: {'.'.join(map(str, first['loc']))}: {first['msg']}"
-        ) from None
+        raise _not_a_record(error) from None
+
+
+def _not_a_record(error: ValidationError, *place: str | int) -> InputError:
+    first = error.errors()[0]
+    problem = "Input should be a valid list" if first["type"] == "is_instance_of" else first["msg"]
+    return InputError(f"is not a match record: {'.'.join(map(str, (*place, *first['loc'])))}: {problem}")
 
 
 def _write_step(step: Step, rules: Rules) -> Json:

@@ -3,14 +3,16 @@
 import csv
 import json
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from referee.game.contract import Json
-from referee.inputs.text_files import decode
+from referee.inputs.errors import InputError
+from referee.inputs.json_files import MOST_LENGTH, MOST_VALUES, NotJsonError, parse_json
+from referee.inputs.text_files import TYPED_FILE_BYTES, decode, read_bytes
 from referee.match.replay import MismatchError, is_part_of
 from referee.report.exports.json_files import MATCHES, RESULTS
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
@@ -25,6 +27,10 @@ from referee.tournament.verify import verify_store
 
 _SETTINGS = ("options", "clock", "limits")
 _CSV_COLUMNS = {"rank", "bot", "matches", "score"}
+_MOST_BLANK_LINES = 10_000
+_SPARE_VALUES = 5000
+_GROWTH = 8
+"""How many times larger than the store gives a published file may be, for indents and later keys."""
 
 
 def verify_path(path: Path) -> int:
@@ -49,7 +55,7 @@ def _verify_folder(store: Store) -> int:
             if result is None or not is_part_of(result.to_json(), published):
                 raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
     if (path := store.folder / DICE).exists():
-        published = _parse_object(path.read_bytes(), path)
+        published = _parse_object(_read(path), path)
         for key, value in dice_document(state).items():
             if published.get(key) != value:
                 raise MismatchError(f"{DICE}: {key} is not what the stored matches give{stale}")
@@ -62,7 +68,8 @@ def _verify_folder(store: Store) -> int:
 
 
 def _wrong_key(path: Path, due: Results) -> str | None:
-    data = _parse_object(path.read_bytes(), path)
+    due_text = due.model_dump_json()
+    data = _parse_object(_read(path, len(due_text)), path, _SPARE_VALUES + 3 * due_text.count(","))
     data.pop("referee_version", None)  # it names the release that wrote the file
     for key in _SETTINGS:
         if not is_part_of(getattr(due, key), data.get(key)):
@@ -88,8 +95,14 @@ def _agrees(published: Any, due: Any) -> bool:
 
 
 def _csv_agrees(path: Path, results: Results) -> bool:
-    due = list(csv.DictReader(standings_csv(results).splitlines()))
-    published = list(csv.DictReader(decode(path.read_bytes()).splitlines()))
+    due_text = standings_csv(results)
+    due = list(csv.DictReader(due_text.splitlines()))
+    try:
+        published = list(
+            islice(csv.DictReader(decode(_read(path, len(due_text))).splitlines()), len(due) + 1)
+        )
+    except csv.Error:
+        return False
     return len(published) == len(due) and all(
         row.keys() >= _CSV_COLUMNS
         and all(row[column] == due_row[column] for column in row.keys() & due_row.keys())
@@ -97,16 +110,33 @@ def _csv_agrees(path: Path, results: Results) -> bool:
     )
 
 
-def _json_lines(path: Path) -> Iterator[Json]:
-    with path.open("rb") as file:
-        yield from (_parse_object(line, path) for line in file if line.strip())
-
-
-def _parse_object(data: bytes, path: Path) -> Json:
+def _read(path: Path, due_bytes: int = 0) -> bytes:
     try:
-        parsed = json.loads(data)
-    except (ValueError, RecursionError):
+        return read_bytes(path, TYPED_FILE_BYTES + _GROWTH * due_bytes)
+    except InputError as error:
+        raise MismatchError(f"{path.name}: {error}") from None
+
+
+def _json_lines(path: Path) -> Iterator[Json]:
+    blank_lines = 0
+    with path.open("rb") as file:
+        while line := file.readline(MOST_LENGTH + 1):
+            if len(line) > MOST_LENGTH:
+                raise MismatchError(f"{path.name} has a line longer than the limit of {MOST_LENGTH >> 20} MB")
+            blank_lines = 0 if line.strip() else blank_lines + 1
+            if blank_lines > _MOST_BLANK_LINES:
+                raise MismatchError(f"{path.name} has more than {_MOST_BLANK_LINES:,} blank lines in a row")
+            if not blank_lines:
+                yield _parse_object(line, path)
+
+
+def _parse_object(data: bytes, path: Path, most_values: int = MOST_VALUES) -> Json:
+    try:
+        parsed = parse_json(data.decode(json.detect_encoding(data), "surrogatepass"), most_values)
+    except (NotJsonError, UnicodeError):
         raise MismatchError(f"{path.name} is not valid JSON") from None
+    except InputError as error:
+        raise MismatchError(f"{path.name} {error}") from None
     if not isinstance(parsed, dict):
         raise MismatchError(f"{path.name} does not hold a JSON object")
     return parsed

@@ -2,16 +2,17 @@
 
 import codecs
 import io
-import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
+from referee.inputs.json_files import NotJsonError, parse_json
 from referee.inputs.values import mapping, quote
 
 _LINE_BYTES = 1 << 20
+_LINE_VALUES = 50_000
 
 
 def answer_lines(source: BinaryIO) -> Iterator[Json]:
@@ -41,8 +42,10 @@ def _answer(line: str | None) -> dict[str, Any]:
     if line is None:
         raise InputError(f"the line is longer than the limit of {_LINE_BYTES >> 20} MB")
     try:
-        data = json.loads(line)
-    except (ValueError, RecursionError) as error:
+        data = parse_json(line, _LINE_VALUES)
+    except InputError as error:
+        if not isinstance(error, NotJsonError):
+            raise InputError(f"the line {error}") from None
         raise InputError(f"the line is not JSON: {error}") from None
     with located("the line "):
         request = mapping(data, '{"position": {…}}')

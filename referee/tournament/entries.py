@@ -1,30 +1,20 @@
 """The bots of a tournament: found, told apart by name, and built."""
 
-import glob
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from referee.build.content import is_clutter
-from referee.build.sources import BotSettings, Source, find_source, name_of, named_source, source_at
+from referee.build.sources import Source, named_source
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.values import quote
 from referee.match.scheduled import BotId
 from referee.runtime.builder import origins
 from referee.runtime.program import Program
 from referee.store.tournament_state import ExcludedBot
+from referee.tournament.bot_names import FoundBot, MissingBot, name_bots, name_students, with_distinct_names
+from referee.tournament.bot_patterns import find_bots
 from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
-
-_MEANT_AS_BOTS = (".zip", ".gz", ".tgz", ".tar", ".xz", ".rar", ".7z", ".jar", ".py")
-"""The suffixes of files that were probably meant as bots.
-
-Only a zip can be entered; the others are listed as not entered. Files with any other suffix are skipped
-silently.
-"""
-
 
 _CAUSE_LINES = 8
 
@@ -52,27 +42,32 @@ class Entries:
 
     @property
     def origins(self) -> list[Path]:
-        return origins(self.sources.values())
+        """The folders and zips that the bots came from, which a sandbox hides."""
+        sources = (
+            replace(source, origin=source.download or source.origin) for source in self.sources.values()
+        )
+        return list(dict.fromkeys(origins(sources)))
 
 
 def find_entries(tournament: Tournament) -> Entries:
     """Find the tournament's bots.
 
-    A broken bot is an error if the file names it, but is only left out if a pattern found it.
+    A broken bot is an error if the file names it, but is only left out if a pattern or a download holds it.
     """
-    sources, excluded, problems = [], [], Problems()
-    listed: set[Path | None] = set()
+    found: list[FoundBot | MissingBot] = []
+    problems = Problems()
     for settings in tournament.settings.bots:
         with problems.at(f"{tournament.label}: bots: "):
-            for found in _expand(settings, tournament.base, tournament.config.rules.name):
-                if isinstance(found, ExcludedBot):
-                    excluded.append(found)
-                    continue
-                sources.append(found)
-                if not _is_pattern(settings, tournament.base):
-                    listed.add(found.origin)
+            found += find_bots(settings, tournament.base, tournament.config.rules.name)
     problems.raise_any()
-    return Entries({source.name: source for source in with_distinct_names(sources, listed)}, excluded)
+    students = name_students({bot.student for bot in found if bot.student})
+    sources = name_bots([bot for bot in found if isinstance(bot, FoundBot)], students)
+    excluded = [
+        excluded_bot(students[bot.student] if bot.student else bot.name, bot.error, tournament.base)
+        for bot in found
+        if isinstance(bot, MissingBot)
+    ]
+    return Entries({source.name: source for source in sources}, excluded)
 
 
 def named_entries(bots: Iterable[str], game: str) -> Entries:
@@ -85,63 +80,6 @@ def named_entries(bots: Iterable[str], game: str) -> Entries:
 def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
     first, *rest = printable_lines(excluded.cause).split("\n")
     return "\n  | ".join([f"Not entered: {printable(excluded.bot)}: {first}", *rest[-_CAUSE_LINES:]])
-
-
-def with_distinct_names(sources: list[Source], listed: Collection[Path | None] = ()) -> list[Source]:
-    """Different bots of one name get their folders' names too. Copies of one bot get numbers.
-
-    A bot that is `listed` by its own path keeps its name against any that a pattern found.
-    """
-    origins_by_name: dict[str, set[Path | None]] = {}
-    for source in sources:
-        origins_by_name.setdefault(source.name, set()).add(source.origin)
-    seen: Counter[str] = Counter()
-    named = []
-    for source in sources:
-        name = stem = source.name
-        other_origins = origins_by_name[name] - {source.origin}
-        needs_folder_name = other_origins.intersection(listed) or (
-            other_origins and source.origin not in listed and name != _folder_name(source)
-        )
-        if source.origin and needs_folder_name:
-            name = stem = f"{name} ({_folder_name(source)})"
-        while seen[name]:
-            seen[stem] += 1
-            name = f"{stem} ({seen[stem]})"
-        seen[name] += 1
-        named.append(replace(source, name=name))
-    return named
-
-
-def _folder_name(source: Source) -> str:
-    return name_of(source.origin) if source.origin else source.name
-
-
-def _is_pattern(settings: BotSettings, base: Path) -> bool:
-    return (
-        glob.escape(settings.bot) != settings.bot
-        and "\0" not in settings.bot
-        and not (base / settings.bot).exists()
-    )
-
-
-def _expand(settings: BotSettings, base: Path, game: str) -> Iterator[Source | ExcludedBot]:
-    if not _is_pattern(settings, base):
-        yield find_source(settings, base, game)
-        return
-    names = sorted(glob.glob(settings.bot.replace("\\", "/"), root_dir=base))  # noqa: PTH207
-    paths = [
-        path
-        for path in (base / name for name in names)
-        if (not is_clutter(path.name + "/") if path.is_dir() else path.suffix.lower() in _MEANT_AS_BOTS)
-    ]
-    if not paths:
-        raise InputError(f"{quote(settings.bot)} matches no folder or zip in {base}")
-    for path in paths:
-        try:
-            yield source_at(path, settings)
-        except InputError as error:
-            yield excluded_bot(name_of(path), error, base)
 
 
 def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:

@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Annotated, TextIO
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, FailFast, ValidationError
 
 from referee.inputs.errors import InputError, located
+from referee.inputs.json_files import JsonReader, NotJsonError
 from referee.inputs.text import count
-from referee.inputs.text_files import read_text
+from referee.inputs.text_files import open_text
 from referee.store.run_history import GateReport
 from referee.tournament.config import GateSettings, Tournament
 from referee.tournament.results import NotEntered, Results, Row, margin_of
@@ -29,8 +31,8 @@ class Baseline(BaseModel):
     """The part of an earlier `results.json` that the gates need."""
 
     game: str
-    standings: list[_BaselineRow]
-    not_entered: list[NotEntered]
+    standings: Annotated[list[_BaselineRow], FailFast()]
+    not_entered: Annotated[list[NotEntered], FailFast()]
 
 
 @dataclass(frozen=True)
@@ -60,12 +62,27 @@ def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool
 def _read_baseline(path: Path, game: str) -> Baseline:
     with located(f"baseline: {path}: "):
         try:
-            baseline = Baseline.model_validate_json(read_text(path, _BASELINE_BYTES))
+            with open_text(path, _BASELINE_BYTES) as file:
+                baseline = Baseline.model_validate(_baseline_keys(file))
+        except NotJsonError as error:
+            raise InputError(f"is not a results.json: Invalid JSON: {error}") from None
         except ValidationError as error:
             raise InputError(f"is not a results.json: {error.errors()[0]['msg']}") from None
         if baseline.game != game:
             raise InputError(f"is of {baseline.game}, and this tournament is of {game}")
     return baseline
+
+
+def _baseline_keys(file: TextIO) -> dict[str, object]:
+    """Only the keys that the gates need are kept, since the others grow with the square of the bots."""
+    reader, data = JsonReader(file), {}
+    for key in reader.keys():  # noqa: SIM118
+        if key in Baseline.model_fields:
+            data[key] = reader.value()
+        else:
+            reader.skip()
+    reader.end()
+    return data
 
 
 def _check_gates(

@@ -1,6 +1,5 @@
 """The calls that an entrant can make to an arena: submit a bot, fetch the standings, download records."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from referee.arena.client.channel import ArenaClient
 from referee.build.archives import zip_folder
 from referee.build.sources import named_source
 from referee.inputs.errors import InputError
+from referee.inputs.json_files import parse_json
 from referee.report.files import write_text
 from referee.tools.check_steps import CheckStep
 from referee.v1.arena_pb2 import GetRecordRequest, GetStandingsRequest, ListMatchesRequest, SubmitRequest
@@ -65,7 +65,7 @@ def download_records(client: ArenaClient, out: Path, most: int, of_final: bool) 
             page = arena.ListMatches(listing, metadata=client.metadata, timeout=_CALL_S)
             for result in page.json:
                 # The id becomes a file's name, so it must be nothing but hex digits.
-                match_id = bytes.fromhex(json.loads(result)["id"]).hex()
+                match_id = bytes.fromhex(parse_json(result)["id"]).hex()
                 request = GetRecordRequest(id=match_id, of_final=of_final)
                 record = arena.GetRecord(request, metadata=client.metadata, timeout=_CALL_S)
                 write_text(out / f"{match_id}.json", record.json)

@@ -15,6 +15,8 @@ Rows = list[tuple[int, list[str]]]
 
 MOST_NAMES = 5000
 _MOST_TITLE_LINES = 10
+_MOST_ROWS = 2 * MOST_NAMES
+_MOST_COLUMNS = 1000
 _NAME_HEADING = re.compile(
     r"((first|given|last|family|full|student|team)-?)?name|surname|student|entrant|team"
     r"|prenom|nom(-de-famille|-complet|-prenom)?|eleve|etudiant|equipe"
@@ -61,8 +63,13 @@ def _table(text: str) -> tuple[Rows, list[int]]:
 def _rows(text: str, delimiter: str) -> Rows:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        return [
+        rows = [
             (reader.line_num, row) for row in reader if "".join(row).strip() and row[0][:1] not in ("#", "`")
         ]
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
+    if len(rows) > _MOST_ROWS:
+        raise InputError(f"must hold from 1 to {MOST_NAMES:,} names, not {len(rows):,}")
+    if line := next((line for line, row in rows if len(row) > _MOST_COLUMNS), None):
+        raise InputError(f"line {line}: has more than the limit of {_MOST_COLUMNS:,} columns")
+    return rows

@@ -1,0 +1,182 @@
+"""Splits a Moodle or Canvas download, zipped or not, into the submissions of its students."""
+
+import shutil
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from referee.build.archives import unpack
+from referee.build.bot_search import Place
+from referee.build.cache import filling, is_intact
+from referee.build.content import MOST_BYTES, MOST_FILES, content_hash, copy_files, list_files, names_in
+from referee.build.ignoring import is_clutter
+from referee.build.manifest import MANIFEST
+from referee.build.repairs import programs_without_bits, remove_copy_numbers, restore_executable_bits
+from referee.build.students import Label, Student, read_label
+from referee.build.unpacked import digest_of, is_zip, unpacked_folder
+from referee.build.zip_listing import list_members, open_zip, reporting_damage
+from referee.inputs.errors import InputError, located
+from referee.inputs.text_files import tidy_name
+
+_MOST_STUDENTS = 5000
+_MOST_WRAPPERS = 4
+_MOST_DOWNLOAD_BYTES = 16 << 30
+
+
+@dataclass(frozen=True)
+class Submission:
+    """All that one student handed in."""
+
+    student: Student
+    origin: Path
+    """A path that no other student's submission has. Within a zip, it does not exist on disk."""
+    download: Path
+    gather: Callable[[], Sequence[Place]]
+    """A function that gives the folders to search. It raises `InputError` if the student is at fault."""
+
+
+def submissions_in(download: Path) -> Iterator[Submission]:
+    """Nothing if this is no download of submissions. Each must be gathered before the next is taken."""
+    for _ in range(_MOST_WRAPPERS):
+        if is_zip(download):
+            yield from _submissions_in_zip(download)
+        if not download.is_dir() or (download / MANIFEST).exists():
+            return
+        paths = [download / name for name in names_in(download)]
+        paths = [path for path in paths if not is_clutter(_listed_name(path)) and not path.is_symlink()]
+        if _is_download([_listed_name(path) for path in paths]):
+            groups = _by_student({_listed_name(path): path for path in paths})
+            yield from (
+                submission_of(student, [download / name for name in names]) for student, names in groups
+            )
+            return
+        if len(inner := [path for path in paths if path.is_dir() or is_zip(path)]) != 1:
+            return
+        download = inner[0]
+
+
+def submission_of(student: Student, paths: Sequence[Path]) -> Submission:
+    """The submission that consists of these files and folders."""
+    uploads = [path for path in paths if _label(_listed_name(path)).is_upload] or paths
+    return Submission(student, uploads[0], uploads[0].parent, partial(_gather, uploads))
+
+
+def with_executable_bits(folder: Path) -> Path:
+    """The bot's folder, or a copy of it in the cache if its programs have lost their executable bits."""
+    files = list_files(folder)
+    if not programs_without_bits(folder, files):
+        return folder
+    copy = unpacked_folder(b"executable " + content_hash(folder, files).encode())
+    if not is_intact(copy):
+        with filling(copy) as draft:
+            copy_files(folder, files, draft)
+            restore_executable_bits(draft, files)
+    return copy
+
+
+def _listed_name(path: Path) -> str:
+    return path.name + "/" if path.is_dir() else path.name
+
+
+def _label(name: str) -> Label:
+    """A folder or a zip that the teacher has added to a download counts as a student of that name."""
+    if label := read_label(name.rstrip("/")):
+        return label
+    if name.endswith("/"):
+        return Label(Student(tidy_name(name[:-1])), "")
+    return Label(Student(tidy_name(PurePosixPath(name).stem)), name)
+
+
+def _is_download(names: Collection[str]) -> bool:
+    """Canvas's names could be those of a bot's data files, as in `run_1_2_scores.csv`, so they need more."""
+    labels = [label for name in names if (label := read_label(name.rstrip("/")))]
+    if MANIFEST in names or not labels:
+        return False
+    if not all(label.is_from_canvas for label in labels) or len(labels) == len(names):
+        return True
+    return any(label.file.lower().endswith((".zip", ".toml")) for label in labels)
+
+
+def _by_student(names: Iterable[str]) -> list[tuple[Student, list[str]]]:
+    groups: dict[Student, list[str]] = {}
+    for name in sorted(names):
+        if name.lower().endswith(("/", ".zip")) or read_label(name):
+            groups.setdefault(_label(name).student, []).append(name)
+    if len(groups) > _MOST_STUDENTS:
+        raise InputError(f"holds the submissions of more than the limit of {_MOST_STUDENTS:,} students")
+    return list(groups.items())
+
+
+def _gather(paths: Sequence[Path]) -> list[Place]:
+    """Folders are searched where they are. Loose files are copied to one folder, under their own names."""
+    folders = [path for path in paths if path.is_dir()]
+    places = [Place(path, f"{path.name}/" if len(folders) > 1 else "") for path in folders]
+    files = {_label(path.name).file or path.name: path for path in paths if path.is_file()}
+    if not files:
+        return places
+    if len(files) > MOST_FILES or sum(path.stat().st_size for path in files.values()) > MOST_BYTES:
+        raise InputError(f"holds more than the limit of {MOST_FILES:,} files or {MOST_BYTES >> 20} MB")
+    copy = unpacked_folder(ascii([(path.name, digest_of(path)) for path in files.values()]).encode())
+    if not is_intact(copy):
+        with filling(copy) as draft:
+            for name, path in files.items():
+                shutil.copyfile(path, draft / name)
+            if any(_label(path.name).is_from_canvas for path in files.values()):
+                remove_copy_numbers(draft)
+    return [*places, Place(copy)]
+
+
+def _submissions_in_zip(download: Path) -> Iterator[Submission]:
+    """Each student's files are unpacked apart, so that one student's faulty files stop nobody else."""
+    with located(f"{download}: "):
+        digest = digest_of(download)
+        with open_zip(download) as archive:
+            entries = _top_entries(list_members(archive))
+            if not _is_download(entries):
+                return
+            # No student unpacks more than the limit for one bot, whatever sizes their files state.
+            sizes = (sum(member.file_size for member in members.values()) for members in entries.values())
+            if sum(size for size in sizes if size <= MOST_BYTES) > _MOST_DOWNLOAD_BYTES:
+                raise InputError(f"expands to more than the limit of {_MOST_DOWNLOAD_BYTES >> 30} GB")
+            for student, names in _by_student(entries):
+                uploads = [name for name in names if _label(name).is_upload] or names
+                copy = unpacked_folder(digest + ascii(student).encode())
+                gather = partial(_unpack_student, archive, {name: entries[name] for name in uploads}, copy)
+                yield Submission(student, download / uploads[0], download, gather)
+
+
+def _top_entries(members: Mapping[str, zipfile.ZipInfo]) -> dict[str, dict[str, zipfile.ZipInfo]]:
+    """The files and folders at the top, or in the folder that wraps them, each with the members below it."""
+    entries: dict[str, dict[str, zipfile.ZipInfo]] = {}
+    for _ in range(_MOST_WRAPPERS):
+        entries = {}
+        for path, member in members.items():
+            name, slash, rest = path.removeprefix("./").partition("/")
+            if name and not is_clutter(name + slash):
+                entries.setdefault(name + slash, {})[rest] = member
+        folders = [name for name in entries if name.endswith("/")]
+        if len(folders) != 1 or MANIFEST in entries or _is_download(entries):
+            break
+        members = entries[folders[0]]
+    return entries
+
+
+def _unpack_student(
+    archive: zipfile.ZipFile, entries: Mapping[str, Mapping[str, zipfile.ZipInfo]], copy: Path
+) -> list[Place]:
+    members = {}
+    for name, below in entries.items():
+        own_name = _label(name).file
+        for rest, member in below.items():
+            if not name.endswith("/"):
+                members[own_name or name] = member
+            elif rest:
+                members[f"{own_name}/{rest}" if own_name else rest] = member
+    if not is_intact(copy):
+        with filling(copy) as draft, reporting_damage():
+            unpack(archive, members, draft)
+            if any(_label(name).is_from_canvas for name in entries):
+                remove_copy_numbers(draft)
+    return [Place(copy)]

@@ -1,0 +1,34 @@
+"""The copies of zip files that are kept unpacked in the cache."""
+
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from referee.build.archives import UNPACKING_VERSION, unzip
+from referee.build.cache import cache_folder, filling, is_intact
+from referee.build.content import MOST_BYTES
+from referee.inputs.errors import InputError
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def digest_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").digest()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def unpacked_folder(key: bytes) -> Path:
+    """The folder of the cache for the files that the key stands for. It may not exist yet."""
+    return cache_folder() / "unzipped" / sha256(UNPACKING_VERSION + key).hexdigest()[:32]
+
+
+def unzipped(archive: Path, most_bytes: int = MOST_BYTES) -> Path:
+    copy = unpacked_folder(digest_of(archive))
+    if not is_intact(copy):
+        with filling(copy) as draft:
+            unzip(archive, draft, most_bytes)
+    return copy

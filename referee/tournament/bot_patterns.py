@@ -1,0 +1,136 @@
+"""Finds the bots that one item of `bots` stands for: one bot, a pattern's matches, or a class's download."""
+
+import glob
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from referee.build.bot_search import ZIP_LEVELS, NoBotError
+from referee.build.content import names_in
+from referee.build.downloads import Submission, submission_of, submissions_in, with_executable_bits
+from referee.build.ignoring import is_clutter, is_environment
+from referee.build.sources import BotSettings, find_source, name_of, path_of, source_at, student_source
+from referee.build.students import Student, read_label
+from referee.build.unpacked import is_zip
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+from referee.tournament.bot_names import FoundBot, MissingBot
+
+_MEANT_AS_BOTS = (".zip", ".gz", ".tgz", ".tar", ".xz", ".rar", ".7z", ".jar", ".py")
+"""The suffixes of files that were probably meant as bots.
+
+Only a zip can be entered; the others are listed as not entered. Files with any other suffix are skipped
+silently, unless they are a student's.
+"""
+
+_MOST_MATCHES = 20_000
+
+
+def find_bots(settings: BotSettings, base: Path, game: str) -> Iterator[FoundBot | MissingBot]:
+    """Raises `InputError` if the item names one bot and that is broken, or if a pattern matches nothing."""
+    if _is_pattern(settings, base):
+        yield from _find_matches(settings, base)
+        return
+    path = path_of(settings, base, game)
+    if path and not read_label(path.name) and (students := _find_students(path, settings)):
+        yield from students
+    else:
+        yield FoundBot(find_source(settings, base, game), settings, is_listed=True)
+
+
+def _is_pattern(settings: BotSettings, base: Path) -> bool:
+    return (
+        glob.escape(settings.bot) != settings.bot
+        and "\0" not in settings.bot
+        and not (base / settings.bot).exists()
+    )
+
+
+def _find_matches(settings: BotSettings, base: Path) -> Iterator[FoundBot | MissingBot]:
+    pattern = settings.bot.replace("\\", "/")
+    groups: dict[Student | Path, list[Path]] = {}
+    for path in _glob(pattern, base):
+        if is_clutter(path.name + "/" if path.is_dir() else path.name) and not is_zip(path):
+            continue
+        if student := _owner(path, base):
+            groups.setdefault(student, []).append(path)
+        elif _is_meant_as_bot(path):
+            groups[path] = [path]
+    overlooked: dict[Student, list[Path]] = {}
+    if pattern.lower().endswith("*/*.zip"):  # some students hand in no zip
+        for path in _glob(pattern.rpartition("/")[0], base):
+            if (label := read_label(path.name)) and label.student not in groups:
+                overlooked.setdefault(label.student, []).append(path)
+    if not groups and not overlooked:
+        raise InputError(f"{quote(settings.bot)} matches no folder or zip in {base}")
+    for owner, paths in groups.items():
+        if isinstance(owner, Student):
+            yield from _find_among(owner, paths, settings)
+            continue
+        try:
+            yield from _find_students(owner, settings) or [
+                FoundBot(source_at(owner, settings, ZIP_LEVELS), settings)
+            ]
+        except InputError as error:
+            yield MissingBot(name_of(owner), error)
+    for student, paths in overlooked.items():
+        yield _find_in(submission_of(student, paths), settings)
+
+
+def _glob(pattern: str, base: Path) -> list[Path]:
+    names = sorted(islice(glob.iglob(pattern, root_dir=base), _MOST_MATCHES + 1))  # noqa: PTH207
+    if len(names) > _MOST_MATCHES:
+        raise InputError(f"{quote(pattern)} matches more than the limit of {_MOST_MATCHES:,} paths")
+    return [base / name for name in names]
+
+
+def _is_meant_as_bot(path: Path) -> bool:
+    if not path.is_dir():
+        return path.suffix.lower() in _MEANT_AS_BOTS
+    with suppress(InputError):  # a folder that cannot be read is listed as not entered
+        return not is_environment(path.name, names_in(path))
+    return True
+
+
+def _owner(path: Path, base: Path) -> Student | None:
+    """The student whose file this is, or in whose Moodle folder it lies."""
+    for part in path.parts[len(base.parts) if path.is_relative_to(base) else 0 : -1]:
+        if (label := read_label(part)) and not label.is_from_canvas:
+            return label.student
+    label = read_label(path.name)
+    return label.student if label else None
+
+
+def _find_students(download: Path, settings: BotSettings) -> list[FoundBot | MissingBot]:
+    return [] if settings.rev else [_find_in(submission, settings) for submission in submissions_in(download)]
+
+
+def _find_among(
+    student: Student, paths: Sequence[Path], settings: BotSettings
+) -> list[FoundBot | MissingBot]:
+    """Each path that is a bot by itself is entered. If none is, they are searched together."""
+    found: list[FoundBot | MissingBot] = []
+    broken = []
+    for path in (path for path in paths if path.is_dir() or is_zip(path)):
+        try:
+            source = source_at(path, settings)
+            if source.folder and (settings.rev or not source.is_wrapped):
+                source = replace(source, folder=with_executable_bits(source.folder))
+                found.append(FoundBot(source, settings, student))
+        except InputError as error:
+            if not isinstance(error, NoBotError):
+                broken.append(MissingBot(name_of(path), error))
+    if found:
+        return [*found, *broken]
+    if settings.rev and broken:
+        return [*broken]
+    return [_find_in(submission_of(student, paths), settings)]
+
+
+def _find_in(submission: Submission, settings: BotSettings) -> FoundBot | MissingBot:
+    try:
+        return FoundBot(student_source(submission, settings), settings, submission.student)
+    except InputError as error:
+        return MissingBot(submission.student.name, error, submission.student)
