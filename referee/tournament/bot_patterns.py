@@ -126,7 +126,10 @@ def _find_among(
         return [*found, *broken]
     if settings.rev and broken:
         return [*broken]
-    return [_find_in(submission_of(student, paths), settings)]
+    bot = _find_in(submission_of(student, paths), settings)
+    if isinstance(bot, MissingBot) and isinstance(bot.error, NoBotError) and read_label(paths[0].parent.name):
+        bot = _find_in(submission_of(student, [paths[0].parent]), settings)  # the zip may be only a report
+    return [bot]
 
 
 def _find_in(submission: Submission, settings: BotSettings) -> FoundBot | MissingBot:
