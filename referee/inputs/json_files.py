@@ -127,11 +127,11 @@ class JsonReader:
 
     def _take_several_objects(self) -> str:
         """The text of as many items of a list as fit in one piece. That is far quicker than one at a time."""
+        if self.peek() not in ("{", ""):
+            raise InputError(f"line {self._line}: a list has an item that is not an object")
         if len(self._text) - self._at < _PIECE_LENGTH:
             self._read_more(_PIECE_LENGTH)
         text = self._text[self._at : self._at + _PIECE_LENGTH]
-        if self.peek() != "{" and text.strip():
-            raise InputError(f"line {self._line}: a list has an item that is not an object")
         while text := text[: text.rfind("}") + 1]:
             self._charge(text)
             try:

@@ -69,7 +69,7 @@ def test_one_students_mistake_never_stops_the_class():
     expected = {"broken": "run: is missing", "failing": "line 3: oops", "slow": "more than 5 s"}
     expected |= {
         "torn": "not a zip",
-        "other": "does not list epervier",
+        "other": "does not play epervier",
         "odd": "left pipe",
         "eve.rar": "or a zip",
     }
