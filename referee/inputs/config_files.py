@@ -93,6 +93,8 @@ def _toml_hint(text: str, error: str) -> str:
     line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
     if any(character in line for character in "“”‘’«»"):  # noqa: RUF001
         return '; use straight quotes ("), not typographic ones'
+    if line.startswith("```"):
+        return "; remove the lines of ``` that were copied with the text"
     if "\xa0" in line:
         return "; the line holds a no-break space, which must be a plain one"
     if "\\" in line:

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+import orjson
+
 from referee.inputs.errors import InputError
 
 MOST_DEPTH = 32
@@ -135,7 +137,7 @@ class JsonReader:
         while text := text[: text.rfind("}") + 1]:
             self._charge(text)
             try:
-                _, end = _DECODER.raw_decode(f"[{text}]")
+                end = _end_of_list(f"[{text}]")
             except json.JSONDecodeError as error:  # the cut fell inside an item
                 text = text[: max(min(error.pos - 1, len(text) - 1), 0)]
             except (ValueError, RecursionError):
@@ -190,6 +192,14 @@ class JsonReader:
 
     def _not_json(self, problem: str) -> NotJsonError:
         return NotJsonError(f"{problem}: line {self._line}")
+
+
+def _end_of_list(text: str) -> int:
+    try:
+        orjson.loads(text)  # this is quicker, but it cannot stop before the end of the text
+    except orjson.JSONDecodeError:
+        return _DECODER.raw_decode(text)[1]
+    return len(text)
 
 
 def _count_values(text: str) -> int:
