@@ -104,12 +104,14 @@ def test_a_record_of_60_mb_is_refused(played, kind):
 
 def test_a_record_that_is_longer_than_what_is_read_ahead_opens(played, monkeypatch):
     text = (played / "record.json").read_text()
-    whole = record_file.read_record(text)
+    whole = record_file.read_record(text).history
     monkeypatch.setattr(json_files, "_PIECE_LENGTH", 100)
     for steps in 1, 2, 10:
         monkeypatch.setattr(record_file, "_STEPS_AHEAD", steps)
-        assert record_file.read_record(text) == whole
-        assert record_file.read_record(json.dumps(json.loads(text), sort_keys=True, indent=2)) == whole
+        assert record_file.read_record(text).history == whole
+        assert (
+            record_file.read_record(json.dumps(json.loads(text), sort_keys=True, indent=2)).history == whole
+        )
 
 
 @pytest.mark.parametrize("name", ["results.json", "dice.json", "matches.jsonl", "standings.csv"])
@@ -126,7 +128,7 @@ def test_a_baseline_is_refused():
 
 def test_a_map_an_option_a_class_list_and_a_position_are_refused():
     Path("map.txt").write_text(".\n" * 500_000)
-    Path("class.csv").write_text("name," * 100_000 + "\n" + "a\n" * 5000)
+    Path("class.csv").write_text("name," * 20_000 + "\n" + "a\n" * 5000)
     match = ("match", "strategie", "random", "random", "-o")
     assert "50,000 lines" in said_in_little_memory(*match, "board=map.txt")
     assert "nested too deeply" in said_in_little_memory(*match, "mode={" + "a." * 20_000 + "a=1}")
