@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import decode, read_bytes
 
 OWN_NAME = "epervier-arena"
@@ -27,6 +27,9 @@ class Certificate(NamedTuple):
     key: Path
 
     def check(self) -> None:
+        for path in self.chain, self.key:
+            with located(f"{path}: "):
+                read_bytes(path)  # refuses a file that is far too large
         try:
             ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.chain, self.key, password="")
         except OSError as error:

@@ -51,9 +51,8 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
 
     def check(more_due: bool) -> None:
         nonlocal checked
-        for index, (recorded, due) in enumerate(
-            zip(record.history[checked:], match.history[checked:], strict=False), checked
-        ):
+        for index in range(checked, min(len(record.history), len(match.history))):
+            recorded, due = record.history[index], match.history[index]
             if recorded != due:
                 raise MismatchError(
                     f"step {index + 1}: the record has {_describe(recorded, rules)}, "

@@ -164,7 +164,7 @@ def games_to_check(source: Source, chosen: str | None) -> list[str]:
             with suppress(InputError):  # it is not installed here
                 names.append(find_game(listed).name)
     if not names:
-        raise InputError(f"{source.name}: none of its games is installed; name one with --game")
+        raise InputError(f"{source.name}: lists no installed game by name; choose one with --game")
     return list(dict.fromkeys(names))
 
 
