@@ -19,13 +19,18 @@ class Limits:
     file_mb: int = 64
     message_kb: int = 64
     log_kb: int = 32
+    cores: int = 0
+    """How many cores it may use at a time; 0 for all of them."""
+    pause_outside_turn: bool = False
 
-    def in_force(self, sandboxed: bool, files_limited: bool) -> Json:
+    def in_force(self, sandboxed: bool, files_limited: bool, cores_limited: bool = True) -> Json:
         """The limits as a result records them, with null for one that this machine cannot enforce."""
         limits = LIMITS_ENCODING.encode(self)
         limits["sandbox"] = "bubblewrap" if sandboxed else "none"
         if not files_limited:
             limits["file_mb"] = None
+        if self.cores and not cores_limited:
+            limits["cores"] = None
         return limits
 
 
@@ -37,4 +42,6 @@ LIMITS_ENCODING = Encoding(
     Key("file_mb", "file_mb", int),
     Key("message_kb", "message_kb", int),
     Key("log_kb", "log_kb", int),
+    Key("cores", "cores", int, omitted_value=0),
+    Key("pause_outside_turn", "pause_outside_turn", bool, omitted_value=False),
 )

@@ -84,7 +84,7 @@ class BotRuntime:
         return limits.sandbox != "off" and sandbox_warning(limits) is None
 
     def containment(self, limits: Limits) -> Json:
-        return limits.in_force(self.sandboxes(limits), self.system.limits_files)
+        return limits.in_force(self.sandboxes(limits), self.system.limits_files, self.system.limits_cores)
 
     async def address(self) -> str:
         """The address of the gRPC server, which is started when the first bot needs it."""

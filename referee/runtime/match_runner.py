@@ -64,6 +64,7 @@ class MatchRunner:
         self._live = LiveUpdater(self.match, on_live_update) if on_live_update else None
         self._seat_messages: dict[int, SeatMessages] = {}
         self._logs: list[LogEntry] = []
+        self._pauses = scheduled.config.limits.pause_outside_turn
 
     async def play(self, last: bool = False) -> Record:
         """Play the match.
@@ -73,14 +74,19 @@ class MatchRunner:
         match = self.match
         for seat in self._seats.values():
             seat.log.renew()
+            seat.stalled_turns = 0
         try:
             await self._play_turns()
         finally:
             if self._live:
                 self._live.cancel()
+            if self._pauses:
+                for seat in self._seats.values():
+                    seat.resume()
         if self._live:
             self._live.report_now()
-        record = match.record(self._containment)
+        stalled = any(seat.stalled_turns for seat in self._seats.values())
+        record = match.record({**self._containment, "stalled": True} if stalled else self._containment)
         for number, messages in self._seat_messages.items():
             self._seats[number].tell(messages.match_end(record.result))
         if last:
@@ -100,6 +106,8 @@ class MatchRunner:
                 continue
             if self._live:
                 self._live.report_soon()
+            if self._pauses:
+                self._run_only(seat)
             reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
             violation = reply if isinstance(reply, Violation) else match.check_answer(reply, ms)
             if violation:
@@ -114,6 +122,13 @@ class MatchRunner:
                 self._keep_log(number, len(match.history))
                 match.answer(str(reply), ms)
             silent_since_last_match.discard(number)
+
+    def _run_only(self, mover: Seat) -> None:
+        """Pause the other seats first, so that the mover can have the cores that they leave."""
+        for seat in self._seats.values():
+            if seat is not mover:
+                seat.pause()
+        mover.resume()
 
     async def _start_seats(self, numbers: list[int]) -> None:
         """Start the seats that are not running, then announce the match.

@@ -1,13 +1,17 @@
 """The stopwatch that measures bots' thinking time. It stops whenever the referee itself is stalled."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-# Windows timers are coarse: a shorter tick there would make all time look lost.
-_SLACK_MS = max(2.0, 2000 * time.get_clock_info("monotonic").resolution)
-TICK_MS = 2 * _SLACK_MS
+TICK_MS = 4.0
+# A wait ends only at a step of the system's timer, so a tick that is late by two steps is no sign of a stall.
+# On Windows the steps are coarse, however fine Python's clocks are.
+_COARSE_STEP_MS = 15.625
+_TIMER_STEP_MS = _COARSE_STEP_MS if sys.platform == "win32" else 1.0
+_TICKS_TO_LEARN_STEP = 4
 
 
 class Stopwatch:
@@ -17,15 +21,25 @@ class Stopwatch:
     delay is not counted.
     """
 
-    def __init__(self, real_ms: Callable[[], float] = lambda: time.perf_counter() * 1000) -> None:
-        self._real_ms = real_ms
+    def __init__(
+        self,
+        real_ms: Callable[[], float] = lambda: time.perf_counter() * 1000,
+        timer_step_ms: float = _TIMER_STEP_MS,
+    ) -> None:
+        self.real_ms = real_ms
+        """The time with the stalls left in."""
+        self._timer_step_ms = timer_step_ms
+        self._slack_ms = 2 * timer_step_ms
+        self._ticks = 0
+        self._ticked_at_ms = 0.0
+        self._least_delay_ms = _COARSE_STEP_MS
         self._lost_ms = 0.0
-        self._tick_due_ms = real_ms() + TICK_MS + _SLACK_MS
+        self._tick_due_ms = real_ms() + TICK_MS + self._slack_ms
         self.alarms: dict[asyncio.Future[None], float] = {}
         """Futures to wake, each with its time. Whoever adds one removes it."""
 
     def now_ms(self) -> float:
-        real_ms = self._real_ms()
+        real_ms = self.real_ms()
         if real_ms > self._tick_due_ms:
             self._lost_ms += real_ms - self._tick_due_ms
             self._tick_due_ms = real_ms
@@ -41,11 +55,13 @@ class Stopwatch:
 
     def may_block_briefly(self) -> bool:
         """Whether the loop may be blocked for a millisecond more without a tick falling overdue."""
-        return self._real_ms() < self._tick_due_ms - _SLACK_MS
+        return self.real_ms() < self._tick_due_ms - self._slack_ms
 
     def tick(self) -> None:
         now_ms = self.now_ms()
-        self._tick_due_ms = now_ms + self._lost_ms + TICK_MS + _SLACK_MS
+        real_ms = now_ms + self._lost_ms
+        self._learn_timer_step(real_ms)
+        self._tick_due_ms = real_ms + TICK_MS + self._slack_ms
         for alarm, when_ms in self.alarms.items():
             if when_ms <= now_ms and not alarm.done():
                 alarm.set_result(None)
@@ -54,3 +70,11 @@ class Stopwatch:
         while True:
             self.tick()
             await asyncio.sleep(TICK_MS / 1000)
+
+    def _learn_timer_step(self, real_ms: float) -> None:
+        """A delay that every tick has had comes from a coarse timer, and not from stalls."""
+        if self._ticks:
+            self._least_delay_ms = min(self._least_delay_ms, real_ms - self._ticked_at_ms - TICK_MS)
+        self._ticks, self._ticked_at_ms = self._ticks + 1, real_ms
+        if self._ticks > _TICKS_TO_LEARN_STEP:
+            self._slack_ms = 2 * max(self._timer_step_ms, self._least_delay_ms)

@@ -75,6 +75,10 @@ class LimitSettings(ConfigModel):
     """The size of a message that it sends."""
     log_kb: Annotated[int, Field(ge=0, le=4096)] = Limits.log_kb
     """How much of its log is kept for each match."""
+    cores: Annotated[int, Field(ge=0, le=4096)] = Limits.cores
+    """How many cores it may use at a time; 0 for all of them."""
+    pause_outside_turn: bool = Limits.pause_outside_turn
+    """Whether it is paused while another bot thinks."""
     build_s: Annotated[int, Field(ge=1, le=86_400)] = BUILD_S
     """The seconds that its build may take, and the fetching of its dependencies."""
 

@@ -85,7 +85,7 @@ class Results(_Part):
     options: dict[str, Any]
     clock: dict[str, int]
     tolerated_faults: int
-    limits: dict[str, int | str]
+    limits: dict[str, bool | int | str]
     format: str
     deals: int
     ranked_by: Literal["score", "rating"]

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import psutil
 
+from referee.runtime.processes.core_limit import threads_of
 from referee.runtime.sandbox.portable import CpuAffinity
 
 _CLAIM = "\0epervier-arena-core"  # an abstract socket's name, which no two referees can hold at once
@@ -53,9 +54,7 @@ class LinuxCpuAffinity(CpuAffinity):
 
 
 def _set_affinity(pids: Iterable[int], cores: set[int], policy: int) -> None:
-    for pid in (os.getpid(), *pids):
+    for thread in threads_of((os.getpid(), *pids)):
         with suppress(OSError):
-            for thread in map(int, os.listdir(f"/proc/{pid}/task")):  # noqa: PTH208
-                with suppress(OSError):
-                    os.sched_setaffinity(thread, cores)
-                    os.sched_setscheduler(thread, policy, os.sched_param(0))
+            os.sched_setaffinity(thread, cores)
+            os.sched_setscheduler(thread, policy, os.sched_param(0))

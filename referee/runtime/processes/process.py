@@ -61,7 +61,9 @@ class Process(asyncio.SubprocessProtocol):
         launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.tag})
         self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
         if runtime.sandboxes(launch.limits):
-            command, environment, self._start_marker = runtime.system.sandboxed(launch, runtime.secrets)
+            command, environment, self._start_marker = runtime.system.sandboxed(
+                launch, runtime.secrets, self._scratch
+            )
         else:
             command, environment, self._start_marker = runtime.system.unconfined(launch, self._scratch)
         try:

@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from referee.match.limits import Limits
 from referee.runtime.processes.cpu_affinity import LinuxCpuAffinity
-from referee.runtime.sandbox import bubblewrap
+from referee.runtime.sandbox.bubblewrap import Bubblewrap
 from referee.runtime.sandbox.portable import Invocation, Launch, System
 
 _MOST_THREADS = 4096
@@ -22,21 +23,25 @@ _MOST_THREADS = 4096
 class Linux(System):
     """The `System` for Linux, which uses bubblewrap, prlimit and /proc."""
 
+    limits_cores = True
     polls_pipes = True
 
     def __init__(self) -> None:
         self._prlimit = shutil.which("prlimit")
+        self._taskset = shutil.which("taskset")
         self.limits_files = self._prlimit is not None
 
     def sandbox_problem(self) -> str | None:
         return self._problem
 
-    def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
+    def sandboxed(self, launch: Launch, secrets: Collection[Path], scratch: Path) -> Invocation:
+        assert self._bubblewrap is not None
         # Set inside the sandbox, the limit counts its own threads and not all of the user's.
-        return bubblewrap.wrap(self._limited(launch, nproc=_MOST_THREADS), launch.command[0], secrets)
+        limited = self._limited(launch, nproc=_MOST_THREADS)
+        return self._on_cores(launch, self._bubblewrap.wrap(limited, launch.command[0], secrets, scratch))
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
-        return super().unconfined(self._limited(launch), scratch)
+        return self._on_cores(launch, super().unconfined(self._limited(launch), scratch))
 
     def cpu_affinity(self) -> LinuxCpuAffinity:
         return LinuxCpuAffinity()
@@ -48,6 +53,13 @@ class Linux(System):
                 for thread in os.scandir(f"/proc/{pid}/task"):
                     waits[int(thread.name)] = int(Path(thread, "schedstat").read_bytes().split()[1]) / 1e6
         return waits
+
+    def _on_cores(self, launch: Launch, invocation: Invocation) -> Invocation:
+        """Without taskset, the monitor moves the bot to its cores at its first check."""
+        if not launch.cores or self._taskset is None:
+            return invocation
+        cores = ",".join(map(str, launch.cores))
+        return invocation._replace(command=[self._taskset, "-c", cores, *invocation.command])
 
     def _limited(self, launch: Launch, **more: int) -> Launch:
         if self._prlimit is None:
@@ -68,17 +80,26 @@ class Linux(System):
         return replace(launch, command=(self._prlimit, *flags, "--", *launch.command))
 
     @cached_property
+    def _bubblewrap(self) -> Bubblewrap | None:
+        return Bubblewrap.find()
+
+    @cached_property
     def _problem(self) -> str | None:
         """Why there is no sandbox, if so.
 
         It is found by a trial run, since many systems have bubblewrap but forbid its use.
         """
-        if shutil.which("bwrap") is None:
+        if self._bubblewrap is None:
             return "bubblewrap (bwrap) is not installed"
-        command, environment, _ = self.sandboxed(
-            Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits()), ()
-        )
-        trial = subprocess.run(
-            command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
-        )
-        return f"bubblewrap does not work here ({trial.stderr.strip()[:200]})" if trial.returncode else None
+        version = self._bubblewrap.version
+        if not self._bubblewrap.is_safe:
+            return f"bubblewrap {version} is too old: on this processor, 0.8 or later is needed"
+        with tempfile.TemporaryDirectory() as scratch:
+            launch = Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits())
+            command, environment, _ = self.sandboxed(launch, (), Path(scratch))
+            trial = subprocess.run(
+                command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
+            )
+        if trial.returncode == 0:
+            return None
+        return f"bubblewrap does not work here ({trial.stderr.strip()[:200]}; its version is {version})"

@@ -21,6 +21,8 @@ class Launch:
     readable: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
     network: bool = False
+    cores: tuple[int, ...] = ()
+    """The cores that it must keep to, if it is limited to some."""
 
 
 class Invocation(NamedTuple):
@@ -53,13 +55,14 @@ class System:
     """The operating system's features for running bots. This base class is the portable fallback."""
 
     limits_files = False
+    limits_cores = False
     polls_pipes = False
 
     def sandbox_problem(self) -> str | None:
         """Why there is no sandbox, if there is none."""
         return "bubblewrap exists on Linux only"
 
-    def sandboxed(self, launch: Launch, secrets: Collection[Path]) -> Invocation:
+    def sandboxed(self, launch: Launch, secrets: Collection[Path], scratch: Path) -> Invocation:
         raise OSError(self.sandbox_problem())
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:

@@ -19,9 +19,9 @@ _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 
 
 class Toolchains(NamedTuple):
-    """The folders to mount in a sandbox, and the PATH to use inside it."""
+    """The paths to show in a sandbox, and the PATH to use inside it."""
 
-    folders: tuple[Path, ...]
+    paths: tuple[Path, ...]
     path: str
 
 
@@ -33,21 +33,18 @@ def toolchains(named: str, building: bool) -> Toolchains:
         if (program := _find(name))
     ]
     extra = [Path(folder) for folder in os.environ.get("REFEREE_TOOLS", "").split(os.pathsep) if folder]
-    folders = [*_python_folders(), *(folder for _, folder in programs), *extra]
+    paths = [*_python_paths(), *(folder for _, folder in programs), *extra]
     bins = [
         Path(sys.executable).parent,
         *(folder / "bin" for folder in extra),
         *(found for found, _ in programs),
     ]
     own_bins = [str(folder) for folder in bins if str(folder) not in _SYSTEM_PATH]
-    return Toolchains(
-        tuple(folder for folder in folders if not folder.is_relative_to("/usr")),
-        os.pathsep.join(dict.fromkeys([*own_bins, *_SYSTEM_PATH])),
-    )
+    return Toolchains(tuple(dict.fromkeys(paths)), os.pathsep.join(dict.fromkeys([*own_bins, *_SYSTEM_PATH])))
 
 
 @cache
-def _python_folders() -> list[Path]:
+def _python_paths() -> list[Path]:
     folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages())]
     for package in game_packages().values():  # an editable install leaves a game outside site-packages
         if spec := find_spec(package):
@@ -55,7 +52,10 @@ def _python_folders() -> list[Path]:
     for prefix in map(Path, {sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)}):
         # Not the prefix itself, since a virtual environment may share its folder with a whole project.
         folders += [prefix / part for part in ("bin", "lib", "lib64", "include", "pyvenv.cfg")]
-    return [*folders, Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else folders
+    if site.ENABLE_USER_SITE:
+        folders.append(Path(site.getusersitepackages()))
+    # The interpreter may be reached through links that lie in none of those folders.
+    return [*folders, Path(sys.executable), Path(getattr(sys, "_base_executable", sys.executable))]
 
 
 @cache

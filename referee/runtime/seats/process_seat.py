@@ -12,7 +12,8 @@ from referee.match.faults import FaultCode, FaultReason, Violation
 from referee.match.limits import Limits
 from referee.runtime.blame import check_violation
 from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.processes.process import Process
+from referee.runtime.processes.bot_process import BotProcess
+from referee.runtime.processes.cpu_meter import CPU_TICK_MS, READING_LIFE_MS
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.runtime.sandbox.portable import Launch
 from referee.runtime.seats.seat import MessageListener, Seat, TimeDiscount
@@ -22,10 +23,11 @@ from referee.runtime.transports.stdio import LineReader, StdioConnection
 
 # A process's last output and the news of its exit can arrive in either order, up to this far apart.
 _EXIT_DELAY_S = 0.1
-_CPU_TICK_MS = 10
 
 # An allocation that the system refuses never shows as memory in use. Only the bot's runtime can report it.
-_OUT_OF_MEMORY = re.compile("MemoryError|bad_alloc|out of memory|memory allocation of|Cannot allocate memory")
+_OUT_OF_MEMORY = re.compile(
+    "MemoryError|bad_alloc|out of memory|memory allocation of|(Cannot|Failed to) allocate memory"
+)
 _GRPC_OVERSIZED = "message larger than max"
 
 
@@ -42,7 +44,7 @@ class ProcessSeat(Seat):
     ) -> None:
         """`echo` is shown the bot's log as it is written."""
         super().__init__(listener)
-        self.process: Process | None = None
+        self.process: BotProcess | None = None
         self._runtime = runtime
         self._program = program
         self._limits = limits
@@ -73,6 +75,9 @@ class ProcessSeat(Seat):
         violation = await super().start(start_ms)
         if self.connection and self.process:
             self.process.read_directly()
+            self._runtime.monitor.scan()  # so that the first reading of its CPU time misses no process
+        else:
+            await self.close(0)  # a bot that could not be run at all may still have a copy of its folder
         return violation
 
     async def close(self, grace_s: float) -> None:
@@ -82,6 +87,24 @@ class ProcessSeat(Seat):
             await process.stop(grace_s)
         if self._private_copy is not None:
             shutil.rmtree(self._private_copy, ignore_errors=True)
+            self._private_copy = None
+
+    def pause(self) -> None:
+        if self.process:
+            self.process.pause()
+
+    def resume(self) -> None:
+        if self.process:
+            self.process.resume()
+
+    def read_cpu(self, real_ms: float) -> float:
+        assert self.process is not None
+        self.process.cpu_meter.read(real_ms)
+        return real_ms + READING_LIFE_MS
+
+    def busy_ms(self, since_real_ms: float) -> float:
+        assert self.process is not None
+        return self.process.cpu_meter.busy_ms(since_real_ms)
 
     async def explain(self, violation: Violation) -> Violation:
         process = self.process
@@ -91,7 +114,7 @@ class ProcessSeat(Seat):
         tail = process.log.tail
         if process.exceeded_limit:
             violation = process.exceeded_limit
-        elif exited and _OUT_OF_MEMORY.search(tail):
+        elif exited and (process.runtime_messages.ran_out_of_memory or _OUT_OF_MEMORY.search(tail)):
             violation = Violation.of(FaultCode.OUT_OF_MEMORY)
         elif exited and _GRPC_OVERSIZED in tail:
             violation = Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=self._limits.message_kb)
@@ -114,7 +137,7 @@ class ProcessSeat(Seat):
         def discount(ms: float) -> float:
             waits = system.waits_ms(tree.members)
             waited_ms = sum(wait - waits_before.get(thread, 0) for thread, wait in waits.items())
-            cpu_ms = tree.cpu_ms() - cpu_before_ms - _CPU_TICK_MS
+            cpu_ms = tree.cpu_ms() - cpu_before_ms - CPU_TICK_MS
             return min(ms, max(ms - waited_ms, cpu_ms, 0))
 
         return discount
@@ -147,9 +170,9 @@ class ProcessSeat(Seat):
 
     async def _start_process(
         self, launch: Launch, inbox: Inbox, on_output: Callable[[bytes], None] | None
-    ) -> Process:
+    ) -> BotProcess:
         loop = asyncio.get_running_loop()
-        process = Process(
+        process = BotProcess(
             self._runtime,
             launch,
             on_output=on_output,

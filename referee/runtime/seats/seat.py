@@ -1,5 +1,6 @@
 """The referee's side of the conversation with one player."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,6 +38,9 @@ class Seat(ABC):
         self.connection: Connection | None = None
         """None while the player is not running."""
         self.log = Log(0)
+        self.stalled_turns = 0
+        """In how many turns the referee lost so much time that a late answer could have passed."""
+        self._cpu_reading_due_ms = -math.inf
         self._listener = listener
         self._turn_id = 0
         self._abandoned_turns: set[int] = set()
@@ -57,6 +61,20 @@ class Seat(ABC):
         """Begin to measure the time that the player should not be charged for."""
         return lambda ms: ms
 
+    def read_cpu(self, real_ms: float) -> float:
+        """Note the player's CPU time before a turn. Returns the real time until which the reading serves."""
+        return math.inf
+
+    def busy_ms(self, since_real_ms: float) -> float:
+        """How long the player is known to have been computing since then."""
+        return 0.0
+
+    def pause(self) -> None:  # noqa: B027
+        """Keep the player from using the CPU, if it is a process on this machine."""
+
+    def resume(self) -> None:  # noqa: B027
+        """End its pause."""
+
     @property
     def can_play(self) -> bool:
         """False once the player is gone for good."""
@@ -68,6 +86,7 @@ class Seat(ABC):
         if isinstance(connection, Violation):
             return connection
         self.connection, self._turn_id, self._abandoned_turns = connection, 0, set()
+        self._cpu_reading_due_ms = -math.inf
         received, _ = await self._receive(connection, connection.inbox.stopwatch.now_ms(), start_ms, start_ms)
         match received and received.message:
             case Hello():
@@ -103,8 +122,13 @@ class Seat(ABC):
         assert connection is not None
         self._turn_id += 1
         sent_too_early = len(connection.inbox.unread)
-        self.tell(turn(self._turn_id))
-        sent_ms, limit_ms = connection.inbox.stopwatch.now_ms(), clock.limit_ms
+        stopwatch, question = connection.inbox.stopwatch, turn(self._turn_id)
+        began_real_ms = stopwatch.real_ms()
+        if began_real_ms > self._cpu_reading_due_ms:
+            self._cpu_reading_due_ms = self.read_cpu(began_real_ms)
+            began_real_ms = stopwatch.real_ms()
+        self.tell(question)
+        sent_ms, limit_ms = stopwatch.now_ms(), clock.limit_ms
         wait_ms = limit_ms + clock.time_control.margin_ms + OVERRUN_WAIT_MS
         while True:
             received, ms = await self._receive(connection, sent_ms, clock.free_ms, wait_ms)
@@ -113,12 +137,26 @@ class Seat(ABC):
                 return _no_answer(wait_ms, limit_ms), round(wait_ms, 1)
             message = received.message
             if isinstance(message, Answer) and message.id == self._turn_id and sent_too_early <= 0:
+                real_ms = stopwatch.real_ms() - began_real_ms
+                if real_ms > _QUICK_ANSWER_MS:
+                    lost_ms = real_ms - max(received.at_ms - sent_ms, 0)
+                    ms = self._charge_despite_stalls(ms, lost_ms, began_real_ms, clock)
                 return message.move, ms
             if not (isinstance(message, Answer) and message.id in self._abandoned_turns):
                 self._abandoned_turns.add(self._turn_id)
                 return self._violation_of(message), ms
             self._abandoned_turns.remove(message.id)
             sent_too_early -= 1
+
+    def _charge_despite_stalls(
+        self, ms: float, lost_ms: float, began_real_ms: float, clock: SeatClock
+    ) -> float:
+        """The time to charge for an answer that took `ms`, plus up to `lost_ms` during stalls."""
+        if lost_ms <= _QUICK_ANSWER_MS or self.longest_turn_factor == math.inf:
+            return ms
+        if ms <= clock.limit_ms + clock.time_control.margin_ms < ms + lost_ms:
+            self.stalled_turns += 1
+        return round(min(max(ms, self.busy_ms(began_real_ms)), ms + lost_ms), 1)
 
     async def _receive(
         self, connection: Connection, sent_ms: float, free_ms: float, wait_ms: float
