@@ -26,11 +26,10 @@ KITS = {
 
 async def prepare():
     folders = [ROOT / "sample_bots" / kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
+    folders += [ROOT / "tests/bots/weighted", ROOT / "tests/bots/neural"]
     async with BotRuntime() as runtime:
         builder = Builder(runtime, Limits(), notify=partial(print, flush=True))
-        await asyncio.gather(
-            *(builder.build(named_source(str(bot))) for bot in (*folders, ROOT / "tests/bots/weighted"))
-        )
+        await asyncio.gather(*(builder.build(named_source(str(bot))) for bot in folders))
 
 
 if __name__ == "__main__":
