@@ -130,13 +130,3 @@ def test_a_paused_bot_that_will_not_exit_is_killed(transport):
     records = play(bot, None, matches=2, limits=BOTH)
     assert [record.result.faults for record in records] == [(), ()]
     wait_for(lambda: not commands_of(bot))
-
-
-def test_a_bot_that_cannot_be_run_leaves_no_copy_of_its_folder():
-    async def run(command):
-        async with BotRuntime() as runtime:
-            seat = await process_seat(runtime, script_bot("broken", "", run=command), Limits("off"))
-            assert (await seat.start(60_000)).reason == "no-start"
-            return list(runtime.folder.iterdir())
-
-    assert asyncio.run(run("./missing")) == []

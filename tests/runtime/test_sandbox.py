@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import socket
@@ -7,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from referee.match.limits import Limits
+from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.sandbox import this_system
+from referee.runtime.sandbox.portable import System
 from tests.support.commands import referee, refused
 from tests.support.folders import matches, sdk_bot, tournament
-from tests.support.seats import needs_sandbox, play
+from tests.support.seats import needs_sandbox, play, process_seat
 
 PROBE = """
 import json, os, socket, sys
@@ -110,3 +113,19 @@ def test_without_bubblewrap_auto_says_so_once_and_required_refuses(monkeypatch):
     finally:
         this_system.cache_clear()
     assert {match["containment"]["sandbox"] for match in matches()} == {"none"}
+
+
+@pytest.mark.parametrize("command", ["./missing", "./not-a-program"])
+def test_a_bot_that_cannot_be_run_leaves_no_copy_of_its_folder(command):
+    program = Path(sdk_bot("broken", run=command), "not-a-program")
+    program.write_text("#!/no/such/interpreter\n")
+    program.chmod(0o755)
+
+    async def run():
+        async with BotRuntime() as runtime:
+            runtime.system = System()  # it runs the command itself, where Linux goes through prlimit
+            seat = await process_seat(runtime, "broken", Limits("off"))
+            assert (await seat.start(60_000)).reason == "no-start"
+            return list(filter(Path.is_dir, runtime.folder.iterdir()))
+
+    assert asyncio.run(run()) == []

@@ -11,7 +11,7 @@ from referee.runtime.processes.monitor import ProcessTree
 CPU_TICK_MS = 10
 """The step in which systems count CPU time."""
 # A reading takes longer than a quick bot's move, so it serves all the turns that begin soon after it.
-READING_LIFE_MS = 20
+READING_LIFE_MS = 50
 _THREAD_READING_LIFE_MS = 1000
 
 

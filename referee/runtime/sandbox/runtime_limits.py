@@ -24,7 +24,8 @@ _FATAL_LACK_OF_MEMORY = re.compile(
 
 def limit_variables(limits: Limits, cores: int, own: Mapping[str, str]) -> dict[str, str]:
     """The environment variables that state the limits, except for those that the bot sets in `own`."""
-    variables, java_options = {}, []
+    variables: dict[str, str] = {}
+    java_options = []
     if limits.memory_mb << 20 < psutil.virtual_memory().total:
         heap_mb = _heap_mb(limits.memory_mb)
         variables |= {"NODE_OPTIONS": f"--max-old-space-size={heap_mb}", "GOMEMLIMIT": f"{heap_mb}MiB"}

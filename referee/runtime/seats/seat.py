@@ -18,6 +18,8 @@ from referee.runtime.transports.inbox import Disconnected, Inbox, Received
 OVERRUN_WAIT_MS = 250
 # Measuring how long a bot waited for a core takes time, so it starts only once a turn has lasted this long.
 _QUICK_ANSWER_MS = 4
+# CPU time is too coarse to show what a bot did in a shorter stall.
+_SHORT_STALL_MS = 15
 
 TimeDiscount = Callable[[float], float]
 """A function from how long a turn has lasted to how much of that the player is charged."""
@@ -156,6 +158,8 @@ class Seat(ABC):
             return ms
         if ms <= clock.limit_ms + clock.time_control.margin_ms < ms + lost_ms:
             self.stalled_turns += 1
+        if lost_ms <= _SHORT_STALL_MS:
+            return ms
         return round(min(max(ms, self.busy_ms(began_real_ms)), ms + lost_ms), 1)
 
     async def _receive(
