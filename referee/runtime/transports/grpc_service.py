@@ -18,12 +18,13 @@ from referee.v1.referee_pb2 import DESCRIPTOR
 
 SERVICE_NAME = DESCRIPTOR.services_by_name["RefereeService"].full_name
 _HELLO_S = 3600  # a bot may connect first and load afterwards
+_KEEPALIVE_MS = 60_000
+_NEVER_MS = 2**31 - 1  # gRPC's value for no limit
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's port
-    ("grpc.keepalive_time_ms", 60_000),  # which finds a remote bot that has vanished
     ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
@@ -83,6 +84,16 @@ async def _forward_messages(connection: GrpcConnection, hello: Hello, context: C
         reader.cancel()
 
 
+def _ping_options(is_arena: bool) -> list[tuple[str, int]]:
+    """An arena pings its clients, and drops one that does not reply, since a remote machine can vanish.
+
+    Any other server has only local bots, whose connections the system closes when they end. A local bot that
+    does not reply may be paused in a debugger, so it is never dropped.
+    """
+    wait_ms = _KEEPALIVE_MS if is_arena else _NEVER_MS
+    return [("grpc.keepalive_time_ms", wait_ms), ("grpc.http2.ping_timeout_ms", wait_ms)]
+
+
 async def start_server(
     address: str,
     handlers: list[grpc.GenericRpcHandler],
@@ -92,9 +103,10 @@ async def start_server(
     """Start a gRPC server with the health and reflection services.
 
     Returns the server and its address, in which a port of 0 is replaced by the real one. `more` maps the name
-    of each further service to the function that adds it.
+    of each further service to the function that adds it. Only an arena has further services.
     """
-    server, more = grpc.aio.server(handlers=handlers, options=_OPTIONS), more or {}
+    more = more or {}
+    server = grpc.aio.server(handlers=handlers, options=_OPTIONS + _ping_options(is_arena=bool(more)))
     for add in more.values():
         add(server)
     health_service = health.aio.HealthServicer()
