@@ -1,8 +1,10 @@
 """Certificates for TLS: the organiser's, or the arena's own, which each invitation pins."""
 
 import base64
+import logging
 import os
 import ssl
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -13,11 +15,16 @@ from filelock import FileLock
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import decode, read_bytes
 
+log = logging.getLogger(__name__)
+
 OWN_NAME = "epervier-arena"
 """The host name on the arena's self-signed certificate.
 
 Clients trust that certificate by the pin (its hash) in their token, whatever the arena's address.
 """
+
+_VALID_DAYS = 825  # Apple's systems refuse a server's certificate that is valid for longer
+_EXPIRY_NOTICE = timedelta(days=90)
 
 
 class Certificate(NamedTuple):
@@ -63,13 +70,31 @@ def read_authority(path: Path) -> bytes:
 
 
 def own_certificate(folder: Path) -> Certificate:
-    """The arena's self-signed certificate, which is made on first use and kept in the results folder."""
+    """The arena's self-signed certificate, which is made on first use and kept in the results folder.
+
+    It is never replaced, because the tokens that have been handed out pin it.
+    """
     certificate = Certificate(folder / "tls" / "certificate.pem", folder / "tls" / "key.pem")
     certificate.key.parent.mkdir(mode=0o700, exist_ok=True)
     with FileLock(certificate.key.with_name("lock")):
         if not certificate.chain.exists():
             _make(certificate)
+    _warn_of_expiry(certificate)
     return certificate
+
+
+def _warn_of_expiry(certificate: Certificate) -> None:
+    from cryptography import x509
+
+    with suppress(ValueError):  # `Certificate.check` explains a damaged file
+        end = x509.load_pem_x509_certificate(certificate.chain.read_bytes()).not_valid_after_utc
+        if end < datetime.now(UTC) + _EXPIRY_NOTICE:
+            log.warning(
+                "The certificate for --self-signed is valid only until %s. To replace it, delete %s and give "
+                "each entrant a new token with `referee invite --renew`.",
+                end.date(),
+                certificate.chain.parent,
+            )
 
 
 def _make(certificate: Certificate) -> None:
@@ -78,13 +103,15 @@ def _make(certificate: Certificate) -> None:
     from cryptography.hazmat.primitives.asymmetric import ec
     from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    key = ec.generate_private_key(ec.SECP256R1())
+    start = datetime.now(UTC) - timedelta(days=1)  # a client's clock may be behind
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, OWN_NAME)])
     signed = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
-        .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=3650))
+        .not_valid_before(start)
+        .not_valid_after(start + timedelta(days=_VALID_DAYS, seconds=-1))  # the last second counts too
         .add_extension(x509.SubjectAlternativeName([x509.DNSName(OWN_NAME)]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
     with open(certificate.key, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
