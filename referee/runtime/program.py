@@ -11,6 +11,7 @@ from referee.build import cache
 from referee.match.faults import FaultCode, Violation
 from referee.match.scheduled import BotId
 from referee.protocol.replies import Transport
+from referee.runtime.sandbox.portable import find_program
 
 FOLDER = "bot"
 
@@ -55,7 +56,8 @@ def why_it_cannot_run(word: str, folder: Path) -> Violation | None:
         return Violation.of(code, program=word)
     path = folder / word
     if sys.platform == "win32":
-        return None
+        exists = path.is_file() or find_program(word, folder)
+        return None if exists else Violation.of(FaultCode.PROGRAM_MISSING, program=word)
     if not path.is_file():
         return Violation.of(FaultCode.PROGRAM_MISSING, program=word)
     if not os.access(path, os.X_OK):

@@ -14,6 +14,7 @@ from typing import Any, BinaryIO, Self
 from referee.match.scheduled import ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
+from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.stored_match import StoredMatch
 
 BLOCK_DEALS = 500
@@ -134,7 +135,7 @@ async def _start() -> asyncio.subprocess.Process:
         *(sys.executable, "-P", "-m", "referee.workers.worker"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        start_new_session=True,
+        **OWN_PROCESS_GROUP,
     )
 
 

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from referee.report.outputs import write_outputs
+from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.opening import open_store
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
@@ -66,7 +67,7 @@ async def _start_process() -> asyncio.subprocess.Process:
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         limit=_MOST_REPLY_BYTES,
-        start_new_session=True,
+        **OWN_PROCESS_GROUP,
     )
 
 

@@ -5,6 +5,7 @@ even a grandchild that left its process group.
 """
 
 import os
+import signal
 import sys
 
 PROCESS_TAG = "REFEREE_PROCESS_TAG"
@@ -29,7 +30,6 @@ def kill_tagged(tag_prefix: str) -> None:
 
 
 def kill_group(leader: int) -> None:
-    import signal
     from contextlib import suppress
 
     if sys.platform != "win32":
@@ -38,6 +38,9 @@ def kill_group(leader: int) -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform == "win32":  # there it shares the referee's console, and must outlast these keys
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     sys.stdin.buffer.read()  # returns once the referee has closed the pipe, or died
     import shutil
 

@@ -22,7 +22,7 @@ from referee.runtime.processes.log import Log
 from referee.runtime.processes.monitor import ProcessTree
 from referee.runtime.processes.orphan_reaper import PROCESS_TAG, kill_group
 from referee.runtime.processes.pipes import DirectPipes
-from referee.runtime.sandbox.portable import Launch
+from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP, Launch
 
 _TERM_GRACE_S = 0.3
 _SIGNALLED = 128  # added to a signal's number by the sandbox, as by a shell
@@ -67,9 +67,8 @@ class Process(asyncio.SubprocessProtocol):
         else:
             command, environment, self._start_marker = runtime.system.unconfined(launch, self._scratch)
         try:
-            # A session of its own keeps Ctrl-C for the referee, which then stops bots in good order.
             self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
-                lambda: self, *command, cwd=launch.folder, env=environment, start_new_session=True
+                lambda: self, *command, cwd=launch.folder, env=environment, **OWN_PROCESS_GROUP
             )
         except OSError as error:
             check_start_error(error)

@@ -2,12 +2,21 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from referee.match.limits import Limits
+
+OWN_PROCESS_GROUP: dict[str, Any]
+"""The arguments for `Popen` that keep Ctrl-C from a child, so that the referee can stop it in good order."""
+if sys.platform == "win32":
+    OWN_PROCESS_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    OWN_PROCESS_GROUP = {"start_new_session": True}
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,18 @@ class Invocation(NamedTuple):
     environment: dict[str, str]
     start_marker: bytes = b""
     """The bytes written to stderr just before the command runs. An earlier failure is the machine's fault."""
+
+
+def find_program(word: str, folder: Path) -> str | None:
+    """The file that the first word of a command names, when the command is run in that folder.
+
+    Left to itself, Windows would look for ./bot in the referee's folder, and would not take npm for npm.cmd.
+    """
+    if not os.path.dirname(word):  # noqa: PTH120
+        return shutil.which(word)
+    # Before Python 3.12, `which` adds no extension to a path that has a folder.
+    extensions = (".exe", ".com", ".bat", ".cmd", "") if sys.platform == "win32" else ("",)
+    return next(filter(None, (shutil.which(f"{folder / word}{extension}") for extension in extensions)), None)
 
 
 class CpuAffinity:
@@ -67,10 +88,10 @@ class System:
 
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         temporary = dict.fromkeys(("REFEREE_SCRATCH", "TMPDIR", "TEMP", "TMP"), str(scratch))
-        # Windows would look for ./bot in the referee's own folder, and would not take npm for npm.cmd.
+        # Logs are read as UTF-8, but on Windows Python would write to a pipe in the local code page.
+        environment = {**os.environ, **temporary, "PYTHONIOENCODING": "utf-8", **launch.environment}
         word, *rest = launch.command
-        program = shutil.which(str(launch.folder / word) if "/" in word else word) or word
-        return Invocation([program, *rest], {**os.environ, **temporary, **launch.environment})
+        return Invocation([find_program(word, launch.folder) or word, *rest], environment)
 
     def cpu_affinity(self) -> CpuAffinity:
         return CpuAffinity()
