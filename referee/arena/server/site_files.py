@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from mimetypes import MimeTypes
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +12,11 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 _CHUNK_BYTES = 256 * 1024
+
+# A new table has only Python's own types. The shared one also has the system's, and Windows' registry often
+# calls a script text/plain, which the browser then refuses to run.
+_MEDIA_TYPES = MimeTypes()
+_MEDIA_TYPES.add_type("text/javascript", ".js")
 
 
 class SiteFiles(StaticFiles):
@@ -32,7 +38,8 @@ class SiteFiles(StaticFiles):
             raise HTTPException(404) from None
         # An ETag that is older than the file only makes the browser fetch it once more.
         headers = {"etag": found.headers["etag"]}
-        return StreamingResponse(_chunks(file), found.status_code, headers, found.media_type)
+        media_type = _MEDIA_TYPES.guess_type(Path(found.path).name)[0] or "text/plain"
+        return StreamingResponse(_chunks(file), found.status_code, headers, media_type)
 
 
 def _chunks(file: BinaryIO) -> Iterator[bytes]:
