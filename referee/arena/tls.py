@@ -102,6 +102,7 @@ def _make(certificate: Certificate) -> None:
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec
     from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+    from cryptography.x509.oid import ExtendedKeyUsageOID
 
     key = ec.generate_private_key(ec.SECP256R1())
     start = datetime.now(UTC) - timedelta(days=1)  # a client's clock may be behind
@@ -111,7 +112,7 @@ def _make(certificate: Certificate) -> None:
         .not_valid_before(start)
         .not_valid_after(start + timedelta(days=_VALID_DAYS, seconds=-1))  # the last second counts too
         .add_extension(x509.SubjectAlternativeName([x509.DNSName(OWN_NAME)]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
     with open(certificate.key, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
