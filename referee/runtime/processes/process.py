@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import signal
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -119,8 +120,8 @@ class Process(asyncio.SubprocessProtocol):
                 self._runtime.monitor.scan()
                 for member in self.tree.members.values():
                     with suppress(psutil.Error):
-                        # Ending bwrap would kill everything in the sandbox at once.
-                        if member.name() != "bwrap":
+                        # Ending bwrap would kill everything in the sandbox at once. Only Linux has it.
+                        if sys.platform != "linux" or member.name() != "bwrap":
                             member.terminate()
                 await self.wait(_TERM_GRACE_S)
         finally:
