@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
+TWO_SEATS_MINUTES ?= 40
+MORE_SEATS_MINUTES ?= 24
 
-.PHONY: demo test test-long kits releases bench lint compiled stubs pins
+.PHONY: demo test test-long kits releases bench lint compiled stubs pins weights
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
@@ -41,6 +43,11 @@ bench: .venv/has-cluster .venv/has-openspiel compiled
 	$(BIN)/python -m pip install --quiet flask requests
 	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2
 	$(BIN)/python -m benchmarks $(PARTS)
+
+# Trains the two networks of Épervier's `expert` from nothing, each on one core. It needs g++.
+weights: .venv/has-run
+	printf '%s --minutes %s\n' two_seats $(TWO_SEATS_MINUTES) more_seats $(MORE_SEATS_MINUTES) \
+		| OPENBLAS_NUM_THREADS=1 xargs -P 2 -L 1 nice -n 19 $(BIN)/python -m training
 
 stubs: .venv/has-lint
 	@PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -I proto --python_out=$(STUBS) \

@@ -30,7 +30,7 @@ class SearchBot(Bot):
     """The base of each game's `search`. It reads `--effort`, and gives each decision its budget."""
 
     def __init__(self, *arguments: str) -> None:
-        parser = argparse.ArgumentParser(prog="search")
+        parser = argparse.ArgumentParser(prog=type(self).__name__)
         parser.add_argument(
             "--effort", type=int, metavar="N", help="a fixed amount of work, whatever the clock"
         )

@@ -5,6 +5,7 @@ docs/add-a-game.md explains them.
 """
 
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Outcome, Rules, State, Title
+from referee.game.evaluator import Evaluator
 from referee.game.plugin import BuiltInBot, Game
 from referee.game.scene import Scene, ScenePiece
 from referee.game.simultaneous import SimultaneousState
@@ -15,6 +16,7 @@ __all__ = [
     "SPECTATOR",
     "BuiltInBot",
     "Chance",
+    "Evaluator",
     "Game",
     "Narrator",
     "Observation",

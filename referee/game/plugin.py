@@ -1,17 +1,21 @@
 """A game as it is installed: its rules, and the optional parts that go with them."""
 
 import inspect
+import pkgutil
 import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.game.contract import Json, Rules
+from referee.game.evaluator import Evaluator
 from referee.game.scene import Scene
 from referee.game.text import TextRenderer
 from referee.game.wire import ViewEncoder
+from referee.inputs.errors import InputError
 
 
 class BuiltInBot(NamedTuple):
@@ -39,6 +43,8 @@ class Game:
     `web/game.js` and `web/game.css`."""
     phase: Callable[[Json], str] = lambda view: ""
     """A function that names a view's phase. A person can have a bot play the rest of a phase for them."""
+    evaluator: str | None = None
+    """Its `Evaluator` class, as `module:Class`."""
     array_encoding: str | None = None
     """Its `Encoding` class for PettingZoo, as `module:Class`."""
 
@@ -49,6 +55,12 @@ class Game:
     @property
     def label(self) -> str:
         return self.rules.label
+
+    def load_evaluator(self) -> Evaluator:
+        """Raises `InputError` if the game has none."""
+        if self.evaluator is None:
+            raise InputError(f"{self.label} has no evaluator, so its moves and its luck cannot be judged")
+        return _evaluator_named(self.evaluator)
 
     def board_text(self, view: Json) -> str:
         """The view for a terminal. A game with a scene and no text of its own is shown as that scene."""
@@ -72,6 +84,12 @@ class Game:
         """Its own words, in that language or else in English."""
         text = self.read_file(f"translations/{language}.toml") or self.read_file("translations/en.toml")
         return tomllib.loads(text or "")
+
+
+@cache
+def _evaluator_named(target: str) -> Evaluator:
+    evaluator: Evaluator = pkgutil.resolve_name(target)()
+    return evaluator
 
 
 class GameFamily(ABC):

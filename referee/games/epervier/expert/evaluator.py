@@ -1,0 +1,62 @@
+"""Épervier's evaluator: the expected points of the current round, by the network with no search."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.game.contract import SPECTATOR, Json, State
+from referee.game.evaluator import Evaluator
+from referee.games.epervier.expert.network import HAWK
+from referee.games.epervier.expert.picks import pick_merits
+from referee.games.epervier.expert.plans import Planner
+from referee.games.epervier.expert.rolls import ROLLS, best_plays
+from referee.games.epervier.expert.situation import Situation, team_of
+from referee.games.epervier.expert.valuation import Valuation
+from referee.games.epervier.rules.dice import DICE_OF
+from referee.games.epervier.rules.observations import View
+from referee.v1.referee_pb2 import MatchStart, Turn
+
+_ROLL_OF = {outcome: ROLLS.index((min(dice), max(dice))) for outcome, dice in DICE_OF.items()}
+_SHORTLIST, _THOROUGH = 3, 4
+
+
+class EpervierEvaluator(Evaluator):
+    """An attacker's value is its own points in the round. The hawk's is minus the attackers' total."""
+
+    version = 1
+
+    def move_values(self, match: MatchStart, turn: Turn) -> Mapping[str, float]:
+        valuation, situation = Valuation(match.seats), Situation.of_turn(match, turn)
+        view, moves = turn.view.epervier, list(turn.moves)
+        if view.phase == "walk":
+            plans = Planner(valuation, situation, view.dice, moves).plans(_SHORTLIST, _THOROUGH)
+            merits = plans.move_merits(len(moves))
+        else:
+            merits = pick_merits(valuation, situation, moves)
+        return dict(zip(moves, merits.tolist(), strict=True))
+
+    def outcome_values(self, state: State) -> Mapping[str, Sequence[float]]:
+        if state.chance is None:
+            return {}
+        view = _view(state)
+        seats = len(view.position.attackers)
+        teams = [team_of(seat, view.position.hawk_seat, seats) for seat in range(1, seats + 1)]
+        rows = best_plays(Valuation(seats), Situation.of_view(view)).values.tolist()
+        by_roll = [tuple(0.0 if team == HAWK else row[team - 1] for team in teams) for row in rows]
+        return {outcome: by_roll[roll] for outcome, roll in _ROLL_OF.items()}
+
+    def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
+        return [float(total) for total in details["attacker_totals"]]
+
+    def continues_turn(self, turn: Turn) -> bool:
+        return len(turn.view.epervier.dice) == 1
+
+    def role(self, match: MatchStart, turn: Turn) -> str:
+        view = turn.view.epervier
+        return "hawk" if view.to_move == view.hawk_seat else "attacker"
+
+    def conceding_seat(self, state: State) -> int:
+        return _view(state).position.hawk_seat
+
+
+def _view(state: State) -> View:
+    view: View = state.observe(SPECTATOR).view
+    return view
