@@ -16,8 +16,10 @@ GAME = Game(
     bots={
         "greedy": BuiltInBot(f"{_PACKAGE}.bots.greedy:StrategieGreedy", version=1),
         "search": BuiltInBot(f"{_PACKAGE}.bots.search:StrategieSearch", version=1),
+        "expert": BuiltInBot(f"{_PACKAGE}.expert.bot:StrategieExpert", version=1),
     },
     folder=Path(__file__).parent,
     phase=lambda view: str(view["phase"]),
+    evaluator=f"{_PACKAGE}.expert.evaluator:StrategieEvaluator",
     array_encoding=f"{_PACKAGE}.encoding:StrategieEncoding",
 )

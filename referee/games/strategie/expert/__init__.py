@@ -1,0 +1,1 @@
+"""Stratégie's built-in `expert`, and the evaluator that shares its judgement."""

@@ -1,0 +1,38 @@
+"""Stratégie's evaluator. It values moves as `expert` does at its first look, without `expert`'s memory."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.game.contract import Json
+from referee.game.evaluator import Evaluator
+from referee.games.strategie.expert.plans import Planner
+from referee.games.strategie.expert.setting import setting_of
+from referee.games.strategie.expert.situation import WIN, Situation
+from referee.games.strategie.rules.board import SQUARE
+from referee.sdk import MatchStart, Turn
+
+
+class StrategieEvaluator(Evaluator):
+    """Values are in points of material: a soldier is worth about 2, a lieutenant 5, and the match 50."""
+
+    def move_values(self, match: MatchStart, turn: Turn) -> Mapping[str, float]:
+        view = turn.view.strategie
+        if view.phase == "deploy":
+            return dict.fromkeys(turn.moves, 0.0)
+        situation = Situation(setting_of(match), view, {})
+        planner = Planner(situation)
+        values: dict[str, float] = {}
+        for origin in [SQUARE[view.acting]] if view.acting else situation.own:
+            values |= {plan.action: plan.value for plan in planner.plans_in_place(origin)}
+        for move in turn.moves:
+            if "-" in move:
+                origin_name, step = move.split("-")
+                values[move] = max(plan.value for plan in planner.plans(SQUARE[origin_name], SQUARE[step]))
+        return {move: values[move] for move in turn.moves}
+
+    def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
+        """The share of the other seats that a seat finished ahead of, times 50. A tie counts half."""
+        ahead = [sum((rank < other) + (rank == other) / 2 for other in ranks) - 0.5 for rank in ranks]
+        return [WIN * count / (len(ranks) - 1) for count in ahead]
+
+    def continues_turn(self, turn: Turn) -> bool:
+        return bool(turn.view.strategie.acting)
