@@ -6,7 +6,7 @@ import sys
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
-from benchmarks import clocks, cluster, rules, scale, sequential, transports
+from benchmarks import clocks, cluster, luck, rules, scale, sequential, transports
 
 _STRATEGIE = {"label": "Stratégie", "game": "strategie", "options": {"mode": "quick"}}
 PARTS = {
@@ -22,6 +22,7 @@ PARTS = {
     "cluster": cluster.rows,
     "errors": sequential.error_rows,
     "saving": sequential.saving_rows,
+    "luck": luck.rows,
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -20,7 +20,7 @@ COLOURS = ("ah", "bg", "cf", "de")
 
 
 class Witness(Search):
-    """Keeps the match's events. It draws its colours by lot, so that they can be compared."""
+    """Keeps the match's events. It draws its colours at random, so that they can be compared."""
 
     def on_match_start(self, match: MatchStart) -> None:
         super().on_match_start(match)

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
+from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
-from referee.inputs.values import whole_number
+from referee.inputs.values import one_of, whole_number
 from referee.report.caveats import describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
+from referee.stats.point_margins import PointMargins
 from referee.store.opening import open_store
 from referee.store.tournament_state import FolderKind
 from referee.tournament.builds import build_entries, repair_builds
@@ -58,6 +60,7 @@ def compare_bots(
     old: StrPath,
     *,
     game: str = "epervier",
+    by: str = "wins",
     elo0: float = 0.0,
     elo1: float = 20.0,
     max_pairs: int = 20_000,
@@ -70,7 +73,8 @@ def compare_bots(
     """Play until it is clear whether `new` is stronger than `old`, as `referee compare` does.
 
     A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
-    results folder. `keys` are those of a tournament file.
+    results folder. With `by="points"`, the test is on the point margin less luck, and needs fewer matches.
+    `keys` are those of a tournament file.
     """
     check_jobs(jobs)
     with located("max_pairs: "):
@@ -78,6 +82,10 @@ def compare_bots(
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
     tournament = comparison_tournament(game, seed, keys)
+    with located("--by: "):
+        points = PointMargins() if one_of(by, ("wins", "points")) == "points" else None
+        if points:
+            find_game(game).load_evaluator()  # refuses a game that has none before any bot is built
     find = partial(named_entries, [os.fspath(new), os.fspath(old)], tournament.config.rules.name)
     entries = find()
     with tempfile.TemporaryDirectory() as scratch:
@@ -85,7 +93,7 @@ def compare_bots(
         entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))
         if entries.excluded:
             raise InputError(*(f"{excluded.bot}: {excluded.cause}" for excluded in entries.excluded))
-        test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs)
+        test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs, points)
         with open_store(folder, create=True, claim=True) as store:
             tournament = keep_rules_version(tournament, store, on_notice)
             state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
@@ -95,7 +103,9 @@ def compare_bots(
                 async with LocalPool(jobs) as pool:
                     repair = partial(repair_builds, tournament, entries, find, folder, on_notice)
                     runner = StageRunner(store, pool, entries.programs, entries.origins, repair)
-                    await play_until_verdict(test, state, runner, lambda: on_notice(describe_progress(test)))
+                    await play_until_verdict(
+                        test, state, runner, jobs, lambda: on_notice(describe_progress(test))
+                    )
 
             run_to_completion(play())
             if out:

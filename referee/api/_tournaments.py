@@ -17,6 +17,7 @@ from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
 from referee.tournament.formats import format_of
 from referee.tournament.gates import read_gates
+from referee.tournament.luck import measure_luck
 from referee.tournament.publication import Publication, publish
 from referee.tournament.results import Results
 from referee.tournament.run import (
@@ -89,6 +90,7 @@ def run_tournament(
 
         try:
             run_to_completion(play())
+            measure_luck(store, jobs, on_notice)
         except KeyboardInterrupt:
             if TournamentState.find(store):
                 write_results()

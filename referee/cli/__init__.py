@@ -7,6 +7,7 @@ import sys
 import click
 
 from referee.cli import (
+    analyse,
     check,
     close,
     compare,
@@ -41,10 +42,11 @@ def referee() -> None:
     """Épervier Arena: matches and tournaments between programs that play board games.
 
     Épervier and Stratégie come with it, and other games can be installed. A BOT is a built-in one (random,
-    greedy or search), or a folder with a bot.toml.
+    greedy, search or expert), or a folder with a bot.toml.
     """
 
 
+referee.add_command(analyse.analyse)
 referee.add_command(check.check)
 referee.add_command(close.close)
 referee.add_command(compare.compare)

@@ -17,6 +17,12 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.argument("old")
 @click.option("--game", default="epervier", show_default=True, metavar="G", help="The game to play.")
 @click.option(
+    "--by",
+    type=click.Choice(["wins", "points"], case_sensitive=False),
+    default="wins",
+    help="Test on wins, or on points less the luck of the dice, which needs fewer matches.  [default: wins]",
+)
+@click.option(
     "--elo0", type=_ELO, default=0.0, metavar="X", help="A lead in Elo that should fail.  [default: 0]"
 )
 @click.option(
@@ -44,7 +50,9 @@ def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
 
     from referee.api import compare_bots
 
-    arguments = {key: flags[key] for key in ("game", "elo0", "elo1", "max_pairs", "seed", "out", "jobs")}
+    arguments = {
+        key: flags[key] for key in ("game", "by", "elo0", "elo1", "max_pairs", "seed", "out", "jobs")
+    }
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
         comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))
     if as_json:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from referee.cli.flags import FILE, PATH, language_flag
+from referee.inputs.errors import InputError
 
 
 @click.command()
@@ -18,8 +19,9 @@ from referee.cli.flags import FILE, PATH, language_flag
     metavar="[FILE]",
     help="Write the replay as a web page that needs no other file.  [default: replay.html]",
 )
+@click.option("--step", type=click.IntRange(1), metavar="N", help="Start at the position before this step.")
 @language_flag
-def replay(path: Path, match_id: str | None, html: Path | None, language: str) -> None:
+def replay(path: Path, match_id: str | None, html: Path | None, step: int | None, language: str) -> None:
     """Show a match move by move.
 
     PATH is a record, or a results folder followed by a match's ID.
@@ -31,8 +33,10 @@ def replay(path: Path, match_id: str | None, html: Path | None, language: str) -
     from referee.store.record_lookup import load_record
 
     record = load_record(path, match_id)
+    if step and step > len(record.history):
+        raise InputError(f"--step: this match has {len(record.history)} steps")
     if html:
         write_text(html, replay_page(record, language))
-        click.echo(f"Wrote {html}")
+        click.echo(f"Wrote {html}" + (f"; open {html.resolve().as_uri()}#step={step - 1}" if step else ""))
     else:
-        show_replay(plain_console(), record)
+        show_replay(plain_console(), record, step or 0)

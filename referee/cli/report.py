@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from referee.cli.flags import PATH
+from referee.cli.output import notify
 
 
 @click.command()
@@ -15,9 +16,11 @@ def report(folder: Path) -> None:
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.standings import show_standings
     from referee.store.opening import open_store
+    from referee.tournament.luck import measure_luck
     from referee.tournament.publication import publish
 
     with open_store(folder, claim=True) as store:
+        measure_luck(store, notify=notify)
         results = publish(store, write_outputs).results
     show_standings(plain_console(), results)
     click.echo(f"Site: {folder / 'site' / 'index.html'}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.tournament.results import margin_of
+from referee.tournament.results import Strength, margin_of
 
 
 def share(counts: Sequence[int]) -> float:
@@ -12,6 +12,10 @@ def share(counts: Sequence[int]) -> float:
 
 def with_margin(value: float, interval: Sequence[float] | None, digits: int = 0) -> str:
     return f"{value:+z.{digits}f}" + (f" ± {margin_of(interval):.{digits}f}" if interval else "")
+
+
+def strength_text(strength: Strength) -> str:
+    return with_margin(strength.value, strength.interval, 2) if strength.determined else "unknown"
 
 
 def duration(seconds: float) -> str:

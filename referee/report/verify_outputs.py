@@ -21,7 +21,7 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import read_record_file
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.results import Results
+from referee.tournament.results import Results, Strength
 from referee.tournament.tabulate import DICE, dice_document, tabulate
 from referee.tournament.verify import verify_store
 
@@ -62,7 +62,8 @@ def _verify_folder(store: Store) -> int:
     results = tabulate(store)
     if (path := store.folder / RESULTS).exists() and (wrong := _wrong_key(path, results)):
         raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give{stale}")
-    if (path := store.folder / STANDINGS_CSV).exists() and not _csv_agrees(path, results):
+    path = store.folder / STANDINGS_CSV
+    if path.exists() and not any(_csv_agrees(path, due) for due in (results, _all_determined(results))):
         raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
     return verified
 
@@ -79,12 +80,20 @@ def _wrong_key(path: Path, due: Results) -> str | None:
         published = Results.model_validate(data)
     except ValidationError as error:
         return str(error.errors()[0]["loc"][0])
+    if published.evaluator_version != due.evaluator_version:  # another evaluator measures other luck
+        published, due = _without_luck(published), _without_luck(due)
     written = (key for key in Results.model_fields if key in published.model_fields_set)
     return next((key for key in written if not _agrees(getattr(published, key), getattr(due, key))), None)
 
 
 def _agrees(published: Any, due: Any) -> bool:
     """Whether two parts of `Results` are equal, in the fields that the published one has."""
+    if (
+        isinstance(published, Strength)
+        and "determined" not in published.model_fields_set
+        and not due.determined
+    ):
+        return bool(published.value == due.value)  # release 0.1.0 gave it a meaningless interval
     if isinstance(published, BaseModel):
         return all(_agrees(getattr(published, key), getattr(due, key)) for key in published.model_fields_set)
     if isinstance(published, dict):
@@ -92,6 +101,20 @@ def _agrees(published: Any, due: Any) -> bool:
     if isinstance(published, list):
         return len(published) == len(due) and all(map(_agrees, published, due))
     return bool(published == due)
+
+
+def _without_luck(results: Results) -> Results:
+    rows = [row.model_copy(update={"luck_adjusted_roles": {}}) for row in results.standings]
+    return results.model_copy(update={"evaluator_version": None, "standings": rows})
+
+
+def _all_determined(results: Results) -> Results:
+    """Release 0.1.0 wrote a number for a strength that is not determined."""
+    written = results.model_copy(deep=True)
+    for row in written.standings:
+        for strength in row.roles.values():
+            strength.determined = True
+    return written
 
 
 def _csv_agrees(path: Path, results: Results) -> bool:
@@ -105,7 +128,11 @@ def _csv_agrees(path: Path, results: Results) -> bool:
         return False
     return len(published) == len(due) and all(
         row.keys() >= _CSV_COLUMNS
-        and all(row[column] == due_row[column] for column in row.keys() & due_row.keys())
+        and all(
+            row[column] == due_row[column]
+            for column in row.keys() & due_row.keys()
+            if "luck_adjusted" not in column
+        )
         for row, due_row in zip(published, due, strict=True)
     )
 

@@ -19,7 +19,6 @@ from referee.runtime.blame import check_descriptors
 from referee.runtime.processes import orphan_reaper
 from referee.runtime.processes.monitor import ProcessMonitor
 from referee.runtime.sandbox import this_system
-from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.runtime.stopwatch import Stopwatch
 from referee.runtime.transports.pending_connections import PendingConnections
 
@@ -56,7 +55,7 @@ class BotRuntime:
             *(sys.executable, "-P", orphan_reaper.__file__, self._tag_prefix, self.folder),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
-            **OWN_PROCESS_GROUP,
+            start_new_session=True,
         )
         self._exit.push_async_callback(reaper.communicate, b"\n")
         for background_work in self.stopwatch.run(), self.monitor.run(self.stopwatch):

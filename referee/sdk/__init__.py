@@ -28,6 +28,7 @@ __all__ = [
     "StrategieSampler",
     "StrategieState",
     "Turn",
+    "move_values",
     "plain_data",
     "play_match",
 ]
@@ -39,6 +40,7 @@ _ON_DEMAND = {
     "Piece": "referee.games.strategie.lookahead.state",
     "StrategieSampler": "referee.games.strategie.lookahead.sampler",
     "StrategieState": "referee.games.strategie.lookahead.state",
+    "move_values": "referee.sdk._evaluation",
     "play_match": "referee.sdk._in_process",
 }
 
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from referee.games.epervier.lookahead import EpervierState
     from referee.games.strategie.lookahead.sampler import StrategieSampler
     from referee.games.strategie.lookahead.state import Piece, StrategieState
+    from referee.sdk._evaluation import move_values
     from referee.sdk._in_process import MatchResult, play_match
 else:
 

@@ -20,6 +20,8 @@ class Estimate(NamedTuple):
     value: float
     margin: float | None
     """Half the width of the 95% interval."""
+    determined: bool = True
+    """False if the matches cannot tell this value, however many more like them are played."""
 
 
 @dataclass(frozen=True)
@@ -105,12 +107,15 @@ class RatingData:
         played = np.flatnonzero(fitted.deals[:bots])
         by_role = fitted.centred(played), fitted.centred(played + bots)
 
+        # If two groups of roles never met, adding to all the strengths of one group fits just as well.
+        # That is so in a gauntlet of two seats, and between two bots.
+        all_are_linked = _is_connected(scorer, conceder, 2 * bots)
+
         def strength(bot: int, role: int) -> Estimate:
-            estimate = _estimate(by_role[role], bot + role * bots, float(scale), digits=3)
-            # Between two bots, one's good attack cannot be told from the other's bad defence.
-            return Estimate(
-                estimate.value if bot in played else 0.0, estimate.margin if len(played) > 2 else None
-            )
+            value, margin, _ = _estimate(by_role[role], bot + role * bots, float(scale), digits=3)
+            if bot not in played:
+                return Estimate(0.0, None, determined=False)
+            return Estimate(value, margin) if all_are_linked else Estimate(value, None, determined=False)
 
         return [(strength(bot, 0), strength(bot, 1)) for bot in range(bots)]
 
@@ -139,6 +144,17 @@ class RatingData:
 
         kept = order[group_counts[group_of_match]]
         return kept, deals[kept], seated[kept]
+
+
+def _is_connected(first: Integers, second: Integers, players: int) -> bool:
+    """Whether a chain of these pairs links every two players that are in any of them."""
+    met = np.zeros((players, players), bool)
+    met[first, second] = met[second, first] = True
+    reached = np.zeros(players, bool)
+    reached[first[:1]] = True
+    while (further := met[reached].any(0) & ~reached).any():
+        reached |= further
+    return bool((reached == met.any(0)).all())
 
 
 def _estimate(fitted: Fit, player: int, scale: float, digits: int = 1) -> Estimate:

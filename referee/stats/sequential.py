@@ -47,12 +47,17 @@ def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> flo
     Each lead is represented by the likeliest distribution that has the mean score of that lead.
     """
     size, shares, scores = _distribution(counts)
-    return size * (_best_fit(shares, scores, _score(elo1)) - _best_fit(shares, scores, _score(elo0)))
+    return size * (_best_fit(shares, scores, score_of(elo1)) - _best_fit(shares, scores, score_of(elo0)))
 
 
 def decision(llr: float) -> bool | None:
     """The test's decision: True to accept `elo1`, False to accept `elo0`, and None to play on."""
     return None if BOUNDS[0] < llr < BOUNDS[1] else llr > 0
+
+
+def score_of(elo: float) -> float:
+    """The share of the matches that a bot with that lead wins."""
+    return 1 / (1 + 10 ** (-elo / 400))
 
 
 def _distribution(counts: Sequence[int]) -> tuple[float, list[float], list[float]]:
@@ -75,10 +80,6 @@ def _best_fit(shares: list[float], scores: list[float], mean: float) -> float:
         else:
             high = x
     return -sum(share * math.log1p(x * gap) for share, gap in cells)
-
-
-def _score(elo: float) -> float:
-    return 1 / (1 + 10 ** (-elo / 400))
 
 
 def _elo(score: float) -> float:

@@ -90,6 +90,7 @@ class TournamentState:
     """The points that a Swiss or a knockout has awarded, by bot."""
     complete: bool = False
     kind: FolderKind = FolderKind.TOURNAMENT
+    luck_adjusted: bool = False
 
     @property
     def ranks_by_rating(self) -> bool:
@@ -151,7 +152,7 @@ def _encode_state(state: TournamentState) -> Json:
         "placings": state.placings,
         "complete": state.complete,
         "kind": state.kind.value,
-    }
+    } | ({"luck_adjusted": True} if state.luck_adjusted else {})
 
 
 def _decode_state(data: Json) -> TournamentState:
@@ -170,6 +171,7 @@ def _decode_state(data: Json) -> TournamentState:
         placings={bot: float(points) for bot, points in data["placings"].items()},
         complete=bool(data["complete"]),
         kind=FolderKind(data["kind"]),
+        luck_adjusted=bool(data.get("luck_adjusted")),
     )
 
 

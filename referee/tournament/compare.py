@@ -1,15 +1,20 @@
 """A sequential test of whether one bot is stronger than another, on pairs of matches that share a deal."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from referee.analysis.folder import ROLLS, open_analysis
+from referee.analysis.luck import luck_by_seat, rounded
+from referee.analysis.match_analysis import points_of
 from referee.game.contract import Json
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError
 from referee.match.record import Result
 from referee.stats import sequential
 from referee.stats.fit import FEWEST_DEALS
+from referee.stats.point_margins import PointMargins
+from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.schedule import Table, scheduler_of
@@ -30,6 +35,8 @@ class SequentialTest:
     elo0: float
     elo1: float
     max_pairs: int
+    points: PointMargins | None = None
+    """If this is given, the test is on point margins less luck. Otherwise it is on wins."""
     pentanomial: list[int] = field(default_factory=lambda: [0] * 5)
     llr: float = 0.0
     played: int = 0
@@ -55,7 +62,10 @@ class SequentialTest:
     def elo_margin(self) -> float | None:
         return self.lead.elo_margin if self.pairs >= FEWEST_DEALS else None
 
-    def add(self, one: Result, other: Result) -> None:
+    def add(
+        self, one: Result, other: Result, luck: Callable[[Result], Sequence[float]] | None = None
+    ) -> None:
+        """Add a pair. A test on points needs `luck`, which gives a match's luck for each seat."""
         self.played += 1
         self._repeats += 1
         for result in one, other:
@@ -69,7 +79,11 @@ class SequentialTest:
             self._seen.add((one.history_hash, other.history_hash))
             self._repeats = 0
             self.pentanomial[self._half_points(one) + self._half_points(other)] += 1
-            self.llr = sequential.log_likelihood_ratio(self.pentanomial, self.elo0, self.elo1)
+            if self.points and luck:
+                self.points.add(self._leads(points_of, one, other), self._leads(luck, one, other))
+                self.llr = self.points.log_likelihood_ratio(self.elo0, self.elo1)
+            else:
+                self.llr = sequential.log_likelihood_ratio(self.pentanomial, self.elo0, self.elo1)
         if (passed := sequential.decision(self.llr)) is not None:
             self.verdict = "pass" if passed else "fail"
         elif self.played >= self.max_pairs or self._repeats >= _MOST_REPEATS:
@@ -95,7 +109,28 @@ class SequentialTest:
             "elo0": self.elo0,
             "elo1": self.elo1,
             "faults": self.faults,
+            "by": "points" if self.points else "wins",
+        } | self._points_json()
+
+    def _points_json(self) -> Json:
+        if self.points is None:
+            return {}
+        margin = self.points.margin_of_error
+        return {
+            "points": rounded(self.points.mean),
+            "points_margin": None if margin is None else rounded(margin),
         }
+
+    def _leads(
+        self, by_seat: Callable[[Result], Sequence[float]], one: Result, other: Result
+    ) -> tuple[float, float]:
+        """How far a figure of the new bot is above the old one's, in each match of a pair."""
+
+        def lead(result: Result) -> float:
+            figures = by_seat(result)
+            return figures[result.bots.index(self.new)] - figures[result.bots.index(self.old)]
+
+        return lead(one), lead(other)
 
     def _half_points(self, result: Result) -> int:
         own, opponent = (result.ranks[result.bots.index(bot)] for bot in (self.new, self.old))
@@ -115,7 +150,11 @@ def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, 
 
 
 async def play_until_verdict(
-    test: SequentialTest, state: TournamentState, runner: StageRunner, on_batch: Callable[[], None]
+    test: SequentialTest,
+    state: TournamentState,
+    runner: StageRunner,
+    jobs: int | None,
+    on_batch: Callable[[], None],
 ) -> None:
     """Play pairs until the test ends.
 
@@ -129,10 +168,20 @@ async def play_until_verdict(
         replace(state, schedule=replace(state.schedule, deals=last)).save(store)
         await runner.play_stage(scheduler_of(state), [Table(state.bots, range(test.played + 1, last + 1))])
         results = list(store.results(2 * test.played))
-        for pair in zip(results[::2], results[1::2], strict=True):
+        luck = _measure_luck(store, results, jobs) if test.points else None
+        for one, other in zip(results[::2], results[1::2], strict=True):
             if test.verdict is None:
-                test.add(*pair)
+                test.add(one, other, luck)
         on_batch()
     with store.transaction():
         store.cut_schedule(2 * test.played)
         replace(state, schedule=replace(state.schedule, deals=test.played), complete=True).save(store)
+
+
+def _measure_luck(
+    store: Store, results: list[Result], jobs: int | None
+) -> Callable[[Result], Sequence[float]]:
+    with open_analysis(store, jobs) as analysis:
+        analysis.judge(results, [ROLLS])
+        luck = {result.id: luck_by_seat(analysis.rolls(result), len(result.bots)) for result in results}
+    return lambda result: luck[result.id]

@@ -23,6 +23,7 @@ from referee.match.scheduled import BotId
 from referee.runtime.builder import BUILD_S
 from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
 from referee.tournament.formats import FORMATS
+from referee.tournament.luck import check_can_adjust
 
 MOST_DEALS = 1_000_000
 _KEYS_OF_FORMATS = {
@@ -183,6 +184,8 @@ class TournamentSettings(MatchSettings):
     """Round robin and gauntlet: add deals until every rating's interval is narrower than this, in Elo."""
     max_deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] | None = None
     """The budget for `interval_width`. The default is 1000 deals."""
+    luck_adjusted: bool = False
+    """Whether the standings also give each role's strength with the luck of the dice taken out."""
     language: Annotated[Literal["en", "fr"], among(*LANGUAGES)] = "en"
     """The site's language."""
     site: SiteSettings = SiteSettings()
@@ -224,7 +227,15 @@ class Tournament:
         site, no_seed = SiteOptions(settings.site.logs, settings.site.replays), Seed("", drawn=False)
         schedule = settings.schedule_options()
         return TournamentState(
-            self.name, self.config, schedule, bots, no_seed, excluded, settings.language, site
+            self.name,
+            self.config,
+            schedule,
+            bots,
+            no_seed,
+            excluded,
+            settings.language,
+            site,
+            luck_adjusted=settings.luck_adjusted,
         )
 
     def under_rules_version(self, version: int) -> "Tournament":
@@ -254,9 +265,10 @@ def load_tournament(
         with located("sandbox: "):
             settings = settings.model_copy(update={"sandbox": one_of(sandbox, get_args(SandboxSetting))})
     with located(f"{label}: "):
-        return Tournament(
-            label, tidy_name(settings.name or default_name), base, settings, settings.config(base)
-        )
+        config = settings.config(base)
+        if settings.luck_adjusted:
+            check_can_adjust(config.rules)
+        return Tournament(label, tidy_name(settings.name or default_name), base, settings, config)
 
 
 def read_match_config(game: str, seats: int | None, keys: Mapping[str, object]) -> MatchConfig:

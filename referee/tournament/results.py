@@ -16,7 +16,9 @@ class Strength(_Part):
     value: float
     """How many points a round the bot does better than the average bot in that role."""
     interval: tuple[float, float] | None
-    """The 95% interval; null below five deals or three bots."""
+    """The 95% interval; null below five deals, or if the strength is not determined."""
+    determined: bool = True
+    """False if the schedule cannot tell this strength. Then `value` is only one of many that fit."""
 
 
 class Row(_Part):
@@ -43,6 +45,8 @@ class Row(_Part):
     totals: dict[str, int]
     """The rule book's totals, over all its matches."""
     roles: dict[str, Strength]
+    luck_adjusted_roles: dict[str, Strength] = {}
+    """The same strengths with the luck of the dice taken out, if the tournament sets `luck_adjusted`."""
     by_seat: dict[str, tuple[int, int, int]]
     """For each seat, how many opponents it ranked above, with and below."""
     faults: int
@@ -81,6 +85,8 @@ class Results(_Part):
     rules_version: int
     engine: str | None = None
     """The library that runs the game's rules, with its version. Null for a game that needs none."""
+    evaluator_version: int | None = None
+    """The version of the evaluator that measured the luck. Null if luck was not measured."""
     seats: int
     options: dict[str, Any]
     clock: dict[str, int]

@@ -47,6 +47,12 @@ class Standing:
         return Fraction(2 * above + level, 2 * (above + level + below) or 1)
 
 
+def role_points(result: Result, rules: Rules) -> Sequence[float]:
+    """After a forfeit they are NaN: the referee played on for that seat, which shows nobody's strength."""
+    points = rules.role_points(result.details)
+    return [math.nan] * len(points) if result.forfeits else points
+
+
 class Scoreboard:
     """Adds up results, in any order, into the standings."""
 
@@ -95,9 +101,7 @@ class Scoreboard:
             self.rows[bots[fault.seat - 1]].faults[fault.reason.value] += 1
         if is_lost_by_all:
             return  # it says nothing of who is stronger
-        grid: Sequence[float] = self._rules.role_points(result.details)
-        if result.forfeits:  # the referee played on for that seat, which says nothing of anyone's strength
-            grid = [math.nan] * len(grid)
+        grid = role_points(result, self._rules)
         self.rating_data.add(
             result.deal, result.history_hash, [self._numbers[bot] for bot in bots], ranks, grid
         )

@@ -6,6 +6,7 @@ from referee.release import release_version
 from referee.stats.ratings import Estimate
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
+from referee.tournament.luck import AdjustedStrengths, adjusted_strengths
 from referee.tournament.results import NotEntered, Results, Row, Strength, Timing
 from referee.tournament.standings import Scoreboard, Standing
 
@@ -16,10 +17,12 @@ def tabulate(store: Store) -> Results:
     state = TournamentState.load(store)
     board = Scoreboard(state.config.rules, sorted(bot.name for bot in state.bots))
     board.add_all(store.results())
-    return _describe(state, board, store.scheduled())
+    return _describe(state, board, store.scheduled(), adjusted_strengths(store, state))
 
 
-def _describe(state: TournamentState, board: Scoreboard, scheduled: int) -> Results:
+def _describe(
+    state: TournamentState, board: Scoreboard, scheduled: int, adjusted: AdjustedStrengths | None
+) -> Results:
     table = board.table(state.ranks_by_rating, state.placings)
     bots = {bot.name: bot for bot in state.bots}
     return Results(
@@ -27,6 +30,7 @@ def _describe(state: TournamentState, board: Scoreboard, scheduled: int) -> Resu
         referee_version=release_version(),
         **state.config.to_json(),
         **dice_document(state),
+        evaluator_version=adjusted.evaluator_version if adjusted else None,
         format=state.schedule.format,
         deals=max(state.schedule.deals, board.last_deal if state.schedule.interval_width else 0),
         ranked_by="rating" if state.ranks_by_rating else "score",
@@ -35,7 +39,7 @@ def _describe(state: TournamentState, board: Scoreboard, scheduled: int) -> Resu
         stalled_matches=board.stalled_matches,
         scheduled=scheduled,
         complete=state.complete,
-        standings=[_row(row, bots[row.bot], state) for row in table],
+        standings=[_row(row, bots[row.bot], state, adjusted) for row in table],
         titles=board.titles(),
         head_to_head={
             row.bot: {bot: _triple(row.against[bot]) for bot in sorted(row.against)} for row in table
@@ -53,7 +57,7 @@ def dice_document(state: TournamentState) -> Json:
     return {"version": 1, "seed_hash": seed.hash, "seed": shown, "seed_drawn": seed.drawn}
 
 
-def _row(row: Standing, bot: BotId, state: TournamentState) -> Row:
+def _row(row: Standing, bot: BotId, state: TournamentState, adjusted: AdjustedStrengths | None) -> Row:
     return Row(
         rank=row.rank,
         bot=row.bot,
@@ -66,7 +70,8 @@ def _row(row: Standing, bot: BotId, state: TournamentState) -> Row:
         separated_from_next=row.separated,
         points=state.placings.get(row.bot, 0) if state.placings else None,
         totals=dict(row.totals),
-        roles={role: Strength(value=own.value, interval=_interval(own)) for role, own in row.roles.items()},
+        roles=_strengths(row.roles),
+        luck_adjusted_roles=_strengths(adjusted.by_bot[row.bot]) if adjusted else {},
         by_seat={str(seat): _triple(row.by_seat[seat]) for seat in sorted(row.by_seat)},
         faults=row.faults.total(),
         fault_reasons=dict(sorted(row.faults.items())),
@@ -74,8 +79,15 @@ def _row(row: Standing, bot: BotId, state: TournamentState) -> Row:
     )
 
 
+def _strengths(by_role: dict[str, Estimate]) -> dict[str, Strength]:
+    return {
+        role: Strength(value=own.value, interval=_interval(own), determined=own.determined)
+        for role, own in by_role.items()
+    }
+
+
 def _interval(estimate: Estimate) -> tuple[float, float] | None:
-    value, margin = estimate
+    value, margin, _ = estimate
     return None if margin is None else (round(value - margin, 3), round(value + margin, 3))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from referee.report.outputs import write_outputs
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.opening import open_store
+from referee.tournament.luck import measure_luck
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
 from referee.workers.pool import claim_standard_output
@@ -81,6 +82,7 @@ if __name__ == "__main__":
     replies = claim_standard_output()
     for line in sys.stdin:
         with open_store(Path(os.fsdecode(bytes.fromhex(line)))) as store:
+            measure_luck(store, jobs=1)  # the other cores are for the matches
             results = publish(store, write_outputs).results
         replies.write(results.model_dump_json().encode() + b"\n")
         replies.flush()

@@ -42,7 +42,7 @@ def csv_cell(cell: Cell) -> Cell:
 def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> None:
     bots = [row.bot for row in results.standings]
     against = [
-        [bot, *(share(c) if (c := results.head_to_head[bot].get(rival)) else None for rival in bots)]
+        [bot, *(share(c) if (c := results.head_to_head[bot].get(opponent)) else None for opponent in bots)]
         for bot in bots
     ]
     with replacing(path) as draft:
@@ -85,4 +85,6 @@ def _cells(row: Row) -> dict[str, Cell]:
     cells |= {"rating_low": low, "rating_high": high, "points": row.points, "faults": row.faults}
     cells |= {"could_know_deals": int(row.could_know_deals)}
     cells |= {f"{tally}_total": total for tally, total in row.totals.items()}
-    return cells | {f"{role}_strength": strength.value for role, strength in row.roles.items()}
+    for column, roles in ("strength", row.roles), ("luck_adjusted_strength", row.luck_adjusted_roles):
+        cells |= {f"{role}_{column}": own.value if own.determined else None for role, own in roles.items()}
+    return cells

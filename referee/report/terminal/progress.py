@@ -12,7 +12,8 @@ _PLAIN_LINES = 5
 class ProgressDisplay:
     """The display of a run's notices and progress, on standard error. Use it in a `with` statement."""
 
-    def __init__(self) -> None:
+    def __init__(self, verb: str = "played") -> None:
+        self._verb = verb
         self._console = plain_console(stderr=True)
         self._bar = Progress(
             "Matches",
@@ -45,4 +46,4 @@ class ProgressDisplay:
             self._bar.update(self._bar.task_ids[0], completed=played)
         elif (lines_due := 1 + played * _PLAIN_LINES // max(total, 1)) > self._lines_shown:
             self._lines_shown = lines_due
-            self._console.print(f"{played:,} of {total:,} matches played")
+            self._console.print(f"{played:,} of {total:,} matches {self._verb}")

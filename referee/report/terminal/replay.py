@@ -11,7 +11,8 @@ from referee.match.replay import states
 from referee.report.terminal.matches import show_fault, show_match
 
 
-def show_replay(console: Console, record: Record) -> None:
+def show_replay(console: Console, record: Record, first_step: int = 0) -> None:
+    """With `first_step`, it starts with the board as it was before that step."""
     result, rules = record.result, record.scheduled.config.rules
     game = find_game(result.game)
     narrator = Narrator("en", game.translations("en"))
@@ -21,6 +22,11 @@ def show_replay(console: Console, record: Record) -> None:
     for number, (step, state) in enumerate(states(record)):
         view, events = state.observe(OMNISCIENT, events_seen)
         events_seen += len(events)
+        if number < first_step:
+            if number == first_step - 1:
+                last_board = game.board_text(game.encoder.view(view))
+                console.out(f"Before step {first_step}:\n{printable_lines(last_board)}\n")
+            continue
         is_move = step is not None and step.by is not PlayedBy.CHANCE
         if step is not None and is_move:
             how = f"{step.ms:g} ms" if step.by is PlayedBy.BOT else f"played by the {step.by}"

@@ -9,7 +9,7 @@ from rich.table import Table
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import describe_caveats
-from referee.report.figures import share, with_margin
+from referee.report.figures import share, strength_text, with_margin
 from referee.report.terminal.matches import show_title
 from referee.tournament.entries import describe_excluded_bot
 from referee.tournament.results import Results, Row
@@ -45,8 +45,14 @@ def show_standings(console: Console, results: Results) -> None:
         console.print("* entered or changed after the deals were published; see --fresh-deals", style="dim")
     if tallies := list(dict.fromkeys(tally for row in rows for tally in row.totals)):
         _print_table(console, rows, [column for tally in tallies for column in _role_columns(tally)])
+    if rows and rows[0].luck_adjusted_roles:
+        _print_table(console, rows, [_luck_adjusted_column(role) for role in rows[0].luck_adjusted_roles])
+    if any(row.matches and not own.determined for row in rows for own in row.roles.values()):
+        console.print("unknown: these matches cannot tell one role's strength from the other's", style="dim")
     if 2 < len(rows) <= _MOST_HEAD_TO_HEAD:
-        _print_table(console, rows, [_against(results, place, rival) for place, rival in enumerate(rows, 1)])
+        _print_table(
+            console, rows, [_against(results, place, opponent) for place, opponent in enumerate(rows, 1)]
+        )
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
     for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
@@ -62,7 +68,7 @@ def _rating(row: Row) -> str:
 
 def _role_columns(role: str) -> list[Column]:
     def strength(row: Row) -> str:
-        return with_margin(row.roles[role].value, row.roles[role].interval, 2) if role in row.roles else ""
+        return strength_text(row.roles[role]) if role in row.roles else ""
 
     return [
         (f"{role.title()}\ntotal", lambda row: row.totals.get(role, 0)),
@@ -70,12 +76,16 @@ def _role_columns(role: str) -> list[Column]:
     ]
 
 
-def _against(results: Results, place: int, rival: Row) -> Column:
+def _luck_adjusted_column(role: str) -> Column:
+    return f"{role.title()} strength\nwithout luck", lambda row: strength_text(row.luck_adjusted_roles[role])
+
+
+def _against(results: Results, place: int, opponent: Row) -> Column:
     def cell(row: Row) -> str:
-        counts = results.head_to_head[row.bot].get(rival.bot)
+        counts = results.head_to_head[row.bot].get(opponent.bot)
         return f"{share(counts):.0%}" if counts else ""
 
-    return f"v {printable(rival.bot)[:7]}" if len(results.standings) < 6 else f"v {place}", cell
+    return f"v {printable(opponent.bot)[:7]}" if len(results.standings) < 6 else f"v {place}", cell
 
 
 def _print_table(console: Console, rows: list[Row], columns: list[Column]) -> None:

@@ -1,0 +1,89 @@
+"""Adds up the analyses of many matches, bot by bot."""
+
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from referee.analysis.decisions import Decision
+from referee.analysis.luck import rounded
+from referee.analysis.match_analysis import MatchAnalysis, lead
+from referee.game.contract import Json, Rules
+
+
+class Mistake(NamedTuple):
+    """A decision that cost points, with where to find it."""
+
+    match_id: str
+    bot: str
+    decision: Decision
+
+
+@dataclass
+class Losses:
+    """A number of decisions, and the points that they cost."""
+
+    decisions: int = 0
+    lost: float = 0.0
+
+    @property
+    def per_decision(self) -> float:
+        return self.lost / (self.decisions or 1)
+
+
+@dataclass
+class BotSummary:
+    """One bot's totals. Its leads are over the mean of its opponents."""
+
+    matches: int = 0
+    lead: float = 0.0
+    luck: float = 0.0
+    """The part of `lead` that came from the dice."""
+    losses: defaultdict[tuple[str, str], Losses] = field(default_factory=lambda: defaultdict(Losses))
+    """By role and phase."""
+
+    def to_json(self) -> Json:
+        losses = [
+            {"role": role, "phase": phase, "decisions": own.decisions, "lost": rounded(own.lost)}
+            for (role, phase), own in sorted(self.losses.items())
+        ]
+        return {
+            "matches": self.matches,
+            "lead": rounded(self.lead),
+            "luck": rounded(self.luck),
+            "lost": losses,
+        }
+
+
+class Summary:
+    """The totals and the worst moves of one bot, or of all the bots if none is named."""
+
+    def __init__(self, rules: Rules, bot: str | None, most_mistakes: int) -> None:
+        self.bots: defaultdict[str, BotSummary] = defaultdict(BotSummary)
+        self.worst: list[Mistake] = []
+        """The worst first."""
+        self.matches = 0
+        self.rules = rules
+        self._bot = bot
+        self._most_mistakes = most_mistakes
+
+    def add(self, analysis: MatchAnalysis) -> None:
+        seated = analysis.result.bots
+        counted = set(seated) if self._bot is None else {self._bot}
+        self.matches += 1
+        for bot in counted:
+            own, seat = self.bots[bot], seated.index(bot) + 1
+            own.matches += 1
+            own.lead += lead(analysis.points, seat, self.rules)
+            own.luck += lead(analysis.luck, seat, self.rules)
+        mistakes = []
+        for decision in analysis.decisions:
+            if (bot := seated[decision.seat - 1]) in counted:
+                losses = self.bots[bot].losses[decision.role, decision.phase]
+                losses.decisions += 1
+                losses.lost += decision.cost
+                if decision.cost:
+                    mistakes.append(Mistake(analysis.result.id, bot, decision))
+        self.worst = heapq.nlargest(
+            self._most_mistakes, self.worst + mistakes, key=lambda mistake: mistake.decision.cost
+        )

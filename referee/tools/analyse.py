@@ -1,0 +1,106 @@
+"""`referee analyse`: finds the matches that a user names, and has them analysed."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.analysis.decisions import Position, position_of
+from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
+from referee.analysis.match_analysis import MatchAnalysis, analyse_match
+from referee.analysis.summary import Mistake, Summary
+from referee.game.contract import Json
+from referee.game.registry import find_game
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import one_of
+from referee.match.record import Record, Result
+from referee.store.opening import open_store
+from referee.store.record_lookup import load_record
+from referee.store.tournament_state import TournamentState
+
+
+class WorstMove(NamedTuple):
+    """A mistake, with its position and the command that shows it in its match."""
+
+    mistake: Mistake
+    position: Position
+    command: str
+
+    def to_json(self) -> Json:
+        found = {"id": self.mistake.match_id, "bot": self.mistake.bot} | self.mistake.decision.to_json()
+        return found | self.position._asdict() | {"command": self.command}
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that was found in a match or a folder."""
+
+    summary: Summary
+    bot: str | None
+    """The bot that was asked about, as the matches spell it."""
+    worst: list[WorstMove]
+    matches: list[MatchAnalysis]
+
+    def to_json(self) -> Json:
+        rules = self.summary.rules
+        return {
+            "version": 1,
+            "game": rules.name,
+            "evaluator_version": find_game(rules.name).load_evaluator().version,
+            "matches": [analysis.to_json() for analysis in self.matches],
+            "bots": {bot: own.to_json() for bot, own in sorted(self.summary.bots.items())},
+            "worst": [move.to_json() for move in self.worst],
+        }
+
+
+def analyse_record(path: Path, match_id: str | None, bot: str | None, most_mistakes: int) -> Findings:
+    record = load_record(path, match_id)
+    bot = _known_bot(bot, record.result.bots)
+    analysis, summary = analyse_match(record), Summary(record.scheduled.config.rules, bot, most_mistakes)
+    summary.add(analysis)
+    return Findings(summary, bot, [_located(mistake, record, path) for mistake in summary.worst], [analysis])
+
+
+def analyse_folder(
+    folder: Path,
+    bot: str | None,
+    most_mistakes: int,
+    jobs: int | None,
+    on_progress: Callable[[int, int], None],
+    keep_matches: bool,
+) -> Findings:
+    """Without `keep_matches`, the findings leave out each match's own analysis, which saves memory."""
+    with open_store(folder) as store, store.snapshot(), open_analysis(store, jobs) as analysis:
+        state = TournamentState.load(store)
+        bot = _known_bot(bot, [entered.name for entered in state.bots])
+
+        def results() -> Iterator[Result]:
+            return (result for result in store.results() if bot is None or bot in result.bots)
+
+        if not any(results()):
+            raise InputError(f"{folder}: no match has been played" + (f" by {bot}" if bot else ""))
+        analysis.judge(results(), [ROLLS, DECISIONS], on_progress)
+        summary, matches = Summary(state.config.rules, bot, most_mistakes), []
+        for match in map(analysis.of, results()):
+            summary.add(match)
+            if keep_matches:
+                matches.append(match)
+        worst = [_located(mistake, store.find(mistake.match_id), folder) for mistake in summary.worst]
+    return Findings(summary, bot, worst, matches)
+
+
+def _known_bot(given: str | None, bots: Sequence[str]) -> str | None:
+    if given is None or given in bots:
+        return given
+    with located("--bot: "):
+        return one_of(given, list(dict.fromkeys(bots)))
+
+
+def _located(mistake: Mistake, record: Record, path: Path) -> WorstMove:
+    match = [str(path), mistake.match_id] if path.is_dir() else [str(path)]
+    words = ["referee", "replay", *match, "--step", str(mistake.decision.step)]
+    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return WorstMove(mistake, position_of(record, mistake.decision), command)
