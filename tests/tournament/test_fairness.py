@@ -120,9 +120,9 @@ def test_compare_stops_by_itself_on_identical_bots_and_counts_a_repeated_pair_on
     assert "two sides" in refused("compare", twin, twin, "--game", "strategie", "-o", "mode=three")
 
 
-def test_a_bot_that_never_starts_is_last_and_holds_up_no_run():
+def test_a_bot_that_never_moves_is_last_and_holds_up_no_run():
     dead, keys = (
-        quick_bot("dead", run="{python} -S -c 1"),
+        quick_bot("dead", "sys.exit()"),
         {"game": "strategie", "options": {"mode": "quick"}},
     )
     referee("run", tournament(bots=["greedy", dead], deals=5, interval_width=2000, **keys))

@@ -24,7 +24,7 @@ def test_a_round_ends_after_the_hawks_last_turn_and_the_next_seat_becomes_the_ha
     state, rolls = EPERVIER.configure({"max_turns": 2, "wait_on_line": True}, 2).start(), []
     while state.seat:
         if state.chance:
-            rolls.append(state.chance)
+            rolls.append(state.chance.name)
             state.roll((1, 1))
         state.play(state.moves()[0])
     assert rolls == [f"round {r} seat {s} turn {t}" for r in (1, 2) for t in (1, 2) for s in (3 - r, r)]

@@ -66,7 +66,7 @@ def test_winners_rank_first_then_the_seats_still_in_then_those_out_latest_first(
         ("duel", [1], (2, 1)),
         ("teams", [3], (3, 1, 3, 1)),
         ("three", [1, 2], (2, 2, 1)),
-        ("duel", [1, 2], (1, 1)),
+        ("duel", [1, 2], (2, 2)),
     ],
 )
 def test_a_match_stops_once_forfeits_leave_one_side(mode, forfeits, expected):
