@@ -24,8 +24,8 @@ from referee.store.opening import open_store
 _TRIALS = 1000
 _ELO1 = 20
 _PAIRINGS = {
-    ("search,args=--effort 400", "search,args=--effort 1"): 226,
-    ("greedy", str(ROOT / "sample_bots/python")): 400,
+    ("search,args=--effort 400", "search,args=--effort 1"): (226, 11),
+    ("greedy", str(ROOT / "sample_bots/python")): (400, 12),
 }
 
 
@@ -38,8 +38,8 @@ class Pair(NamedTuple):
 
 
 def rows():
-    for bots, deals in _PAIRINGS.items():
-        config = {"game": "epervier", "bots": list(bots), "deals": deals, "seed": 1}
+    for bots, (deals, seed) in _PAIRINGS.items():
+        config = {"game": "epervier", "bots": list(bots), "deals": deals, "seed": seed}
         with tempfile.TemporaryDirectory() as folder:
             run_tournament(config | {"clock": {"move_ms": 60_000}}, folder, on_notice=lambda notice: None)
             yield from folder_rows(Path(folder))

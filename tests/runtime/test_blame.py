@@ -126,7 +126,7 @@ def test_a_full_or_restricted_cache_disk_is_not_the_bots_fault(cache, options, m
     assert (done.returncode, cause in done.stderr) == (3, True), done.stderr
 
 
-@pytest.mark.parametrize("most", [20, 34])
+@pytest.mark.parametrize("most", [20, 34, 37])
 def test_too_few_file_descriptors_end_the_run_and_cost_no_bot(most):
     bots = [f"{quick_bot('bot')},name={name}" for name in "abcde"]
     done = subprocess.run(

@@ -6,7 +6,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -57,7 +57,6 @@ class Process(asyncio.SubprocessProtocol):
         """Raises `OSError` if the command is at fault."""
         runtime, launch = self._runtime, self._launch
         # Unpin first, or the new process would see only one core and keep to it.
-        check_descriptors()
         runtime.share_one_core(False)
         launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.tag})
         self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
@@ -67,14 +66,26 @@ class Process(asyncio.SubprocessProtocol):
             )
         else:
             command, environment, self._start_marker = runtime.system.unconfined(launch, self._scratch)
+        starting = asyncio.create_task(self._spawn(command, environment))
+        try:
+            await asyncio.shield(starting)
+        except asyncio.CancelledError:
+            # If asyncio's own start is cancelled, it may wait for ever on pipes that it has not connected.
+            with suppress(OSError, MachineError):
+                await starting
+                await self.stop(0)
+            raise
+
+    async def _spawn(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
+        check_descriptors()
         try:
             self._transport, _ = await asyncio.get_running_loop().subprocess_exec(
-                lambda: self, *command, cwd=launch.folder, env=environment, **OWN_PROCESS_GROUP
+                lambda: self, *command, cwd=self._launch.folder, env=environment, **OWN_PROCESS_GROUP
             )
         except OSError as error:
             check_start_error(error)
             raise
-        runtime.monitor.add(self.tree, self._transport.get_pid())
+        self._runtime.monitor.add(self.tree, self._transport.get_pid())
         stdin = self._transport.get_pipe_transport(0)
         assert isinstance(stdin, asyncio.WriteTransport)
         self.stdin = stdin
