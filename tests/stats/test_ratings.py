@@ -7,7 +7,7 @@ import pytest
 
 from referee.game.ranking import rank
 from referee.stats.fit import student_t
-from referee.stats.ratings import ELO_PER_LOGIT, RatingData
+from referee.stats.ratings import ELO_PER_LOGIT, Estimate, RatingData
 
 TRACES = count(1 << 40, 7**20)
 
@@ -76,7 +76,7 @@ def test_there_is_no_interval_below_five_deals_and_identical_deals_count_once():
 
 
 def test_degenerate_results_give_finite_numbers_and_no_false_certainty():
-    assert rating_data(2, []).ratings().of(0) == (0, None)
+    assert rating_data(2, []).ratings().of(0) == Estimate(0, None)
     wins = rating_data(2, [(deal, (0, 1), (1, 2)) for deal in range(20)]).ratings().of(0)
     assert 200 < wins.value < 1000
     assert 100 < wins.margin < 1000
