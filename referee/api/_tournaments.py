@@ -1,12 +1,13 @@
 """Running a tournament."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
 from referee.api._results import TournamentResults
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, MachineError
 from referee.report.exports.json_files import write_dice
 from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
@@ -94,6 +95,11 @@ def run_tournament(
         except KeyboardInterrupt:
             if TournamentState.find(store):
                 write_results()
+            raise
+        except MachineError:
+            with suppress(OSError, MachineError):  # the same failure may keep the files from being written
+                if TournamentState.find(store):
+                    publish(store, write_outputs, gates)
             raise
         publication = write_results()
     return TournamentResults(store.folder, publication.results, publication.gate_report)

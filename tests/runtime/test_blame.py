@@ -177,5 +177,6 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
     assert run.returncode == 3
     assert "could not be played in 3 attempts: KeyError('planted')" in said
     assert (stored(), Path("errors").read_text()) == (0, "2")
+    assert (matches(), results()["complete"]) == ([], False)
     referee("run", cup, "--jobs", 1)
     assert ([match["faults"] for match in matches()], Path("errors").read_text()) == ([[], []], "0")

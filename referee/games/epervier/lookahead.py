@@ -13,18 +13,22 @@ _FACES = range(1, 7)
 _ROLLS = tuple(((a, b), (1 if a == b else 2) / 36) for a in _FACES for b in _FACES if a <= b)
 
 
+def options_of(match: MatchStart) -> Options:
+    given = match.options.epervier
+    return Options(
+        colours=tuple(given.colours),
+        finish_points=tuple(given.finish_points),
+        wait_on_line=given.wait_on_line,
+        sprint_jumps=given.sprint_jumps,
+        max_turns=given.max_turns,
+    )
+
+
 class _Resumed(state.EpervierState):
     """The referee's own state class, rebuilt from a turn in the middle of a match."""
 
     def __init__(self, match: MatchStart, turn: Turn) -> None:
-        given, view = match.options.epervier, turn.view.epervier
-        options = Options(
-            colours=tuple(given.colours),
-            finish_points=tuple(given.finish_points),
-            wait_on_line=given.wait_on_line,
-            sprint_jumps=given.sprint_jumps,
-            max_turns=given.max_turns,
-        )
+        options, view = options_of(match), turn.view.epervier
         super().__init__(options, match.seats)
         attackers = [0] * match.seats
         for pawn in view.attackers:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from referee.games.epervier.expert.network import ABSENT, HAWK, Integers
+from referee.games.epervier.lookahead import options_of
 from referee.games.epervier.rules.board import NAME, each
 from referee.games.epervier.rules.observations import View
 from referee.games.epervier.rules.options import Options
@@ -33,14 +34,7 @@ class Situation(NamedTuple):
 
     @classmethod
     def of_turn(cls, match: MatchStart, turn: Turn) -> "Situation":
-        given, view = match.options.epervier, turn.view.epervier
-        options = Options(
-            colours=tuple(given.colours),
-            finish_points=tuple(given.finish_points),
-            wait_on_line=given.wait_on_line,
-            sprint_jumps=given.sprint_jumps,
-            max_turns=given.max_turns,
-        )
+        options, view = options_of(match), turn.view.epervier
         return cls(
             options,
             pawns=tuple(NUMBER[pawn.square] for pawn in view.attackers),
