@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from referee.match.replay import is_part_of
 from tests.support.commands import referee
 from tests.support.folders import matches, results, stored
 
@@ -16,10 +17,11 @@ def version_1():
 
 @pytest.mark.parametrize("game", ["epervier", "strategie"])
 def test_a_results_folder_verifies_and_its_tournament_has_nothing_left_to_play(game):
-    before = matches(game), results(game)["standings"], stored(game)
+    before, standings = (matches(game), stored(game)), results(game)["standings"]
     referee("verify", game)
     referee("run", f"{game}.toml", "--out", game)
-    assert (matches(game), results(game)["standings"], stored(game)) == before
+    assert (matches(game), stored(game)) == before
+    assert is_part_of(standings, results(game)["standings"])  # a later release may add keys
     assert any(match["faults"] for match in before[0])
 
 

@@ -55,7 +55,7 @@ def position(*armies, mode="quick"):
 
 def messages(at):
     """What seat 1 is told of the match and of that position."""
-    rules = Strategie(at.options)
+    rules = Strategie(at.options, version=1)
     options, view = GAME.encoder.options(rules), GAME.encoder.view(masked(at, 1))
     match = MatchStart(seat=1, seats=rules.seats, sides=rules.sides, options={"strategie": options})
     return match, Turn(moves=at.moves(), view={"strategie": view})
