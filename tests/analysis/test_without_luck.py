@@ -45,6 +45,7 @@ def test_compare_by_points_tests_the_margin_less_the_luck_that_analyse_reports()
     assert found["points"] > found["points_margin"] > 0
 
 
+@pytest.mark.long
 def test_a_bot_that_forfeits_fails_by_points():
     flags = ("--by", "points", "--seed", 1, "--max-pairs", 12, "--elo1", 100, *WIDE_CLOCK)
     done = referee("compare", quick_bot("bad", "'no move'"), "greedy", *flags, status=1)

@@ -74,6 +74,7 @@ def test_both_transports_get_plain_data_and_no_seat_learns_a_bid_early(with_plug
     assert "(by chance)" in with_plugins("replay", "m.json").stdout
 
 
+@pytest.mark.long
 @needs_chromium
 def test_a_tournament_at_six_seats_survives_stray_prints_and_gets_a_site(with_plugins):
     bots = [quick_bot(f"bot{n}", f"moves[{n % 3}]", games="*") for n in range(6)]

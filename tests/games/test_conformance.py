@@ -15,7 +15,13 @@ from tests.support.matches import play_out, scheduled_match
 SETUPS = [
     *(("epervier", seats, {}) for seats in (2, 3, 4, 5)),
     ("epervier", 3, {"wait_on_line": True, "sprint_jumps": True, "max_turns": 5}),
-    *(("strategie", None, {"mode": mode, "quiet_turns": 25}) for mode in MODES),
+    *(
+        pytest.param(
+            ("strategie", None, {"mode": mode, "quiet_turns": 25}),
+            marks=[] if mode in ("quick", "duel", "three") else pytest.mark.long,  # four seats are slow
+        )
+        for mode in MODES
+    ),
     ("strategie", None, {"mode": "quick", "winner_advances": True, "chain_mines": True}),
 ]
 every_setup = pytest.mark.parametrize(
