@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from referee.build.dependencies import ECOSYSTEMS
+from referee.build.parameters import Parameters
 from referee.game.registry import DEFAULT_GAMES, game_names
 from referee.inputs.config_files import ConfigModel, among, read_config
 from referee.inputs.errors import InputError
@@ -111,6 +112,8 @@ class Manifest(ConfigModel):
     """The games that the bot plays, or "*" for any game."""
     env: Environment = Field(default_factory=dict)
     """Environment variables for the build and the bot."""
+    parameters: Parameters = Field(default_factory=dict)
+    """Numbers that the bot receives at the start of each match, each with its range."""
 
     def plays(self, game: str) -> bool:
         """A listed name that ends in `*`, such as `openspiel:*`, stands for all the games that begin so."""

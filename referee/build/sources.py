@@ -21,6 +21,7 @@ from referee.build.manifest import (
     Words,
     read_manifest,
 )
+from referee.build.parameters import ParameterValues, check_values
 from referee.build.revisions import at_revision
 from referee.build.unpacked import is_zip, unzipped
 from referee.inputs.config_files import ConfigModel, validate
@@ -28,11 +29,14 @@ from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 
-_VARIANT_KEY = re.compile(r",(name|args|rev|env\.\w+)=")
+_VARIANT_KEY = re.compile(r",(name|args|rev|env\.\w+|param\.\w+)=")
 
 
 class BotSettings(ConfigModel):
-    """A bot, or a variant of it. As text: `mine,args=--depth 3,env.MOOD=bold,rev=HEAD~1,name=deep`."""
+    """A bot, or a variant of it.
+
+    As text: `mine,args=--depth 3,env.MOOD=bold,param.risk=2,rev=HEAD~1,name=deep`.
+    """
 
     bot: str = Field(examples=["bots/mine"])
     """A built-in's name, a folder, a zip file or, in a tournament, a pattern or a class's download."""
@@ -42,6 +46,8 @@ class BotSettings(ConfigModel):
     """Arguments to add to the bot's command."""
     env: Environment = Field(default_factory=dict)
     """Variables to add to the bot's environment."""
+    param: ParameterValues = Field(default_factory=dict)
+    """Other values for parameters that the bot declares."""
     rev: str | None = None
     """The git revision to take its folder from."""
 
@@ -71,12 +77,23 @@ class Source:
     """The version of a built-in bot. Other bots have none."""
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    changed_parameters: Mapping[str, float] = field(default_factory=dict)
     whole: bool = False
     """Whether to use every file and skip `.botignore`, as for an upload, whose files are already chosen."""
     is_wrapped: bool = False
     """Whether its manifest is anywhere but at the top of its origin, or in the only folder there."""
     download: Path | None = None
     """The Moodle or Canvas download that it was found in."""
+
+    @property
+    def is_variant(self) -> bool:
+        return bool(self.args or self.env or self.changed_parameters)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The value of each parameter that the bot declares."""
+        declared = self.manifest.parameters
+        return {name: self.changed_parameters.get(name, declared[name].value) for name in declared}
 
     def check_plays(self, game: str) -> None:
         if not self.manifest.plays(game):
@@ -155,6 +172,7 @@ def variant_name(name: str, settings: BotSettings) -> str:
         *([f"@{settings.rev}"] if settings.rev else []),
         *settings.args,
         *(f"{k}={v}" for k, v in settings.env.items()),
+        *(f"{k}={v:.15g}" for k, v in settings.param.items()),
     ]
     return tidy_name(" ".join([name, *changes]))[:NAME_LENGTH]
 
@@ -171,10 +189,17 @@ def _manifest_of(bot: Place, origin: Path) -> Manifest:
 def _split_variant(typed: str) -> dict[str, Any]:
     bot, *rest = _VARIANT_KEY.split(typed)
     keys = dict(zip(rest[::2], rest[1::2], strict=True))
-    env = {key.removeprefix("env."): keys.pop(key) for key in list(keys) if key.startswith("env.")}
-    return {"bot": bot, "env": env, **keys}
+    tables: dict[str, dict[str, str]] = {"env": {}, "param": {}}
+    for key in [key for key in keys if "." in key]:
+        table, name = key.split(".")
+        tables[table][name] = keys.pop(key)
+    return {"bot": bot, **tables, **keys}
 
 
 def _apply_variant(source: Source, settings: BotSettings) -> Source:
     name = settings.name or variant_name(source.name, settings)
-    return replace(source, name=name, args=tuple(settings.args), env=settings.env)
+    with located(f"{source.name}: "):
+        check_values(source.manifest.parameters, settings.param)
+    return replace(
+        source, name=name, args=tuple(settings.args), env=settings.env, changed_parameters=settings.param
+    )

@@ -1,10 +1,12 @@
 """The result of a match, and the record that proves it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from referee.game.contract import Json
+from referee.match.annotation import Annotation
 from referee.match.faults import FAULT_ENCODING, Fault
 from referee.match.scheduled import ScheduledMatch
 
@@ -118,3 +120,5 @@ class Record:
     move_indexes: tuple[int, ...] = ()
     """For each step that a bot chose, its index in the list of legal moves."""
     logs: tuple[LogEntry, ...] = ()
+    annotations: Mapping[int, Annotation] = field(default_factory=dict)
+    """What the bots said of their moves, by the index of the step. They are as private as the logs."""

@@ -14,6 +14,7 @@ from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError
 from referee.inputs.json_files import JsonReader, LongList, NotJsonError
 from referee.inputs.values import quote
+from referee.match.annotation import Annotation, read_annotation
 from referee.match.config import MatchConfig
 from referee.match.faults import FAULT_ENCODING
 from referee.match.match import Match
@@ -42,6 +43,7 @@ class _Move(BaseModel):
     move: str
     by: Literal["bot", "rules", "referee"]
     ms: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+    annotation: dict[str, Any] | None = None
 
 
 class _Log(BaseModel):
@@ -95,7 +97,10 @@ def write_record(record: Record) -> str:
         "referee_version": release_version(),
     }
     keys = "".join(f' "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in head.items())
-    steps = ",\n".join("  " + json.dumps(_write_step(step, rules)) for step in record.history)
+    steps = ",\n".join(
+        "  " + json.dumps(_write_step(step, rules, record.annotations.get(index)))
+        for index, step in enumerate(record.history)
+    )
     return f'{{\n{keys} "history": [\n{steps}\n ]\n}}\n'
 
 
@@ -133,12 +138,19 @@ def read_record(source: str | TextIO) -> Record:
         forfeits=document.forfeits,
         containment=document.containment,
     )
-    steps = enumerate(_items("history", document.history, _STEP), 1)
-    history = _read_history(scheduled, result, (_read_step(n, step, config.rules) for n, step in steps))
+    annotations: dict[int, Annotation] = {}
+
+    def steps() -> Iterator[Step]:
+        for index, step in enumerate(_items("history", document.history, _STEP)):
+            if isinstance(step, _Move) and (said := step.annotation and read_annotation(step.annotation)):
+                annotations[index] = said
+            yield _read_step(index + 1, step, config.rules)
+
+    history = _read_history(scheduled, result, steps())
     record = verify(Record(scheduled, result, history))
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
-    return replace(record, logs=_read_logs(document.logs or (), seats, len(history)))
+    return replace(record, logs=_read_logs(document.logs or (), seats, len(history)), annotations=annotations)
 
 
 def _read_history(scheduled: ScheduledMatch, result: Result, unread: Iterator[Step]) -> tuple[Step, ...]:
@@ -211,11 +223,15 @@ def _not_a_record(error: ValidationError, *place: str | int) -> InputError:
     return InputError(f"is not a match record: {'.'.join(map(str, (*place, *first['loc'])))}: {problem}")
 
 
-def _write_step(step: Step, rules: Rules) -> Json:
+def _write_step(step: Step, rules: Rules, annotation: Annotation | None) -> Json:
     if step.by is PlayedBy.CHANCE:
         return {"seat": step.seat, **rules.chance_to_json(step.text)}
     timing = {"ms": step.ms} if step.by is PlayedBy.BOT else {}
-    return {"seat": step.seat, "move": step.text, "by": step.by} | timing
+    return (
+        {"seat": step.seat, "move": step.text, "by": step.by}
+        | timing
+        | ({"annotation": annotation.to_json()} if annotation else {})
+    )
 
 
 def _read_step(number: int, step: _Chance | _Move, rules: Rules) -> Step:

@@ -6,8 +6,12 @@ from typing import Any
 import orjson
 
 from referee.game.contract import Json
+from referee.match.annotation import read_annotation
 from referee.match.faults import FaultCode
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
+
+# The keys inside these belong to a game or to the bot, so a later release cannot add any.
+_FREE_KEYS = ("plain", "parameters")
 
 write_line = partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)
 
@@ -22,7 +26,8 @@ def read_line(line: bytes) -> Reply:
     if type(answer := message.get("answer")) is dict:
         turn_id, move = answer.get("id"), answer.get("move")
         if type(move) is str and (type(turn_id) is int or _is_whole(turn_id)):
-            return Answer(turn_id if type(turn_id) is int else int(float(str(turn_id))), move)
+            annotation = read_annotation(answer) if len(answer) > 2 else None
+            return Answer(turn_id if type(turn_id) is int else int(float(str(turn_id))), move, annotation)
     if answer is not None:
         return Malformed.of(FaultCode.INCOMPLETE_ANSWER, line)
     if type(message.get("hello")) is dict:
@@ -37,8 +42,7 @@ def future_lines(message: Json) -> list[bytes]:
 
     def extended(value: Any) -> Any:
         if isinstance(value, dict):
-            # The data of a game with no messages of its own belongs to that game, so it is left as it is.
-            known = {key: inner if key == "plain" else extended(inner) for key, inner in value.items()}
+            known = {key: inner if key in _FREE_KEYS else extended(inner) for key, inner in value.items()}
             return known | {"new_field": {"id": [0.5, None]}}
         return [*map(extended, value)] if isinstance(value, list | tuple) else value
 

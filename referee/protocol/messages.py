@@ -1,5 +1,7 @@
 """The referee's messages to one seat."""
 
+from collections.abc import Mapping
+
 from referee.game.contract import OMNISCIENT, Json
 from referee.game.registry import find_game
 from referee.match import dice
@@ -18,7 +20,7 @@ class SeatMessages:
         self._arm = self._encoder.arm
         self._events_seen = 0
 
-    def match_start(self) -> Json:
+    def match_start(self, parameters: Mapping[str, float] | None = None) -> Json:
         rules, clock = self._match.config.rules, self._match.config.clock
         start = {
             "game": rules.name,
@@ -31,6 +33,7 @@ class SeatMessages:
             },
             "options": {self._arm: self._encoder.options(rules)},
             "rules_version": rules.version,
+            "parameters": dict(parameters or {}),
         }
         return {"match_start": start}
 

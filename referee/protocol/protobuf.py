@@ -3,8 +3,10 @@
 from google.protobuf.message import DecodeError
 
 from referee.game.contract import Json
+from referee.match.annotation import Annotation, read_annotation
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
+from referee.v1 import referee_pb2
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 
 
@@ -19,10 +21,18 @@ def read_protobuf(data: bytes) -> Reply:
         return Malformed.of(FaultCode.NOT_PROTOBUF, data)
     match request.WhichOneof("message"):
         case "answer":
-            return Answer(request.answer.id, request.answer.move)
+            answer = request.answer
+            return Answer(answer.id, answer.move, annotation_of(answer))
         case "hello":
             return Hello(request.hello.token)
     return Malformed(Violation.of(FaultCode.EMPTY_REQUEST))
+
+
+def annotation_of(answer: referee_pb2.Answer) -> Annotation | None:
+    fields = answer.ListFields()
+    if not fields or fields[-1][0].number <= answer.MOVE_FIELD_NUMBER:
+        return None
+    return read_annotation({field.name: value for field, value in fields} | {"marks": [*answer.marks]})
 
 
 def future_protobuf(message: Json) -> list[bytes]:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from referee.inputs.values import quote
+from referee.match.annotation import Annotation
 from referee.match.faults import FaultCode, Violation
 
 Transport = Literal["grpc", "stdio"]
@@ -19,6 +20,7 @@ class Answer(NamedTuple):
 
     id: int
     move: str
+    annotation: Annotation | None = None
 
 
 class Malformed(NamedTuple):

@@ -62,10 +62,14 @@ class Builder:
                 readable.append(env := Path((built / _ENV).read_text()))
                 variables = _with_env_path(ecosystem.offline, env)
         self.runtime.cache_user.use(*readable)
-        if source.args or source.env:
-            digest += (
-                "+" + sha256(json.dumps([source.args, source.env], sort_keys=True).encode()).hexdigest()[:16]
-            )
+        if source.is_variant:
+            # Parameters came after format version 1, so a variant without any keeps its hash.
+            changes = [
+                source.args,
+                source.env,
+                *([source.changed_parameters] if source.changed_parameters else []),
+            ]
+            digest += "+" + sha256(json.dumps(changes, sort_keys=True).encode()).hexdigest()[:16]
         return Program(
             BotId(source.name, digest),
             (*manifest.run, *source.args),
@@ -73,6 +77,7 @@ class Builder:
             {**variables, **manifest.env, **source.env},
             built,
             tuple(readable),
+            source.parameters,
         )
 
     async def rebuild(self, program: Program, find_source: Callable[[], Source]) -> None:

@@ -1,16 +1,18 @@
 """The match loop: it asks seats for their moves and gives the answers to a `Match`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from referee.game.contract import Json
+from referee.match.annotation import Annotation
 from referee.match.faults import Violation
 from referee.match.match import Match
 from referee.match.record import LogEntry, Record
 from referee.match.scheduled import ScheduledMatch
 from referee.protocol.messages import SeatMessages
+from referee.protocol.replies import Answer
 from referee.runtime.live_updates import LiveUpdate, LiveUpdater
 from referee.runtime.seats.seat import Seat
 
@@ -37,12 +39,19 @@ async def play_block(
     containment: Json,
     on_record: Callable[[Record], None],
     on_live_update: Callable[[LiveUpdate], None] | None = None,
+    parameters: Mapping[bytes, Sequence[Mapping[str, float]]] | None = None,
 ) -> None:
-    """Play matches between the same seats, one after another, and then stop the seats."""
+    """Play matches between the same seats, one after another, and then stop the seats.
+
+    If `parameters` are given, they hold each seat's values under the key of each match.
+    """
     async with stopping(seats):
         for scheduled in matches:
             if not all(seat.can_play for seat in seats):
                 return
+            if parameters:
+                for seat, values in zip(seats, parameters[scheduled.key], strict=True):
+                    seat.parameters = values
             runner = MatchRunner(scheduled, seats, containment, on_live_update)
             on_record(await runner.play(last=scheduled is matches[-1]))
 
@@ -64,6 +73,7 @@ class MatchRunner:
         self._live = LiveUpdater(self.match, on_live_update) if on_live_update else None
         self._seat_messages: dict[int, SeatMessages] = {}
         self._logs: list[LogEntry] = []
+        self._annotations: dict[int, Annotation] = {}
         self._pauses = scheduled.config.limits.pause_outside_turn
 
     async def play(self, last: bool = False) -> Record:
@@ -93,7 +103,7 @@ class MatchRunner:
             await _stop_all(self._seats.values())
         for number in self._seats:
             self._keep_log(number, len(match.history))
-        return replace(record, logs=tuple(self._logs))
+        return replace(record, logs=tuple(self._logs), annotations=self._annotations)
 
     async def _play_turns(self) -> None:
         match = self.match
@@ -109,7 +119,7 @@ class MatchRunner:
             if self._pauses:
                 self._run_only(seat)
             reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
-            violation = reply if isinstance(reply, Violation) else match.check_answer(reply, ms)
+            violation = reply if isinstance(reply, Violation) else match.check_answer(reply.move, ms)
             if violation:
                 violation = await seat.explain(violation)
                 if violation.is_clean_exit and number in silent_since_last_match:
@@ -119,8 +129,11 @@ class MatchRunner:
                 else:
                     await self._fault(number, violation, ms)
             else:
+                assert isinstance(reply, Answer)
                 self._keep_log(number, len(match.history))
-                match.answer(str(reply), ms)
+                if reply.annotation:
+                    self._annotations[len(match.history)] = reply.annotation
+                match.answer(reply.move, ms)
             silent_since_last_match.discard(number)
 
     def _run_only(self, mover: Seat) -> None:
@@ -151,7 +164,8 @@ class MatchRunner:
                     match.fault_start(number, violation)
         for number in numbers:
             self._seat_messages[number] = SeatMessages(match, number)
-            self._seats[number].tell(self._seat_messages[number].match_start())
+            seat = self._seats[number]
+            seat.tell(self._seat_messages[number].match_start(seat.parameters))
 
     async def _fault(self, number: int, violation: Violation, ms: float) -> None:
         seat = self._seats[number]

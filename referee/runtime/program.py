@@ -28,10 +28,11 @@ class Program:
     """The cache folder that holds the built copy, in its subfolder `FOLDER`. A built-in has none."""
     readable: tuple[Path, ...] = ()
     """The folders of the cache that it runs from: its built copy, and any packages that it needs."""
+    parameters: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def has_variant(self) -> bool:
-        """Whether arguments or environment variables were added to it."""
+        """Whether arguments, environment variables or parameters were given to it."""
         return "+" in self.identity.hash
 
     def is_intact(self) -> bool:

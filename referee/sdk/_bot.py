@@ -3,7 +3,11 @@
 import random
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
 
+from referee.match.annotation import MOST_DEPTH, MOST_MARKS, NOTE_LENGTH
 from referee.sdk._connection import converse
 from referee.v1.referee_pb2 import Answer, MatchEnd, MatchStart, PlayRequest, PlayResponse, Turn
 
@@ -15,13 +19,15 @@ class Bot(ABC):
     """
 
     match: MatchStart
-    """The current match: its game, this bot's seat, the options and the clock."""
+    """The current match: its game, this bot's seat, the options, the clock and this bot's parameters."""
 
     random: random.Random
     """A generator that is seeded anew for each match.
 
     A bot that uses no other plays a match the same way again.
     """
+
+    _referee_annotation: Mapping[str, Any] = {}
 
     @abstractmethod
     def choose(self, turn: Turn) -> str:
@@ -33,6 +39,20 @@ class Bot(ABC):
     def on_match_end(self, end: MatchEnd) -> None:  # noqa: B027
         """Called after a match."""
 
+    def annotate(
+        self, *, evaluation: float | None = None, depth: int = 0, note: str = "", marks: Iterable[str] = ()
+    ) -> None:
+        """Call this in `choose` to say what the bot thinks. Replays show it beside the move.
+
+        `marks` are squares to mark on the board. No other seat is told any of it.
+        """
+        self._referee_annotation = {
+            "evaluation": None if evaluation is None else float(evaluation),
+            "depth": min(max(int(depth), 0), MOST_DEPTH),
+            "note": str(note)[: NOTE_LENGTH + 1].encode(errors="replace").decode(),
+            "marks": [str(mark) for mark in islice([marks] if isinstance(marks, str) else marks, MOST_MARKS)],
+        }
+
     def run(self) -> None:
         """Connect to the referee that started this process, and play until it ends the stream."""
         converse(lambda message: respond(self, message))
@@ -42,10 +62,11 @@ def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:
     """Pass one of the referee's messages to the bot. Returns the bot's answer if the message is a turn."""
     match message.WhichOneof("message"):
         case "turn":
+            bot._referee_annotation = {}
             move = bot.choose(message.turn)
             if not isinstance(move, str):
                 raise TypeError(f"choose() must return one of turn.moves, not {move!r}")
-            return PlayRequest(answer=Answer(id=message.turn.id, move=move))
+            return PlayRequest(answer=Answer(id=message.turn.id, move=move, **bot._referee_annotation))
         case "match_start":
             bot.match = message.match_start
             bot.random = random.Random(bot.match.seed)

@@ -31,7 +31,7 @@ def _flush_each_line() -> None:
 
 
 def _over_stdio(respond: Responder) -> None:
-    from google.protobuf.json_format import Parse
+    from google.protobuf.json_format import MessageToDict, Parse
 
     with os.fdopen(os.dup(1), "w", buffering=1) as answers:
         os.dup2(2, 1)  # whatever the bot prints goes to its log, and not among its answers
@@ -39,9 +39,8 @@ def _over_stdio(respond: Responder) -> None:
         print('{"hello": {}}', file=answers)
         for line in sys.stdin.buffer:
             if (reply := respond(Parse(line, PlayResponse(), ignore_unknown_fields=True))) is not None:
-                print(
-                    json.dumps({"answer": {"id": reply.answer.id, "move": reply.answer.move}}), file=answers
-                )
+                answer = {"id": reply.answer.id, "move": reply.answer.move} | MessageToDict(reply.answer)
+                print(json.dumps({"answer": answer}), file=answers)
 
 
 def _over_grpc(address: str, token: str, respond: Responder) -> None:

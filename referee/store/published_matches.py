@@ -65,7 +65,12 @@ class PublishedMatches:
         if record is None or not self._store.db.execute(query, (record.scheduled.key,)).fetchone():
             return None
         logs = tuple(entry for entry in record.logs if record.result.bots[entry.seat - 1] in own)
-        return replace(record, result=_without_logs(record.result, own), logs=logs)
+        annotations = {
+            step: said
+            for step, said in record.annotations.items()
+            if record.result.bots[record.history[step].seat - 1] in own
+        }
+        return replace(record, result=_without_logs(record.result, own), logs=logs, annotations=annotations)
 
 
 def _without_logs(result: Result, own: Collection[str]) -> Result:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import orjson
 
 from referee.game.contract import Json
+from referee.match.annotation import read_annotation
 from referee.match.config import MatchConfig
 from referee.match.faults import FAULT_ENCODING
 from referee.match.record import LogEntry, PlayedBy, Record, Result, ThinkingTime
@@ -31,7 +32,10 @@ class StoredMatch(NamedTuple):
     containment: Json
     seed: bytes = b""
     answers: bytes = b""
-    """The compressed JSON list [indexes of the moves, their times in tenths of a millisecond, logs]."""
+    """The compressed JSON list [indexes of the moves, their times in tenths of a millisecond, logs].
+
+    If the match has annotations, a fourth item is an object that holds them.
+    """
 
 
 def pack(record: Record) -> StoredMatch:
@@ -41,6 +45,9 @@ def pack(record: Record) -> StoredMatch:
     summary = [result.ranks, result.details, result.decisions, faults, result.forfeits, thinking]
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
     logs = [[entry.step, entry.seat, entry.text] for entry in record.logs]
+    answers: list[object] = [record.move_indexes, tenths, logs]
+    if record.annotations:
+        answers.append({"annotations": [[step, said.to_json()] for step, said in record.annotations.items()]})
     return StoredMatch(
         key=scheduled.key,
         deal=result.deal,
@@ -50,7 +57,7 @@ def pack(record: Record) -> StoredMatch:
         bots=scheduled.bots,
         containment=result.containment,
         seed=scheduled.seed,
-        answers=zlib.compress(orjson.dumps([record.move_indexes, tenths, logs])),
+        answers=zlib.compress(orjson.dumps(answers)),
     )
 
 
@@ -85,11 +92,16 @@ def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
     """Decode a whole record by replaying the match, which also verifies it. Raises `MismatchError`."""
     scheduled = ScheduledMatch(config, stored.deal, stored.seed, stored.bots)
     try:
-        indexes, tenths, logs, *_ = orjson.loads(zlib.decompress(stored.answers))
+        indexes, tenths, logs, *more = orjson.loads(zlib.decompress(stored.answers))
+        extras = more[0] if more and isinstance(more[0], dict) else {}
         answers = [(index, time / 10) for index, time in zip(indexes, tenths, strict=True)]
         record = restore(scheduled, unpack_result(stored, config), answers)
     except (MismatchError, zlib.error, ValueError, TypeError) as error:
         raise MismatchError(f"match {match_id(stored.key)}: {error}") from None
     return replace(
-        record, logs=tuple(LogEntry(step=step, seat=seat, text=text) for step, seat, text, *_ in logs)
+        record,
+        logs=tuple(LogEntry(step=step, seat=seat, text=text) for step, seat, text, *_ in logs),
+        annotations={
+            step: said for step, data in extras.get("annotations", ()) if (said := read_annotation(data))
+        },
     )

@@ -48,7 +48,7 @@ async def rerun_seat(
         (seat,) = seated.seats
         if violation := await seat.start(UNTIMED.start_ms):
             return violation
-        seat.tell(messages.match_start())
+        seat.tell(messages.match_start(seat.parameters))
         for due in decisions(match, record):
             if isinstance(due, Fault) and due.seat == number and due.asked and not due.forfeit:
                 seat.tell(messages.fault(due))
@@ -56,11 +56,11 @@ async def rerun_seat(
                 reply, _ = await seat.ask(messages.turn, untimed)
                 if isinstance(reply, Violation):
                     return await seat.explain(reply)
-                if violation := match.check_answer(reply, ms=-math.inf):
+                if violation := match.check_answer(reply.move, ms=-math.inf):
                     return await seat.explain(violation)
                 index = len(match.history)
                 recorded = record.history[index] if index < len(record.history) else None
-                if recorded and recorded.by is PlayedBy.BOT and reply != recorded.text:
-                    on_change(ChangedMove(index + 1, recorded.text, reply))
+                if recorded and recorded.by is PlayedBy.BOT and reply.move != recorded.text:
+                    on_change(ChangedMove(index + 1, recorded.text, reply.move))
         seat.tell(messages.match_end(record.result))
     return None

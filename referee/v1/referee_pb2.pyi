@@ -131,21 +131,44 @@ class Answer(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    EVALUATION_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    MARKS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The id of the turn that this answers."""
     move: _builtins.str
     """One of that turn's moves, to the letter."""
+    evaluation: _builtins.float
+    """The rest says what the bot thinks. It is optional, changes no result, and is as private as the bot's log.
+
+    How good the bot finds its position after the move, on its own scale.
+    """
+    depth: _builtins.int
+    """How far it looked ahead; 0 if it does not say."""
+    note: _builtins.str
+    """A remark for a person. It is cut to 200 characters."""
+    @_builtins.property
+    def marks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Squares to mark on the board. The first 16 are kept."""
+
     def __init__(
         self,
         *,
         id: _builtins.int = ...,
         move: _builtins.str = ...,
+        evaluation: _builtins.float | None = ...,
+        depth: _builtins.int = ...,
+        note: _builtins.str = ...,
+        marks: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation", "evaluation", b"evaluation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "move", b"move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation", "depth", b"depth", "evaluation", b"evaluation", "id", b"id", "marks", b"marks", "move", b"move", "note", b"note"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__evaluation: _TypeAlias = _typing.Literal["evaluation"]  # noqa: Y015
+    _WhichOneofArgType__evaluation: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__evaluation) -> _WhichOneofReturnType__evaluation | None: ...
 
 Global___Answer: _TypeAlias = Answer  # noqa: Y015
 
@@ -155,6 +178,26 @@ class MatchStart(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     GAME_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
@@ -163,6 +206,7 @@ class MatchStart(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's name, such as "epervier" or "strategie"."""
     seat: _builtins.int
@@ -185,6 +229,10 @@ class MatchStart(_message.Message):
     def options(self) -> Global___Options:
         """The game's options, all written out."""
 
+    @_builtins.property
+    def parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """The value of each parameter that the bot declares in bot.toml. They may differ from match to match."""
+
     def __init__(
         self,
         *,
@@ -196,10 +244,11 @@ class MatchStart(_message.Message):
         clock: Global___Clock | None = ...,
         options: Global___Options | None = ...,
         rules_version: _builtins.int = ...,
+        parameters: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "options", b"options", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "options", b"options", "parameters", b"parameters", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -106,7 +106,7 @@ def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks(monkeypa
                 answer, _ = await seat.ask(
                     lambda turn_id: {"turn": {"id": turn_id, "moves": []}}, SeatClock(WIDE)
                 )
-                return shared, int(answer), len(os.sched_getaffinity(0))
+                return shared, int(answer.move), len(os.sched_getaffinity(0))
 
     cores = len(os.sched_getaffinity(0))
     assert asyncio.run(run()) == (1, cores, cores)

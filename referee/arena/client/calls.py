@@ -31,7 +31,7 @@ def submit_bot(
 ) -> AcceptedBot | None:
     """Upload a bot and follow its check. Returns None if it is refused."""
     source = named_source(typed)
-    if source.folder is None or source.args or source.env:
+    if source.folder is None or source.is_variant:
         raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
     data = zip_folder(source.folder)
     parts = (

@@ -56,6 +56,8 @@ async def _relay(client: ArenaClient, source: Source, seat: ProcessSeat, say: Ca
                     raise InputError(f"the bot does not start: {violation.detail}")
                 say(f"Connecting to {client.address}")
                 async for message in _messages(channel, client.token, seat):
+                    if "match_start" in message:  # the arena has never seen this bot's manifest
+                        message["match_start"]["parameters"] = dict(seat.parameters)
                     seat.tell(message)
                     wait_s = _SHORTEST_WAIT_S if "match_end" in message else wait_s
             cause = "the arena ended the stream"
@@ -79,4 +81,5 @@ async def _answers(connection: Connection, token: str) -> AsyncIterator[PlayRequ
     while (received := await connection.inbox.receive(math.inf)) and isinstance(
         answer := received.message, Answer
     ):
-        yield PlayRequest(answer=referee_pb2.Answer(id=answer.id % (1 << 32), move=answer.move))
+        annotation = answer.annotation.to_json() if answer.annotation else {}
+        yield PlayRequest(answer=referee_pb2.Answer(id=answer.id % (1 << 32), move=answer.move, **annotation))

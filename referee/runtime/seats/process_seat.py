@@ -44,6 +44,7 @@ class ProcessSeat(Seat):
     ) -> None:
         """`echo` is shown the bot's log as it is written."""
         super().__init__(listener)
+        self.parameters = program.parameters
         self.process: BotProcess | None = None
         self._runtime = runtime
         self._program = program

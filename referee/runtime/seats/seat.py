@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from referee.game.contract import Json
@@ -40,6 +40,8 @@ class Seat(ABC):
         self.connection: Connection | None = None
         """None while the player is not running."""
         self.log = Log(0)
+        self.parameters: Mapping[str, float] = {}
+        """What the player is told at the start of its next match."""
         self.stalled_turns = 0
         """In how many turns the referee lost so much time that a late answer could have passed."""
         self._cpu_reading_due_ms = -math.inf
@@ -118,8 +120,8 @@ class Seat(ABC):
                 self._listener(message)
             self.connection.send(message)
 
-    async def ask(self, turn: Callable[[int], Json], clock: SeatClock) -> tuple[str | Violation, float]:
-        """Send the player a turn. Returns its move or its violation, and the time to charge."""
+    async def ask(self, turn: Callable[[int], Json], clock: SeatClock) -> tuple[Answer | Violation, float]:
+        """Send the player a turn. Returns its answer or its violation, and the time to charge."""
         connection = self.connection
         assert connection is not None
         self._turn_id += 1
@@ -143,7 +145,7 @@ class Seat(ABC):
                 if real_ms > _QUICK_ANSWER_MS:
                     lost_ms = real_ms - max(received.at_ms - sent_ms, 0)
                     ms = self._charge_despite_stalls(ms, lost_ms, began_real_ms, clock)
-                return message.move, ms
+                return message, ms
             if not (isinstance(message, Answer) and message.id in self._abandoned_turns):
                 self._abandoned_turns.add(self._turn_id)
                 return self._violation_of(message), ms

@@ -287,7 +287,15 @@ type Answer struct {
 	// The id of the turn that this answers.
 	Id uint32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	// One of that turn's moves, to the letter.
-	Move          string `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	Move string `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	// How good the bot finds its position after the move, on its own scale.
+	Evaluation *float64 `protobuf:"fixed64,3,opt,name=evaluation,proto3,oneof" json:"evaluation,omitempty"`
+	// How far it looked ahead; 0 if it does not say.
+	Depth uint32 `protobuf:"varint,4,opt,name=depth,proto3" json:"depth,omitempty"`
+	// A remark for a person. It is cut to 200 characters.
+	Note string `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
+	// Squares to mark on the board. The first 16 are kept.
+	Marks         []string `protobuf:"bytes,6,rep,name=marks,proto3" json:"marks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,6 +344,34 @@ func (x *Answer) GetMove() string {
 	return ""
 }
 
+func (x *Answer) GetEvaluation() float64 {
+	if x != nil && x.Evaluation != nil {
+		return *x.Evaluation
+	}
+	return 0
+}
+
+func (x *Answer) GetDepth() uint32 {
+	if x != nil {
+		return x.Depth
+	}
+	return 0
+}
+
+func (x *Answer) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *Answer) GetMarks() []string {
+	if x != nil {
+		return x.Marks
+	}
+	return nil
+}
+
 // All that stays the same for a whole match.
 type MatchStart struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -354,7 +390,9 @@ type MatchStart struct {
 	// The game's options, all written out.
 	Options *Options `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
 	// The version of the game's rules.
-	RulesVersion  uint32 `protobuf:"varint,8,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
+	RulesVersion uint32 `protobuf:"varint,8,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
+	// The value of each parameter that the bot declares in bot.toml. They may differ from match to match.
+	Parameters    map[string]float64 `protobuf:"bytes,9,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -443,6 +481,13 @@ func (x *MatchStart) GetRulesVersion() uint32 {
 		return x.RulesVersion
 	}
 	return 0
+}
+
+func (x *MatchStart) GetParameters() map[string]float64 {
+	if x != nil {
+		return x.Parameters
+	}
+	return nil
 }
 
 // A match's time limits, in milliseconds.
@@ -1085,10 +1130,17 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\x05fault\x18\x04 \x01(\v2\x11.referee.v1.FaultH\x00R\x05faultB\t\n" +
 	"\amessage\"\x1d\n" +
 	"\x05Hello\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\",\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"\xa0\x01\n" +
 	"\x06Answer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
-	"\x04move\x18\x02 \x01(\tR\x04move\"\xf1\x01\n" +
+	"\x04move\x18\x02 \x01(\tR\x04move\x12#\n" +
+	"\n" +
+	"evaluation\x18\x03 \x01(\x01H\x00R\n" +
+	"evaluation\x88\x01\x01\x12\x14\n" +
+	"\x05depth\x18\x04 \x01(\rR\x05depth\x12\x12\n" +
+	"\x04note\x18\x05 \x01(\tR\x04note\x12\x14\n" +
+	"\x05marks\x18\x06 \x03(\tR\x05marksB\r\n" +
+	"\v_evaluation\"\xf8\x02\n" +
 	"\n" +
 	"MatchStart\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x12\n" +
@@ -1098,7 +1150,13 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x05 \x01(\rR\x04seed\x12'\n" +
 	"\x05clock\x18\x06 \x01(\v2\x11.referee.v1.ClockR\x05clock\x12-\n" +
 	"\aoptions\x18\a \x01(\v2\x13.referee.v1.OptionsR\aoptions\x12#\n" +
-	"\rrules_version\x18\b \x01(\rR\frulesVersion\"y\n" +
+	"\rrules_version\x18\b \x01(\rR\frulesVersion\x12F\n" +
+	"\n" +
+	"parameters\x18\t \x03(\v2&.referee.v1.MatchStart.ParametersEntryR\n" +
+	"parameters\x1a=\n" +
+	"\x0fParametersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"y\n" +
 	"\x05Clock\x12\x17\n" +
 	"\amove_ms\x18\x01 \x01(\rR\x06moveMs\x12\x17\n" +
 	"\abank_ms\x18\x02 \x01(\rR\x06bankMs\x12!\n" +
@@ -1152,7 +1210,7 @@ func file_referee_v1_referee_proto_rawDescGZIP() []byte {
 	return file_referee_v1_referee_proto_rawDescData
 }
 
-var file_referee_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_referee_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_referee_v1_referee_proto_goTypes = []any{
 	(*PlayRequest)(nil),      // 0: referee.v1.PlayRequest
 	(*PlayResponse)(nil),     // 1: referee.v1.PlayResponse
@@ -1166,13 +1224,14 @@ var file_referee_v1_referee_proto_goTypes = []any{
 	(*Options)(nil),          // 9: referee.v1.Options
 	(*View)(nil),             // 10: referee.v1.View
 	(*Event)(nil),            // 11: referee.v1.Event
-	(*EpervierOptions)(nil),  // 12: referee.v1.EpervierOptions
-	(*StrategieOptions)(nil), // 13: referee.v1.StrategieOptions
-	(*structpb.Struct)(nil),  // 14: google.protobuf.Struct
-	(*EpervierView)(nil),     // 15: referee.v1.EpervierView
-	(*StrategieView)(nil),    // 16: referee.v1.StrategieView
-	(*EpervierEvent)(nil),    // 17: referee.v1.EpervierEvent
-	(*StrategieEvent)(nil),   // 18: referee.v1.StrategieEvent
+	nil,                      // 12: referee.v1.MatchStart.ParametersEntry
+	(*EpervierOptions)(nil),  // 13: referee.v1.EpervierOptions
+	(*StrategieOptions)(nil), // 14: referee.v1.StrategieOptions
+	(*structpb.Struct)(nil),  // 15: google.protobuf.Struct
+	(*EpervierView)(nil),     // 16: referee.v1.EpervierView
+	(*StrategieView)(nil),    // 17: referee.v1.StrategieView
+	(*EpervierEvent)(nil),    // 18: referee.v1.EpervierEvent
+	(*StrategieEvent)(nil),   // 19: referee.v1.StrategieEvent
 }
 var file_referee_v1_referee_proto_depIdxs = []int32{
 	2,  // 0: referee.v1.PlayRequest.hello:type_name -> referee.v1.Hello
@@ -1183,26 +1242,27 @@ var file_referee_v1_referee_proto_depIdxs = []int32{
 	8,  // 5: referee.v1.PlayResponse.fault:type_name -> referee.v1.Fault
 	5,  // 6: referee.v1.MatchStart.clock:type_name -> referee.v1.Clock
 	9,  // 7: referee.v1.MatchStart.options:type_name -> referee.v1.Options
-	10, // 8: referee.v1.Turn.view:type_name -> referee.v1.View
-	11, // 9: referee.v1.Turn.events:type_name -> referee.v1.Event
-	10, // 10: referee.v1.MatchEnd.view:type_name -> referee.v1.View
-	11, // 11: referee.v1.MatchEnd.events:type_name -> referee.v1.Event
-	12, // 12: referee.v1.Options.epervier:type_name -> referee.v1.EpervierOptions
-	13, // 13: referee.v1.Options.strategie:type_name -> referee.v1.StrategieOptions
-	14, // 14: referee.v1.Options.plain:type_name -> google.protobuf.Struct
-	15, // 15: referee.v1.View.epervier:type_name -> referee.v1.EpervierView
-	16, // 16: referee.v1.View.strategie:type_name -> referee.v1.StrategieView
-	14, // 17: referee.v1.View.plain:type_name -> google.protobuf.Struct
-	17, // 18: referee.v1.Event.epervier:type_name -> referee.v1.EpervierEvent
-	18, // 19: referee.v1.Event.strategie:type_name -> referee.v1.StrategieEvent
-	14, // 20: referee.v1.Event.plain:type_name -> google.protobuf.Struct
-	0,  // 21: referee.v1.RefereeService.Play:input_type -> referee.v1.PlayRequest
-	1,  // 22: referee.v1.RefereeService.Play:output_type -> referee.v1.PlayResponse
-	22, // [22:23] is the sub-list for method output_type
-	21, // [21:22] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	12, // 8: referee.v1.MatchStart.parameters:type_name -> referee.v1.MatchStart.ParametersEntry
+	10, // 9: referee.v1.Turn.view:type_name -> referee.v1.View
+	11, // 10: referee.v1.Turn.events:type_name -> referee.v1.Event
+	10, // 11: referee.v1.MatchEnd.view:type_name -> referee.v1.View
+	11, // 12: referee.v1.MatchEnd.events:type_name -> referee.v1.Event
+	13, // 13: referee.v1.Options.epervier:type_name -> referee.v1.EpervierOptions
+	14, // 14: referee.v1.Options.strategie:type_name -> referee.v1.StrategieOptions
+	15, // 15: referee.v1.Options.plain:type_name -> google.protobuf.Struct
+	16, // 16: referee.v1.View.epervier:type_name -> referee.v1.EpervierView
+	17, // 17: referee.v1.View.strategie:type_name -> referee.v1.StrategieView
+	15, // 18: referee.v1.View.plain:type_name -> google.protobuf.Struct
+	18, // 19: referee.v1.Event.epervier:type_name -> referee.v1.EpervierEvent
+	19, // 20: referee.v1.Event.strategie:type_name -> referee.v1.StrategieEvent
+	15, // 21: referee.v1.Event.plain:type_name -> google.protobuf.Struct
+	0,  // 22: referee.v1.RefereeService.Play:input_type -> referee.v1.PlayRequest
+	1,  // 23: referee.v1.RefereeService.Play:output_type -> referee.v1.PlayResponse
+	23, // [23:24] is the sub-list for method output_type
+	22, // [22:23] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_referee_proto_init() }
@@ -1222,6 +1282,7 @@ func file_referee_v1_referee_proto_init() {
 		(*PlayResponse_MatchEnd)(nil),
 		(*PlayResponse_Fault)(nil),
 	}
+	file_referee_v1_referee_proto_msgTypes[3].OneofWrappers = []any{}
 	file_referee_v1_referee_proto_msgTypes[9].OneofWrappers = []any{
 		(*Options_Epervier)(nil),
 		(*Options_Strategie)(nil),
@@ -1243,7 +1304,7 @@ func file_referee_v1_referee_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_referee_proto_rawDesc), len(file_referee_v1_referee_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -1,0 +1,70 @@
+"""What a bot says about its own move. It is the bot's word, so it is capped, and it changes no result."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeGuard
+
+from referee.game.contract import Json
+
+NOTE_LENGTH = 200
+MOST_MARKS = 16
+MARK_LENGTH = 8
+MOST_DEPTH = 1_000_000
+MOST_EVALUATION = 1e12
+
+
+class Annotation(NamedTuple):
+    """A bot's evaluation, search depth, note and marked squares for one move. Each part is optional."""
+
+    evaluation: float | None = None
+    depth: int | None = None
+    note: str = ""
+    marks: tuple[str, ...] = ()
+
+    def to_json(self) -> Json:
+        """The parts that the bot gave."""
+        parts = {
+            "evaluation": self.evaluation,
+            "depth": self.depth,
+            "note": self.note,
+            "marks": [*self.marks],
+        }
+        return {key: part for key, part in parts.items() if part not in (None, "", [])}
+
+    def describe(self) -> str:
+        """The annotation on one line, for a person."""
+        parts = [
+            "" if self.evaluation is None else f"evaluation {self.evaluation:+.4g}",
+            "" if self.depth is None else f"depth {self.depth}",
+            "marks " + " ".join(self.marks) if self.marks else "",
+            self.note,
+        ]
+        return ", ".join(filter(None, parts))
+
+
+def read_annotation(data: Mapping[str, object]) -> Annotation | None:
+    """The annotation in an answer or a stored match, if any.
+
+    A part that is too long is cut, and a part of the wrong type is left out, since neither harms the move.
+    """
+    evaluation, depth, note, marks = map(data.get, ("evaluation", "depth", "note", "marks"))
+    listed = marks[:MOST_MARKS] if isinstance(marks, list) else []
+    annotation = Annotation(
+        float(evaluation) if _is_within(evaluation, -MOST_EVALUATION, MOST_EVALUATION) else None,
+        int(depth) if _is_within(depth, 1, MOST_DEPTH) else None,
+        _shortened(note) if isinstance(note, str) else "",
+        tuple(_as_unicode(mark) for mark in listed if isinstance(mark, str) and 0 < len(mark) <= MARK_LENGTH),
+    )
+    return None if annotation == Annotation() else annotation
+
+
+def _is_within(value: object, least: float, most: float) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and least <= value <= most
+
+
+def _shortened(note: str) -> str:
+    return _as_unicode(note if len(note) <= NOTE_LENGTH else note[: NOTE_LENGTH - 1] + "…")
+
+
+def _as_unicode(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file could store."""
+    return text.encode(errors="replace").decode()
