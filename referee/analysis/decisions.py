@@ -13,6 +13,8 @@ from referee.match.replay import decisions
 from referee.protocol.messages import SeatMessages
 from referee.v1.referee_pb2 import MatchStart, Turn
 
+_ACCEPTED_SHARE = 1 / 3
+
 
 class Decision(NamedTuple):
     """One choice of a bot. The moves of one turn, such as the halves of a split roll, are one choice."""
@@ -37,6 +39,8 @@ class Position(NamedTuple):
     board: str
     played: list[str]
     better: list[str]
+    accepted: list[str]
+    """The first moves that avoid most of the mistake, the best first."""
 
 
 class _Judge:
@@ -64,6 +68,15 @@ class _Judge:
         cost = rounded(values[best] - values[move])
         role, phase = self.evaluator.role(self._starts[seat], turn), self.game.phase(self.view(seat))
         return Decision(len(self.match.history) + 1, seat, role, phase, move, best if cost else move, cost)
+
+    def nearly_best(self, seat: int, mistake: str) -> list[str]:
+        """The moves that give up far less than `mistake` does."""
+        # New messages are made, so that the seat's own still have all their events to tell.
+        turn = Turn(**SeatMessages(self.match, seat).turn(1)["turn"])
+        values = self.evaluator.move_values(self._starts[seat], turn)
+        best = max(values.values())
+        least = best - _ACCEPTED_SHARE * (best - values[mistake])
+        return sorted((move for move in values if values[move] >= least), key=lambda move: -values[move])
 
 
 def judge_decisions(record: Record) -> list[Decision]:
@@ -100,6 +113,7 @@ def position_of(record: Record, decision: Decision) -> Position:
         judge.game.board_text(judge.view(decision.seat)),
         _whole_turn(match, decision.seat, decision.move, recorded),
         _whole_turn(match, decision.seat, decision.best, best),
+        judge.nearly_best(decision.seat, decision.move),
     )
 
 

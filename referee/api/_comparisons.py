@@ -20,7 +20,12 @@ from referee.stats.point_margins import PointMargins
 from referee.store.opening import open_store
 from referee.store.tournament_state import FolderKind
 from referee.tournament.builds import build_entries, repair_builds
-from referee.tournament.compare import SequentialTest, comparison_tournament, play_until_verdict
+from referee.tournament.compare import (
+    SequentialTest,
+    comparison_starts,
+    comparison_tournament,
+    play_until_verdict,
+)
 from referee.tournament.entries import named_entries
 from referee.tournament.publication import publish
 from referee.tournament.run import draft_state, keep_rules_version, with_seed
@@ -65,6 +70,7 @@ def compare_bots(
     elo1: float = 20.0,
     max_pairs: int = 20_000,
     seed: int | str | None = None,
+    start: StrPath | None = None,
     out: StrPath | None = None,
     jobs: int | None = None,
     on_notice: Callable[[str], None] = print_notice,
@@ -74,14 +80,17 @@ def compare_bots(
 
     A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
     results folder. With `by="points"`, the test is on the point margin less luck, and needs fewer matches.
-    `keys` are those of a tournament file.
+    `start` is what `--from` takes. `keys` are those of a tournament file.
     """
     check_jobs(jobs)
     with located("max_pairs: "):
         whole_number(max_pairs, 1, 10**18)
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
-    tournament = comparison_tournament(game, seed, keys)
+    starts = comparison_starts(os.fspath(start), game, keys, on_notice) if start else []
+    tournament = comparison_tournament(
+        game, seed, {**keys, "options": starts[0].rules.options} if starts else keys
+    )
     with located("--by: "):
         points = PointMargins() if one_of(by, ("wins", "points")) == "points" else None
         if points:
@@ -96,7 +105,8 @@ def compare_bots(
         test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs, points)
         with open_store(folder, create=True, claim=True) as store:
             tournament = keep_rules_version(tournament, store, on_notice)
-            state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
+            configs = tuple(position.config(tournament.config) for position in starts)
+            state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON, starts=configs)
             state = with_seed(state, store, tournament.settings.seed, fresh=False)
 
             async def play() -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO, Unpack
 
@@ -10,6 +11,7 @@ from referee.api._arguments import MatchKeys, StrPath, print_notice
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.match import dice
+from referee.match.config import MatchConfig
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.record_file import write_record
 from referee.report.caveats import describe_caveats
@@ -18,7 +20,7 @@ from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.bot_runtime import warn_if_unsandboxed
 from referee.runtime.event_loop import run_to_completion
 from referee.store.record_lookup import load_record
-from referee.tournament.single_match import SingleMatch, config_for_players, find_players
+from referee.tournament.single_match import SingleMatch, config_for_players, configs_from, find_players
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ def play_match(
     *,
     seed: int | str | None = None,
     in_order: bool = False,
+    start: StrPath | None = None,
     traffic: TextIO | None = None,
     on_notice: Callable[[str], None] = print_notice,
     **keys: Unpack[MatchKeys],
@@ -109,18 +112,43 @@ def play_match(
     """Play one match between bot processes, as `referee match` does.
 
     `bots` are built-in names, folders, zips or variants. With `in_order` they are seated as listed, with no
-    seating roll. Every message is written to `traffic`. `keys` are those of a tournament file.
+    seating roll. `start` is what `--from` takes, and must name one position. Every message is written to
+    `traffic`. `keys` are those of a tournament file.
     """
+    matches = prepare_matches(game, bots, seed, in_order, start, traffic, on_notice, keys)
+    if len(matches) > 1:
+        raise InputError(f"start: names {len(matches)} positions, and a match begins at one")
+    return matches[0]()
+
+
+def prepare_matches(
+    game: str,
+    bots: Sequence[StrPath],
+    seed: int | str | None,
+    in_order: bool,
+    start: StrPath | None,
+    traffic: TextIO | None,
+    on_notice: Callable[[str], None],
+    keys: MatchKeys,
+) -> list[Callable[[], MatchRecord]]:
+    """A function that plays the match, or one for each position that `start` names."""
     if isinstance(bots, str | os.PathLike):
         raise InputError(f'bots: must be a list such as ["greedy", "random"], not {quote(bots)}')
     players = find_players([os.fspath(bot) for bot in bots], game, on_notice)
-    config = config_for_players(game, players, keys)
-    warn_if_unsandboxed(config.limits, on_notice)
+    if start:
+        configs = configs_from(os.fspath(start), game, players, keys, on_notice)
+    else:
+        configs = [config_for_players(game, players, keys)]
+    warn_if_unsandboxed(configs[0].limits, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
-    record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
-    if record.result.was_stalled:
-        on_notice(*describe_caveats(unsandboxed=0, stalled=1))
-    return MatchRecord(record, used_seed)
+
+    def play(config: MatchConfig) -> MatchRecord:
+        record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
+        if record.result.was_stalled:
+            on_notice(*describe_caveats(unsandboxed=0, stalled=1))
+        return MatchRecord(record, used_seed)
+
+    return [partial(play, config) for config in configs]
 
 
 def open_record(path: StrPath) -> MatchRecord:

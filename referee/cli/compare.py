@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from referee.cli.flags import PATH, jobs_flag, match_flags, match_keys
+from referee.cli.flags import PATH, from_flag, jobs_flag, match_flags, match_keys
 from referee.cli.output import notify
 
 _ELO = click.FloatRange(-1000, 1000)
@@ -38,20 +38,21 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random]")
 @click.option("--out", type=PATH, help="Keep the matches in this results folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+@from_flag
 @jobs_flag
 @match_flags
 def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
     """Test whether the bot NEW is stronger than the bot OLD.
 
     It plays until the answer is clear, and exits with 1 unless NEW passes. A bot may be a variant, such as
-    mine,rev=HEAD or "mine,args=--depth 3" or mine,env.MOOD=bold.
+    mine,rev=HEAD or "mine,args=--depth 3" or mine,env.MOOD=bold or mine,param.risk=1.2.
     """
     import json
 
     from referee.api import compare_bots
 
     arguments = {
-        key: flags[key] for key in ("game", "by", "elo0", "elo1", "max_pairs", "seed", "out", "jobs")
+        key: flags[key] for key in ("game", "by", "elo0", "elo1", "max_pairs", "seed", "start", "out", "jobs")
     }
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
         comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))

@@ -32,6 +32,12 @@ traffic_flag = click.option(
     metavar="FILE",
     help="Write every message to this file; - is standard output.",
 )
+from_flag = click.option(
+    "--from",
+    "start",
+    metavar="POSITION",
+    help="Start at RECORD:STEP or FOLDER:ID:STEP, or at each position in a file, with new dice.",
+)
 jobs_flag = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),

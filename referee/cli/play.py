@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from referee.cli.flags import language_flag, match_flags, match_keys
+from referee.cli.flags import from_flag, language_flag, match_flags, match_keys
 from referee.cli.output import notify
 
 
@@ -14,6 +14,7 @@ from referee.cli.output import notify
 @click.argument("bots", nargs=-1, metavar="[BOT]...")
 @click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random]")
 @click.option("--in-order", is_flag=True, help="Take seat 1, with no seating roll.")
+@from_flag
 @language_flag
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @match_flags
@@ -22,6 +23,7 @@ def play(
     bots: tuple[str, ...],
     seed: str | None,
     in_order: bool,
+    start: str | None,
     language: str,
     no_browser: bool,
     **flags: Any,
@@ -42,6 +44,6 @@ def play(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    match = HumanMatch(game, bots, match_keys(flags), language, notify)
+    match = HumanMatch(game, bots, match_keys(flags), language, notify, start)
     show_result = partial(show_match, plain_console(), match.config.rules)
     run_to_completion(match.play(seed, in_order, show_address, show_result))

@@ -23,6 +23,10 @@ SPECTATOR = 0
 OMNISCIENT = -1
 
 
+class UnplayablePositionError(InputError):
+    """The error raised for a position that is written correctly, but that no match can go on from."""
+
+
 class Observation(NamedTuple):
     """What one viewer may know. Unless the game has its own `ViewEncoder`, both parts are JSON objects."""
 
@@ -203,6 +207,15 @@ class Rules(ABC):
     ) -> tuple[Sequence[str], Json | None]:
         """For `referee moves`: a position's legal moves, and the position after `play`."""
         raise InputError(f"game: {cls.label} has no written form for its positions")
+
+    @classmethod
+    def settings_of_position(cls, position: Mapping[str, object]) -> tuple[Json, int | None]:
+        """For `--from`: the options and the number of seats that a written position gives."""
+        raise InputError(f"{cls.label} has no written form for its positions; name a step of a record")
+
+    def start_at(self, position: Mapping[str, object]) -> State:
+        """For `--from`: a new match that begins at a written position, under these rules' own options."""
+        raise InputError(f"{self.label} has no written form for its positions; name a step of a record")
 
     @property
     def stored_options(self) -> Json:

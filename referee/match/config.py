@@ -7,13 +7,14 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import Self
 
-from referee.game.contract import Json, Rules
+from referee.game.contract import Json, Rules, State
 from referee.game.registry import stored_rules
-from referee.inputs.errors import MachineError
+from referee.inputs.errors import MachineError, located
 from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
 from referee.match.limits import LIMITS_ENCODING, Limits
+from referee.match.start import Start
 
-_KNOWN_KEYS = ("game", "rules_version", "seats", "options", "clock", "tolerated_faults", "limits")
+_KNOWN_KEYS = ("game", "rules_version", "seats", "options", "clock", "tolerated_faults", "limits", "start")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,11 @@ class MatchConfig:
     unknown_settings: Json = field(default_factory=dict)
     """What was stored and is not used here, but is part of the match's id: the settings of a later release,
     and the version of the game's engine."""
+    start: Start | None = None
+    """The position that the match begins at, if it is not the beginning of the game."""
+
+    def new_state(self) -> State:
+        return self.start.state(self.rules) if self.start else self.rules.start()
 
     def to_json(self) -> Json:
         unknown = self.unknown_settings
@@ -40,6 +46,7 @@ class MatchConfig:
             "clock": TIME_CONTROL_ENCODING.encode(self.clock) | unknown.get("clock", {}),
             "tolerated_faults": self.tolerated_faults,
             "limits": LIMITS_ENCODING.encode(self.limits) | unknown.get("limits", {}),
+            **({"start": self.start.to_json()} if self.start else {}),
         }
 
     @classmethod
@@ -49,12 +56,16 @@ class MatchConfig:
         unknown = {name: value for name, value in data.items() if name not in _KNOWN_KEYS}
         unknown["clock"] = TIME_CONTROL_ENCODING.unknown_keys(data["clock"])
         unknown["limits"] = LIMITS_ENCODING.unknown_keys(data["limits"])
+        if start := Start.from_json(data["start"]) if "start" in data else None:
+            with located("start: "):
+                start.check(rules)
         return cls(
             rules,
             TIME_CONTROL_ENCODING.decode(data["clock"]),
             int(data["tolerated_faults"]),
             LIMITS_ENCODING.decode(data["limits"]),
             unknown,
+            start,
         )
 
     def __reduce__(self) -> tuple[Callable[[Json], "MatchConfig"], tuple[Json]]:

@@ -25,7 +25,7 @@ class Match:
         self.faults: list[Fault] = []
         self.moves: Sequence[str] = ()
         """The legal moves of the decision that `advance` stopped at."""
-        self._state = self.config.rules.start()
+        self._state = self.config.new_state()
         self._decisions = 0
         self._chances_drawn: dict[str, int] = {}
         self._move_indexes: list[int] = []
@@ -98,6 +98,8 @@ class Match:
         moves_played = "\n".join(
             [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
         )
+        if self.config.start:
+            moves_played += self.config.digest.hex()  # the same moves from another position are another match
         if self.faults:
             # Ratings count identical matches once. The seed makes a fault in each deal count separately.
             moves_played += scheduled.seed.hex()

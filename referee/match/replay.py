@@ -80,7 +80,7 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
 
 def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     """The game before the first step and after each one. The record must have passed `verify`."""
-    state = record.scheduled.config.rules.start()
+    state = record.scheduled.config.new_state()
     forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
     for index, step in enumerate((None, *record.history)):
         if step is not None and step.by is PlayedBy.CHANCE:

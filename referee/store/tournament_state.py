@@ -91,6 +91,8 @@ class TournamentState:
     complete: bool = False
     kind: FolderKind = FolderKind.TOURNAMENT
     luck_adjusted: bool = False
+    starts: tuple[MatchConfig, ...] = ()
+    """If the matches begin at given positions: the config for each, which the deals take in turn."""
 
     @property
     def ranks_by_rating(self) -> bool:
@@ -152,7 +154,9 @@ def _encode_state(state: TournamentState) -> Json:
         "placings": state.placings,
         "complete": state.complete,
         "kind": state.kind.value,
-    } | ({"luck_adjusted": True} if state.luck_adjusted else {})
+        **({"luck_adjusted": True} if state.luck_adjusted else {}),
+        **({"starts": [config.to_json() for config in state.starts]} if state.starts else {}),
+    }
 
 
 def _decode_state(data: Json) -> TournamentState:
@@ -172,6 +176,7 @@ def _decode_state(data: Json) -> TournamentState:
         complete=bool(data["complete"]),
         kind=FolderKind(data["kind"]),
         luck_adjusted=bool(data.get("luck_adjusted")),
+        starts=tuple(map(MatchConfig.from_json, data.get("starts", ()))),
     )
 
 

@@ -20,6 +20,7 @@ from referee.match.record import Record, Result
 from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
+from referee.tournament.starts import position_line, start_before
 
 
 class WorstMove(NamedTuple):
@@ -28,6 +29,8 @@ class WorstMove(NamedTuple):
     mistake: Mistake
     position: Position
     command: str
+    test: Json
+    """The position with its accepted moves, as a line for `referee check --positions`."""
 
     def to_json(self) -> Json:
         found = {"id": self.mistake.match_id, "bot": self.mistake.bot} | self.mistake.decision.to_json()
@@ -103,4 +106,7 @@ def _located(mistake: Mistake, record: Record, path: Path) -> WorstMove:
     match = [str(path), mistake.match_id] if path.is_dir() else [str(path)]
     words = ["referee", "replay", *match, "--step", str(mistake.decision.step)]
     command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-    return WorstMove(mistake, position_of(record, mistake.decision), command)
+    position, step = position_of(record, mistake.decision), mistake.decision.step
+    test = {"name": f"match {mistake.match_id}, step {step}", "accepted": position.accepted}
+    test |= position_line(record.scheduled.config.rules, start_before(record, step))
+    return WorstMove(mistake, position, command, test)

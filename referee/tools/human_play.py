@@ -6,6 +6,7 @@ import pkgutil
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import orjson
 from starlette.applications import Starlette
@@ -18,6 +19,7 @@ from referee.game.contract import Json
 from referee.game.plugin import BuiltInBot, Game
 from referee.game.registry import find_game
 from referee.inputs.address import Address
+from referee.inputs.errors import located
 from referee.inputs.text import printable
 from referee.match import dice
 from referee.match.match import Match
@@ -33,6 +35,7 @@ from referee.sdk._bot import respond
 from referee.tools.web_server import listen, serving
 from referee.tournament.config import read_match_config
 from referee.tournament.single_match import ExternalPlayer, SingleMatch, find_players
+from referee.tournament.starts import read_starts, starts_that_fit
 from referee.v1.referee_pb2 import PlayResponse
 
 _EVENTS_SHOWN = 14
@@ -54,12 +57,28 @@ class HumanMatch:
         self,
         game: str,
         bots: Sequence[str],
-        keys: Mapping[str, object],
+        keys: Mapping[str, Any],
         language: str,
         notify: Callable[[str], None],
+        start: str | None = None,
     ) -> None:
-        self.config = read_match_config(game, len(bots) + 1 if bots else None, keys)
+        """`start` is what `--from` takes. With a file, the match begins at its first position that fits."""
         self._game = find_game(game)
+        if start:
+            with located("--from: "):
+                starts = read_starts(start, keys.get("options", {}), notify)
+            first, *_ = starts_that_fit(
+                starts,
+                game,
+                lambda rules: len(bots) in (0, rules.seats - 1),
+                f"for {len(bots) + 1} players",
+                notify,
+            )
+            self.config = first.config(
+                read_match_config(game, first.rules.seats, {**keys, "options": first.rules.options})
+            )
+        else:
+            self.config = read_match_config(game, len(bots) + 1 if bots else None, keys)
         opponents = bots or [_default_bot(self._game)] * (self.config.rules.seats - 1)
         self._opponents = find_players(opponents, self._game.name, notify)
         self._language = language
@@ -78,7 +97,10 @@ class HumanMatch:
         async with serving(person.app(), listen(Address("127.0.0.1", 0))) as url:
             on_address(f"{url}{person.path}/")
             single = SingleMatch(self.config, on_start=person.follow)
-            record = await single.play([you, *self._opponents], seed or dice.draw_seed(), in_order)
+            players = list(self._opponents)
+            seat = 1 if in_order or not self.config.start else self.config.new_state().seat or 1
+            players.insert(seat - 1, you)
+            record = await single.play(players, seed or dice.draw_seed(), in_order)
             on_result(record.result)
             with suppress(TimeoutError):
                 await asyncio.wait_for(person.has_seen_the_end.wait(), _RESULT_WAIT_S)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from referee.analysis.folder import ROLLS, open_analysis
 from referee.analysis.luck import luck_by_seat, rounded
 from referee.analysis.match_analysis import points_of
 from referee.game.contract import Json
 from referee.inputs.config_files import validate
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
 from referee.match.record import Result
 from referee.stats import sequential
 from referee.stats.fit import FEWEST_DEALS
@@ -19,6 +20,7 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
+from referee.tournament.starts import NamedStart, read_starts, starts_that_fit
 
 _MOST_REPEATS = 50
 """After this many repeated pairs in a row the test stops: the bots are deterministic and there are no dice.
@@ -147,6 +149,20 @@ def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, 
             "compare needs a mode with two sides; for this one, run a tournament with an interval_width"
         )
     return tournament
+
+
+def comparison_starts(
+    typed: str, game: str, keys: Mapping[str, Any], notify: Callable[[str], None]
+) -> list[NamedStart]:
+    """The positions that `typed` names. Only those that are seated alike can be added up."""
+    with located("--from: "):
+        starts = read_starts(typed, keys.get("options", {}), notify)
+    sides = min(
+        (start.rules.sides for start in starts if max(start.rules.sides) == 2), key=len, default=(1, 2)
+    )
+    return starts_that_fit(
+        starts, game, lambda rules: rules.sides == sides, f"for two sides and {len(sides)} seats", notify
+    )
 
 
 async def play_until_verdict(

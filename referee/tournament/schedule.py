@@ -34,6 +34,8 @@ class Scheduler:
     seed: str
     mixed_partners: bool = False
     all_seatings: bool = False
+    starts: tuple[MatchConfig, ...] = ()
+    """If there are any, the deals take these configs in turn."""
 
     @property
     def table_size(self) -> int:
@@ -77,12 +79,15 @@ class Scheduler:
         ]
 
     def _scheduled_match(self, deal: int, bots: tuple[BotId, ...]) -> ScheduledMatch:
-        return ScheduledMatch(self.config, deal, dice.deal_seed(self.seed, deal), bots)
+        config = self.starts[(deal - 1) % len(self.starts)] if self.starts else self.config
+        return ScheduledMatch(config, deal, dice.deal_seed(self.seed, deal), bots)
 
 
 def scheduler_of(state: TournamentState) -> Scheduler:
     options = state.schedule
-    return Scheduler(state.config, state.seed.value, options.partners == "mixed", options.seatings == "all")
+    return Scheduler(
+        state.config, state.seed.value, options.partners == "mixed", options.seatings == "all", state.starts
+    )
 
 
 @cache

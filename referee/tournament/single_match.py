@@ -26,6 +26,7 @@ from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
 from referee.runtime.start_check import why_it_cannot_be_run
 from referee.tournament.config import read_match_config
+from referee.tournament.starts import read_starts, starts_that_fit
 
 MANUAL = "manual"
 """The name of the seat for a gRPC bot that its author starts by hand."""
@@ -75,6 +76,20 @@ def config_for_players(game: str, players: Sequence[Player], keys: Mapping[str, 
     return read_match_config(game, len(players), keys)
 
 
+def configs_from(
+    typed: str, game: str, players: Sequence[Player], keys: Mapping[str, Any], notify: Callable[[str], None]
+) -> list[MatchConfig]:
+    """The config of a match from each position that `typed` names, if it suits these players."""
+    with located("--from: "):
+        starts = read_starts(typed, keys.get("options", {}), notify)
+    number = len(players)
+    starts = starts_that_fit(
+        starts, game, lambda rules: number in (rules.seats, max(rules.sides)), f"for {number} players", notify
+    )
+    settings = config_for_players(game, players, {**keys, "options": starts[0].rules.options})
+    return [start.config(settings) for start in starts]
+
+
 class Seated(NamedTuple):
     """Players whose seats are ready to start."""
 
@@ -95,9 +110,14 @@ class SingleMatch:
     on_start: Callable[[Match], None] = lambda match: None
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
-        """Play the match, with the dice of deal 1 of the seed."""
+        """Play the match, with the dice of deal 1 of the seed.
+
+        A match from a given position has no seating roll.
+        """
         rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
-        first = 0 if in_order else rules.first_player(partial(dice.draw_outcome, deal_seed))
+        first = (
+            0 if in_order or self.config.start else rules.first_player(partial(dice.draw_outcome, deal_seed))
+        )
         players = rules.seated(players)
         async with self.seat(dict(enumerate((*players[first:], *players[:first]), 1))) as seated:
             scheduled = ScheduledMatch(self.config, 1, deal_seed, seated.bots)

@@ -60,7 +60,7 @@ def test_stopping_the_referee_for_two_seconds_gives_no_fault():
         traffic,
     )
     with running(*words) as match:
-        wait_for(lambda: traffic.exists() and 'seat 1 <- {"turn": {"id": 3' in traffic.read_text())
+        wait_for(lambda: traffic.exists() and 'seat 1 <- {"turn":{"id":3' in traffic.read_text())
         match.send_signal(signal.SIGSTOP)
         time.sleep(2)
         match.send_signal(signal.SIGCONT)

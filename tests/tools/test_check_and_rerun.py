@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import referee, refused, running
-from tests.support.folders import sdk_bot, toml
+from tests.support.folders import quick_bot, sdk_bot, toml
 from tests.support.seats import unruly
 
 WIDE = ("--move-ms", 20_000)
@@ -97,3 +97,25 @@ def test_an_sdk_bot_plays_over_stdio_and_may_print():
         sdk_bot("mine", "print('hm'); return turn.moves[0]", transport="stdio", games=["epervier"]),
         *WIDE,
     )
+
+
+def test_the_traffic_log_has_the_bytes_that_a_stdio_bot_read_and_wrote():
+    Path(quick_bot("echo"), "bot.py").write_text(
+        "import json, sys\n"
+        """print('{ "hello":{} }', flush=True)\n"""
+        "for line in sys.stdin:\n"
+        "    sys.stderr.write(line)\n"
+        "    if turn := json.loads(line).get('turn'):\n"
+        """        print('{"answer":  {"move":"a13","id":1}}' if turn['id'] == 1 else\n"""
+        """              json.dumps({'answer': {**turn, 'move': turn['moves'][0]}}), flush=True)\n"""
+    )
+    words = ("--in-order", "-o", "max_turns=1", "--record", "m.json", "--traffic", "traffic.log")
+    referee("match", "epervier", "echo", "random", *words, "--move-ms", 20_000)
+    logged = [
+        line.split(" seat 1 ")[1]
+        for line in Path("traffic.log").read_text().splitlines()
+        if " seat 1 " in line
+    ]
+    read = "".join(log["text"] for log in json.loads(Path("m.json").read_text())["logs"])
+    assert [line[3:] for line in logged if line.startswith("<-")] == read.splitlines()
+    assert [logged[0], logged[3]] == ['-> { "hello":{} }', '-> {"answer":  {"move":"a13","id":1}}']

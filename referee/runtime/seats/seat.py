@@ -23,7 +23,7 @@ _SHORT_STALL_MS = 15
 
 TimeDiscount = Callable[[float], float]
 """A function from how long a turn has lasted to how much of that the player is charged."""
-MessageListener = Callable[[Json | Reply | Disconnected], None]
+MessageListener = Callable[[Json | Received], None]
 
 
 class Seat(ABC):
@@ -179,7 +179,7 @@ class Seat(ABC):
         if received is None:
             return None, wait_ms
         if self._listener:
-            self._listener(received.message)
+            self._listener(received)
         ms = max(received.at_ms - sent_ms, 0.0)
         if discount and ms > free_ms:
             ms = discount(ms)

@@ -1,33 +1,57 @@
 """A log of every message, with an arrow for its direction."""
 
-import json
 import time
 from typing import TextIO
 
 from referee.game.contract import Json
+from referee.inputs.text import printable
+from referee.protocol.lines import write_line
 from referee.protocol.replies import Answer, Hello, Malformed
 from referee.runtime.seats.seat import MessageListener
-from referee.runtime.transports.inbox import Disconnected
+from referee.runtime.transports.inbox import Disconnected, Received
 
 
 class TrafficLog:
-    """Writes the messages to and from each seat to a file, with their times."""
+    """Writes the messages to and from each seat to a file, with their times.
+
+    A stdio message is shown byte for byte. A gRPC message is shown as the line that stdio would carry.
+    """
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
         self._began = time.perf_counter()
 
     def listener(self, seat: int) -> MessageListener:
-        def show(message: Json | Hello | Answer | Malformed | Disconnected) -> None:
-            match message:
-                case Hello():
-                    text = '-> {"hello": {}}'
-                case Answer():
-                    text = "-> " + json.dumps({"answer": {"id": message.id, "move": message.move}})
-                case Malformed() | Disconnected():
-                    text = "-> !! " + ascii(message.violation.detail)[1:-1]
-                case _:
-                    text = "<- " + json.dumps(message)
-            print(f"{time.perf_counter() - self._began:9.4f} seat {seat} {text}", file=self._file, flush=True)
+        def show(message: Json | Received) -> None:
+            texts = (
+                _received_texts(message)
+                if isinstance(message, Received)
+                else ["<- " + _text(write_line(message))]
+            )
+            for text in texts:
+                print(
+                    f"{time.perf_counter() - self._began:9.4f} seat {seat} {text}",
+                    file=self._file,
+                    flush=True,
+                )
 
         return show
+
+
+def _received_texts(received: Received) -> list[str]:
+    """The message, followed by what is wrong with it, if anything."""
+    message, line = received.message, received.line
+    if isinstance(message, Malformed | Disconnected):
+        return [*(["-> " + _text(line)] if line else []), "-> !! " + printable(message.violation.detail)]
+    return ["-> " + _text(line or write_line(_as_json(message)))]
+
+
+def _as_json(message: Hello | Answer) -> Json:
+    if isinstance(message, Hello):
+        return {"hello": {}}
+    annotation = message.annotation.to_json() if message.annotation else {}
+    return {"answer": {"id": message.id, "move": message.move, **annotation}}
+
+
+def _text(line: bytes) -> str:
+    return printable(line.removesuffix(b"\n").decode(errors="backslashreplace"))

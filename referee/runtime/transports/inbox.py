@@ -26,6 +26,8 @@ class Received(NamedTuple):
 
     message: Reply | Disconnected
     at_ms: float
+    line: bytes = b""
+    """Over stdio, the message as the bot wrote it."""
 
 
 class Inbox:
@@ -42,14 +44,14 @@ class Inbox:
         self.unread: deque[Received] = deque()
         self._waiter: asyncio.Future[None] | None = None
 
-    def deliver(self, message: Reply | Disconnected) -> None:
+    def deliver(self, message: Reply | Disconnected, line: bytes = b"") -> None:
         """Called by the transport, which should stop reading once the inbox is closed."""
         if self.is_closed:
             return
         if len(self.unread) >= _MOST_UNREAD:
             message = Disconnected(Violation.of(FaultCode.TOO_MANY_MESSAGES, limit=_MOST_UNREAD))
         self.is_closed = isinstance(message, Disconnected)
-        self.unread.append(Received(message, self.stopwatch.now_ms()))
+        self.unread.append(Received(message, self.stopwatch.now_ms(), line))
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
 

@@ -59,7 +59,7 @@ class LineReader:
                 self._unfinished_line = line
                 break
             if line.strip() and not inbox.is_closed:
-                inbox.deliver(read_line(line))
+                inbox.deliver(read_line(line), line)
         if len(self._unfinished_line) > self._most_bytes:
             inbox.deliver(Disconnected(Violation.of(FaultCode.LINE_TOO_LONG, limit_kb=inbox.message_kb)))
         if not data:

@@ -47,6 +47,16 @@ class Epervier(Rules):
     def start(self) -> EpervierState:
         return EpervierState(self.settings, self.seats)
 
+    @classmethod
+    def settings_of_position(cls, position: Mapping[str, object]) -> tuple[Json, int | None]:
+        read = read_position(position)
+        return read.options.to_json(), len(read.attackers)
+
+    def start_at(self, position: Mapping[str, object]) -> EpervierState:
+        state = self.start()
+        state.go_to(read_position({**position, "options": self.options, "seats": self.seats}))
+        return state
+
     @property
     def usual_decisions(self) -> int:
         return 30 * self.seats

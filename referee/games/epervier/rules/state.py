@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.game.contract import Observation, Outcome, State
+from referee.game.contract import Observation, Outcome, State, UnplayablePositionError
 from referee.games.epervier.rules.board import FINISH, SQUARE, names
 from referee.games.epervier.rules.dice import DICE_OF, Dice, roll_named
 from referee.games.epervier.rules.notation import PASS, read_walk
@@ -36,6 +36,17 @@ class EpervierState(State):
         self._events: list[Event] = []
         self._position: Position
         self._begin_round(1)
+
+    def go_to(self, position: Position) -> None:
+        """Begin at a position in the middle of a round. Nobody has scored in the rounds before it."""
+        if not position.in_play:
+            raise UnplayablePositionError("its round is already over")
+        seats, number = range(1, self._seats + 1), position.hawk_seat
+        self._grid = tuple(tuple(None if seat == hawk else 0 for seat in seats) for hawk in range(1, number))
+        self._phase, self._position, self.seat = Phase.WALK, position, position.seat
+        self._events = [RoundBegan(number, number)]
+        if not position.moved:
+            self._events.append(Rolled(self.seat, (position.dice[0], position.dice[1])))
 
     def resolve(self, outcome: str) -> None:
         self.roll(DICE_OF[outcome])

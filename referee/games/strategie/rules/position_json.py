@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from referee.game.contract import Json
+from referee.game.contract import Json, UnplayablePositionError
 from referee.games.strategie.rules.board import NAME, SQUARE, Board
-from referee.games.strategie.rules.kinds import ACTIONS, KINDS
+from referee.games.strategie.rules.kinds import ACTIONS, FLAG, KINDS
 from referee.games.strategie.rules.options import Options
 from referee.games.strategie.rules.position import Piece, Position, Turn
 from referee.inputs.errors import InputError, located
@@ -29,6 +29,32 @@ def read_position(data: Mapping[str, object]) -> Position:
         turn = None if data.get("turn") is None else _turn(data["turn"], pieces, seat, options.board)
     # A written position has no turn counter, so it is never drawn for being quiet.
     return Position(options, pieces, seat, options.turns_to_draw + 1, turn)
+
+
+def with_whole_armies(position: Position) -> Position:
+    """The written position as it could arise in a match.
+
+    What an army lacks on the board has been lost, and each piece started in its seat's own zone.
+    """
+    options, pieces, lost = position.options, dict(position.pieces), []
+    for seat, army in enumerate(options.mode.armies, 1):
+        zone = options.board.zones[seat]
+        own = sorted(square for square, piece in pieces.items() if piece.seat == seat)
+        free_starts = (square for square in zone if square not in own)
+        held: list[str] = []
+        for square in own:
+            kind = pieces[square].kind
+            if kind not in army.missing(held):
+                raise UnplayablePositionError(f"the army of seat {seat} has no room for one more {kind}")
+            held.append(kind)
+            if square not in zone:
+                pieces[square] = pieces[square]._replace(start=next(free_starts))
+        if FLAG in army.missing(held):
+            raise UnplayablePositionError(f"seat {seat} has no flag")
+        while kinds := army.missing(held):
+            held.append(kinds[0])
+            lost.append(Piece(seat, kinds[0], next(free_starts), revealed=True))
+    return position._replace(pieces=pieces, lost=tuple(lost))
 
 
 def write_position(position: Position) -> Json:

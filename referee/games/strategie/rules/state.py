@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from referee.game.contract import OMNISCIENT, Observation, Outcome, State
+from referee.game.contract import OMNISCIENT, Observation, Outcome, State, UnplayablePositionError
 from referee.game.ranking import rank_seats
 from referee.games.strategie.rules.observations import Event, Placed, TurnEnded, masked
 from referee.games.strategie.rules.options import Options
@@ -25,6 +25,13 @@ class StrategieState(State):
         self._events: list[Event] = []
         self._between_turns = (self._position, 0)
         """The position and the number of events when this turn began. The other seats see nothing newer."""
+
+    def go_to(self, position: Position) -> None:
+        """Begin at a position in which all the seats have deployed."""
+        if not position.moves():
+            raise UnplayablePositionError(f"seat {position.seat} has no legal move")
+        self._between_turns = (position, 0)
+        self._set_position(position)
 
     def moves(self) -> Sequence[str]:
         return self._position.moves()

@@ -8,7 +8,7 @@ from referee.game.contract import Json, Rules
 from referee.games.strategie.rules.maps import write_map
 from referee.games.strategie.rules.options import MODES, Options
 from referee.games.strategie.rules.play import play as play_move
-from referee.games.strategie.rules.position_json import read_position, write_position
+from referee.games.strategie.rules.position_json import read_position, with_whole_armies, write_position
 from referee.games.strategie.rules.state import StrategieState
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
@@ -64,6 +64,17 @@ class Strategie(Rules):
 
     def start(self) -> StrategieState:
         return StrategieState(self.settings)
+
+    @classmethod
+    def settings_of_position(cls, position: Mapping[str, object]) -> tuple[Json, int | None]:
+        return read_position(position).options.to_json(), None
+
+    def start_at(self, position: Mapping[str, object]) -> StrategieState:
+        state = self.start()
+        state.go_to(
+            with_whole_armies(read_position({**position, "options": self.options, "mode": self.variant}))
+        )
+        return state
 
     @property
     def usual_decisions(self) -> int:
