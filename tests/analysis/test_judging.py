@@ -12,6 +12,8 @@ from referee.analysis.luck import judge_rolls, luck_by_role_pair, luck_by_seat
 from referee.analysis.match_analysis import analyse_match, points_of
 from referee.game.contract import Chance
 from referee.games.epervier.expert.bot import EpervierExpert
+from referee.games.strategie.expert.bot import StrategieExpert
+from referee.games.strategie.rules.kinds import BEATS
 from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
 from referee.match.record import PlayedBy
@@ -151,3 +153,33 @@ def test_the_referees_moves_are_not_judged_and_win_no_points():
     assert all(record.history[decision.step - 1].by is PlayedBy.BOT for decision in judge_decisions(record))
     result = replace(record.result, details=record.result.details | {"attacker_totals": [3, 5]})
     assert (result.forfeits, points_of(result)) == ((2,), [3, 0])
+
+
+def known_losing_attacks(turn):
+    """The attacks on a revealed piece that beats the attacker. A sniper risks nothing."""
+    kinds = {piece.square: piece.kind for piece in turn.view.strategie.pieces}
+    attacks = ((move, *map(kinds.get, move.split("x"))) for move in turn.moves if "x" in move)
+    return [move for move, own, other in attacks if own != "sniper" and own in BEATS.get(other, ())]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [1])
+def test_a_blunder_planted_in_the_strategie_experts_play_ranks_as_the_worst(seed):
+    """The blunder is chosen without the evaluator: a piece attacks one that is known to beat it."""
+    experts, planted = {}, []
+
+    def choose(match, start, turn):
+        if start.seat not in experts:
+            experts[start.seat] = StrategieExpert("--effort", "1")
+            respond(experts[start.seat], PlayResponse(match_start=start))
+        move = respond(experts[start.seat], PlayResponse(turn=turn)).answer.move
+        if planted and len(match.history) > planted[0] + 30:
+            return None
+        if not planted and (blunders := known_losing_attacks(turn)):
+            planted.append(len(match.history) + 1)
+            return blunders[0]
+        return move
+
+    record = play(choose, game="strategie", options={"mode": "quick"}, seed=seed)
+    worst = analyse_match(record).mistakes[0]
+    assert [worst.step] == planted
