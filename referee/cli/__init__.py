@@ -28,6 +28,7 @@ from referee.cli import (
     serve,
     standings,
     submit,
+    tune,
     verify,
 )
 from referee.inputs.errors import InputError, MachineError
@@ -67,6 +68,7 @@ referee.add_command(run.run)
 referee.add_command(serve.serve)
 referee.add_command(standings.standings)
 referee.add_command(submit.submit)
+referee.add_command(tune.tune)
 referee.add_command(verify.verify)
 
 

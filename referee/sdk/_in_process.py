@@ -1,7 +1,9 @@
 """A match between bot objects in the caller's own process, for unit tests and training."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from referee.game.contract import Json
@@ -36,14 +38,16 @@ def play_match(
     seed: int = 1,
     options: Mapping[str, object] | None = None,
     move_ms: int = 1000,
+    parameters: Sequence[Mapping[str, float]] | None = None,
 ) -> MatchResult:
     """Play the match that `referee match GAME BOT... --in-order --seed SEED` plays, with one bot per seat.
 
     Bots are told `move_ms` but are not timed. An exception in a bot is not caught, and an illegal move
-    raises `ValueError`.
+    raises `ValueError`. No `bot.toml` is read, so `parameters` has each seat's values, seat 1 first.
     """
     if len({id(bot) for bot in bots}) < len(bots):
         raise ValueError("each seat needs a bot object of its own, since a bot remembers its seat")
+    values = _values_by_seat(parameters, len(bots))
     match = new_match(game, len(bots), options or {}, seed, TimeControl(move_ms=move_ms))
     seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
     asked = dict.fromkeys(match.seats, 0)
@@ -53,7 +57,7 @@ def play_match(
         return respond(bots[seat - 1], PlayResponse(**message))
 
     for seat, messages in seat_messages.items():
-        tell(seat, messages.match_start())
+        tell(seat, messages.match_start(values[seat - 1]))
     while seat := match.advance():
         asked[seat] += 1
         reply = tell(seat, seat_messages[seat].turn(asked[seat]))
@@ -66,6 +70,18 @@ def play_match(
     for seat, messages in seat_messages.items():
         tell(seat, messages.match_end(result))
     return MatchResult(result.ranks, result.details, tuple(decisions))
+
+
+def _values_by_seat(parameters: Sequence[Mapping[str, float]] | None, seats: int) -> list[dict[str, float]]:
+    if parameters is None:
+        return [{} for _ in range(seats)]
+    if len(parameters) != seats or not all(isinstance(values, Mapping) for values in parameters):
+        raise ValueError(f'parameters needs a mapping for each of the {seats} seats: [{{"risk": 1.2}}, {{}}]')
+    for values in parameters:
+        for name, value in values.items():
+            if not (isinstance(name, str) and isinstance(value, Real) and math.isfinite(value)):
+                raise ValueError(f"parameters must map names to finite numbers, not {name!r} to {value!r}")
+    return [{name: float(value) for name, value in values.items()} for values in parameters]
 
 
 def new_match(

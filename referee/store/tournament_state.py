@@ -24,6 +24,7 @@ class FolderKind(StrEnum):
     TOURNAMENT = "a tournament"
     COMPARISON = "a comparison"
     ARENA = "an arena"
+    TUNING = "a tuning run"
 
 
 class ExcludedBot(NamedTuple):

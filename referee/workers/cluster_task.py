@@ -31,6 +31,7 @@ class ClusterTask:
     def __init__(self, block: Block, sources: Mapping[BotId, Source], build_s: int) -> None:
         self.matches = pickle.dumps(block.matches)
         """As bytes, so that the Dask scheduler, which only passes them on, does not need the game."""
+        self.parameters = block.parameters
         self.sources = {bot: replace(source, origin=None, folder=None) for bot, source in sources.items()}
         self.build_s = build_s
         self.version = release_version()
@@ -87,7 +88,7 @@ async def _play(task: ClusterTask, files: Mapping[str, bytes], deliver: Deliver)
         if (key := (config.rules.name, bot)) not in programs:
             programs[key] = await _build(bot, source, files.get(bot.hash), config.limits, task.build_s)
     seated = tuple(programs[config.rules.name, bot] for bot in matches[0].bots)
-    await _thread_state.pool.play(Block(seated, matches), deliver)
+    await _thread_state.pool.play(Block(seated, matches, parameters=task.parameters), deliver)
 
 
 async def _build(bot: BotId, source: Source, packed: bytes | None, limits: Limits, build_s: int) -> Program:

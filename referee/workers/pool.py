@@ -5,7 +5,7 @@ import os
 import pickle
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,8 @@ class Block:
     matches: tuple[ScheduledMatch, ...]
     secrets: tuple[Path, ...] = ()
     is_live: bool = False
+    parameters: Mapping[bytes, Sequence[Mapping[str, float]]] | None = None
+    """Each seat's parameters, under the key of each match. Without these, each program has its own."""
 
 
 class WorkerLostError(Exception):

@@ -37,8 +37,9 @@ async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     runtime.secrets.update(block.secrets)
     runtime.cache_user.use_only(folder for program in block.programs for folder in program.readable)
     seats = [ProcessSeat(runtime, program, limits) for program in block.programs]
+    on_live_update = deliver if block.is_live else None
     await play_block(
-        block.matches, seats, runtime.containment(limits), report, deliver if block.is_live else None
+        block.matches, seats, runtime.containment(limits), report, on_live_update, parameters=block.parameters
     )
     runtime.cache_user.use_only(())
 

@@ -1,0 +1,53 @@
+"""`referee tune`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+from referee.cli.flags import PATH, jobs_flag, match_flags, match_keys
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--game", default="epervier", show_default=True, metavar="G", help="The game to play.")
+@click.option(
+    "--pairs",
+    type=click.IntRange(1, 10_000_000),
+    default=2000,
+    metavar="N",
+    help="How many pairs of matches to tune on.  [default: 2000]",
+)
+@click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random]")
+@click.option(
+    "--out", type=PATH, help="The folder for the matches and the plot.  [default: results/tune-BOT-HASH]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+@jobs_flag
+@click.option("--cluster", metavar="ADDR", help="Play on a Dask cluster, given its scheduler's address.")
+@match_flags
+def tune(bot: str, game: str, pairs: int, out: Path | None, as_json: bool, **flags: Any) -> None:
+    """Find the best values for the [parameters] in BOT's bot.toml.
+
+    The bot plays against itself with other values. The best ones are then tested against those it started
+    with, and printed. Run again, it plays only what is missing.
+    """
+    import json
+
+    from referee.report.terminal.progress import ProgressDisplay
+    from referee.tools.tuning.plan import make_plan
+    from referee.tools.tuning.run import tune_bot
+    from referee.tournament.run import RunOptions
+
+    # A game's stray print must not end up in the JSON.
+    with redirect_stdout(sys.stderr), ProgressDisplay() as display:
+        plan = make_plan(bot, game, pairs, flags["seed"], match_keys(flags))
+        options = RunOptions(
+            flags["jobs"], flags["cluster"], notify=display.notify, on_progress=display.update
+        )
+        outcome = tune_bot(plan, out, options)
+        for warning in outcome.caveats + (outcome.warnings() if as_json else []):
+            display.notify(warning)
+    click.echo(json.dumps(outcome.to_json()) if as_json else outcome.describe())

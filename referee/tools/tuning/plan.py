@@ -1,0 +1,132 @@
+"""What a tuning run is to do, and the folder that belongs to it."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+from referee.build.manifest import MANIFEST
+from referee.build.sources import Source, named_source
+from referee.game.contract import Json
+from referee.game.evaluator import Evaluator
+from referee.game.registry import find_game
+from referee.inputs.config_files import validate
+from referee.inputs.errors import InputError
+from referee.stats import spsa
+from referee.stats.spsa import Range
+from referee.store.store import Store
+from referee.tournament.config import Tournament, TournamentSettings
+from referee.tournament.entries import Entries
+
+RESULTS = Path("results")
+
+_SETTINGS = "tuning"
+# What each stored setting is called in a message. No key may change.
+_SETTING_NAMES = {
+    "name": "the bot's name",
+    "bot": "the bot",
+    "parameters": "the starting values or their ranges",
+    "match": "the game or the match flags",
+    "pairs": "--pairs",
+    "seed": "--seed",
+    "method": "the referee's way of tuning",
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A bot, the matches that it is to play, and how many pairs of them."""
+
+    bot: str
+    """As it was typed."""
+    source: Source
+    tournament: Tournament
+    pairs: int
+    evaluator: Evaluator | None
+    """The game's evaluator, if that measures luck. Without one, wins are counted."""
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def ranges(self) -> dict[str, Range]:
+        """The parameters to tune, which are those that have more than one value."""
+        declared = self.source.manifest.parameters
+        return {name: Range(it.min, it.max) for name, it in declared.items() if it.min < it.max}
+
+    def entries(self, names: Iterable[str], find_again: bool = False) -> Entries:
+        """The bot, entered once under each of the names."""
+        source = named_source(self.bot, self.tournament.config.rules.name) if find_again else self.source
+        return Entries({name: replace(source, name=name) for name in names})
+
+    def check_is_outside_the_bot(self, out: Path) -> None:
+        """Files that are written among the bot's own would change it, so the run could never go on."""
+        assert self.source.folder is not None
+        bot, place = self.source.folder.resolve(), out.resolve()
+        if place.is_relative_to(bot) and not place.is_relative_to(bot / RESULTS):
+            raise InputError(
+                f"{out}: is inside the bot's folder, so it would become part of the bot; "
+                f"give an --out elsewhere, or in the bot's {RESULTS}/"
+            )
+
+    def settings(self, bot_hash: str) -> Json:
+        """All that must stay the same for a run to go on."""
+        start = self.source.parameters
+        return {
+            "name": self.name,
+            "bot": bot_hash,
+            "parameters": [[name, start[name], *limits] for name, limits in self.ranges.items()],
+            "match": self.tournament.config.digest.hex(),
+            "pairs": self.pairs,
+            "seed": self.tournament.settings.seed,
+            "method": [spsa.VERSION, self.evaluator.version if self.evaluator else None],
+        }
+
+    def default_folder(self, bot_hash: str) -> Path:
+        """Its name has a hash of the settings, so the same command goes on and any other starts afresh."""
+        digest = sha256(json.dumps(self.settings(bot_hash), sort_keys=True).encode()).hexdigest()
+        return RESULTS / f"tune-{re.sub(r'[^A-Za-z0-9_]+', '-', self.name)[:40].strip('-')}-{digest[:8]}"
+
+    def claim(self, store: Store, bot_hash: str) -> None:
+        """Store the settings, or check that they are those that the folder began with."""
+        settings, earlier = self.settings(bot_hash), store.metadata(_SETTINGS)
+        if earlier is None:
+            store.set_metadata(_SETTINGS, settings)
+        elif changed := [name for key, name in _SETTING_NAMES.items() if earlier.get(key) != settings[key]]:
+            raise InputError(
+                f"{store.folder}: holds a tuning run that cannot go on after a change in "
+                f"{' and '.join(changed)}; undo the change, or give another --out"
+            )
+
+
+def make_plan(bot: str, game: str, pairs: int, seed: str | None, keys: Mapping[str, object]) -> Plan:
+    """`keys` are those of a tournament file. Raises `InputError` if there is nothing to tune."""
+    settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})
+    tournament = Tournament("tune", "Tuning", Path(), settings, settings.config(Path()))
+    rules = tournament.config.rules
+    if (sides := max(rules.sides)) != 2:
+        raise InputError(f"tune needs a mode with two sides, and this one has {sides}; choose one with -o")
+    source = named_source(bot, rules.name)
+    source.check_plays(rules.name)
+    plan = Plan(bot, source, tournament, pairs, _evaluator_of_luck(rules.name))
+    if source.folder is None:
+        raise InputError(f"{source.name} is built in, and has no parameters to tune")
+    if not source.parameters:
+        raise InputError(
+            f"{source.name} has no parameters to tune. Declare them at the end of its {MANIFEST}, and read "
+            "them from match_start.parameters:\n[parameters]\nrisk = { value = 1.0, min = 0.0, max = 2.0 }"
+        )
+    if not plan.ranges:
+        raise InputError(f"{source.name} has nothing to tune, since each parameter's min equals its max")
+    return plan
+
+
+def _evaluator_of_luck(game: str) -> Evaluator | None:
+    plugin = find_game(game)
+    if plugin.evaluator is None:
+        return None
+    evaluator = plugin.load_evaluator()
+    return None if type(evaluator).outcome_values is Evaluator.outcome_values else evaluator

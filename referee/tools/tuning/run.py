@@ -1,0 +1,137 @@
+"""The steps of `referee tune`: build the bot, search, and test the tuned values against the starting ones."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from referee.inputs.errors import InputError
+from referee.report.files import write_text
+from referee.report.outputs import write_outputs
+from referee.report.terminal.comparison import describe_progress
+from referee.runtime.event_loop import run_to_completion
+from referee.stats.point_margins import PointMargins
+from referee.store.opening import open_store
+from referee.store.store import Store
+from referee.store.tournament_state import FolderKind, TournamentState
+from referee.tools.tuning.outcome import PLOT, START, TEST, TUNED, Outcome, describe_faults, describe_values
+from referee.tools.tuning.plan import RESULTS, Plan
+from referee.tools.tuning.plot import plot_course
+from referee.tools.tuning.search import MINUS, PLUS, Search
+from referee.tournament.builds import build_entries, repair_builds
+from referee.tournament.compare import SequentialTest, play_until_verdict
+from referee.tournament.entries import Entries
+from referee.tournament.publication import publish
+from referee.tournament.run import RunOptions, draft_state, new_pool, with_seed
+from referee.tournament.stage_runner import StageRunner
+from referee.workers.parameter_pool import ParameterPool
+
+_PROGRESS_LINES = 10
+_FAILING_ELO, _PASSING_ELO = 0.0, 20.0  # as in `referee compare`
+
+
+def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
+    """Called again with the same plan, it plays only what is missing."""
+    place = out or RESULTS
+    plan.check_is_outside_the_bot(place)
+    entries = plan.entries([PLUS, MINUS])
+    entries = run_to_completion(build_entries(plan.tournament, entries, place, options.notify))
+    if entries.excluded:
+        raise InputError(f"{plan.name}: {entries.excluded[0].cause}")
+    bot_hash = entries.bots[0].hash
+    folder = out or plan.default_folder(bot_hash)
+    with open_store(folder, create=True, claim=True) as store:
+        state = draft_state(plan.tournament, entries)
+        state = replace(state, kind=FolderKind.TUNING, schedule=replace(state.schedule, deals=plan.pairs))
+        state = with_seed(state, store, plan.tournament.settings.seed, fresh=False)
+        plan.claim(store, bot_hash)
+        _announce(plan, store, options)
+        try:
+            search = run_to_completion(_search(plan, entries, state, store, options))
+            test = _test(search, entries, state, folder, options) if search.spsa.has_moved else None
+        except KeyboardInterrupt:
+            options.notify(f"What was played is kept in {folder}; run the same command to go on.")
+            raise
+        outcome = Outcome(search, test, folder)
+        outcome.save()
+    return outcome
+
+
+def _announce(plan: Plan, store: Store, options: RunOptions) -> None:
+    measure = "points less luck" if plan.evaluator else "wins"
+    options.notify(f"Tuning {plan.name} on {measure}. Its course is plotted in {store.folder / PLOT}")
+    if store.played():
+        options.notify("This goes on from the matches that are kept there.")
+
+
+async def _search(
+    plan: Plan, entries: Entries, state: TournamentState, store: Store, options: RunOptions
+) -> Search:
+    search = Search(plan, state)
+    spsa, has_shown_fault = search.spsa, False
+
+    def show_batch() -> None:
+        nonlocal has_shown_fault
+        write_text(store.folder / PLOT, plot_course(plan.name, spsa))
+        if search.faults and not has_shown_fault:
+            has_shown_fault = True
+            options.notify(describe_faults(search, store.folder))
+        (before, _), (now, values) = spsa.course[-2:]
+        if before * _PROGRESS_LINES // plan.pairs < now * _PROGRESS_LINES // plan.pairs:
+            shown = {name: spsa.ranges[name].rounded(value) for name, value in values.items()}
+            options.notify(f"After {now:,} of {plan.pairs:,} pairs: {describe_values(shown)}")
+
+    def show_matches(played: int) -> None:
+        options.on_progress(played, 2 * plan.pairs)
+
+    write_text(store.folder / PLOT, plot_course(plan.name, spsa))
+    repair = _repair(plan, entries, store.folder, options)
+    async with ParameterPool(new_pool(plan.tournament, entries, options), search.values_by_seat) as pool:
+        runner = StageRunner(store, pool, entries.programs, entries.origins, repair, on_progress=show_matches)
+        await search.play(runner, options.jobs, show_batch)
+    if search.always_forfeits:
+        raise InputError(
+            f"{plan.name} forfeits whatever its values, so it cannot be tuned. "
+            + describe_faults(search, store.folder)
+        )
+    return search
+
+
+def _test(
+    search: Search, searchers: Entries, searched: TournamentState, folder: Path, options: RunOptions
+) -> SequentialTest:
+    """The test has a results folder of its own, as `referee compare --out` makes.
+
+    It plays the build that was tuned, so the bot's files may be edited in the meantime.
+    """
+    plan = search.plan
+    values = {TUNED: search.best, START: plan.source.parameters}
+    program = searchers.programs[searchers.bots[0]]
+    built = [replace(program, identity=program.identity._replace(name=name)) for name in values]
+    entries = replace(plan.entries(values), built=built)
+    options.notify("Testing the tuned values against the starting ones, on new deals.")
+    points = PointMargins() if plan.evaluator else None
+    test = SequentialTest(TUNED, START, _FAILING_ELO, _PASSING_ELO, plan.pairs, points)
+    with open_store(folder / TEST, create=True, claim=True) as store:
+        state = replace(draft_state(plan.tournament, entries), name="Tuning test", kind=FolderKind.COMPARISON)
+        # With the values in the seed, no stored match with other values can be taken for one of these.
+        seed = f"test of {describe_values(search.best)} after {searched.seed.hash}"
+        state = with_seed(state, store, seed, fresh=False)
+
+        async def play() -> None:
+            repair = _repair(plan, entries, folder, options)
+            workers = new_pool(plan.tournament, entries, options)
+            async with ParameterPool(workers, lambda match: [values[bot.name] for bot in match.bots]) as pool:
+                runner = StageRunner(store, pool, entries.programs, [folder, *entries.origins], repair)
+                await play_until_verdict(
+                    test, state, runner, options.jobs, lambda: options.notify(describe_progress(test))
+                )
+
+        run_to_completion(play())
+        publish(store, write_outputs)
+    return test
+
+
+def _repair(plan: Plan, entries: Entries, folder: Path, options: RunOptions) -> Callable[[], Awaitable[None]]:
+    find = partial(plan.entries, list(entries.sources), find_again=True)
+    return partial(repair_builds, plan.tournament, entries, find, folder, options.notify)
