@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from referee.inputs.config_files import ConfigModel
 from referee.inputs.errors import InputError, located
@@ -46,11 +46,11 @@ Number = Annotated[float, BeforeValidator(_number, json_schema_input_type=float)
 class Parameter(ConfigModel):
     """A number that a variant may change and `referee tune` may tune."""
 
-    value: Number
+    value: Number = Field(examples=[1.0])
     """What the bot receives."""
-    min: Number
+    min: Number = Field(examples=[0.0])
     """The least value that makes sense."""
-    max: Number
+    max: Number = Field(examples=[2.0])
     """The greatest value that makes sense."""
 
     @model_validator(mode="before")

@@ -122,7 +122,8 @@ def _explain(model: type[ConfigModel], mistake: ErrorDetails) -> str:
 
 def _table_at(model: type[ConfigModel], place: Sequence[int | str]) -> type[ConfigModel]:
     for part in place:
-        if isinstance(part, str):
+        # Any other part is a position in a list, or a name that the user chose.
+        if isinstance(part, str) and part in model.model_fields:
             model = _model_within(model.model_fields[part].annotation) or model
     return model
 

@@ -21,7 +21,7 @@ SHORT = {"options": {"max_turns": 1}, "clock": {"move_ms": 20_000, "start_ms": 6
     ("line", "cause"),
     [
         ("risk = 1.0", "must be written as { value = 1.0"),
-        ("risk = { value = 1, min = 0 }", "max"),
+        ("risk = { value = 1, min = 0 }", "max: is missing; for example max = 2.0"),
         ("risk = { value = 3, min = 0, max = 2 }", "the value 3 is outside its range, 0 to 2"),
         ("risk = { value = 1, min = 2, max = 0 }", "min, 2, is above max, 0"),
         ("risk = { value = nan, min = 0, max = 2 }", "must be a number"),
