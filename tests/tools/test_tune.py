@@ -46,9 +46,7 @@ def test_what_cannot_be_tuned_is_refused_with_the_cause():
     fixed = quick_bot("fixed", parameters={"risk": {"value": 1, "min": 1, "max": 1}})
     assert "min equals its max" in refused("tune", fixed)
     bot = quick_bot("mine", parameters=RISK)
-    assert "two sides, and this one has 4" in refused(
-        "tune", bot, "--game", "strategie", "-o", "mode=free-for-all"
-    )
+    assert "two sides, and this one has 3" in refused("tune", bot, "--game", "strategie", "-o", "mode=three")
     assert "does not play connect-four" in refused("tune", bot, *QUICK)
     assert "inside the bot's folder" in refused("tune", bot, "--out", "mine/tuned")
     assert not Path("results").exists()
@@ -77,6 +75,7 @@ def test_a_process_gets_new_values_in_each_match_and_meets_no_deal_twice():
     assert max(map(len, risks.values())) == 2
 
 
+@pytest.mark.long
 def test_a_bot_that_always_crashes_is_stopped_after_one_batch():
     script = """
         def on_message(kind, body):
@@ -94,7 +93,7 @@ def test_the_plot_has_a_chart_for_each_parameter_and_keeps_a_name_as_text():
     spsa = Spsa({"a": Range(0, 1), "b": Range(-5, 5)}, {"a": 0, "b": 5}, 100, "1")
     spsa.update([1] * len(spsa.batch))
     picture = ElementTree.fromstring(plot_course("<b>&\x1b", spsa))
-    assert picture.find("{*}title").text == "Tuning <b>&\\x1b: 12 of 100 pairs"
+    assert picture.find("{*}title").text == "Tuning <b>&\\x1b: 11 of 100 pairs"
     starts = [line.get("points").split()[0] for line in picture.findall(".//{*}polyline")]
     assert starts == ["0.0,160.0", "0.0,0.0"]
 

@@ -89,7 +89,7 @@ class Outcome:
         if self.test is None:
             return (
                 "INCONCLUSIVE: every pair was level, so the values did not move. "
-                "Check that the bot reads match_start.parameters in each match."
+                "Check that the bot reads match_start.parameters in each match, or try more --pairs."
             )
         return f"{self.verdict.upper()}: {describe_verdict(self.test)} {_ADVICE[self.verdict]}"
 
