@@ -13,6 +13,7 @@ from referee.cli import (
     compare,
     connect,
     download,
+    export,
     games,
     init,
     invite,
@@ -52,6 +53,7 @@ referee.add_command(close.close)
 referee.add_command(compare.compare)
 referee.add_command(connect.connect)
 referee.add_command(download.download)
+referee.add_command(export.export)
 referee.add_command(games.games)
 referee.add_command(init.init)
 referee.add_command(invite.invite)

@@ -1,5 +1,7 @@
 """`referee replay`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -20,18 +22,38 @@ from referee.inputs.errors import InputError
     help="Write the replay as a web page that needs no other file.  [default: replay.html]",
 )
 @click.option("--step", type=click.IntRange(1), metavar="N", help="Start at the position before this step.")
+@click.option("--logs", is_flag=True, help="Show what the bots wrote to their logs, after each move.")
+@click.option("--json", "as_json", is_flag=True, help="Print the match's whole record, with its logs.")
 @language_flag
-def replay(path: Path, match_id: str | None, html: Path | None, step: int | None, language: str) -> None:
+def replay(
+    path: Path,
+    match_id: str | None,
+    html: Path | None,
+    step: int | None,
+    logs: bool,
+    as_json: bool,
+    language: str,
+) -> None:
     """Show a match move by move.
 
     PATH is a record, or a results folder followed by a match's ID.
     """
+    from referee.report.exports.json_files import ascii_record
     from referee.report.files import write_text
     from referee.report.site.rendering import replay_page
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.replay import show_replay
     from referee.store.record_lookup import load_record
 
+    if as_json and (html or step):
+        raise InputError(
+            f"--json: prints the whole record, so it cannot go with {'--html' if html else '--step'}"
+        )
+    if as_json:
+        with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
+            text = ascii_record(load_record(path, match_id))
+        click.echo(text, nl=False)
+        return
     record = load_record(path, match_id)
     if step and step > len(record.history):
         raise InputError(f"--step: this match has {len(record.history)} steps")
@@ -39,4 +61,4 @@ def replay(path: Path, match_id: str | None, html: Path | None, step: int | None
         write_text(html, replay_page(record, language))
         click.echo(f"Wrote {html}" + (f"; open {html.resolve().as_uri()}#step={step - 1}" if step else ""))
     else:
-        show_replay(plain_console(), record, step or 0)
+        show_replay(plain_console(), record, step or 0, logs)

@@ -24,7 +24,7 @@ from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, 
 
 
 def talker(folder, word):
-    return quick_bot(folder, f"print({word!r}, file=sys.stderr) or moves[0]")
+    return quick_bot(folder, f"print({word!r}, file=sys.stderr) or moves[0], note={word + ' note'!r}")
 
 
 @pytest.mark.long
@@ -42,6 +42,9 @@ def test_a_season_from_the_first_submission_through_a_crash_to_the_final():
         records = [path.read_text() for path in Path("records").iterdir()]
         assert any("mine (Bob)" in record for record in records)
         assert all("ann's secret" in record and "bob's secret" not in record for record in records)
+        assert all("ann's secret note" in record for record in records)
+        referee("export", "arena", "--to", "bob.jsonl", "--bot", "mine (Bob)")
+        assert "bob's secret note" in Path("bob.jsonl").read_text()
         referee("verify", next(Path("records").iterdir()))
         with grpc.insecure_channel(arena.address) as channel, pytest.raises(grpc.RpcError, match="NOT_FOUND"):
             listed = map(

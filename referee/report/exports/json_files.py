@@ -1,13 +1,15 @@
-"""`results.json`, `matches.jsonl` and `dice.json`."""
+"""`results.json`, `matches.jsonl` and `dice.json`, and a record for standard output."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import orjson
 
-from referee.match.record import Result
+from referee.match.record import Record, Result
+from referee.match.record_file import write_record
 from referee.report.files import replacing, write_text
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Results
@@ -26,6 +28,11 @@ def results_json(results: Results) -> str:
 
 def write_results(folder: Path, results: Results) -> None:
     write_text(folder / RESULTS, results_json(results))
+
+
+def ascii_record(record: Record) -> str:
+    """The record with JSON's escapes for all but ASCII, so that no terminal's encoding can change it."""
+    return re.sub(r"[^\n -~]+", lambda found: json.dumps(found[0])[1:-1], write_record(record))
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from referee.tournament.results import Results, Row
 
 STANDINGS_CSV = "standings.csv"
 MOST_GRIDS = 500
+_COLUMN_WIDTH = 16
+_NAME_MARGIN = 6  # for bold type, and for the seat's number in front of a name
 
 Cell = str | float | None
 
@@ -45,13 +47,16 @@ def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> N
         [bot, *(share(c) if (c := results.head_to_head[bot].get(opponent)) else None for opponent in bots)]
         for bot in bots
     ]
+    # A spreadsheet hides the end of a text that is wider than its column, which is where variants differ.
+    name_width = max([_COLUMN_WIDTH, *(len(printable(bot)) + _NAME_MARGIN for bot in bots)])
     with replacing(path) as draft:
         book = xlsxwriter.Workbook(draft)
         bold = book.add_format({"bold": True})
 
-        def add_sheet(name: str, rows: Iterable[tuple[Sequence[Cell], bool]]) -> None:
+        def add_sheet(name: str, rows: Iterable[tuple[Sequence[Cell], bool]], name_columns: range) -> None:
             sheet = book.add_worksheet(name)
-            sheet.set_column(0, len(bots) + 16, 16)
+            for column in range(len(bots) + 17):
+                sheet.set_column(column, column, name_width if column in name_columns else _COLUMN_WIDTH)
             for number, (row, heading) in enumerate(rows):
                 for column, cell in enumerate(row):
                     if isinstance(cell, str):
@@ -59,9 +64,12 @@ def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> N
                     elif cell is not None:
                         sheet.write_number(number, column, cell)
 
-        add_sheet("Standings", ((row, not number) for number, row in enumerate(standings_table(results))))
-        add_sheet("Head to head", [([None, *bots], True), *((row, False) for row in against)])
-        add_sheet("Grids", _grids(matches, results.matches))
+        standings = ((row, not number) for number, row in enumerate(standings_table(results)))
+        add_sheet("Standings", standings, range(1, 2))
+        add_sheet(
+            "Head to head", [([None, *bots], True), *((row, False) for row in against)], range(len(bots) + 1)
+        )
+        add_sheet("Grids", _grids(matches, results.matches), range(results.seats + 1))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:

@@ -12,6 +12,7 @@ from referee.game.contract import OMNISCIENT, Json, State
 from referee.game.registry import find_game
 from referee.game.wire import ViewEncoder
 from referee.inputs.text import printable, printable_lines
+from referee.match.annotation import Annotation
 from referee.match.record import PlayedBy, Record
 from referee.match.replay import states
 from referee.report.site.presenter import Presenter, presenter_of
@@ -34,11 +35,17 @@ def replay_data(record: Record, language: str, logs: bool) -> Json:
             frame["move"] = [step.seat, printable(step.text), step.by, step.ms]
         elif step and not frame["seen"][0][1]:  # no event tells of this chance
             frame["chance"] = printable(step.text)
+        if logs and (annotation := record.annotations.get(number - 1)):
+            frame["annotation"] = _printable_annotation(annotation).to_json()
         if number in notes:
             frame["notes"] = notes[number]
         frames.append(frame)
     match = result.to_json() | {"bots": [*map(printable, result.bots)], "faults": []}
     return {"match": match, "frames": frames, "keyedLists": dict(presenter.keyed_lists)}
+
+
+def _printable_annotation(annotation: Annotation) -> Annotation:
+    return annotation._replace(note=printable(annotation.note), marks=tuple(map(printable, annotation.marks)))
 
 
 def _notes(record: Record, logs: bool) -> dict[int, list[Json]]:

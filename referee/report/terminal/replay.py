@@ -1,23 +1,28 @@
 """A match board by board, in the terminal."""
 
+from collections import defaultdict
+
 from rich.console import Console
 
 from referee.game.contract import OMNISCIENT
 from referee.game.registry import find_game
 from referee.game.text import Narrator
 from referee.inputs.text import printable, printable_lines
-from referee.match.record import PlayedBy, Record
+from referee.match.record import LogEntry, PlayedBy, Record
 from referee.match.replay import states
 from referee.report.terminal.matches import show_fault, show_match
 
 
-def show_replay(console: Console, record: Record, first_step: int = 0) -> None:
+def show_replay(console: Console, record: Record, first_step: int = 0, logs: bool = False) -> None:
     """With `first_step`, it starts with the board as it was before that step."""
     result, rules = record.result, record.scheduled.config.rules
     game = find_game(result.game)
     narrator = Narrator("en", game.translations("en"))
     seats = ", ".join(f"seat {seat} {printable(bot)}" for seat, bot in enumerate(result.bots, 1))
     console.print(f"Match {result.id}, {rules.label}: {seats}\n", style="bold")
+    logs_by_step: defaultdict[int, list[LogEntry]] = defaultdict(list)
+    for entry in record.logs if logs else ():
+        logs_by_step[min(entry.step + 1, len(record.history))].append(entry)
     events_seen, last_board = 0, ""
     for number, (step, state) in enumerate(states(record)):
         view, events = state.observe(OMNISCIENT, events_seen)
@@ -30,9 +35,13 @@ def show_replay(console: Console, record: Record, first_step: int = 0) -> None:
         is_move = step is not None and step.by is not PlayedBy.CHANCE
         if step is not None and is_move:
             how = f"{step.ms:g} ms" if step.by is PlayedBy.BOT else f"played by the {step.by}"
-            console.out(f"Step {number}: {printable(step.text)} ({how})")
+            annotation = record.annotations.get(number - 1)
+            said = f": {annotation.describe()}" if annotation else ""
+            console.out(printable(f"Step {number}: {step.text} ({how}){said}"))
         elif step is not None and not events:
             console.out(f"Step {number}: {printable(step.text)} (by chance)")
+        for entry in logs_by_step.get(number, ()):
+            _show_log(console, entry, result.bots[entry.seat - 1])
         for event in events:
             console.out(printable_lines(game.text.narrate(game.encoder.event(event), narrator)))
         board = game.board_text(game.encoder.view(view))
@@ -43,3 +52,10 @@ def show_replay(console: Console, record: Record, first_step: int = 0) -> None:
             if fault.step == number:
                 show_fault(console, result, fault)
     show_match(console, rules, result)
+
+
+def _show_log(console: Console, entry: LogEntry, bot: str) -> None:
+    """Each line is marked, so that a bot's words cannot pass for the referee's."""
+    console.out(f"Log of {printable(bot)} (seat {entry.seat}):", style="dim")
+    for line in printable_lines(entry.text).splitlines():
+        console.out(f"  | {line}", style="dim")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 
@@ -10,11 +11,14 @@ from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import describe_caveats
 from referee.report.figures import share, strength_text, with_margin
+from referee.report.terminal.headings import short_names
 from referee.report.terminal.matches import show_title
 from referee.tournament.entries import describe_excluded_bot
 from referee.tournament.results import Results, Row
 
 _MOST_HEAD_TO_HEAD = 8
+_MOST_NAMED_COLUMNS = 5
+_ROW_HEADING_WIDTH = 20  # the least that is left for the rank and the bot's name
 
 Column = tuple[str, Callable[[Row], object]]
 
@@ -50,9 +54,7 @@ def show_standings(console: Console, results: Results) -> None:
     if any(row.matches and not own.determined for row in rows for own in row.roles.values()):
         console.print("unknown: these matches cannot tell one role's strength from the other's", style="dim")
     if 2 < len(rows) <= _MOST_HEAD_TO_HEAD:
-        _print_table(
-            console, rows, [_against(results, place, opponent) for place, opponent in enumerate(rows, 1)]
-        )
+        _print_head_to_head(console, results)
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
     for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
@@ -80,12 +82,24 @@ def _luck_adjusted_column(role: str) -> Column:
     return f"{role.title()} strength\nwithout luck", lambda row: strength_text(row.luck_adjusted_roles[role])
 
 
-def _against(results: Results, place: int, opponent: Row) -> Column:
+def _print_head_to_head(console: Console, results: Results) -> None:
+    """The columns are headed by short names if those are distinct and fit, and by numbers if not."""
+    rows = results.standings
+    labels = short_names([row.bot for row in rows]) if len(rows) <= _MOST_NAMED_COLUMNS else None
+    if not labels or _ROW_HEADING_WIDTH + sum(cell_len(f"v {label} ") for label in labels) > console.width:
+        # Tied bots share a rank, so the rows get the columns' numbers instead.
+        rows = [row.model_copy(update={"rank": place}) for place, row in enumerate(rows, 1)]
+        labels = [str(row.rank) for row in rows]
+    columns = [_against(results, label, opponent) for label, opponent in zip(labels, rows, strict=True)]
+    _print_table(console, rows, columns)
+
+
+def _against(results: Results, label: str, opponent: Row) -> Column:
     def cell(row: Row) -> str:
         counts = results.head_to_head[row.bot].get(opponent.bot)
         return f"{share(counts):.0%}" if counts else ""
 
-    return f"v {printable(opponent.bot)[:7]}" if len(results.standings) < 6 else f"v {place}", cell
+    return f"v {label}", cell
 
 
 def _print_table(console: Console, rows: list[Row], columns: list[Column]) -> None:

@@ -48,16 +48,22 @@ function showReplay({ match, frames, keyedLists }) {
     return html("div", { class: "fault" }, html("strong", {}, reason), html("p", {}, fault.detail));
   }
 
+  function annotationItem({ evaluation, depth, marks, note }) {
+    const parts = [evaluation !== undefined && say(text.evaluation, Number(evaluation.toPrecision(4))),
+      depth && say(text.depth, depth), marks && say(text.marks, marks.join(" ")), note];
+    return html("li", { class: "note", id: "annotation" }, parts.filter(Boolean).join(" · "));
+  }
+
   function show(to) {
     step = Math.max(0, Math.min(last, to || 0));
     const seat = Number(viewer.value);
     const { view, events, story } = views[seat][step];
-    const { move, chance, notes: told = [] } = frames[step];
+    const { move, chance, annotation, notes: told = [] } = frames[step];
     const mayKnow = (other) => !seat || other === seat;
     fill(board, game.board(view, events, views[seat][step - 1]?.view).root);
     fill(panel, step === last ? [html("h2", {}, words.result), game.sheet(match)] : game.panel(view, match.bots));
     const how = move && mayKnow(move[0]) && html("li", { class: "note" }, html("code", {}, move[1]), ` · ${say(text[move[2]], move[3])}`);
-    fill(lines, storyItems(story), how, chance && !seat && html("li", { class: "note" }, say(text.chance, chance)));
+    fill(lines, storyItems(story), how, how && annotation && annotationItem(annotation), chance && !seat && html("li", { class: "note" }, say(text.chance, chance)));
     fill(notes, told.filter((entry) => mayKnow(entry.seat)).map(note));
     slider.value = step;
     link.textContent = `${text.step} ${step} / ${last}`;

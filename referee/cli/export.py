@@ -1,0 +1,43 @@
+"""`referee export`."""
+
+from pathlib import Path
+
+import click
+
+from referee.cli.flags import FILE, PATH
+from referee.inputs.text import count, printable
+
+
+@click.command()
+@click.argument("path", type=PATH)
+@click.option(
+    "--to",
+    "target",
+    required=True,
+    type=FILE,
+    metavar="FILE",
+    help="The file to write. Its name ends in .jsonl, .csv or .parquet.",
+)
+@click.option(
+    "--bot", "bots", multiple=True, metavar="NAME", help="Keep only this bot's decisions. It can be repeated."
+)
+@click.option(
+    "--outcome",
+    "outcomes",
+    multiple=True,
+    type=click.Choice(["win", "draw", "loss"], case_sensitive=False),
+    help="Keep only the decisions of seats whose match ended so. It can be repeated.",
+)
+def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str, ...]) -> None:
+    """Write a row for each decision: the seat's view, the legal moves, the move, its time and the result.
+
+    PATH is a record, or the folder of a tournament, a comparison or an arena.
+    """
+    from referee.report.exports.decisions import Outcome
+    from referee.report.terminal.progress import ProgressDisplay
+    from referee.tools.export import export_decisions
+
+    with ProgressDisplay("read") as progress:
+        exported = export_decisions(path, target, bots, [*map(Outcome, outcomes)], progress.update)
+    extent = f"{count(exported.decisions, 'decision')} from {count(exported.matches, 'match', 'matches')}"
+    click.echo(printable(f"Wrote {extent} to {target}"))

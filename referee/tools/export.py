@@ -1,0 +1,149 @@
+"""`referee export`: finds the matches that a user names, and writes the chosen decisions to a file."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.inputs.errors import InputError, MachineError, located
+from referee.inputs.values import one_of
+from referee.match.record import Record, Result
+from referee.report.exports.decision_files import writer_for
+from referee.report.exports.decisions import DecisionRow, Outcome, decision_rows, outcome_of
+from referee.report.exports.json_files import MATCHES
+from referee.report.exports.tables import STANDINGS_CSV
+from referee.report.files import replacing
+from referee.store.database import DATABASE
+from referee.store.opening import open_store
+from referee.store.record_lookup import load_record
+from referee.store.store import Store
+from referee.store.tournament_state import FolderKind, TournamentState
+
+
+@dataclass
+class Exported:
+    """How much has been written."""
+
+    matches: int = 0
+    decisions: int = 0
+
+
+class _FoundMatch(NamedTuple):
+    """What the filters need to know of a match. Only a match that passes them is loaded, which is slow."""
+
+    result: Result
+    sides: Sequence[int]
+    load: Callable[[], Record]
+
+
+class _Source(NamedTuple):
+    """The matches of a record or a folder, read one at a time."""
+
+    bots: Sequence[str]
+    size: int
+    matches: Iterable[_FoundMatch]
+
+
+def export_decisions(
+    path: Path,
+    target: Path,
+    bots: Collection[str],
+    outcomes: Collection[Outcome],
+    on_progress: Callable[[int, int], None],
+) -> Exported:
+    """Write the decisions of the seats that had one of `bots` and one of `outcomes`. Empty means any.
+
+    The target is replaced only once the new file is whole.
+    """
+    with located(f"--to {target}: "):
+        write = writer_for(target)
+        _check_target(path, target)
+    exported = Exported()
+    with _open_source(path) as source:
+        names = {_known_bot(bot, source.bots) for bot in bots}
+
+        def rows() -> Iterator[DecisionRow]:
+            for done, match in enumerate(source.matches):
+                on_progress(done, source.size)
+                if seats := _chosen_seats(match, names, outcomes):
+                    before = exported.decisions
+                    for row in decision_rows(match.load(), seats):
+                        exported.decisions += 1
+                        yield row
+                    if exported.decisions > before:
+                        exported.matches += 1
+            on_progress(source.size, source.size)
+
+        with _writing_whole(target) as draft:
+            write(draft, rows())
+    return exported
+
+
+def _check_target(path: Path, target: Path) -> None:
+    if target.resolve() == path.resolve():
+        raise InputError("is the record to export; give another name")
+    if target.name.lower() in (MATCHES, STANDINGS_CSV) and target.with_name(DATABASE).exists():
+        raise InputError("is one of the results folder's own files; give another name")
+
+
+@contextmanager
+def _writing_whole(target: Path) -> Iterator[Path]:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(target) as draft:
+            yield draft
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"--to {target}: {target.parent} is not a folder") from None
+    except PermissionError as error:
+        raise InputError(f"--to {target}: cannot be written: {error.strerror}") from None
+    except OSError as error:
+        raise MachineError(f"{target}: {error.strerror or error}; the file was not changed") from None
+
+
+def _known_bot(given: str, bots: Sequence[str]) -> str:
+    with located("--bot: "):
+        if not bots:
+            raise InputError("no bot has played there yet")
+        return one_of(given, bots)
+
+
+def _chosen_seats(match: _FoundMatch, bots: Collection[str], outcomes: Collection[Outcome]) -> list[int]:
+    return [
+        seat
+        for seat, bot in enumerate(match.result.bots, 1)
+        if (not bots or bot in bots)
+        and (not outcomes or outcome_of(match.result, match.sides, seat) in outcomes)
+    ]
+
+
+@contextmanager
+def _open_source(path: Path) -> Iterator[_Source]:
+    if not path.is_dir():
+        record = load_record(path)
+        match = _FoundMatch(record.result, record.scheduled.config.rules.sides, lambda: record)
+        yield _Source(list(dict.fromkeys(record.result.bots)), 1, [match])
+        return
+    with open_store(path) as store, store.snapshot():
+        state = TournamentState.load(store)
+        yield _published(store, state) if state.kind is FolderKind.ARENA else _scheduled(store, state)
+
+
+def _scheduled(store: Store, state: TournamentState) -> _Source:
+    sides = state.config.rules.sides
+    matches = (_FoundMatch(result, sides, partial(store.find, result.id)) for result in store.results())
+    return _Source([bot.name for bot in state.bots], store.played(), matches)
+
+
+def _published(store: Store, state: TournamentState) -> _Source:
+    """An arena's schedule leaves out the matches of earlier versions of its bots, so it is not used here."""
+    names, size = {bot.name for bot in state.bots}, 0
+    for _, _, seating, _ in store.published():
+        names.update(bot.name for bot in seating)
+        size += 1
+    matches = (
+        _FoundMatch(store.result(key), config.rules.sides, partial(store.find, key.hex()))
+        for _, key, _, config in store.published()
+    )
+    return _Source(sorted(names), size, matches)
