@@ -46,6 +46,20 @@ class ArenaState:
             self._store.set_metadata("final", None)
 
     @property
+    def bots_in_final(self) -> int:
+        """How many bots an entrant may have in a final. The server copies it from the tournament file."""
+        return int(self._store.metadata("bots_in_final") or 1)
+
+    def set_bots_in_final(self, most: int) -> None:
+        self._store.set_metadata("bots_in_final", most)
+
+    def is_organiser(self, token_hash: str) -> bool:
+        return bool(token_hash == self._store.metadata("organiser"))
+
+    def set_organiser(self, token_hash: str | None) -> None:
+        self._store.set_metadata("organiser", token_hash)
+
+    @property
     def next_deal(self) -> int:
         """The first deal that the ladder has not used."""
         return int(self._store.metadata("next_deal") or 1)

@@ -52,6 +52,25 @@ _MIGRATIONS = (
     );
     CREATE TABLE published (position INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE);
     """,
+    """
+    -- An entrant's row of the class list, and the time that it may submit until.
+    CREATE TABLE class_list (entrant INTEGER PRIMARY KEY REFERENCES entrants, json TEXT NOT NULL);
+    CREATE TABLE extensions (entrant INTEGER PRIMARY KEY REFERENCES entrants, until TEXT NOT NULL);
+    -- The bots that no longer play, and those that were chosen for the final.
+    CREATE TABLE withdrawn (bot TEXT PRIMARY KEY REFERENCES bots);
+    CREATE TABLE chosen (entrant INTEGER PRIMARY KEY REFERENCES entrants, bot TEXT NOT NULL REFERENCES bots);
+    CREATE TABLE uploads (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL,
+        entrant INTEGER NOT NULL REFERENCES entrants,
+        time TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        json TEXT NOT NULL,
+        UNIQUE (entrant, id)
+    );
+    -- Signed-in browsers. A session lasts only as long as the token that began it.
+    CREATE TABLE sessions (hash TEXT PRIMARY KEY, token_hash TEXT NOT NULL, time TEXT NOT NULL);
+    """,
 )
 _APPLICATION_ID = int.from_bytes(b"EPRV")
 
@@ -126,7 +145,12 @@ def _migrate(connection: sqlite3.Connection, path: Path, may_change_journal: boo
     # With WAL this survives a killed process. A power cut may lose the last matches, which are played again.
     connection.execute("PRAGMA synchronous = NORMAL")
     for number, script in enumerate(_MIGRATIONS[version:], version + 1):
-        connection.executescript(
-            f"BEGIN; {script} PRAGMA application_id = {_APPLICATION_ID}; "
-            f"PRAGMA user_version = {number}; COMMIT;"
-        )
+        try:
+            connection.executescript(
+                f"BEGIN IMMEDIATE; {script} PRAGMA application_id = {_APPLICATION_ID}; "
+                f"PRAGMA user_version = {number}; COMMIT;"
+            )
+        except sqlite3.OperationalError:
+            connection.rollback()
+            if connection.execute("PRAGMA user_version").fetchone()[0] < number:
+                raise  # if not, another process has just run the same script

@@ -1,24 +1,40 @@
 """Entrants, their tokens, and every version of their bots."""
 
+import json
 import secrets
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
 from referee.inputs.errors import InputError
-from referee.inputs.values import fold, quote
+from referee.inputs.values import fold, quote, suggest
 from referee.store.store import Store
 
 REMOTE = "remote"
 """The value used in place of a content hash for a bot that runs on its entrant's machine."""
 
 _ACTIVE = "entrants.token_hash IS NOT NULL"
+_OWNED_VERSIONS = "versions JOIN bots ON bots.name = bot JOIN entrants ON entrants.id = entrant"
+_TIME_FORMAT = "%Y-%m-%d %H:%M:%S"  # in UTC, as SQLite writes it
+_MOST_SUGGESTIONS = 12
 
 
 class Entrant(NamedTuple):
-    """A person or team that has been invited to an arena."""
+    """A person or team that has been invited to an arena. No two have the same name."""
 
     id: int
     name: str
+
+
+class ListedEntrant(NamedTuple):
+    """An entrant with its row of the class list."""
+
+    entrant: Entrant
+    columns: dict[str, str]
+    """The cells by heading, in the list's order. It is empty for someone who was invited by name."""
+    is_revoked: bool
 
 
 class Version(NamedTuple):
@@ -29,6 +45,14 @@ class Version(NamedTuple):
     hash: str
     archive: str
     """The path of its zip, relative to the results folder. It is empty for a remote bot."""
+    submitted_at: datetime
+
+
+class Entry(NamedTuple):
+    """A version of a bot, with the entrant that it stands for."""
+
+    entrant: Entrant
+    version: Version
 
 
 class Entrants:
@@ -44,25 +68,56 @@ class Entrants:
 
     def invite(self, name: str) -> str:
         """Give the entrant a new secret, which replaces any earlier one. Only its hash is stored."""
-        secret = secrets.token_hex(20)
+        secret = new_secret()
+        self.admit(name, token_hash(secret))
+        return secret
+
+    def admit(self, name: str, hashed: str | None) -> None:
+        """Add the entrant if it is new, and make this the hash of its token."""
         self._db.execute(
             "INSERT INTO entrants (handle, name, token_hash) VALUES (?, ?, ?) "
             "ON CONFLICT (handle) DO UPDATE SET token_hash = excluded.token_hash",
-            (fold(name), name, _hashed(secret)),
+            (fold(name), name, hashed),
         )
-        return secret
+
+    def set_columns(self, name: str, columns: Mapping[str, str]) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO class_list VALUES (?, ?)", (self.named(name).id, json.dumps(columns))
+        )
 
     def revoke(self, name: str) -> None:
-        if not self._db.execute(
-            "UPDATE entrants SET token_hash = NULL WHERE handle = ?", (fold(name),)
-        ).rowcount:
-            raise InputError(f"nobody named {quote(name)} was invited")
+        self._db.execute("UPDATE entrants SET token_hash = NULL WHERE id = ?", (self.named(name).id,))
+
+    def listed(self) -> list[ListedEntrant]:
+        """Everyone who was ever invited, in that order."""
+        rows = self._db.execute(
+            "SELECT id, name, coalesce(json, '{}'), token_hash IS NULL "
+            "FROM entrants LEFT JOIN class_list ON entrant = id ORDER BY id"
+        )
+        return [ListedEntrant(Entrant(*own), json.loads(text), bool(gone)) for *own, text, gone in rows]
+
+    def named(self, typed: str) -> Entrant:
+        """The entrant with that name, or the only one with that cell in the class list, such as an email."""
+        if row := self._db.execute(
+            "SELECT id, name FROM entrants WHERE handle = ?", (fold(typed),)
+        ).fetchone():
+            return Entrant(*row)
+        listed, wanted = self.listed(), fold(typed)
+        found = [own.entrant for own in listed if wanted and wanted in map(fold, own.columns.values())]
+        if len(found) == 1:
+            return found[0]
+        names = [own.entrant.name for own in listed]
+        near = (
+            [entrant.name for entrant in found] or [name for name in names if wanted in fold(name)] or names
+        )
+        advice = f"; {suggest(typed, near)}" if 0 < len(near) <= _MOST_SUGGESTIONS else ""
+        raise InputError(f"nobody named {quote(typed)} was invited{advice}")
 
     def entrant(self, token: str) -> Entrant | None:
-        secret = token.strip().partition(".")[0]
-        row = self._db.execute(
-            "SELECT id, name FROM entrants WHERE token_hash = ?", (_hashed(secret),)
-        ).fetchone()
+        return self.holder_of(token_hash(token))
+
+    def holder_of(self, hashed: str) -> Entrant | None:
+        row = self._db.execute("SELECT id, name FROM entrants WHERE token_hash = ?", (hashed,)).fetchone()
         return Entrant(*row) if row else None
 
     def bots_of(self, entrant: Entrant) -> dict[str, str]:
@@ -87,23 +142,87 @@ class Entrants:
         )
         return next(name for name in choices if fold(name) not in taken)
 
-    def next_number(self, bot: str) -> int:
-        return int(self._db.execute("SELECT count(*) + 1 FROM versions WHERE bot = ?", (bot,)).fetchone()[0])
+    def next_number(self, entrant: Entrant, wanted: str) -> int:
+        query = "SELECT count(*) + 1 FROM versions JOIN bots ON name = bot WHERE entrant = ? AND wanted = ?"
+        return int(self._db.execute(query, (entrant.id, wanted)).fetchone()[0])
 
     def add(self, entrant: Entrant, wanted: str, version: Version) -> None:
-        with self._store.transaction():
-            self._db.execute("INSERT OR IGNORE INTO bots VALUES (?, ?, ?)", (version.bot, entrant.id, wanted))
-            self._db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, datetime('now'))", version)
+        """Call it in a transaction. A new version enters a withdrawn bot again."""
+        time = version.submitted_at.astimezone(UTC).strftime(_TIME_FORMAT)
+        self._db.execute("INSERT OR IGNORE INTO bots VALUES (?, ?, ?)", (version.bot, entrant.id, wanted))
+        self._db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", (*version[:4], time))
+        self._db.execute("DELETE FROM withdrawn WHERE bot = ?", (version.bot,))
 
-    def playing(self) -> list[Version]:
-        """The latest version of each bot whose entrant is not revoked, the newest last."""
-        rows = self._db.execute(
-            "SELECT bot, max(number), hash, archive FROM versions JOIN bots ON bots.name = bot "
-            f"JOIN entrants ON entrants.id = entrant WHERE {_ACTIVE} GROUP BY bot ORDER BY versions.rowid"
+    def versions(self, entrant: Entrant | None = None) -> list[Entry]:
+        """Every version that one entrant has submitted, or that anyone has, the oldest first."""
+        return self._entries("WHERE ? IN (entrant, 0) ORDER BY versions.rowid", entrant.id if entrant else 0)
+
+    def playing(self) -> list[Entry]:
+        """Each bot's latest version, the newest last. Withdrawn bots and revoked entrants are left out."""
+        return self._entries(
+            f"WHERE {_ACTIVE} AND bot NOT IN withdrawn "
+            "AND versions.rowid IN (SELECT max(rowid) FROM versions GROUP BY bot) ORDER BY versions.rowid"
         )
-        return [Version(*row) for row in rows]
+
+    def finalists(self, most: int) -> list[Entry]:
+        """The bots that a final would have now: an entrant's chosen one, then its latest, up to `most`."""
+        chosen = {bot for (bot,) in self._db.execute("SELECT bot FROM chosen")}
+        playing = [entry for entry in self.playing() if entry.version.hash != REMOTE]
+        by_entrant: defaultdict[int, list[Entry]] = defaultdict(list)
+        for entry in sorted(playing, key=lambda entry: entry.version.bot in chosen):
+            by_entrant[entry.entrant.id].append(entry)
+        return [entry for entry in playing if entry in by_entrant[entry.entrant.id][-most:]]
+
+    def chosen(self, entrant: Entrant) -> str | None:
+        row = self._db.execute("SELECT bot FROM chosen WHERE entrant = ?", (entrant.id,)).fetchone()
+        return row and str(row[0])
+
+    def choose(self, entrant: Entrant, bot: str | None) -> None:
+        """Set the bot that plays the final for an entrant. With None, that is its latest again."""
+        self._db.execute("DELETE FROM chosen WHERE entrant = ?", (entrant.id,))
+        if bot is not None:
+            row = (entrant.id, self._playing_bot(bot, entrant).version.bot)
+            self._db.execute("INSERT INTO chosen VALUES (?, ?)", row)
+
+    def withdraw(self, bot: str, owner: Entrant | None = None) -> Entry:
+        """Take a bot out until it is submitted again. With an `owner`, it must be one of that entrant's."""
+        entry = self._playing_bot(bot, owner)
+        self._db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?)", (entry.version.bot,))
+        self._db.execute("DELETE FROM chosen WHERE bot = ?", (entry.version.bot,))
+        return entry
+
+    def _playing_bot(self, typed: str, owner: Entrant | None) -> Entry:
+        """An owner may also use the name that it gave the bot."""
+        playing = {entry.version.bot: entry for entry in self.playing() if owner in (None, entry.entrant)}
+        names = {name: name for name in playing} | (self.bots_of(owner) if owner else {})
+        name = (
+            typed
+            if typed in playing
+            else next((own for key, own in names.items() if fold(key) == fold(typed)), "")
+        )
+        if name not in playing:
+            advice = f"; {suggest(typed, playing)}" if 0 < len(playing) <= _MOST_SUGGESTIONS else ""
+            raise InputError(
+                f"no {'bot of yours' if owner else 'submitted bot'} plays as {quote(typed)}{advice}"
+            )
+        return playing[name]
+
+    def _entries(self, conditions: str, *values: object) -> list[Entry]:
+        columns = "entrants.id, entrants.name, bot, number, hash, archive, time"
+        rows = self._db.execute(f"SELECT {columns} FROM {_OWNED_VERSIONS} {conditions}", values)
+        return [
+            Entry(
+                Entrant(entrant, name),
+                Version(bot, number, content, archive, datetime.fromisoformat(f"{time}Z")),
+            )
+            for entrant, name, bot, number, content, archive, time in rows
+        ]
 
 
-def _hashed(secret: str) -> str:
-    # A secret of 160 random bits needs no salt and no slow hash.
-    return sha256(secret.encode(errors="replace")).hexdigest()
+def new_secret() -> str:
+    return secrets.token_hex(20)
+
+
+def token_hash(token: str) -> str:
+    """The hash of a token's secret. A secret of 160 random bits needs no salt and no slow hash."""
+    return sha256(token.strip().partition(".")[0].encode(errors="replace")).hexdigest()

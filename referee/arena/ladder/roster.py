@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -57,7 +58,7 @@ class Roster:
         wanted = f"{entrant.name} (remote)"
         bot = BotId(self.name_for(entrant, wanted), REMOTE)
         if wanted not in self.entrants.bots_of(entrant):
-            self.entrants.add(entrant, wanted, Version(bot.name, 1, REMOTE, ""))
+            self.entrants.add(entrant, wanted, Version(bot.name, 1, REMOTE, "", datetime.now(UTC)))
         if bot in self.remotes:
             self.remotes[bot].stream.close()
         self.remotes[bot] = seat
@@ -67,7 +68,7 @@ class Roster:
 
     async def refresh(self) -> None:
         """Reload the entrants from the store, which `referee invite` changes from another process."""
-        for version in self.entrants.playing():
+        for _, version in self.entrants.playing():
             bot = BotId(version.bot, version.hash)
             if version.archive and bot not in self.programs and version not in self._unbuildable:
                 try:
@@ -111,7 +112,7 @@ class Roster:
 
     def update(self) -> None:
         organiser_names = {bot.name for bot in self.organiser_bots}
-        entered = (BotId(version.bot, version.hash) for version in self.entrants.playing())
+        entered = (BotId(version.bot, version.hash) for _, version in self.entrants.playing())
         ready = (
             bot
             for bot in entered

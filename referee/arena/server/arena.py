@@ -23,7 +23,6 @@ from referee.arena.server.web_app import web_app
 from referee.inputs.address import Address
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
-from referee.report.site.pages import FINAL
 from referee.report.site.presenter import presenter_of
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
@@ -33,6 +32,7 @@ from referee.runtime.transports.grpc_service import play_handler, start_server
 from referee.runtime.transports.inbox import Inbox
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants
+from referee.store.finals import FINAL
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions

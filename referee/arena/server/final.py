@@ -6,8 +6,8 @@ from pathlib import Path
 
 from referee.arena.ladder.roster import Roster
 from referee.inputs.errors import InputError
-from referee.report.site.pages import FINAL
 from referee.store.arena_state import ArenaState
+from referee.store.finals import FINAL
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.store.store import Store

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from referee.report.site.pages import FINAL
 from referee.store.database import DATABASE
+from referee.store.finals import FINAL
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 

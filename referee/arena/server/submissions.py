@@ -8,6 +8,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Callable, Collection
 from dataclasses import replace
+from datetime import UTC, datetime
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -221,13 +222,15 @@ class Submissions:
                 self._unwanted_folders.append(roster.builder.home_of(home))
             return SubmissionResult(False)
         bot = check.program.identity._replace(name=roster.name_for(entrant, wanted))
-        number = roster.entrants.next_number(bot.name)
+        number = roster.entrants.next_number(entrant, wanted)
         await asyncio.to_thread(_save_archive, upload, archive := home / f"{number}.zip")
         roster.add(replace(check.program, identity=bot), archive)
         roster.entrants.add(
             entrant,
             wanted,
-            Version(bot.name, number, bot.hash, archive.relative_to(roster.folder).as_posix()),
+            Version(
+                bot.name, number, bot.hash, archive.relative_to(roster.folder).as_posix(), datetime.now(UTC)
+            ),
         )
         roster.update()
         return SubmissionResult(True, bot.name, number)

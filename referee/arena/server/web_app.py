@@ -13,7 +13,8 @@ from referee.arena.server.match_reader import MatchReader
 from referee.arena.server.site_files import SiteFiles
 from referee.arena.server.submissions import RefusalError, RefusalReason, Submissions
 from referee.report.site.frames import replay_script
-from referee.report.site.pages import FINAL, SITE
+from referee.report.site.pages import SITE
+from referee.store.finals import FINAL
 from referee.store.published_matches import PublishedMatches
 
 _STATUS = {RefusalReason.TOKEN: 401, RefusalReason.CLOSED: 403, RefusalReason.LIMIT: 429}

@@ -10,13 +10,13 @@ from referee.report.match_index import TIME_STEPS_MS, MatchIndex
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
 from referee.report.site.rendering import page_assets, render, slug
+from referee.store.arena_state import ArenaState
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
 from referee.tournament.results import Row
 
 SITE = "site"
-FINAL = "final"
 MOST_REPLAY_BYTES = 60 << 20
 _MOST_IN_HEAT_MAP = 24
 
@@ -39,6 +39,11 @@ class Site:
         """Whether an arena serves it."""
         return self.state.schedule.format == LADDER
 
+    @property
+    def in_arena(self) -> bool:
+        """Whether it is an arena's ladder or one of its finals."""
+        return self.live or ArenaState(self.store).final_number is not None
+
     def write(self) -> None:
         """Write the site, in an order that keeps it usable meanwhile.
 
@@ -51,7 +56,7 @@ class Site:
         self._write_match_list()
         for row in self.results.standings:
             self._write_bot(row)
-        for name in ("matches", "match", *(("live", "submit") if self.live else ())):
+        for name in ("matches", "match", *(("live",) if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
         scale = Scale.around((row.rating, row.interval) for row in self.results.standings)
         self._page(
@@ -82,6 +87,7 @@ class Site:
             "bots": list(bots.items()),
             "replays": self._replays,
             "latestFirst": self.live,
+            "inArena": self.in_arena,
         }
         with replacing(self._folder / "assets" / "matches.js") as draft, draft.open("wb") as file:
             file.write(b"const tournament = " + orjson.dumps(about) + b";\nconst matchRows = [\n")
@@ -118,7 +124,7 @@ class Site:
             "rules": self.state.config.rules,
             "logs": self.state.site.logs,
             "live": self.live,
-            "has_final": self.live and (self.store.folder / FINAL / SITE / "index.html").exists(),
+            "in_arena": self.in_arena,
             "listed": len(self.match_index.listed),
             "replays": len(self._replays),
         }

@@ -1,0 +1,99 @@
+"""An arena's finals. Each has a numbered folder, and `final` is a copy of the latest that is over."""
+
+import shutil
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from referee.store.arena_state import ArenaState
+from referee.store.database import DATABASE
+from referee.store.entrants import Entrant, Entry, Version
+from referee.store.opening import open_store
+from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+
+FINAL, FINALS = "final", "finals"
+_ENTRIES = "final_entries"
+
+
+def final_folder(arena: Path, number: int) -> Path:
+    return arena / FINALS / str(number)
+
+
+def stored_finals(arena: Path) -> dict[int, Path]:
+    """The folder of each final that has begun, in order. Release 0.1.0 kept only `final`."""
+    folders = (path.parent for path in (arena / FINALS).glob(f"*/{DATABASE}"))
+    found = {int(folder.name): folder for folder in folders if folder.name.isdecimal()}
+    if number := _number_in(arena / FINAL):
+        found.setdefault(number, arena / FINAL)
+    return dict(sorted(found.items()))
+
+
+def finished_finals(arena: Path) -> dict[int, Path]:
+    return {number: folder for number, folder in stored_finals(arena).items() if _is_over(folder)}
+
+
+def number_old_final(arena: Path) -> None:
+    """Give a final of release 0.1.0 its numbered folder, so that the next final cannot replace it."""
+    for number, folder in stored_finals(arena).items():
+        if folder != final_folder(arena, number):
+            _copy(folder, final_folder(arena, number))
+
+
+def copy_latest_final(arena: Path) -> None:
+    """Make `final` a copy of the latest final that is over."""
+    if finished := finished_finals(arena):
+        latest = max(finished)
+        if _number_in(arena / FINAL) != latest or not _is_over(arena / FINAL):
+            _copy(finished[latest], arena / FINAL)
+
+
+def save_entries(final: Store, entries: Sequence[Entry]) -> None:
+    """Note whose bots a final has. Nothing that happens to the entrants later changes that."""
+    stored = [[*entrant, *version[:4], version.submitted_at.isoformat()] for entrant, version in entries]
+    final.set_metadata(_ENTRIES, stored)
+
+
+def load_entries(final: Store) -> list[Entry] | None:
+    """None for a final of release 0.1.0, which did not note them."""
+    if (stored := final.metadata(_ENTRIES)) is None:
+        return None
+    return [
+        Entry(Entrant(entrant, name), Version(bot, number, content, archive, datetime.fromisoformat(time)))
+        for entrant, name, bot, number, content, archive, time, *_ in stored
+    ]
+
+
+def entries_of(final: Store, versions: Sequence[Entry]) -> list[Entry]:
+    """Whose bots a final has. If it did not note them, they are looked up among the arena's `versions`."""
+    if (entries := load_entries(final)) is not None:
+        return entries
+    by_identity = {(entry.version.bot, entry.version.hash): entry for entry in versions}
+    return [by_identity[bot] for bot in TournamentState.load(final).bots if bot in by_identity]
+
+
+def _number_in(folder: Path) -> int | None:
+    if not (folder / DATABASE).is_file():
+        return None
+    with open_store(folder) as store:
+        return ArenaState(store).final_number
+
+
+def _is_over(folder: Path) -> bool:
+    with open_store(folder) as store:
+        state = TournamentState.find(store)
+    return state is not None and state.complete
+
+
+def _copy(source: Path, target: Path) -> None:
+    """The target is whole or absent, whenever the process is killed."""
+    draft, old = target.with_name(f".{target.name}.part"), target.with_name(f".{target.name}.old")
+    for leftover in draft, old:
+        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.copytree(source, draft, ignore=shutil.ignore_patterns(f"{DATABASE}*", ".lock"))
+    with open_store(source) as store:
+        store.db.execute("VACUUM INTO ?", (str(draft / DATABASE),))  # safe while others read the source
+    if target.exists():
+        target.rename(old)
+    draft.rename(target)
+    shutil.rmtree(old, ignore_errors=True)
