@@ -14,6 +14,7 @@ from referee.cli import (
     connect,
     download,
     export,
+    extend,
     games,
     init,
     invite,
@@ -31,6 +32,7 @@ from referee.cli import (
     submit,
     tune,
     verify,
+    withdraw,
 )
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable_lines
@@ -55,6 +57,7 @@ referee.add_command(compare.compare)
 referee.add_command(connect.connect)
 referee.add_command(download.download)
 referee.add_command(export.export)
+referee.add_command(extend.extend)
 referee.add_command(games.games)
 referee.add_command(init.init)
 referee.add_command(invite.invite)
@@ -72,6 +75,7 @@ referee.add_command(standings.standings)
 referee.add_command(submit.submit)
 referee.add_command(tune.tune)
 referee.add_command(verify.verify)
+referee.add_command(withdraw.withdraw)
 
 
 def main() -> None:

@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from referee.cli.flags import arena_folder_flag
+from referee.cli.output import notify
 from referee.inputs.errors import InputError
+from referee.inputs.text import count
 
 
 @click.command()
@@ -13,19 +15,33 @@ from referee.inputs.errors import InputError
 @click.option(
     "--final", is_flag=True, help="Also stop the ladder, and play the tournament file once, on new deals."
 )
+@click.option("--again", is_flag=True, help="With --final: play a new final, though one has been called.")
 @click.option("--reopen", is_flag=True, help="Accept submissions again, and go back to the ladder.")
-def close(out: Path, final: bool, reopen: bool) -> None:
+def close(out: Path, final: bool, again: bool, reopen: bool) -> None:
     """Close an arena's submissions. If the arena is running, this takes effect at once."""
+    from datetime import UTC, datetime
+
     from referee.store.arena_state import ArenaState
+    from referee.store.deadlines import Deadlines
+    from referee.store.finals import final_folder
     from referee.store.opening import open_store
 
+    if again and not final:
+        raise InputError("--again goes with --final")
     if final and reopen:
         raise InputError("give --final or --reopen, not both")
     with open_store(out) as store:
+        state, deadlines = ArenaState(store), Deadlines(store)
+        earlier = state.final_number
         if reopen:
-            ArenaState(store).reopen()
+            deadlines.reopen()
         else:
-            ArenaState(store).close(call_final=final)
+            state.close(call_final=final, again=again)
+        number = state.final_number
+        extensions = sum(until > datetime.now(UTC) for until in deadlines.extensions().values())
     click.echo("Submissions are open." if reopen else "Submissions are closed.")
-    if final:
+    if extensions and not reopen:
+        notify(f"{count(extensions, 'entrant')} may still submit by an extension" + ("; the final does not wait." if final else "."))
+    if final and number:
         click.echo(f"While the arena runs, it plays the final into {out / 'final'}.")
+        notify(f"That is final {number}, which is kept in {final_folder(out, number)}." + (" It had been called already; --again plays another." if number == earlier else ""))

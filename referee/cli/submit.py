@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from referee.cli.flags import arena_client, client_flags
+from referee.cli.output import notify
 from referee.inputs.text import printable
 
 
@@ -17,10 +18,12 @@ def submit(folder: str, **flags: Any) -> int:
     from referee.tools.check_steps import describe_step
 
     accepted = submit_bot(
-        arena_client(flags), folder, lambda number, step: click.echo(describe_step(number, step))
+        arena_client(flags), folder, lambda number, step: click.echo(describe_step(number, step)), lambda place: notify(f"Waiting for the check: number {place} in the queue")
     )
     if accepted is None:
         click.echo("Refused. Any previous version plays on.")
         return 1
     click.echo(printable(f"Accepted: {accepted.bot} plays as version {accepted.version}."))
+    if accepted.entrant:
+        click.echo(printable(f"It is entered for {accepted.entrant}."))
     return 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.game.contract import SPECTATOR, Json
 from referee.game.registry import find_game
 from referee.match.match import Match
+from referee.match.record import Result
 
 _PERIOD_S = 0.2
 _EVENTS_SHOWN = 4
@@ -19,6 +20,8 @@ class LiveUpdate(NamedTuple):
     bots: list[str]
     view: Json
     events: list[Json]
+    outcome: Json | None = None
+    """Once the match is over: its `ranks`, `details` and `forfeits`."""
 
     def to_json(self) -> Json:
         return {"id": self.id, "bots": self.bots, "view": self.view, "events": self.events}
@@ -44,15 +47,16 @@ class LiveUpdater:
             self._timer.cancel()
             self._timer = None
 
-    def report_now(self) -> None:
+    def report_now(self, result: Result | None = None) -> None:
         self.cancel()
         view, events = self._match.observe(SPECTATOR, self._events_seen)
         self._events_seen += len(events)
         encoder, scheduled = self._encoder, self._match.scheduled
         encoded = encoder.view(view)
-        if events or encoded != self._last_view:
+        if result or events or encoded != self._last_view:
             self._last_view = encoded
             latest = [{encoder.arm: encoder.event(event)} for event in events[-_EVENTS_SHOWN:]]
+            outcome = result and {"ranks": result.ranks, "details": result.details, "forfeits": result.forfeits}
             self._show(
-                LiveUpdate(scheduled.id, [bot.name for bot in scheduled.bots], {encoder.arm: encoded}, latest)
+                LiveUpdate(scheduled.id, [bot.name for bot in scheduled.bots], {encoder.arm: encoded}, latest, outcome)
             )

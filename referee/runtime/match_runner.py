@@ -93,10 +93,10 @@ class MatchRunner:
             if self._pauses:
                 for seat in self._seats.values():
                     seat.resume()
-        if self._live:
-            self._live.report_now()
         stalled = any(seat.stalled_turns for seat in self._seats.values())
         record = match.record({**self._containment, "stalled": True} if stalled else self._containment)
+        if self._live:
+            self._live.report_now(record.result)
         for number, messages in self._seat_messages.items():
             self._seats[number].tell(messages.match_end(record.result))
         if last:

@@ -17,7 +17,7 @@ class ArenaState:
 
     @property
     def is_closed(self) -> bool:
-        """Whether submissions are refused."""
+        """Whether the organiser has closed submissions. `Deadlines` says who may submit."""
         return bool(self._store.metadata("closed"))
 
     @property
@@ -32,18 +32,42 @@ class ArenaState:
     def set_final_number(self, number: int) -> None:
         self._store.set_metadata("final", number)
 
-    def close(self, call_final: bool) -> None:
+    @property
+    def final_problem(self) -> str | None:
+        """Why the final that has been called cannot be played, if it cannot."""
+        problem = self._store.metadata("final_problem")
+        return None if problem is None else str(problem)
+
+    def set_final_problem(self, problem: str | None) -> None:
+        self._store.set_metadata("final_problem", problem)
+
+    def close(self, call_final: bool, again: bool = False) -> None:
+        """A final that has been called stands, unless `again` is set or it could not be played."""
         with self._store.transaction():
             self._store.set_metadata("closed", True)
-            if call_final and self.final_number is None:  # each final has its own number and its own deals
+            if call_final and (self.final_number is None or again or self.final_problem):
                 number = int(self._store.metadata("finals") or 0) + 1
                 self._store.set_metadata("finals", number)
                 self.set_final_number(number)
+                self.set_final_problem(None)
 
     def reopen(self) -> None:
         with self._store.transaction():
             self._store.set_metadata("closed", False)
             self._store.set_metadata("final", None)
+            self.set_final_problem(None)
+
+    @property
+    def season(self) -> int:
+        return int(self._store.metadata("season") or 1)
+
+    def begin_season(self, settings_hash: str) -> bool:
+        """Returns False if the season for those settings has begun already."""
+        if self._store.metadata("season_settings") == settings_hash:
+            return False
+        self._store.set_metadata("season", self.season + 1)
+        self._store.set_metadata("season_settings", settings_hash)
+        return True
 
     @property
     def bots_in_final(self) -> int:

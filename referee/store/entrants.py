@@ -124,6 +124,11 @@ class Entrants:
         """The entrant's bots: a map from the name that the entrant chose to the name used in play."""
         return dict(self._db.execute("SELECT wanted, name FROM bots WHERE entrant = ?", (entrant.id,)))
 
+    def submitted_bots(self, entrant: Entrant) -> list[str]:
+        """The names that the entrant chose for those of its uploaded bots that are not withdrawn."""
+        playing = {version.bot for own, version in self.playing() if own == entrant and version.hash != REMOTE}
+        return [wanted for wanted, name in self.bots_of(entrant).items() if name in playing]
+
     def name_for(self, entrant: Entrant, wanted: str, reserved: set[str]) -> str:
         """The name that a bot plays under.
 

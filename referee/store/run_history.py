@@ -7,6 +7,7 @@ from typing import NamedTuple
 from referee.store.store import Store
 
 _GATE_REPORT = "verdict"
+_HISTORY_BEGINS_AFTER = "history_begins_after"
 
 Interval = tuple[float, float]
 
@@ -39,7 +40,8 @@ def save_gate_report(store: Store, report: GateReport) -> None:
 
 def load_rating_history(store: Store, most: int) -> list[PastRatings]:
     """The latest entries, oldest first."""
-    rows = store.db.execute("SELECT time, json FROM runs ORDER BY id DESC LIMIT ?", (most,)).fetchall()
+    query = "SELECT time, json FROM runs WHERE id > ? ORDER BY id DESC LIMIT ?"
+    rows = store.db.execute(query, (store.metadata(_HISTORY_BEGINS_AFTER) or 0, most)).fetchall()
     history = []
     for time, text in reversed(rows):
         ratings = {
@@ -48,6 +50,11 @@ def load_rating_history(store: Store, most: int) -> list[PastRatings]:
         }
         history.append(PastRatings(datetime.fromisoformat(time), ratings))
     return history
+
+
+def begin_new_rating_history(store: Store) -> None:
+    """The earlier entries stay stored, but are no longer shown."""
+    store.set_metadata(_HISTORY_BEGINS_AFTER, store.db.execute("SELECT max(id) FROM runs").fetchone()[0])
 
 
 def add_to_rating_history(store: Store, entry: PastRatings) -> None:

@@ -15,7 +15,7 @@ from referee.inputs.errors import MachineError
 _HEADERS = [
     ("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"),
     ("X-Content-Type-Options", "nosniff"),
-    ("Referrer-Policy", "no-referrer"),
+    ("Referrer-Policy", "same-origin"),  # with "no-referrer", a form would not say where it comes from
     ("Cache-Control", "no-cache"),
 ]
 

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from referee.build.manifest import Name
 from referee.build.sources import BotEntry
@@ -15,6 +16,7 @@ from referee.game.registry import find_game
 from referee.inputs.config_files import ConfigModel, among, read_config, validate
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text, tidy_name
+from referee.inputs.times import read_time
 from referee.inputs.values import LANGUAGES, fold, one_of, quote
 from referee.match.clock import TimeControl
 from referee.match.config import MatchConfig
@@ -137,6 +139,12 @@ class GateSettings(ConfigModel):
 class ArenaSettings(ConfigModel):
     """What `referee serve` allows its entrants."""
 
+    deadline: Annotated[datetime, BeforeValidator(lambda value: read_time(value), json_schema_input_type=str)] | None = None
+    """When submissions close, with its time zone, such as "2027-03-01 23:59 Europe/Paris"."""
+    final_at_deadline: bool = False
+    """Whether the final starts by itself, once the deadline and every extension have passed."""
+    bots_in_final: Annotated[int, Field(ge=1)] = 1
+    """How many of an entrant's bots play in a final: the one that it chose, then its latest."""
     upload_mb: Annotated[int, Field(ge=1, le=1024)] = 20
     """The size of a submission's zip."""
     unpacked_mb: Annotated[int, Field(ge=1, le=1024)] = 100
@@ -153,6 +161,12 @@ class ArenaSettings(ConfigModel):
     """Whether entrants may connect bots that run on their own machines."""
     latency_ms: Annotated[int, Field(ge=0, le=5000)] = 200
     """Taken off the time of each answer of a remote bot."""
+
+    @model_validator(mode="after")
+    def _has_a_deadline_if_needed(self) -> Self:
+        if self.final_at_deadline and self.deadline is None:
+            raise InputError("final_at_deadline needs a deadline")
+        return self
 
 
 class TournamentSettings(MatchSettings):

@@ -9,7 +9,7 @@ import pytest
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from referee.arena.server.site_files import SiteFiles
+from referee.arena.web.site_files import SiteFiles
 from referee.inputs.address import Address
 from referee.report.files import write_text
 from referee.tools.web_server import listen, serving

@@ -1,6 +1,7 @@
 """The calls that an entrant can make to an arena: submit a bot, fetch the standings, download records."""
 
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.json_files import parse_json
 from referee.report.files import write_text
 from referee.tools.check_steps import CheckStep
-from referee.v1.arena_pb2 import GetRecordRequest, GetStandingsRequest, ListMatchesRequest, SubmitRequest
+from referee.v1.arena_pb2 import GetRecordRequest, GetStandingsRequest, ListMatchesRequest, SubmitRequest, WithdrawRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
 
 _CHUNK_BYTES = 1 << 18
@@ -20,14 +21,15 @@ _PAGE_SIZE = 1000
 
 
 class AcceptedBot(NamedTuple):
-    """The name and the version that a submission plays under."""
+    """The name and the version that a submission plays under, and the name of the token's owner."""
 
     bot: str
     version: int
+    entrant: str
 
 
 def submit_bot(
-    client: ArenaClient, typed: str, on_step: Callable[[int, CheckStep], None]
+    client: ArenaClient, typed: str, on_step: Callable[[int, CheckStep], None], on_queued: Callable[[int], None]
 ) -> AcceptedBot | None:
     """Upload a bot and follow its check. Returns None if it is refused."""
     source = named_source(typed)
@@ -35,17 +37,27 @@ def submit_bot(
         raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
     data = zip_folder(source.folder)
     parts = (
-        SubmitRequest(name=source.name, chunk=data[start : start + _CHUNK_BYTES])
+        SubmitRequest(name=source.name, report_queue=True, chunk=data[start : start + _CHUNK_BYTES])
         for start in range(0, len(data), _CHUNK_BYTES)
     )
     with client.channel() as channel:
-        for number, update in enumerate(ArenaServiceStub(channel).Submit(parts, metadata=client.metadata), 1):
-            if update.HasField("step"):
+        numbers = count(1)
+        for update in ArenaServiceStub(channel).Submit(parts, metadata=client.metadata):
+            if update.HasField("queued"):
+                on_queued(update.queued)
+            elif update.HasField("step"):
                 step = update.step
-                on_step(number, CheckStep(step.name, step.problem, step.cause, step.stderr))
+                on_step(next(numbers), CheckStep(step.name, step.problem, step.cause, step.stderr))
             elif update.verdict.accepted:
-                return AcceptedBot(update.verdict.bot, update.verdict.version)
+                return AcceptedBot(update.verdict.bot, update.verdict.version, update.verdict.entrant)
     return None
+
+
+def withdraw_bot(client: ArenaClient, bot: str) -> str:
+    """Returns the name that the bot played under."""
+    with client.channel() as channel:
+        request = WithdrawRequest(bot=bot)
+        return ArenaServiceStub(channel).Withdraw(request, metadata=client.metadata, timeout=_CALL_S).bot
 
 
 def fetch_standings(client: ArenaClient) -> str:

@@ -57,8 +57,9 @@ class Roster:
         """Register an entrant's remote bot. A second stream from the same entrant replaces the first."""
         wanted = f"{entrant.name} (remote)"
         bot = BotId(self.name_for(entrant, wanted), REMOTE)
-        if wanted not in self.entrants.bots_of(entrant):
-            self.entrants.add(entrant, wanted, Version(bot.name, 1, REMOTE, "", datetime.now(UTC)))
+        if all(version.bot != bot.name for _, version in self.entrants.playing()):
+            number = self.entrants.next_number(entrant, wanted)
+            self.entrants.add(entrant, wanted, Version(bot.name, number, REMOTE, "", datetime.now(UTC)))
         if bot in self.remotes:
             self.remotes[bot].stream.close()
         self.remotes[bot] = seat
@@ -69,20 +70,24 @@ class Roster:
     async def refresh(self) -> None:
         """Reload the entrants from the store, which `referee invite` changes from another process."""
         for _, version in self.entrants.playing():
-            bot = BotId(version.bot, version.hash)
-            if version.archive and bot not in self.programs and version not in self._unbuildable:
+            if version.archive and version not in self._unbuildable:
                 try:
-                    archive = self.folder / version.archive
-                    source = await asyncio.to_thread(submitted_source, archive, archive.parent)
-                    replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
-                    self.add(replace(await self.builder.build(source), identity=bot), archive)
+                    await self.build(version)
                 except InputError as error:
                     self._unbuildable.add(version)
-                    log.warning("%s is left out: %s", printable(bot.name), printable(str(error)))
+                    log.warning("%s is left out: %s", printable(version.bot), printable(str(error)))
         for seat in self.remotes.values():
             if seat.can_play and not self.entrants.entrant(seat.token):
                 seat.stream.close()
         self.update()
+
+    async def build(self, version: Version) -> None:
+        """Put a submitted version in `programs`. Raises `InputError` if it no longer builds."""
+        bot, archive = BotId(version.bot, version.hash), self.folder / version.archive
+        if bot not in self.programs:
+            source = await asyncio.to_thread(submitted_source, archive, archive.parent)
+            replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
+            self.add(replace(await self.builder.build(source), identity=bot), archive)
 
     def add(self, program: Program, archive: Path) -> None:
         self.programs[program.identity] = program

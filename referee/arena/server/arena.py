@@ -5,6 +5,7 @@ import logging
 import socket
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import grpc
@@ -12,17 +13,21 @@ import grpc
 from referee.arena.ladder.ladder import Ladder
 from referee.arena.ladder.remote_seat import RemoteSeat
 from referee.arena.ladder.roster import Roster
-from referee.arena.server.final import play_final
+from referee.arena.server.final import Finals
 from referee.arena.server.grpc_service import SERVICE_NAME, ArenaService
 from referee.arena.server.live_feed import LiveFeed
-from referee.arena.server.match_reader import MatchReader
+from referee.arena.server.match_reader import MatchReader, is_published
 from referee.arena.server.options import ServerOptions
 from referee.arena.server.report_worker import ReportWorker
+from referee.arena.server.season import check_season
+from referee.arena.server.services import Services
 from referee.arena.server.submissions import Submissions
-from referee.arena.server.web_app import web_app
+from referee.arena.server.upload_check import UploadChecker
+from referee.arena.web.app import web_app
 from referee.inputs.address import Address
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
+from referee.inputs.times import show_time
 from referee.report.site.presenter import presenter_of
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
@@ -31,8 +36,8 @@ from referee.runtime.transports.grpc_connection import GrpcConnection
 from referee.runtime.transports.grpc_service import play_handler, start_server
 from referee.runtime.transports.inbox import Inbox
 from referee.store.arena_state import ArenaState
+from referee.store.deadlines import Deadlines
 from referee.store.entrants import Entrants
-from referee.store.finals import FINAL
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions
@@ -49,6 +54,7 @@ from referee.workers.pool import LocalPool, Pool, default_jobs
 log = logging.getLogger(__name__)
 
 _POLL_S = 0.5
+_AFTER_FAILURE_S = 30
 
 
 async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Notify) -> None:
@@ -59,6 +65,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
         notify("The file's seed is not used: entrants must not be able to know an arena's dice.")
     with open_store(out, create=True, claim=True) as store:
         tournament = keep_rules_version(tournament, store, notify).without_public_logs()
+        check_season(tournament, store, notify)
         entries = await build_entries(tournament, entries, out, notify)
         secrets = [out.resolve(), tournament.base, *entries.origins, *(options.certificate(out) or ())]
         jobs = options.jobs or max(default_jobs() - 1, 1)  # a core is left for checks and pages
@@ -83,38 +90,45 @@ class Arena:
         secrets: list[Path],
         options: ServerOptions,
     ) -> None:
+        settings, config = tournament.settings, tournament.config
         self._tournament = tournament
         self._arena_state = ArenaState(store)
+        self._deadlines = Deadlines(store)
         self._roster = roster
         self._pool = pool
-        self._secrets = secrets
         self._options = options
         self._folder = roster.folder
-        self._displayed_folder = self._folder
-        self._live_feed = LiveFeed(presenter_of(tournament.config.rules.name, tournament.settings.language))
+        presenter = presenter_of(config.rules.name, settings.language)
+        self._live_feed = LiveFeed(presenter, partial(is_published, store))
         self._report_worker = ReportWorker()
         self._has_news = asyncio.Event()
 
-        settings = tournament.settings
         schedule = ScheduleOptions(LADDER, settings.deals, settings.partners, settings.seatings)
         state = replace(
             tournament.initial_state((), roster.excluded), schedule=schedule, kind=FolderKind.ARENA
         )
         state = with_seed(state, store, written=None, fresh=False)
+        self._deadlines.set_deadline(settings.arena.deadline)
+        self._arena_state.set_bots_in_final(settings.arena.bots_in_final)
         self._table_size = scheduler_of(state).table_size
         runner = StageRunner(store, pool, roster.programs, secrets, roster.repair)
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
-        self._submissions = Submissions(
-            self._arena_state, roster, tournament.config, settings.arena, options.allow_unsandboxed_uploads
-        )
+        self._finals = Finals(tournament, roster, pool, secrets, self._report_worker)
+        checker = UploadChecker(store, roster, config, settings.arena)
+        may_run_uploads = options.allow_unsandboxed_uploads or roster.builder.runtime.sandboxes(config.limits)
+        self._submissions = Submissions(store, checker, settings.arena, may_run_uploads, default_jobs())
+        match_reader = MatchReader(self._folder, self._finals)
+        self._services = Services(tournament, store, self._submissions, self._finals, self._live_feed, match_reader)
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._report_worker.stop)
             self._ladder.follow_roster()
-            await self._publish(at_once=True)
-            stack.push_async_callback(self._submissions.stop)
+            await self._publish_ladder(at_once=True)
+            await self._finals.open()
+            stack.push_async_callback(self._submissions.queue.stop)
+            self._submissions.queue.resume()
             await self._start_servers(stack)
             stack.push_async_callback(self._report_worker.publish, self._folder, at_once=True)
             try:
@@ -125,8 +139,7 @@ class Arena:
                 raise _first_error(errors) from None
 
     async def _start_servers(self, stack: AsyncExitStack) -> None:
-        certificate, match_reader = self._options.certificate(self._folder), MatchReader(self._folder)
-        service = ArenaService(self._roster.entrants, self._submissions, self._live_feed, match_reader)
+        certificate, service = self._options.certificate(self._folder), ArenaService(self._services)
         credentials = None
         if certificate:
             credentials = grpc.ssl_server_credentials(
@@ -137,15 +150,15 @@ class Arena:
             str(self._options.listen), [play_handler(self._admit_remote_bot)], services, credentials
         )
         stack.push_async_callback(server.stop, 0.5)
-        language = self._tournament.settings.language
-        app = web_app(self._folder, language, self._submissions, self._live_feed, match_reader)
         url = await stack.enter_async_context(
-            serving(app, self._web_socket(Address.parse(address)), certificate)
+            serving(web_app(self._services), self._web_socket(Address.parse(address)), certificate)
         )
         log.info("Entrants connect to %s%s", address, " with TLS" if certificate else "")
         log.info("The site is at %s", url)
-        if self._submissions.closed_reason:
-            log.warning("Uploads are refused: %s", self._submissions.closed_reason)
+        if deadline := self._deadlines.deadline:
+            log.info("The deadline is %s", show_time(deadline))
+        if reason := self._submissions.closed_reason():
+            log.warning("Uploads are refused: %s", reason)
 
     def _web_socket(self, grpc_address: Address) -> socket.socket:
         if self._options.web:
@@ -158,7 +171,7 @@ class Arena:
         roster, config, settings = self._roster, self._tournament.config, self._tournament.settings.arena
         if (entrant := roster.entrants.entrant(token)) is None:
             return None
-        if not settings.remote_seats or self._arena_state.is_closed:
+        if not settings.remote_seats or not self._deadlines.is_open(entrant):
             raise InputError("this arena takes no remote bots")
         if self._table_size < config.rules.seats:
             raise InputError("here a bot partners a copy of itself, which a remote bot cannot do")
@@ -170,14 +183,13 @@ class Arena:
         while True:
             await self._has_news.wait()
             self._has_news.clear()
-            await self._publish()
+            await self._publish_ladder()
 
-    async def _publish(self, at_once: bool = False) -> None:
-        folder = self._displayed_folder
-        if results := await self._report_worker.publish(folder, at_once=at_once):
-            self._live_feed.post(results)
-            if folder == self._folder:
-                self._ladder.update_ratings(results.standings)
+    async def _publish_ladder(self, at_once: bool = False) -> None:
+        if results := await self._report_worker.publish(self._folder, at_once=at_once):
+            self._ladder.update_ratings(results.standings)
+            if self._services.deciding_final is None:
+                self._live_feed.post(results)
 
     async def _play_and_poll_store(self) -> None:
         """Play the ladder or the final, whichever the organiser has asked for.
@@ -185,6 +197,7 @@ class Arena:
         The store is polled, because `referee close` and `referee invite` write to it from other processes.
         """
         while True:
+            self._call_final_if_due()
             final = self._arena_state.final_number
             async with asyncio.TaskGroup() as group:
                 play = group.create_task(self._play_final(final) if final else self._play_ladder())
@@ -192,11 +205,17 @@ class Arena:
                     await asyncio.sleep(_POLL_S)
                     await self._roster.refresh()
                     self._ladder.follow_roster()
-                    self._live_feed.drop_old_matches()
+                    self._live_feed.refresh(sorted(bot.name for bot in self._ladder.bots_in_play()) if not final else [])
+                    self._call_final_if_due()
                 play.cancel()
 
+    def _call_final_if_due(self) -> None:
+        is_wanted = self._tournament.settings.arena.final_at_deadline and not self._arena_state.final_number
+        if is_wanted and self._deadlines.have_all_passed():
+            log.info("The deadline has passed, so the final is called")
+            self._arena_state.close(call_final=True)
+
     async def _play_ladder(self) -> None:
-        self._displayed_folder = self._folder
         self._has_news.set()
         await all_or_first_error([self._ladder.run(self._pool.capacity), self._keep_tidying_cache()])
 
@@ -204,19 +223,24 @@ class Arena:
         """Only while the ladder plays, since a final may hold bots that have left the roster."""
         while True:
             await asyncio.sleep(_POLL_S)
-            await self._submissions.tidy_cache(self._ladder.bots_in_play)
+            await self._submissions.queue.tidy_cache(self._ladder.bots_in_play)
 
     async def _play_final(self, number: int) -> None:
-        await self._submissions.finish()
-        try:
-            await play_final(number, self._tournament, self._roster, self._pool, self._secrets)
-        except (InputError, MachineError) as error:
-            log.error("The final cannot be played: %s", printable(str(error)))
-            return
-        self._displayed_folder = self._folder / FINAL
-        await self._publish(at_once=True)
-        await self._report_worker.publish(self._folder, at_once=True)  # its pages now link to the final
-        log.info("The final is over")
+        await self._submissions.queue.finish()
+        while True:
+            self._arena_state.set_final_problem(None)
+            try:
+                await self._finals.play(number)
+                self._live_feed.post(await self._finals.publish(number))
+            except (InputError, MachineError, OSError) as error:
+                log.error("The final cannot be played: %s", printable(str(error)))
+                self._arena_state.set_final_problem(str(error))
+                if isinstance(error, InputError):
+                    return
+                await asyncio.sleep(_AFTER_FAILURE_S)
+            else:
+                log.info("The final is over")
+                return
 
 
 def _first_error(error: BaseException) -> BaseException:

@@ -1,52 +1,115 @@
-"""An arena's final: an ordinary tournament between its bots, in a folder of its own and on new deals."""
+"""An arena's finals. Each is an ordinary tournament, in a folder of its own and on new deals."""
 
+import asyncio
 import logging
-from functools import partial
 from pathlib import Path
 
+from referee.arena.grades import grade_sheet
 from referee.arena.ladder.roster import Roster
-from referee.inputs.errors import InputError
+from referee.arena.server.report_worker import ReportWorker
+from referee.inputs.errors import InputError, MachineError
+from referee.match.scheduled import BotId
+from referee.report.files import write_text
 from referee.store.arena_state import ArenaState
-from referee.store.finals import FINAL
+from referee.store.finals import (
+    copy_latest_final,
+    entries_of,
+    final_folder,
+    finished_finals,
+    number_old_final,
+    save_entries,
+)
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.store.store import Store
-from referee.store.tournament_state import TournamentState
+from referee.store.tournament_state import ExcludedBot, TournamentState
 from referee.tournament.config import Tournament
+from referee.tournament.results import Results
 from referee.tournament.run import RunOptions, play_tournament, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
+GRADES = "grades.csv"
 
-async def play_final(
-    number: int, tournament: Tournament, roster: Roster, pool: Pool, secrets: list[Path]
-) -> None:
-    """Play that final, or what is left of it.
 
-    Remote bots are left out, because all the tables play the same deals and a remote bot could remember them.
-    """
-    with open_store(roster.folder / FINAL, create=True, claim=True) as store:
-        final_state = ArenaState(store)
-        is_resumed = final_state.final_number == number
-        state = TournamentState.load(store) if is_resumed else _new_state(tournament, roster, store)
-        if not state.complete:
+class Finals:
+    """Plays and publishes finals, and knows how far they have got."""
+
+    def __init__(self, tournament: Tournament, roster: Roster, pool: Pool, secrets: list[Path], report_worker: ReportWorker) -> None:
+        self.finished: dict[int, Path] = {}
+        """The folders of the finals that are over and published, in order."""
+        self.progress = (0, 0)
+        """Of the final under way: the matches that are played, and the most that it can have."""
+        self._tournament = tournament
+        self._roster = roster
+        self._pool = pool
+        self._secrets = secrets
+        self._report_worker = report_worker
+
+    async def open(self) -> None:
+        """Find the earlier finals, and publish one that a stopped server left unpublished."""
+        arena = self._roster.folder
+        await asyncio.to_thread(number_old_final, arena)
+        for number, folder in finished_finals(arena).items():
+            if (folder / GRADES).is_file():
+                self.finished[number] = folder
+            else:
+                await self.publish(number)
+        await asyncio.to_thread(copy_latest_final, arena)
+
+    async def play(self, number: int) -> None:
+        """Play that final, or what is left of it.
+
+        Remote bots are left out, because all the tables play the same deals and they could remember them.
+        """
+        roster, self.progress = self._roster, (0, 0)
+        with open_store(final_folder(roster.folder, number), create=True, claim=True) as store:
+            state = TournamentState.find(store) or await self._new_state(number, store)
+            if state.complete:
+                return
+            for _, version in entries_of(store, roster.entrants.versions()):
+                await roster.build(version)  # even if it has been withdrawn or replaced since the final began
             if gone := [bot.name for bot in state.bots if bot not in roster.programs]:
-                raise InputError(
-                    f"{', '.join(gone)} can no longer play; reopen the arena, and call another final"
-                )
-            options = RunOptions(notify=lambda notice: log.info("The final begins. %s", notice))
-            note_number = partial(final_state.set_final_number, number)
-            await play_tournament(
-                state, store, pool, roster.programs, secrets, roster.repair, options, note_number
-            )
-        PublishedMatches(store).replace_by_schedule()
+                raise InputError(f"{', '.join(gone)} changed since it began; undo that, or call another final")
+            options = RunOptions(notify=lambda notice: log.info("The final begins. %s", notice), on_progress=self._note_progress)
+            await play_tournament(state, store, self._pool, roster.programs, self._secrets, roster.repair, options)
 
+    async def publish(self, number: int) -> Results:
+        arena = self._roster.folder
+        folder = final_folder(arena, number)
+        with open_store(folder) as store:
+            PublishedMatches(store).replace_by_schedule()
+        if (results := await self._report_worker.publish(folder, at_once=True)) is None:
+            raise MachineError("its pages could not be written")
+        if not (folder / GRADES).is_file():
+            sheet = await asyncio.to_thread(grade_sheet, arena, number)
+            write_text(folder / GRADES, sheet.to_csv())
+        await asyncio.to_thread(copy_latest_final, arena)
+        self.finished[number] = folder
+        return results
 
-def _new_state(tournament: Tournament, roster: Roster, store: Store) -> TournamentState:
-    bots = tuple(bot for bot in roster.bots if bot in roster.programs)
-    state = tournament.initial_state(bots, roster.excluded)
-    if len(bots) < (size := scheduler_of(state).table_size):
-        raise InputError(f"a table needs {size} bots")
-    return with_seed(state, store, written=None, fresh=True)
+    async def _new_state(self, number: int, store: Store) -> TournamentState:
+        roster, entries, excluded = self._roster, [], list(self._roster.excluded)
+        taken = {bot.name for bot in roster.organiser_bots}
+        for entry in roster.entrants.finalists(self._tournament.settings.arena.bots_in_final):
+            entries.append(entry)
+            try:
+                if entry.version.bot in taken:
+                    raise InputError("one of the organiser's bots has its name")
+                await roster.build(entry.version)
+            except InputError as error:
+                excluded.append(ExcludedBot(entry.version.bot, str(error).replace(f"{roster.folder}/", "")))
+        left_out = {bot for bot, _ in excluded}
+        entered = (BotId(own.bot, own.hash) for _, own in entries if own.bot not in left_out)
+        state = self._tournament.initial_state((*roster.organiser_bots, *entered), tuple(excluded))
+        if len(state.bots) < (size := scheduler_of(state).table_size):
+            raise InputError(f"a table needs {size} bots")
+        with store.transaction():
+            ArenaState(store).set_final_number(number)
+            save_entries(store, entries)
+        return with_seed(state, store, written=None, fresh=True)
+
+    def _note_progress(self, played: int, most: int) -> None:
+        self.progress = (played, most)

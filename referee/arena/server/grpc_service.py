@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 import grpc
 
-from referee.arena.server.live_feed import LiveFeed
-from referee.arena.server.match_reader import MatchReader
-from referee.arena.server.submissions import RefusalError, RefusalReason, SubmissionResult, Submissions
+from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
+from referee.arena.server.services import Services
+from referee.inputs.errors import InputError
 from referee.match.record_file import write_record
-from referee.store.entrants import Entrants
-from referee.store.published_matches import PublishedMatches
+from referee.store.entrants import Entrant
+from referee.store.uploads import Upload, UploadOutcome
+from referee.tools.check_steps import CheckStep
 from referee.v1 import arena_pb2 as pb
 from referee.v1.arena_pb2_grpc import ArenaServiceServicer
 
@@ -19,7 +20,6 @@ SERVICE_NAME = pb.DESCRIPTOR.services_by_name["ArenaService"].full_name
 MOST_SPECTATORS = 1000
 
 Context = grpc.aio.ServicerContext[Any, Any]
-T = TypeVar("T")
 
 _CODES = {
     RefusalReason.TOKEN: grpc.StatusCode.UNAUTHENTICATED,
@@ -31,37 +31,48 @@ _CODES = {
 class ArenaService(ArenaServiceServicer):
     """The gRPC methods for submitting a bot, reading standings and records, and watching live matches."""
 
-    def __init__(
-        self, entrants: Entrants, submissions: Submissions, live_feed: LiveFeed, match_reader: MatchReader
-    ) -> None:
-        self._entrants = entrants
-        self._submissions = submissions
-        self._live_feed = live_feed
-        self._match_reader = match_reader
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._submissions = services.submissions
+        self._live_feed = services.live_feed
         self._spectators = 0
 
     async def Submit(
         self, requests: AsyncIterator[pb.SubmitRequest], context: Context
     ) -> AsyncIterator[pb.SubmitResponse]:
-        name = ""
+        name, report_queue = "", False
 
         async def chunks() -> AsyncIterator[bytes]:
-            nonlocal name
+            nonlocal name, report_queue
             async for request in requests:
-                name = name or request.name
+                name, report_queue = name or request.name, report_queue or request.report_queue
                 yield request.chunk
 
+        entrant = await self._entrant(context)
         try:
-            entrant = self._submissions.admit(_token(context))
-            upload = await self._submissions.receive(chunks())
-            updates = self._submissions.check_upload(entrant, name, upload)
+            self._submissions.admit(entrant)
+            received = await self._submissions.receive(chunks())
+            upload = self._submissions.enqueue(entrant, received, name)
         except RefusalError as refusal:
             await context.abort(_CODES[refusal.reason], str(refusal))
-        async for update in updates:
-            fields: dict[str, Any] = {
-                "verdict" if isinstance(update, SubmissionResult) else "step": update.to_json()
-            }
-            yield pb.SubmitResponse(**fields)
+        async for news in self._submissions.queue.follow(upload):
+            if isinstance(news, CheckStep):
+                yield pb.SubmitResponse(step=pb.SubmitResponse.Step(**news.to_json()))
+            elif isinstance(news, Upload):
+                accepted = news.outcome is UploadOutcome.ACCEPTED
+                verdict = pb.SubmitResponse.Verdict(accepted=accepted, bot=news.bot, version=news.version, entrant=entrant.name)
+                yield pb.SubmitResponse(verdict=verdict)
+            elif report_queue:
+                yield pb.SubmitResponse(queued=news.number)
+
+    async def Withdraw(self, request: pb.WithdrawRequest, context: Context) -> pb.WithdrawResponse:
+        entrant = await self._entrant(context)
+        try:
+            return pb.WithdrawResponse(bot=self._submissions.withdraw(entrant, request.bot).version.bot)
+        except RefusalError as refusal:
+            await context.abort(_CODES[refusal.reason], str(refusal))
+        except InputError as error:
+            await context.abort(grpc.StatusCode.NOT_FOUND, str(error))
 
     async def GetStandings(
         self, request: pb.GetStandingsRequest, context: Context
@@ -73,21 +84,20 @@ class ArenaService(ArenaServiceServicer):
         if request.bot:
             names = {request.bot} if names is None else names & {request.bot}
         most, before = min(request.limit or 100, 1000), min(request.before, 1 << 62)
-        results, following = await self._read(
-            lambda published: published.page(names, before, most), request.of_final, context
-        )
+        final = await self._final(context) if request.of_final else None
+        if request.of_final and final is None:
+            return pb.ListMatchesResponse()
+        results, following = await self._services.match_reader.read(lambda published: published.page(names, before, most), final)
         return pb.ListMatchesResponse(
             json=[json.dumps(result.to_json()) for result in results], next=following
         )
 
     async def GetRecord(self, request: pb.GetRecordRequest, context: Context) -> pb.GetRecordResponse:
         own = await self._own_bots(context)
-        record = await self._read(
-            lambda published: published.record(request.id, own), request.of_final, context
-        )
-        if record is None or own.isdisjoint(record.result.bots):
+        found = await self._services.match_reader.find(request.id, own)
+        if found is None or own.isdisjoint(found.record.result.bots):
             await context.abort(grpc.StatusCode.NOT_FOUND, "no finished match of your bots has that id")
-        return pb.GetRecordResponse(json=write_record(record))
+        return pb.GetRecordResponse(json=write_record(found.record))
 
     async def Watch(self, request: pb.WatchRequest, context: Context) -> AsyncIterator[pb.WatchResponse]:
         if self._spectators >= MOST_SPECTATORS:
@@ -101,15 +111,19 @@ class ArenaService(ArenaServiceServicer):
         finally:
             self._spectators -= 1
 
-    async def _read(self, request: Callable[[PublishedMatches], T], of_final: bool, context: Context) -> T:
-        if of_final and not self._match_reader.has_final:
+    async def _final(self, context: Context) -> int | None:
+        """The latest final that is over, or None while the first is being played."""
+        if not (self._services.latest_final or self._services.state.final_number):
             await context.abort(grpc.StatusCode.NOT_FOUND, "no final has been called")
-        return await self._match_reader.read(request, of_final)
+        return self._services.latest_final
+
+    async def _entrant(self, context: Context) -> Entrant:
+        if (entrant := self._services.entrants.entrant(_token(context))) is None:
+            await context.abort(grpc.StatusCode.UNAUTHENTICATED, str(wrong_token()))
+        return entrant
 
     async def _own_bots(self, context: Context) -> set[str]:
-        if (entrant := self._entrants.entrant(_token(context))) is None:
-            await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, or was revoked")
-        return set(self._entrants.bots_of(entrant).values())
+        return set(self._services.entrants.bots_of(await self._entrant(context)).values())
 
 
 def _token(context: Context) -> str:

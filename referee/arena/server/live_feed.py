@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from functools import cached_property
 
 import orjson
 
 from referee.game.contract import Json
+from referee.inputs.text import printable
 from referee.report.exports.json_files import results_json
 from referee.report.site.presenter import Presenter
 from referee.runtime.live_updates import LiveUpdate
@@ -15,31 +16,38 @@ from referee.tournament.results import Results
 from referee.v1.arena_pb2 import WatchResponse
 
 _PERIOD_S = 0.25
-_SHOWN_S = 10
+_ABANDONED_S = 60
 _MOST_SHOWN = 6
 
 
 class LiveSnapshot:
     """The live matches at one moment. Each encoding is computed once and shared by all spectators."""
 
-    def __init__(self, updates: list[LiveUpdate], standings_version: int, presenter: Presenter) -> None:
+    def __init__(
+        self, updates: list[LiveUpdate], standings_version: int, presenter: Presenter, published: Collection[str], playing: Sequence[str]
+    ) -> None:
         self._updates = updates
         self._presenter = presenter
+        self._published = published
+        self._playing = playing
         self._data = {"matches": [update.to_json() for update in updates], "edition": standings_version}
 
     @cached_property
     def json(self) -> bytes:
-        """The message, with what the Live page draws added to each match."""
+        """The message, with what the Live page draws added to it."""
         matches = [update.to_json() | {"page": self._for_page(update)} for update in self._updates]
-        return orjson.dumps(self._data | {"matches": matches})
+        return orjson.dumps(self._data | {"matches": matches, "playing": [*map(printable, self._playing)]})
 
     def _for_page(self, update: LiveUpdate) -> Json:
         ((arm, view),) = update.view.items()
         events = [event[arm] for event in update.events]
         return {
+            "bots": [*map(printable, update.bots)],
             "view": self._presenter.view(view),
             "events": events,
             "story": self._presenter.story(events, update.bots),
+            "outcome": update.outcome,
+            "hasReplay": update.id in self._published,
         }
 
     @cached_property
@@ -48,14 +56,20 @@ class LiveSnapshot:
 
 
 class LiveFeed:
-    """The latest standings and live matches, which spectators poll or watch."""
+    """The latest standings and matches, which spectators poll or watch.
 
-    def __init__(self, presenter: Presenter) -> None:
-        self._presenter = presenter
-        self.snapshot = LiveSnapshot([], 0, presenter)
+    A match that is over stays on show until newer ones take its place.
+    """
+
+    def __init__(self, presenter: Presenter, is_published: Callable[[str], bool]) -> None:
         self.standings = ""
-        self._standings_version = 0
+        self.standings_version = 0
+        self._presenter = presenter
+        self._is_published = is_published
         self._updates: dict[str, tuple[float, LiveUpdate]] = {}
+        self._published: frozenset[str] = frozenset()
+        self._playing: Sequence[str] = []
+        self._take_snapshot()
 
     def show(self, update: LiveUpdate) -> None:
         self._updates[update.id] = (time.monotonic(), update)
@@ -63,16 +77,22 @@ class LiveFeed:
             del self._updates[min(self._updates, key=lambda match_id: self._updates[match_id][0])]
         self._take_snapshot()
 
-    def drop_old_matches(self) -> None:
-        """Stop showing the matches that have had no update for a while."""
-        fresh = {key: shown for key, shown in self._updates.items() if shown[0] > time.monotonic() - _SHOWN_S}
-        if len(fresh) < len(self._updates):
-            self._updates = fresh
+    def refresh(self, playing: Sequence[str]) -> None:
+        """Note who is at a table and which matches have a replay, and drop those that were cut short."""
+        oldest = time.monotonic() - _ABANDONED_S
+        kept = {
+            key: (seen_at, update)
+            for key, (seen_at, update) in self._updates.items()
+            if update.outcome or (seen_at > oldest and {*update.bots} <= {*playing})
+        }
+        published = frozenset(key for key in kept if key in self._published or self._is_published(key))
+        if (len(kept), published, playing) != (len(self._updates), self._published, self._playing):
+            self._updates, self._published, self._playing = kept, published, playing
             self._take_snapshot()
 
     def post(self, results: Results) -> None:
         self.standings = results_json(results)
-        self._standings_version += 1
+        self.standings_version += 1
         self._take_snapshot()
 
     async def watch(self) -> AsyncIterator[LiveSnapshot]:
@@ -83,6 +103,5 @@ class LiveFeed:
             await asyncio.sleep(_PERIOD_S)
 
     def _take_snapshot(self) -> None:
-        self.snapshot = LiveSnapshot(
-            [update for _, update in self._updates.values()], self._standings_version, self._presenter
-        )
+        updates = [update for _, update in self._updates.values()]
+        self.snapshot = LiveSnapshot(updates, self.standings_version, self._presenter, self._published, self._playing)

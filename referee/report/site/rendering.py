@@ -14,6 +14,7 @@ from markupsafe import Markup
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.text import printable, printable_lines
+from referee.inputs.translation import translate
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
@@ -90,6 +91,8 @@ def _environment(game: str, language: str) -> jinja2.Environment:
     environment.filters.update(
         text=printable,
         lines=printable_lines,
+        message=lambda text: translate(text, language),
+        zip_with=lambda first, second: list(zip(first, second, strict=True)),
         slug=slug,
         share=figures.share,
         number=lambda value, form="g": local(format(value, form)),

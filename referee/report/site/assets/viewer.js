@@ -116,8 +116,17 @@ function showReplay({ match, frames, keyedLists }) {
     slider);
   const settings = html("div", { class: "controls" },
     html("label", {}, `${text.speed} `, speed), views.length > 1 && html("label", {}, `${text.view} `, viewer), link);
-  fill(document.getElementById("main"), matchHeading(match),
-    html("div", { class: "stage" }, html("div", {}, board, transport), html("div", {}, settings, panel, lines, notes)));
+  const place = document.getElementById("replay") ?? document.getElementById("main");
+  fill(place, matchHeading(match),
+    html("div", { class: "stage" }, html("div", {}, board, transport), html("div", {}, settings, panel, lines, notes)), html("section", { id: "analysis" }));
+  window.showAnalysis = ({ lead, luck, mistakes }) => {
+    const points = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(1);
+    fill(document.getElementById("analysis"), html("h2", {}, words.analysis.title),
+      lead.map((own, index) => html("p", {}, say(words.analysis.split, nameOf(match.bots, index + 1), points(own), points(own - luck[index]), points(luck[index])))),
+      html("ol", {}, mistakes.slice(0, 10).map(({ step, seat, move, best, cost }) => html("li", {},
+        html("a", { href: `#id=${match.id}&step=${step}` }, say(words.analysis.mistake, nameOf(match.bots, seat), move, best, cost.toFixed(2)))))));
+  };
+  if (place.dataset.analysis) document.body.append(html("script", { src: place.dataset.analysis }));
 
   addEventListener("hashchange", follow);
   addEventListener("keydown", (event) => {

@@ -1,0 +1,61 @@
+"""Analyses an arena's matches when visitors ask, in another process, so that the server never waits."""
+
+import asyncio
+import logging
+import sys
+from pathlib import Path
+
+from referee.analysis.match_analysis import analyse_match
+from referee.report.site.analysis import analysis_script
+from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
+from referee.store.record_lookup import load_record
+from referee.workers.pool import claim_standard_output
+
+log = logging.getLogger(__name__)
+
+_MOST_KEPT = 500
+_MOST_WAITING = 50
+
+
+class Analyst:
+    """Analyses one match at a time, and keeps the latest analyses."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self._waiting = 0
+        self._kept: dict[str, bytes] = {}
+
+    async def script(self, folder: Path, match_id: str) -> bytes | None:
+        """The script that shows the match's analysis, or None if it cannot be had now."""
+        if match_id not in self._kept and self._waiting < _MOST_WAITING:
+            self._waiting += 1
+            try:
+                async with self._lock:
+                    if match_id not in self._kept and (script := await _analyse(folder, match_id)):
+                        self._kept[match_id] = script
+                    if len(self._kept) > _MOST_KEPT:
+                        del self._kept[next(iter(self._kept))]
+            finally:
+                self._waiting -= 1
+        return self._kept.get(match_id)
+
+
+async def _analyse(folder: Path, match_id: str) -> bytes | None:
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", __name__, folder, match_id), stdout=asyncio.subprocess.PIPE, **OWN_PROCESS_GROUP
+    )
+    try:
+        script, _ = await process.communicate()
+    except asyncio.CancelledError:
+        process.kill()
+        raise
+    if process.returncode:
+        log.error("match %s could not be analysed", match_id)
+        return None
+    return script
+
+
+if __name__ == "__main__":
+    with claim_standard_output() as output:
+        record = load_record(Path(sys.argv[1]), sys.argv[2])
+        output.write(analysis_script(analyse_match(record), record.scheduled.config.rules).encode())

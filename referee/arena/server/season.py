@@ -1,0 +1,35 @@
+"""What happens when an arena is started again with another game or other settings."""
+
+from referee.inputs.errors import InputError
+from referee.store.arena_state import ArenaState
+from referee.store.entrants import Entrants
+from referee.store.run_history import begin_new_rating_history
+from referee.store.store import Store
+from referee.store.tournament_state import FolderKind, TournamentState
+from referee.tournament.config import Tournament
+from referee.tournament.run import Notify
+
+
+def check_season(tournament: Tournament, store: Store, notify: Notify) -> None:
+    """Refuse another game, whose bots would have to be checked again. Any other change begins a season."""
+    earlier, config = TournamentState.find(store), tournament.config
+    if earlier is None or earlier.kind is not FolderKind.ARENA:
+        return
+    state = ArenaState(store)
+    if earlier.config.rules.name != config.rules.name and (state.next_deal > 1 or Entrants(store).versions()):
+        raise InputError(
+            f"{store.folder}: is an arena for {earlier.config.rules.name}, and {tournament.label} is for "
+            f"{config.rules.name}. Give another --out; `referee invite --from {store.folder} --out NEW` "
+            "lets the same tokens work there"
+        )
+    before, now = earlier.config.to_json(), config.to_json()
+    if earlier.config.digest == config.digest or state.next_deal == 1:
+        return
+    with store.transaction():
+        if state.begin_season(config.digest.hex()):
+            begin_new_rating_history(store)
+    changed = ", ".join(key for key in before | now if before.get(key) != now.get(key))
+    notify(
+        f"Season {state.season} begins, since the file has changed ({changed}). The bots stay, and their "
+        "ratings count only the matches played under these settings. Earlier matches and finals are kept."
+    )

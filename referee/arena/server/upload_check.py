@@ -1,0 +1,141 @@
+"""Checks an uploaded zip, and enters it as a bot if it passes."""
+
+import asyncio
+import logging
+import os
+import tempfile
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from referee.arena.ladder.roster import Roster, submitted_source
+from referee.build.archives import unzip
+from referee.build.cache import remove
+from referee.build.manifest import check_name
+from referee.build.sources import Source
+from referee.inputs.errors import InputError, located
+from referee.inputs.text import printable
+from referee.inputs.values import quote
+from referee.match.config import MatchConfig
+from referee.match.scheduled import BotId
+from referee.report.site.rendering import slug
+from referee.runtime.program import Program
+from referee.store.entrants import Version
+from referee.store.store import Store
+from referee.store.uploads import Upload, UploadOutcome, Uploads
+from referee.tools.check import Check
+from referee.tools.check_steps import CheckStep
+from referee.tournament.config import ArenaSettings
+
+log = logging.getLogger(__name__)
+
+SUBMISSIONS = "submissions"
+_WAITING = "waiting"
+
+
+class UploadChecker:
+    """Runs `referee check` on uploads, and stores each step and the outcome."""
+
+    def __init__(self, store: Store, roster: Roster, config: MatchConfig, settings: ArenaSettings) -> None:
+        self.waiting_folder = roster.folder / _WAITING
+        """Where uploads are kept until they have been checked."""
+        self._store = store
+        self._uploads = Uploads(store)
+        self._roster = roster
+        self._config = config
+        self._settings = settings
+        self._unwanted_folders: list[Path] = []
+        """What refused submissions have left in the cache."""
+
+    def waiting_zip(self, upload: Upload) -> Path:
+        return self.waiting_folder / f"{upload.entrant.id}.zip"
+
+    def discard_all_but(self, pending: Iterable[Upload]) -> None:
+        self.waiting_folder.mkdir(exist_ok=True)
+        for path in {*self.waiting_folder.iterdir()} - {*map(self.waiting_zip, pending)}:
+            path.unlink()
+
+    async def tidy_cache(self, still_playing: Collection[BotId]) -> None:
+        unwanted, self._unwanted_folders = self._unwanted_folders, []
+        await self._roster.tidy_cache(still_playing, unwanted)
+
+    async def check(self, upload: Upload, on_step: Callable[[], None]) -> None:
+        """If this is cancelled, the upload stays pending."""
+        upload, zipped = replace(upload, steps=()), self.waiting_zip(upload)
+        files = Path(tempfile.mkdtemp(dir=self._roster.builder.runtime.folder))
+
+        def note(step: CheckStep) -> None:
+            nonlocal upload
+            problem = step.problem.replace(str(files), "the zip").replace(str(zipped), "the zip")
+            upload = replace(upload, steps=[*upload.steps, step._replace(problem=problem).to_json()])
+            self._uploads.save(upload)
+            on_step()
+
+        try:
+            await asyncio.to_thread(unzip, zipped, files, self._settings.unpacked_mb << 20)
+            source = await asyncio.to_thread(submitted_source, files, files)
+            wanted = self._wanted_name(upload, source)
+            home = self._roster.folder / SUBMISSIONS / slug(upload.entrant.name) / slug(wanted)
+            if program := await self._try(replace(source, name=wanted, origin=home), note):
+                upload = await self._enter(upload, wanted, program, home)
+        except InputError as error:
+            note(CheckStep("is a bot", str(error)))
+        except Exception as error:
+            log.error("a submission could not be checked: %r", error)
+            note(CheckStep("is checked", "the arena itself failed, by no fault of the bot; try again"))
+        finally:
+            remove(files)
+        if upload.outcome is UploadOutcome.PENDING:
+            self._uploads.save(replace(upload, outcome=UploadOutcome.REFUSED))
+        zipped.unlink(missing_ok=True)
+        outcome = f"{upload.bot}, version {upload.version}" if upload.bot else "a bot that was refused"
+        log.info("%s submitted %s", printable(upload.entrant.name), printable(outcome))
+
+    def _wanted_name(self, upload: Upload, source: Source) -> str:
+        entrant, most = upload.entrant, self._settings.bots_per_entrant
+        own = self._roster.entrants.submitted_bots(entrant)
+        if upload.replaces:
+            if upload.replaces not in own:
+                raise InputError(f"no bot of yours plays as {quote(upload.replaces)}")
+            return upload.replaces
+        with located("the bot's name "):
+            wanted = source.manifest.name or check_name(upload.name or entrant.name)
+        if wanted not in own and len(own) >= most:
+            raise InputError(f"bots_per_entrant is {most}; replace one of {', '.join(sorted(own))}")
+        return wanted
+
+    async def _try(self, source: Source, note: Callable[[CheckStep], None]) -> Program | None:
+        builder, config, home = self._roster.builder, self._config, source.origin
+        assert home is not None
+        source.check_plays(config.rules.name)
+        check = Check(builder, source, config.clock, [config.rules.name], config)
+        async for step in check.steps():
+            note(step._replace(problem=step.problem.replace(f"{home}: ", "")))
+        if check.program is None:
+            self._unwanted_folders += filter(None, [check.built])
+            if not home.exists():  # no version of this bot has been accepted
+                self._unwanted_folders.append(builder.home_of(home))
+        return check.program
+
+    async def _enter(self, upload: Upload, wanted: str, program: Program, home: Path) -> Upload:
+        roster, entrant = self._roster, upload.entrant
+        number = roster.entrants.next_number(entrant, wanted)
+        await asyncio.to_thread(_save_archive, self.waiting_zip(upload), archive := home / f"{number}.zip")
+        # Nothing is awaited from here on, so that another check cannot take the same name.
+        bot = program.identity._replace(name=roster.name_for(entrant, wanted))
+        accepted = replace(upload, outcome=UploadOutcome.ACCEPTED, bot=bot.name, version=number)
+        with self._store.transaction():
+            path = archive.relative_to(roster.folder).as_posix()
+            roster.entrants.add(entrant, wanted, Version(bot.name, number, bot.hash, path, upload.time))
+            self._uploads.save(accepted)
+        roster.add(replace(program, identity=bot), archive)
+        roster.update()
+        return accepted
+
+
+def _save_archive(upload: Path, archive: Path) -> None:
+    archive.parent.mkdir(parents=True, exist_ok=True)
+    with archive.open("wb") as file:
+        file.write(upload.read_bytes())
+        file.flush()
+        os.fsync(file.fileno())

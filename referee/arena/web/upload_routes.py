@@ -1,0 +1,107 @@
+"""The Submit page, and the requests that its script makes."""
+
+import re
+from collections.abc import AsyncIterator
+
+import orjson
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
+from referee.arena.server.services import Services
+from referee.arena.web.page_renderer import PRIVATE, PageRenderer
+from referee.arena.web.sign_in import SignIn
+from referee.game.contract import Json
+from referee.inputs.text import printable, printable_lines
+from referee.inputs.translation import translate
+from referee.store.entrants import Entrant
+from referee.store.uploads import Upload, UploadOutcome
+from referee.tools.check_steps import CheckStep
+
+_STATUS = {RefusalReason.TOKEN: 401, RefusalReason.CLOSED: 403, RefusalReason.LIMIT: 429}
+_UPLOAD_ID = re.compile(r"[0-9a-f]{8,64}")
+
+
+class UploadRoutes:
+    """A request proves its entrant by a bearer token, or by its session and that session's form key."""
+
+    def __init__(self, services: Services, sign_in: SignIn, renderer: PageRenderer) -> None:
+        self._services = services
+        self._submissions = services.submissions
+        self._sign_in = sign_in
+        self._renderer = renderer
+        self.routes = [
+            Route("/submit.html", self._page),
+            Route("/submit", self._submit, methods=["POST"]),
+            Route("/entrant.json", self._own_bots),
+            Route("/uploads/{id}.json", self._progress),
+        ]
+
+    async def _page(self, request: Request) -> Response:
+        return self._renderer.page(request, "submit", upload_mb=self._services.tournament.settings.arena.upload_mb)
+
+    async def _own_bots(self, request: Request) -> Response:
+        if (entrant := self._entrant(request)) is None:
+            return self._refusal(wrong_token())
+        if reason := self._submissions.closed_reason(entrant):
+            return self._refusal(RefusalError(RefusalReason.CLOSED, reason))
+        bots = self._services.entrants.submitted_bots(entrant)
+        may_add = len(bots) < self._services.tournament.settings.arena.bots_per_entrant
+        return JSONResponse({"name": printable(entrant.name), "bots": bots, "mayAdd": may_add}, headers=PRIVATE)
+
+    async def _submit(self, request: Request) -> Response:
+        """The reply has a line of JSON for each step of the check, and the verdict last."""
+        submissions, asked = self._submissions, request.query_params
+        upload_id = asked["id"] if _UPLOAD_ID.fullmatch(asked.get("id", "")) else ""
+        try:
+            if (entrant := self._entrant(request)) is None:
+                raise wrong_token()
+            submissions.admit(entrant)
+            submissions.check_size(int(request.headers.get("content-length", 0)))
+            received = await submissions.receive(request.stream())
+            upload = submissions.enqueue(entrant, received, asked.get("name", ""), asked.get("replaces", ""), upload_id)
+        except RefusalError as refusal:
+            return self._refusal(refusal)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        return StreamingResponse(self._lines(upload), media_type="application/x-ndjson")
+
+    async def _lines(self, upload: Upload) -> AsyncIterator[bytes]:
+        async for news in self._submissions.queue.follow(upload):
+            if isinstance(news, CheckStep):
+                yield orjson.dumps(news.translated(self._renderer.language).to_json()) + b"\n"
+            elif isinstance(news, Upload):
+                yield orjson.dumps(_verdict(news)) + b"\n"
+
+    async def _progress(self, request: Request) -> Response:
+        if (entrant := self._entrant(request)) is None:
+            return self._refusal(wrong_token())
+        if (upload := self._submissions.uploads.find(entrant, request.path_params["id"])) is None:
+            return JSONResponse({}, 404, PRIVATE)
+        progress = {
+            "place": self._submissions.queue.place_of(upload),
+            "steps": [step.to_json() for step in shown_steps(upload, self._renderer.language)],
+            "verdict": None if upload.outcome is UploadOutcome.PENDING else _verdict(upload),
+        }
+        return JSONResponse(progress, headers=PRIVATE)
+
+    def _entrant(self, request: Request) -> Entrant | None:
+        if authorization := request.headers.get("authorization"):
+            return self._services.entrants.entrant(authorization.removeprefix("Bearer "))
+        if (visitor := self._sign_in.visitor(request)) is None:
+            return None
+        self._sign_in.check_form_key(request, request.headers.get("x-form-key", ""))
+        return visitor.entrant
+
+    def _refusal(self, refusal: RefusalError) -> Response:
+        return PlainTextResponse(translate(str(refusal), self._renderer.language), _STATUS[refusal.reason], PRIVATE)
+
+
+def shown_steps(upload: Upload, language: str) -> list[CheckStep]:
+    return [CheckStep(*map(printable_lines, CheckStep(**step).translated(language))) for step in upload.steps]
+
+
+def _verdict(upload: Upload) -> Json:
+    accepted = upload.outcome is UploadOutcome.ACCEPTED
+    return {"accepted": accepted, "bot": upload.bot, "version": upload.version, "entrant": upload.entrant.name}

@@ -1,0 +1,38 @@
+"""A game's rules page as HTML that needs no other file."""
+
+import base64
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from referee.game.plugin import Game
+from referee.game.registry import find_game
+
+
+@cache
+def rules_html(game: str, language: str) -> Markup:
+    plugin = find_game(game)
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tokens = markdown.parse(plugin.rules_page(language) or "")
+    for token in tokens:
+        if token.type in ("table_open", "fence"):
+            token.attrSet("tabindex", "0")  # so that a keyboard can scroll it
+        if token.children:
+            token.children = _without_other_files(token.children, plugin)
+    return Markup(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _without_other_files(tokens: list[Token], game: Game) -> list[Token]:
+    """Pictures are put in the page itself, and links become plain text."""
+    kept = []
+    for token in tokens:
+        if token.type == "image":
+            name = str(token.attrGet("src"))
+            if not (picture := name.endswith(".svg") and game.read_file(f"pages/{name}")):
+                continue
+            token.attrSet("src", "data:image/svg+xml;base64," + base64.b64encode(picture.encode()).decode())
+        if token.type not in ("link_open", "link_close"):
+            kept.append(token)
+    return kept

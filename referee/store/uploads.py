@@ -1,0 +1,87 @@
+"""Every upload that an arena has received, with its check and its verdict."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from referee.game.contract import Json
+from referee.store.entrants import Entrant
+from referee.store.store import Store
+
+
+class UploadOutcome(StrEnum):
+    """What became of an upload. The values are stored."""
+
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """One upload. An entrant has at most one that is pending."""
+
+    id: str
+    """The sender may choose it, to find the outcome even if the reply is lost."""
+    entrant: Entrant
+    time: datetime
+    """When its last byte arrived."""
+    name: str = ""
+    """The bot's name, for a manifest that has none."""
+    replaces: str = ""
+    """The name of the entrant's bot that it is a new version of, whatever its manifest says."""
+    outcome: UploadOutcome = UploadOutcome.PENDING
+    steps: Sequence[Json] = ()
+    bot: str = ""
+    """The name that it plays under, once it is accepted."""
+    version: int = 0
+
+
+class Uploads:
+    """The stored uploads of an arena."""
+
+    def __init__(self, store: Store) -> None:
+        self._db = store.db
+
+    def save(self, upload: Upload) -> None:
+        data = {"name": upload.name, "replaces": upload.replaces, "steps": upload.steps, "bot": upload.bot, "version": upload.version}
+        self._db.execute(
+            "INSERT INTO uploads (id, entrant, time, outcome, json) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (entrant, id) DO UPDATE SET outcome = excluded.outcome, json = excluded.json",
+            (upload.id, upload.entrant.id, upload.time.isoformat(), upload.outcome, json.dumps(data)),
+        )
+
+    def find(self, entrant: Entrant, upload_id: str) -> Upload | None:
+        return next(iter(self._select("entrant = ? AND uploads.id = ?", entrant.id, upload_id)), None)
+
+    def latest(self, entrant: Entrant, most: int) -> list[Upload]:
+        return self._select("entrant = ? ORDER BY number DESC LIMIT ?", entrant.id, most)
+
+    def pending(self) -> list[Upload]:
+        return self._select("outcome = ? ORDER BY number", UploadOutcome.PENDING)
+
+    def _select(self, conditions: str, *values: object) -> list[Upload]:
+        rows = self._db.execute(
+            "SELECT uploads.id, entrant, name, time, outcome, json FROM uploads "
+            f"JOIN entrants ON entrants.id = entrant WHERE {conditions}",
+            values,
+        )
+        uploads = []
+        for upload_id, entrant, name, time, outcome, text in rows:
+            data = json.loads(text)
+            uploads.append(
+                Upload(
+                    upload_id,
+                    Entrant(entrant, name),
+                    datetime.fromisoformat(time),
+                    name=data["name"],
+                    replaces=data["replaces"],
+                    outcome=UploadOutcome(outcome),
+                    steps=data["steps"],
+                    bot=data["bot"],
+                    version=data["version"],
+                )
+            )
+        return uploads
