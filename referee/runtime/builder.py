@@ -36,7 +36,7 @@ _ENV = "env"
 
 
 class FetchError(InputError):
-    """The error raised when a bot's dependencies could not be fetched."""
+    """The error raised when a bot's dependencies could not be fetched, or may not be."""
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ class Builder:
 
     async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path) -> Path:
         if not self.may_fetch:
-            raise InputError(
+            raise FetchError(
                 "dependencies: the organiser does not allow fetching them; ship them in the folder"
             )
         if not (folder / ecosystem.files[0]).is_file():

@@ -24,7 +24,7 @@ from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import Seat
 from referee.runtime.start_check import why_it_cannot_be_run
 from referee.tools.check_steps import CheckStep, describe_step
-from referee.tools.likely_causes import cause_in_output, likely_cause
+from referee.tools.likely_causes import cause_in_output, how_to_ship_packages, likely_cause
 
 _MATCH_LIMIT_S = 5
 """After this long the bot's opponents forfeit, which cuts short a match that could last an hour."""
@@ -70,8 +70,7 @@ class Check:
             program = await self._builder.build(self._source)
         except InputError as error:
             problem, _, output = str(error).partition("\n")
-            cause = "" if isinstance(error, FetchError) else cause_in_output(output)
-            yield CheckStep("builds", problem, cause, output)
+            yield CheckStep("builds", problem, self._cause_of_failed_build(error, output), output)
             return
         self.built = program.built
         yield CheckStep("builds")
@@ -86,6 +85,14 @@ class Check:
                 if step.problem:
                     return
         self.program = program
+
+    def _cause_of_failed_build(self, error: InputError, output: str) -> str:
+        if not isinstance(error, FetchError):
+            return cause_in_output(output, self._builder.may_fetch)
+        file = self._source.manifest.dependencies
+        if self._builder.may_fetch or file is None or self._source.folder is None:
+            return ""
+        return how_to_ship_packages(file, is_listed=(self._source.folder / file).is_file())
 
     async def _protocol_steps(self, seat: _CheckedSeat) -> AsyncIterator[CheckStep]:
         yield self._step("greets", await seat.start(self._clock.start_ms))
@@ -147,7 +154,9 @@ class Check:
     def _step(self, name: str, violation: Violation | None, usual_cause: str = "") -> CheckStep:
         if violation is None:
             return CheckStep(name)
-        cause = usual_cause or likely_cause(violation, self._source.manifest.transport)
+        cause = usual_cause or likely_cause(
+            violation, self._source.manifest.transport, self._builder.may_fetch
+        )
         return CheckStep(name, f"{violation.reason}: {violation.detail}", cause, violation.stderr)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from referee.game.contract import Json
 from referee.inputs.text import printable, printable_lines
+from referee.inputs.translation import translate
 
 _STDERR_LINES = 15
 
@@ -16,6 +17,11 @@ class CheckStep(NamedTuple):
     """Empty if the step passed."""
     cause: str = ""
     stderr: str = ""
+
+    def translated(self, language: str) -> "CheckStep":
+        """The step in that language. What the bot wrote stays as it is."""
+        name, problem, cause = (translate(text, language) for text in (self.name, self.problem, self.cause))
+        return CheckStep(name, problem, cause, self.stderr)
 
     def to_json(self) -> Json:
         return {"name": self.name, "problem": self.problem, "cause": self.cause, "stderr": self.stderr}
