@@ -20,6 +20,7 @@ from referee.cli import (
     moves,
     new,
     play,
+    positions,
     replay,
     report,
     rerun,
@@ -59,6 +60,7 @@ referee.add_command(match.match)
 referee.add_command(moves.moves)
 referee.add_command(new.new)
 referee.add_command(play.play)
+referee.add_command(positions.positions)
 referee.add_command(replay.replay)
 referee.add_command(report.report)
 referee.add_command(rerun.rerun)

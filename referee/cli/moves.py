@@ -11,6 +11,9 @@ def moves() -> None:
 
     Reads JSON lines {"position": ..., "play": ...}, where "play" is optional, and answers each with
     {"moves": [...], "after": ...} or {"error": ...}.
+
+    A line may also be what a bot receives: a turn message, or its view. The options then come from "options"
+    on the same line, or from an earlier match_start line.
     """
     import json
 

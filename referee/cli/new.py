@@ -20,4 +20,5 @@ def new(folder: Path, language: str) -> None:
 
     copy_kit(language, folder)
     bot = shlex.quote(str(folder) if len(folder.parts) != 1 else f"./{folder}")
-    click.echo(f"A bot is in {folder}. Next:\n  referee check {bot}\n  referee match epervier {bot} greedy")
+    click.echo(f"A bot is in {folder}, with a README and the rules. Next:")
+    click.echo(f"  referee check {bot}\n  referee match epervier {bot} greedy")

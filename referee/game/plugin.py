@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from referee.game.contract import Json, Rules
 from referee.game.evaluator import Evaluator
+from referee.game.positions import Positions
 from referee.game.scene import Scene
 from referee.game.text import TextRenderer
 from referee.game.wire import ViewEncoder
@@ -47,6 +48,8 @@ class Game:
     """Its `Evaluator` class, as `module:Class`."""
     array_encoding: str | None = None
     """Its `Encoding` class for PettingZoo, as `module:Class`."""
+    positions: str | None = None
+    """Its `Positions` class, as `module:Class`."""
 
     @property
     def name(self) -> str:
@@ -61,6 +64,13 @@ class Game:
         if self.evaluator is None:
             raise InputError(f"{self.label} has no evaluator, so its moves and its luck cannot be judged")
         return _evaluator_named(self.evaluator)
+
+    def load_positions(self) -> Positions:
+        """Raises `InputError` if the game has none."""
+        if self.positions is None:
+            raise InputError(f"{self.label} has no written positions to make test cases from")
+        positions: Positions = pkgutil.resolve_name(self.positions)()
+        return positions
 
     def board_text(self, view: Json) -> str:
         """The view for a terminal. A game with a scene and no text of its own is shown as that scene."""

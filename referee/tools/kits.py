@@ -1,14 +1,17 @@
 """The starter kits that `referee new` copies."""
 
+import re
 from pathlib import Path
 
 import referee
 from referee.build.content import copy_files, list_files
+from referee.game.registry import DEFAULT_GAMES, find_game
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import fold, one_of
 
 KIT_LANGUAGES = ("python", "javascript", "go", "cpp", "rust", "java")
 _OTHER_NAMES = {"py": "python", "js": "javascript", "node": "javascript", "golang": "go", "c++": "cpp"}
+_OUTSIDE_LINK = re.compile(rb"\[([^\]]*)\]\(\.\./[^)]*\)")
 
 
 def copy_kit(language: str, folder: Path) -> None:
@@ -23,6 +26,17 @@ def copy_kit(language: str, folder: Path) -> None:
     copy_files(kit, list_files(kit), folder)
     protos = kit.parent / "javascript"  # they are the protocol's reference, whatever the language
     copy_files(protos, [name for name in list_files(protos) if name.endswith(".proto")], folder)
+    for game in DEFAULT_GAMES:
+        _copy_rules(game, folder / "rules" / game)
+
+
+def _copy_rules(game: str, target: Path) -> None:
+    """The game's rules pages with their pictures. A link to a page that is not copied becomes plain text."""
+    source = find_game(game).folder
+    assert source is not None
+    copy_files(source / "pages", list_files(source / "pages"), target)
+    for page in target.glob("*.md"):
+        page.write_bytes(_OUTSIDE_LINK.sub(rb"\1", page.read_bytes()))
 
 
 def refuse_if_used(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""`referee moves`: the legal moves of positions that are given as JSON lines."""
+"""`referee moves`: the legal moves of positions and views that are given as JSON lines."""
 
 import codecs
 import io
@@ -10,6 +10,7 @@ from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
 from referee.inputs.json_files import NotJsonError, parse_json
 from referee.inputs.values import mapping, quote
+from referee.tools.view_moves import ViewReader
 
 _LINE_BYTES = 1 << 20
 _LINE_VALUES = 50_000
@@ -17,9 +18,10 @@ _LINE_VALUES = 50_000
 
 def answer_lines(source: BinaryIO) -> Iterator[Json]:
     """An answer for each line, as soon as that line has been read."""
+    views = ViewReader()
     for line in _lines(source):
         try:
-            yield _answer(line)
+            yield _answer(line, views)
         except InputError as error:
             yield {"error": "; ".join(error.problems)}
 
@@ -38,7 +40,7 @@ def _lines(source: BinaryIO) -> Iterator[str | None]:
             yield line
 
 
-def _answer(line: str | None) -> dict[str, Any]:
+def _answer(line: str | None, views: ViewReader) -> dict[str, Any]:
     if line is None:
         raise InputError(f"the line is longer than the limit of {_LINE_BYTES >> 20} MB")
     try:
@@ -49,12 +51,15 @@ def _answer(line: str | None) -> dict[str, Any]:
         raise InputError(f"the line is not JSON: {error}") from None
     with located("the line "):
         request = mapping(data, '{"position": {…}}')
-    with located("position: "):
-        position = mapping(request.get("position"), '{"game": "epervier", …}')
-    with located("game: "):
-        game = find_game(position.get("game"))
     play = request.get("play")
     if not isinstance(play, str | None):
         raise InputError(f"play: must be a move in quotes, not {quote(play)}")
-    legal, after = game.rules.moves_from_json(position, play)
+    if "position" in request:
+        with located("position: "):
+            position = mapping(request["position"], '{"game": "epervier", …}')
+        with located("game: "):
+            game = find_game(position.get("game"))
+        legal, after = game.rules.moves_from_json(position, play)
+    else:
+        legal, after = views.moves(request, play)
     return {"moves": sorted(legal)} | ({} if after is None else {"after": after})

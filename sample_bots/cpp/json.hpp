@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <cstdlib>
 #include <string_view>
 
 // A cursor on one value in a line of valid JSON. The line must outlive it.
@@ -28,6 +29,9 @@ public:
         std::from_chars(at_, end_, value);
         return value;
     }
+
+    // Any number, such as a parameter.
+    double real(double if_missing) const { return *this ? std::strtod(at_, nullptr) : if_missing; }
 
     bool is_true() const { return starts('t'); }
 

@@ -48,7 +48,7 @@ func converse(address, token string) error {
 		case *pb.PlayResponse_MatchStart:
 			player = newBot(message.MatchStart)
 		case *pb.PlayResponse_Turn:
-			answer := &pb.Answer{Id: message.Turn.Id, Move: player.choose(message.Turn)}
+			answer := player.choose(message.Turn)
 			_ = stream.Send(&pb.PlayRequest{Message: &pb.PlayRequest_Answer{Answer: answer}})
 		}
 	}

@@ -14,6 +14,7 @@ import java.util.Random;
 public final class Bot {
     private final String game;
     private final long seat;
+    private final double caution; // bot.toml declares it
     private final Random random;
 
     /** A new Bot is made for each match. */
@@ -21,16 +22,19 @@ public final class Bot {
         game = start.get("game").text();
         seat = start.get("seat").number();
         random = new Random(start.get("seed").number());
+        boolean declared = start.has("parameters") && start.get("parameters").has("caution");
+        caution = declared ? start.get("parameters").get("caution").real() : 0;
+        System.err.println(game + ", seat " + seat + ", caution " + caution);
     }
 
     /** Chooses at random among the moves that are worth the most. */
     String choose(Json turn) {
         Json view = turn.get("view").get(game);
         List<String> best = new ArrayList<>();
-        int most = Integer.MIN_VALUE;
+        double most = Double.NEGATIVE_INFINITY;
         for (Json element : turn.get("moves").list()) {
             String move = element.text();
-            int worth = game.equals("epervier") ? epervier(move, view) : strategie(move, view);
+            double worth = game.equals("epervier") ? epervier(move, view) : strategie(move, view);
             if (worth > most) {
                 most = worth;
                 best.clear();
@@ -40,15 +44,22 @@ public final class Bot {
         return best.get(random.nextInt(best.size()));
     }
 
-    /** The hawk captures all it can. An attacker runs for row 13. */
-    private int epervier(String move, Json view) {
+    /** The hawk captures all it can. An attacker runs for row 13, and may keep clear of the hawk. */
+    private double epervier(String move, Json view) {
         if (!view.get("phase").text().equals("walk")) return 0;
         if (view.get("hawk_seat").number() == seat) {
             return move.split("x").length - 1; // d13-c7:7xc9xd10
         }
         String[] parts = move.split("[-:]"); // c1-e5:6
-        int target = row(parts[1]);
-        return target == 13 ? 100 : target - row(parts[0]);
+        String origin = parts[0], target = parts[1], hawk = view.get("hawk").text();
+        if (row(target) == 13) return 100;
+        return row(target) - row(origin) + caution * (safety(target, hawk) - safety(origin, hawk));
+    }
+
+    /** How many steps the hawk needs to reach the square, up to 12. It never reaches row 1. */
+    private static int safety(String square, String hawk) {
+        int steps = Math.abs(square.charAt(0) - hawk.charAt(0)) + Math.abs(row(square) - row(hawk));
+        return row(square) == 1 ? 12 : Math.min(steps, 12);
     }
 
     /** Attack when it can, and leave the flag where it is. */

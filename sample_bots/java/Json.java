@@ -33,6 +33,11 @@ record Json(Object value) {
         return ((Double) value).longValue();
     }
 
+    /** Any number, such as a parameter. */
+    double real() {
+        return (Double) value;
+    }
+
     boolean isTrue() {
         return (Boolean) value;
     }

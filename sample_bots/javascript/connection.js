@@ -28,7 +28,7 @@ export async function converse(startMatch) {
   let choose;
   for await (const { match_start: start, turn } of stream) {
     if (start) choose = startMatch(start);
-    if (turn) stream.write({ answer: { id: turn.id, move: await choose(turn) } });
+    if (turn) stream.write({ answer: { id: turn.id, ...(await choose(turn)) } });
   }
   referee.close();
 }

@@ -22,4 +22,5 @@ GAME = Game(
     phase=lambda view: str(view["phase"]),
     evaluator=f"{_PACKAGE}.expert.evaluator:EpervierEvaluator",
     array_encoding=f"{_PACKAGE}.encoding:EpervierEncoding",
+    positions=f"{_PACKAGE}.positions:EpervierPositions",
 )

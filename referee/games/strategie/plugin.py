@@ -22,4 +22,5 @@ GAME = Game(
     phase=lambda view: str(view["phase"]),
     evaluator=f"{_PACKAGE}.expert.evaluator:StrategieEvaluator",
     array_encoding=f"{_PACKAGE}.encoding:StrategieEncoding",
+    positions=f"{_PACKAGE}.positions:StrategiePositions",
 )
