@@ -46,7 +46,8 @@ class Trial(NamedTuple):
         """Whether that option changes which pieces the move leaves."""
         flipped = replace(self.before.options, chain_mines=not self.before.options.chain_mines)
         return self.lost(MINE) > 1 and (
-            play(self.before._replace(options=flipped), self.move, []).pieces.keys() != self.after.pieces.keys()
+            play(self.before._replace(options=flipped), self.move, []).pieces.keys()
+            != self.after.pieces.keys()
         )
 
     @property
@@ -81,7 +82,9 @@ TOPICS = {
         lambda t: t.count(Blasted) and any(piece.survived_blast for piece in t.after.pieces.values()),
         near=(MINE, SCOUT),
     ),
-    "a blast removes a mine without setting it off": Topic(lambda t: t.depends_on_chain_mines(), near=(MINE, MINE)),
+    "a blast removes a mine without setting it off": Topic(
+        lambda t: t.depends_on_chain_mines(), near=(MINE, MINE)
+    ),
     "chain_mines sets off a second mine": Topic(
         lambda t: t.depends_on_chain_mines(), near=(MINE, MINE), options={"chain_mines": True}
     ),
