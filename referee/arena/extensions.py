@@ -14,7 +14,9 @@ def extend_until(store: Store, entrant: Entrant, typed: str) -> datetime:
     deadlines = Deadlines(store)
     until = read_time(typed, deadlines.zone)
     if until <= (earliest := _earliest_end(deadlines)):
-        raise InputError(f"{show_time(until)} gives no more time; it must be after {show_time(earliest, deadlines.zone)}")
+        raise InputError(
+            f"{show_time(until)} gives no more time; it must be after {show_time(earliest, deadlines.zone)}"
+        )
     _grant(store, entrant, until)
     return until
 

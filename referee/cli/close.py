@@ -41,7 +41,13 @@ def close(out: Path, final: bool, again: bool, reopen: bool) -> None:
         extensions = sum(until > datetime.now(UTC) for until in deadlines.extensions().values())
     click.echo("Submissions are open." if reopen else "Submissions are closed.")
     if extensions and not reopen:
-        notify(f"{count(extensions, 'entrant')} may still submit by an extension" + ("; the final does not wait." if final else "."))
+        notify(
+            f"{count(extensions, 'entrant')} may still submit by an extension"
+            + ("; the final does not wait." if final else ".")
+        )
     if final and number:
         click.echo(f"While the arena runs, it plays the final into {out / 'final'}.")
-        notify(f"That is final {number}, which is kept in {final_folder(out, number)}." + (" It had been called already; --again plays another." if number == earlier else ""))
+        notify(
+            f"That is final {number}, which is kept in {final_folder(out, number)}."
+            + (" It had been called already; --again plays another." if number == earlier else "")
+        )

@@ -13,8 +13,15 @@ from referee.inputs.text import printable
 @click.command()
 @click.argument("name")
 @arena_folder_flag
-@click.option("--until", metavar="TIME", help='Such as "2027-03-03 23:59". The default time zone is the deadline\'s.')
-@click.option("--hours", type=click.FloatRange(0, 100_000, min_open=True), metavar="N", help="This long after the deadline, or from now if that has passed.")
+@click.option(
+    "--until", metavar="TIME", help='Such as "2027-03-03 23:59". The default time zone is the deadline\'s.'
+)
+@click.option(
+    "--hours",
+    type=click.FloatRange(0, 100_000, min_open=True),
+    metavar="N",
+    help="This long after the deadline, or from now if that has passed.",
+)
 @click.option("--cancel", is_flag=True, help="Take the extension back.")
 def extend(name: str, out: Path, until: str | None, hours: float | None, cancel: bool) -> None:
     """Give the entrant NAME more time to submit. NAME may also be their number or email in the class list."""

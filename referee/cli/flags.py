@@ -96,10 +96,16 @@ def match_keys(flags: dict[str, Any]) -> "MatchKeys":
     return cast("MatchKeys", keys | given("tolerated_faults", "sandbox"))
 
 
-def client_flags(*address_flags: str, needs_token: bool = True, needs_address: bool = True) -> Callable[[Command], Command]:
+def client_flags(
+    *address_flags: str, needs_token: bool = True, needs_address: bool = True
+) -> Callable[[Command], Command]:
     """Adds the flags that say how to reach an arena."""
     address = click.option(
-        *address_flags, "address", required=needs_address, metavar="ADDR", help="The arena's address, as HOST:PORT."
+        *address_flags,
+        "address",
+        required=needs_address,
+        metavar="ADDR",
+        help="The arena's address, as HOST:PORT.",
     )
     token = click.option(
         "--token",

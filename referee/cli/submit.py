@@ -18,7 +18,10 @@ def submit(folder: str, **flags: Any) -> int:
     from referee.tools.check_steps import describe_step
 
     accepted = submit_bot(
-        arena_client(flags), folder, lambda number, step: click.echo(describe_step(number, step)), lambda place: notify(f"Waiting for the check: number {place} in the queue")
+        arena_client(flags),
+        folder,
+        lambda number, step: click.echo(describe_step(number, step)),
+        lambda place: notify(f"Waiting for the check: number {place} in the queue"),
     )
     if accepted is None:
         click.echo("Refused. Any previous version plays on.")

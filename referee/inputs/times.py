@@ -61,7 +61,9 @@ def _closest_zone(typed: str) -> str:
     try:
         return one_of(typed, available_timezones())
     except InputError:
-        raise InputError(f"the time zone {quote(typed)} is not known; write one such as Europe/Paris") from None
+        raise InputError(
+            f"the time zone {quote(typed)} is not known; write one such as Europe/Paris"
+        ) from None
 
 
 def _zone_name(moment: datetime) -> str:

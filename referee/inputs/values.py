@@ -31,8 +31,9 @@ def quote(value: object) -> str:
 
 def suggest(word: str, choices: Collection[str]) -> str:
     """What to tell someone whose `word` is not among the choices."""
-    close = difflib.get_close_matches(word.lower()[:_QUOTED_LENGTH], choices, n=1, cutoff=0.7)
-    return f"did you mean {close[0]}?" if close else f"use one of: {', '.join(choices)}"
+    spellings = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower()[:_QUOTED_LENGTH], spellings, n=1, cutoff=0.7)
+    return f"did you mean {spellings[close[0]]}?" if close else f"use one of: {', '.join(choices)}"
 
 
 def one_of(value: object, choices: Collection[str]) -> str:

@@ -56,7 +56,21 @@ class LiveUpdater:
         if result or events or encoded != self._last_view:
             self._last_view = encoded
             latest = [{encoder.arm: encoder.event(event)} for event in events[-_EVENTS_SHOWN:]]
-            outcome = result and {"ranks": result.ranks, "details": result.details, "forfeits": result.forfeits}
+            outcome = (
+                None
+                if result is None
+                else {
+                    "ranks": result.ranks,
+                    "details": result.details,
+                    "forfeits": result.forfeits,
+                }
+            )
             self._show(
-                LiveUpdate(scheduled.id, [bot.name for bot in scheduled.bots], {encoder.arm: encoded}, latest, outcome)
+                LiveUpdate(
+                    scheduled.id,
+                    [bot.name for bot in scheduled.bots],
+                    {encoder.arm: encoded},
+                    latest,
+                    outcome,
+                )
             )

@@ -126,7 +126,9 @@ class Entrants:
 
     def submitted_bots(self, entrant: Entrant) -> list[str]:
         """The names that the entrant chose for those of its uploaded bots that are not withdrawn."""
-        playing = {version.bot for own, version in self.playing() if own == entrant and version.hash != REMOTE}
+        playing = {
+            version.bot for own, version in self.playing() if own == entrant and version.hash != REMOTE
+        }
         return [wanted for wanted, name in self.bots_of(entrant).items() if name in playing]
 
     def name_for(self, entrant: Entrant, wanted: str, reserved: set[str]) -> str:

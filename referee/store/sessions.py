@@ -30,7 +30,9 @@ class Sessions:
     def token_hash_of(self, secret: str) -> str | None:
         """The hash of the token that began the session. The caller checks that the token still works."""
         query = "SELECT token_hash FROM sessions WHERE hash = ? AND time > ?"
-        row = self._db.execute(query, (token_hash(secret), (datetime.now(UTC) - _LIFETIME).isoformat())).fetchone()
+        row = self._db.execute(
+            query, (token_hash(secret), (datetime.now(UTC) - _LIFETIME).isoformat())
+        ).fetchone()
         return row and str(row[0])
 
     def end(self, secret: str) -> None:

@@ -46,7 +46,13 @@ class Uploads:
         self._db = store.db
 
     def save(self, upload: Upload) -> None:
-        data = {"name": upload.name, "replaces": upload.replaces, "steps": upload.steps, "bot": upload.bot, "version": upload.version}
+        data = {
+            "name": upload.name,
+            "replaces": upload.replaces,
+            "steps": upload.steps,
+            "bot": upload.bot,
+            "version": upload.version,
+        }
         self._db.execute(
             "INSERT INTO uploads (id, entrant, time, outcome, json) VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT (entrant, id) DO UPDATE SET outcome = excluded.outcome, json = excluded.json",

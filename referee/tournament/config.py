@@ -139,7 +139,10 @@ class GateSettings(ConfigModel):
 class ArenaSettings(ConfigModel):
     """What `referee serve` allows its entrants."""
 
-    deadline: Annotated[datetime, BeforeValidator(lambda value: read_time(value), json_schema_input_type=str)] | None = None
+    deadline: (
+        Annotated[datetime, BeforeValidator(lambda value: read_time(value), json_schema_input_type=str)]
+        | None
+    ) = None
     """When submissions close, with its time zone, such as "2027-03-01 23:59 Europe/Paris"."""
     final_at_deadline: bool = False
     """Whether the final starts by itself, once the deadline and every extension have passed."""

@@ -129,8 +129,12 @@ async def play_tournament(
     secrets: Iterable[Path],
     repair: Callable[[], Awaitable[None]],
     options: RunOptions,
+    on_begin: Callable[[], None] = lambda: None,
 ) -> None:
-    """Play the matches that are not stored yet."""
+    """Play the matches that are not stored yet.
+
+    `on_begin` is called once the state is stored, before any match.
+    """
     most = format_of(state).most_matches()
     runner = StageRunner(
         store,
@@ -142,6 +146,7 @@ async def play_tournament(
         lambda played: options.on_progress(played, most),
     )
     runner.begin(state)
+    on_begin()
     if state.seed.drawn:
         options.notify(f"The seed's SHA-256 is {state.seed.hash}")
     try:

@@ -30,19 +30,23 @@ class SubmitRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
+    REPORT_QUEUE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """In the first part: the bot's name, for a manifest that has none."""
     chunk: _builtins.bytes
     """The next bytes of a zip of the bot's folder, 1 MB at most."""
+    report_queue: _builtins.bool
+    """In the first part: whether to send `queued` while the submission waits for its check."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         chunk: _builtins.bytes = ...,
+        report_queue: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "name", b"name", "report_queue", b"report_queue"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -95,27 +99,34 @@ class SubmitResponse(_message.Message):
         ACCEPTED_FIELD_NUMBER: _builtins.int
         BOT_FIELD_NUMBER: _builtins.int
         VERSION_FIELD_NUMBER: _builtins.int
+        ENTRANT_FIELD_NUMBER: _builtins.int
         accepted: _builtins.bool
         """If false, its previous version plays on."""
         bot: _builtins.str
         """The name that it plays under."""
         version: _builtins.int
         """Its version, from 1."""
+        entrant: _builtins.str
+        """The name of the token's owner."""
         def __init__(
             self,
             *,
             accepted: _builtins.bool = ...,
             bot: _builtins.str = ...,
             version: _builtins.int = ...,
+            entrant: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "bot", b"bot", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "bot", b"bot", "entrant", b"entrant", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     STEP_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    QUEUED_FIELD_NUMBER: _builtins.int
+    queued: _builtins.int
+    """The submission's place among those that wait, from 1. It is sent only if `report_queue` is set."""
     @_builtins.property
     def step(self) -> Global___SubmitResponse.Step:
         """A step is done."""
@@ -129,16 +140,61 @@ class SubmitResponse(_message.Message):
         *,
         step: Global___SubmitResponse.Step | None = ...,
         verdict: Global___SubmitResponse.Verdict | None = ...,
+        queued: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["news", b"news", "step", b"step", "verdict", b"verdict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["news", b"news", "queued", b"queued", "step", b"step", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["news", b"news", "step", b"step", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["news", b"news", "queued", b"queued", "step", b"step", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_news: _TypeAlias = _typing.Literal["step", "verdict"]  # noqa: Y015
+    _WhichOneofReturnType_news: _TypeAlias = _typing.Literal["step", "verdict", "queued"]  # noqa: Y015
     _WhichOneofArgType_news: _TypeAlias = _typing.Literal["news", b"news"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_news) -> _WhichOneofReturnType_news | None: ...
 
 Global___SubmitResponse: _TypeAlias = SubmitResponse  # noqa: Y015
+
+@_typing.final
+class WithdrawRequest(_message.Message):
+    """Asks to withdraw a bot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    bot: _builtins.str
+    """The name that the bot plays under, or the one that its entrant gave it."""
+    def __init__(
+        self,
+        *,
+        bot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawRequest: _TypeAlias = WithdrawRequest  # noqa: Y015
+
+@_typing.final
+class WithdrawResponse(_message.Message):
+    """Says that a bot is withdrawn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    bot: _builtins.str
+    """The name that it played under."""
+    def __init__(
+        self,
+        *,
+        bot: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WithdrawResponse: _TypeAlias = WithdrawResponse  # noqa: Y015
 
 @_typing.final
 class GetStandingsRequest(_message.Message):
@@ -256,7 +312,7 @@ class GetRecordRequest(_message.Message):
     id: _builtins.str
     """The match's id."""
     of_final: _builtins.bool
-    """Whether it is a match of the final."""
+    """It changes nothing: the id is looked for in the ladder and in every final."""
     def __init__(
         self,
         *,

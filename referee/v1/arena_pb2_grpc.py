@@ -32,6 +32,11 @@ class ArenaServiceStub:
                 request_serializer=referee_dot_v1_dot_arena__pb2.SubmitRequest.SerializeToString,
                 response_deserializer=referee_dot_v1_dot_arena__pb2.SubmitResponse.FromString,
                 _registered_method=True)
+        self.Withdraw = channel.unary_unary(
+                '/referee.v1.ArenaService/Withdraw',
+                request_serializer=referee_dot_v1_dot_arena__pb2.WithdrawRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_arena__pb2.WithdrawResponse.FromString,
+                _registered_method=True)
         self.GetStandings = channel.unary_unary(
                 '/referee.v1.ArenaService/GetStandings',
                 request_serializer=referee_dot_v1_dot_arena__pb2.GetStandingsRequest.SerializeToString,
@@ -61,6 +66,13 @@ class ArenaServiceServicer:
     def Submit(self, request_iterator, context):
         """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
         and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Withdraw(self, request, context):
+        """Takes one of the caller's bots out, until it is submitted again. It needs a token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -101,6 +113,11 @@ def add_ArenaServiceServicer_to_server(servicer, server):
                     servicer.Submit,
                     request_deserializer=referee_dot_v1_dot_arena__pb2.SubmitRequest.FromString,
                     response_serializer=referee_dot_v1_dot_arena__pb2.SubmitResponse.SerializeToString,
+            ),
+            'Withdraw': grpc.unary_unary_rpc_method_handler(
+                    servicer.Withdraw,
+                    request_deserializer=referee_dot_v1_dot_arena__pb2.WithdrawRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_arena__pb2.WithdrawResponse.SerializeToString,
             ),
             'GetStandings': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStandings,
@@ -151,6 +168,33 @@ class ArenaService:
             '/referee.v1.ArenaService/Submit',
             referee_dot_v1_dot_arena__pb2.SubmitRequest.SerializeToString,
             referee_dot_v1_dot_arena__pb2.SubmitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Withdraw(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.ArenaService/Withdraw',
+            referee_dot_v1_dot_arena__pb2.WithdrawRequest.SerializeToString,
+            referee_dot_v1_dot_arena__pb2.WithdrawResponse.FromString,
             options,
             channel_credentials,
             insecure,

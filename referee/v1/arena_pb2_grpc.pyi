@@ -40,6 +40,8 @@ class ArenaServiceStub:
     """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
     and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
     """
+    Withdraw: _grpc.UnaryUnaryMultiCallable[_arena_pb2.WithdrawRequest, _arena_pb2.WithdrawResponse]
+    """Takes one of the caller's bots out, until it is submitted again. It needs a token."""
     GetStandings: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetStandingsRequest, _arena_pb2.GetStandingsResponse]
     """The table."""
     ListMatches: _grpc.UnaryUnaryMultiCallable[_arena_pb2.ListMatchesRequest, _arena_pb2.ListMatchesResponse]
@@ -58,6 +60,8 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
     and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
     """
+    Withdraw: _aio.UnaryUnaryMultiCallable[_arena_pb2.WithdrawRequest, _arena_pb2.WithdrawResponse]  # type: ignore[assignment]
+    """Takes one of the caller's bots out, until it is submitted again. It needs a token."""
     GetStandings: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetStandingsRequest, _arena_pb2.GetStandingsResponse]  # type: ignore[assignment]
     """The table."""
     ListMatches: _aio.UnaryUnaryMultiCallable[_arena_pb2.ListMatchesRequest, _arena_pb2.ListMatchesResponse]  # type: ignore[assignment]
@@ -79,6 +83,14 @@ class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
         """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
         and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
         """
+
+    @_abc_1.abstractmethod
+    def Withdraw(
+        self,
+        request: _arena_pb2.WithdrawRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.WithdrawResponse, _abc.Awaitable[_arena_pb2.WithdrawResponse]]:
+        """Takes one of the caller's bots out, until it is submitted again. It needs a token."""
 
     @_abc_1.abstractmethod
     def GetStandings(

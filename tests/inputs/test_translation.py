@@ -41,7 +41,13 @@ def nodes(*patterns):
 
 def test_the_english_of_each_entry_is_still_in_the_source():
     found = nodes(
-        "inputs/*.py", "build/*.py", "match/*.py", "runtime/**/*.py", "tools/*.py", "tournament/*.py"
+        "inputs/*.py",
+        "build/*.py",
+        "match/*.py",
+        "runtime/**/*.py",
+        "tools/*.py",
+        "tournament/*.py",
+        "arena/**/*.py",
     )
     source = "\n".join(map(text_of, found))
     pieces = {
@@ -84,7 +90,13 @@ def test_every_likely_cause_is_translated():
 
 
 def test_every_refusal_of_a_bots_files_is_translated():
-    found = nodes("build/*.py", "runtime/builder.py", "inputs/text_files.py", "inputs/config_files.py")
+    found = nodes(
+        "build/*.py",
+        "runtime/builder.py",
+        "inputs/text_files.py",
+        "inputs/config_files.py",
+        "arena/server/upload_check.py",
+    )
     errors = [
         text_of(node.args[0])
         for node in found

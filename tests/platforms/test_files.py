@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import pytest
 
-from referee.arena.server.site_files import SiteFiles
+from referee.arena.web.site_files import SiteFiles
 from referee.report.exports.schemas import schemas
 from referee.report.files import write_text
 from tests.support.commands import referee

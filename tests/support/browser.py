@@ -18,7 +18,7 @@ def browsing(**options):
         page, problems = playwright.chromium.launch(executable_path=CHROMIUM).new_page(**options), []
 
         def check_request(request):
-            if not request.url.startswith(("file:", "data:", "http://127.0.0.1:")):
+            if not request.url.startswith(("file:", "data:", "http://127.0.0.1:", "https://127.0.0.1:")):
                 problems.append(request.url)
 
         page.on("pageerror", problems.append)

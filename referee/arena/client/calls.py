@@ -12,7 +12,13 @@ from referee.inputs.errors import InputError
 from referee.inputs.json_files import parse_json
 from referee.report.files import write_text
 from referee.tools.check_steps import CheckStep
-from referee.v1.arena_pb2 import GetRecordRequest, GetStandingsRequest, ListMatchesRequest, SubmitRequest, WithdrawRequest
+from referee.v1.arena_pb2 import (
+    GetRecordRequest,
+    GetStandingsRequest,
+    ListMatchesRequest,
+    SubmitRequest,
+    WithdrawRequest,
+)
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
 
 _CHUNK_BYTES = 1 << 18
@@ -29,7 +35,10 @@ class AcceptedBot(NamedTuple):
 
 
 def submit_bot(
-    client: ArenaClient, typed: str, on_step: Callable[[int, CheckStep], None], on_queued: Callable[[int], None]
+    client: ArenaClient,
+    typed: str,
+    on_step: Callable[[int, CheckStep], None],
+    on_queued: Callable[[int], None],
 ) -> AcceptedBot | None:
     """Upload a bot and follow its check. Returns None if it is refused."""
     source = named_source(typed)

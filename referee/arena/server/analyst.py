@@ -42,7 +42,9 @@ class Analyst:
 
 async def _analyse(folder: Path, match_id: str) -> bytes | None:
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__, folder, match_id), stdout=asyncio.subprocess.PIPE, **OWN_PROCESS_GROUP
+        *(sys.executable, "-P", "-m", __name__, folder, match_id),
+        stdout=asyncio.subprocess.PIPE,
+        **OWN_PROCESS_GROUP,
     )
     try:
         script, _ = await process.communicate()

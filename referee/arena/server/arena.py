@@ -118,7 +118,9 @@ class Arena:
         may_run_uploads = options.allow_unsandboxed_uploads or roster.builder.runtime.sandboxes(config.limits)
         self._submissions = Submissions(store, checker, settings.arena, may_run_uploads, default_jobs())
         match_reader = MatchReader(self._folder, self._finals)
-        self._services = Services(tournament, store, self._submissions, self._finals, self._live_feed, match_reader)
+        self._services = Services(
+            tournament, store, self._submissions, self._finals, self._live_feed, match_reader
+        )
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
@@ -205,7 +207,9 @@ class Arena:
                     await asyncio.sleep(_POLL_S)
                     await self._roster.refresh()
                     self._ladder.follow_roster()
-                    self._live_feed.refresh(sorted(bot.name for bot in self._ladder.bots_in_play()) if not final else [])
+                    self._live_feed.refresh(
+                        sorted(bot.name for bot in self._ladder.bots_in_play()) if not final else []
+                    )
                     self._call_final_if_due()
                 play.cancel()
 

@@ -46,7 +46,9 @@ class CheckQueue:
         return [*((0, upload) for upload in self._running.values()), *enumerate(self._waiting, 1)]
 
     def place_of(self, upload: Upload) -> int:
-        return next((place for place, own in self.places if own.entrant == upload.entrant and own.id == upload.id), 0)
+        return next(
+            (place for place, own in self.places if own.entrant == upload.entrant and own.id == upload.id), 0
+        )
 
     def has_upload_of(self, entrant: Entrant) -> bool:
         return any(upload.entrant == entrant for _, upload in self.places)

@@ -37,7 +37,14 @@ GRADES = "grades.csv"
 class Finals:
     """Plays and publishes finals, and knows how far they have got."""
 
-    def __init__(self, tournament: Tournament, roster: Roster, pool: Pool, secrets: list[Path], report_worker: ReportWorker) -> None:
+    def __init__(
+        self,
+        tournament: Tournament,
+        roster: Roster,
+        pool: Pool,
+        secrets: list[Path],
+        report_worker: ReportWorker,
+    ) -> None:
         self.finished: dict[int, Path] = {}
         """The folders of the finals that are over and published, in order."""
         self.progress = (0, 0)
@@ -72,9 +79,16 @@ class Finals:
             for _, version in entries_of(store, roster.entrants.versions()):
                 await roster.build(version)  # even if it has been withdrawn or replaced since the final began
             if gone := [bot.name for bot in state.bots if bot not in roster.programs]:
-                raise InputError(f"{', '.join(gone)} changed since it began; undo that, or call another final")
-            options = RunOptions(notify=lambda notice: log.info("The final begins. %s", notice), on_progress=self._note_progress)
-            await play_tournament(state, store, self._pool, roster.programs, self._secrets, roster.repair, options)
+                raise InputError(
+                    f"{', '.join(gone)} changed since it began; undo that, or call another final"
+                )
+            options = RunOptions(
+                notify=lambda notice: log.info("The final begins. %s", notice),
+                on_progress=self._note_progress,
+            )
+            await play_tournament(
+                state, store, self._pool, roster.programs, self._secrets, roster.repair, options
+            )
 
     async def publish(self, number: int) -> Results:
         arena = self._roster.folder

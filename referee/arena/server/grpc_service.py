@@ -1,8 +1,8 @@
 """The arena's gRPC service."""
 
 import json
-from collections.abc import AsyncIterator, Callable
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator
+from typing import Any
 
 import grpc
 
@@ -60,7 +60,9 @@ class ArenaService(ArenaServiceServicer):
                 yield pb.SubmitResponse(step=pb.SubmitResponse.Step(**news.to_json()))
             elif isinstance(news, Upload):
                 accepted = news.outcome is UploadOutcome.ACCEPTED
-                verdict = pb.SubmitResponse.Verdict(accepted=accepted, bot=news.bot, version=news.version, entrant=entrant.name)
+                verdict = pb.SubmitResponse.Verdict(
+                    accepted=accepted, bot=news.bot, version=news.version, entrant=entrant.name
+                )
                 yield pb.SubmitResponse(verdict=verdict)
             elif report_queue:
                 yield pb.SubmitResponse(queued=news.number)
@@ -87,7 +89,9 @@ class ArenaService(ArenaServiceServicer):
         final = await self._final(context) if request.of_final else None
         if request.of_final and final is None:
             return pb.ListMatchesResponse()
-        results, following = await self._services.match_reader.read(lambda published: published.page(names, before, most), final)
+        results, following = await self._services.match_reader.read(
+            lambda published: published.page(names, before, most), final
+        )
         return pb.ListMatchesResponse(
             json=[json.dumps(result.to_json()) for result in results], next=following
         )

@@ -24,7 +24,12 @@ class LiveSnapshot:
     """The live matches at one moment. Each encoding is computed once and shared by all spectators."""
 
     def __init__(
-        self, updates: list[LiveUpdate], standings_version: int, presenter: Presenter, published: Collection[str], playing: Sequence[str]
+        self,
+        updates: list[LiveUpdate],
+        standings_version: int,
+        presenter: Presenter,
+        published: Collection[str],
+        playing: Sequence[str],
     ) -> None:
         self._updates = updates
         self._presenter = presenter
@@ -104,4 +109,6 @@ class LiveFeed:
 
     def _take_snapshot(self) -> None:
         updates = [update for _, update in self._updates.values()]
-        self.snapshot = LiveSnapshot(updates, self.standings_version, self._presenter, self._published, self._playing)
+        self.snapshot = LiveSnapshot(
+            updates, self.standings_version, self._presenter, self._published, self._playing
+        )

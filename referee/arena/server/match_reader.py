@@ -51,4 +51,6 @@ class MatchReader:
 
 def is_published(store: Store, match_id: str) -> bool:
     bounds = [bytes.fromhex(match_id.ljust(32, filler)) for filler in "0f"]
-    return store.db.execute("SELECT 1 FROM published WHERE key BETWEEN ? AND ?", bounds).fetchone() is not None
+    return (
+        store.db.execute("SELECT 1 FROM published WHERE key BETWEEN ? AND ?", bounds).fetchone() is not None
+    )

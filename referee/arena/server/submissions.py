@@ -25,7 +25,9 @@ NO_SANDBOX = "this arena has no sandbox, and was not started with --allow-unsand
 class Submissions:
     """All that entrants may change, and when they may: uploading a bot, withdrawing one, choosing one."""
 
-    def __init__(self, store: Store, checker: UploadChecker, settings: ArenaSettings, may_run_uploads: bool, jobs: int) -> None:
+    def __init__(
+        self, store: Store, checker: UploadChecker, settings: ArenaSettings, may_run_uploads: bool, jobs: int
+    ) -> None:
         self.uploads = Uploads(store)
         self.queue = CheckQueue(self.uploads, checker, jobs)
         self.may_run_uploads = may_run_uploads
@@ -88,15 +90,21 @@ class Submissions:
             raise
         return path
 
-    def enqueue(self, entrant: Entrant, received: Path, name: str, replaces: str = "", upload_id: str = "") -> Upload:
+    def enqueue(
+        self, entrant: Entrant, received: Path, name: str, replaces: str = "", upload_id: str = ""
+    ) -> Upload:
         """Store the upload, so that it is checked even if its sender goes or the server is restarted."""
         try:
             if earlier := self.uploads.find(entrant, upload_id):
                 return earlier  # a browser may send a request again after a broken connection
             self._check_is_open(entrant)  # the arena may have closed during the upload
             if self.queue.has_upload_of(entrant):
-                raise RefusalError(RefusalReason.LIMIT, "one submission at a time: your last is still being checked")
-            upload = Upload(upload_id or secrets.token_hex(8), entrant, datetime.now(UTC), name[:1000], replaces[:1000])
+                raise RefusalError(
+                    RefusalReason.LIMIT, "one submission at a time: your last is still being checked"
+                )
+            upload = Upload(
+                upload_id or secrets.token_hex(8), entrant, datetime.now(UTC), name[:1000], replaces[:1000]
+            )
             received.replace(self._checker.waiting_zip(upload))
         finally:
             received.unlink(missing_ok=True)

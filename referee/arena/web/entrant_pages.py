@@ -65,10 +65,14 @@ class EntrantPages:
         )
 
     async def _withdraw(self, request: Request) -> Response:
-        return await self._change(request, lambda entrant, bot: self._services.submissions.withdraw(entrant, bot))
+        return await self._change(
+            request, lambda entrant, bot: self._services.submissions.withdraw(entrant, bot)
+        )
 
     async def _choose(self, request: Request) -> Response:
-        return await self._change(request, lambda entrant, bot: self._services.submissions.choose(entrant, bot or None))
+        return await self._change(
+            request, lambda entrant, bot: self._services.submissions.choose(entrant, bot or None)
+        )
 
     async def _change(self, request: Request, change: Callable[[Entrant, str], object]) -> Response:
         form = await self._sign_in.form(request)
@@ -87,7 +91,9 @@ class EntrantPages:
         results, following = await self._services.match_reader.read(
             lambda published: published.page(own, before, _MATCHES_A_PAGE), final
         )
-        return self._renderer.page(request, "my_matches", matches=results, own=own, final=final, finals=finals, following=following)
+        return self._renderer.page(
+            request, "my_matches", matches=results, own=own, final=final, finals=finals, following=following
+        )
 
     async def _match(self, request: Request) -> Response:
         record = await self._own_record(request)
@@ -102,7 +108,9 @@ class EntrantPages:
         return Response(script, headers=PRIVATE, media_type=SCRIPT)
 
     async def _record_file(self, request: Request) -> Response:
-        return Response(write_record(await self._own_record(request)), headers=PRIVATE, media_type="application/json")
+        return Response(
+            write_record(await self._own_record(request)), headers=PRIVATE, media_type="application/json"
+        )
 
     async def _own_record(self, request: Request) -> Record:
         """The match, with the logs of the entrant's own bots and of no other."""

@@ -48,7 +48,9 @@ class OrganiserPages:
             problem=problem,
             listed=services.entrants.listed(),
             playing=playing,
-            finalists={version.bot for _, version in services.entrants.finalists(services.state.bots_in_final)},
+            finalists={
+                version.bot for _, version in services.entrants.finalists(services.state.bots_in_final)
+            },
             submitters={entrant.id for entrant, version in services.entrants.versions() if version.archive},
             queue=services.submissions.queue.places,
             deadlines=services.deadlines,
@@ -68,7 +70,9 @@ class OrganiserPages:
         services = self._services
         match form.get("action"):
             case "extend":
-                extend_until(services.store, services.entrants.named(form.get("entrant", "")), form.get("until", ""))
+                extend_until(
+                    services.store, services.entrants.named(form.get("entrant", "")), form.get("until", "")
+                )
             case "cancel_extension":
                 services.deadlines.extend(services.entrants.named(form.get("entrant", "")), None)
             case "withdraw":

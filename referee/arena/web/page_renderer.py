@@ -56,11 +56,15 @@ class PageRenderer:
             "local_time": local_time,
             "problem": "",
         }
-        return HTMLResponse(render(f"arena/{name}.html", self.game, self.language, **common | values), status, PRIVATE)
+        return HTMLResponse(
+            render(f"arena/{name}.html", self.game, self.language, **common | values), status, PRIVATE
+        )
 
     def status(self, request: Request) -> list[dict[str, str]]:
         visitor = self._sign_in.visitor(request)
-        return status_lines(self._services, translations(self.game, self.language), visitor and visitor.entrant)
+        return status_lines(
+            self._services, translations(self.game, self.language), visitor.entrant if visitor else None
+        )
 
     async def error_page(self, request: Request, error: Exception) -> Response:
         assert isinstance(error, HTTPException)

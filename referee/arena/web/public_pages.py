@@ -60,15 +60,22 @@ class PublicPages:
         return Response(self._services.live_feed.snapshot.json, media_type="application/json")
 
     async def _status(self, request: Request) -> Response:
-        status = {"edition": self._services.live_feed.standings_version, "lines": self._renderer.status(request)}
+        status = {
+            "edition": self._services.live_feed.standings_version,
+            "lines": self._renderer.status(request),
+        }
         return JSONResponse(status, headers=PRIVATE)
 
     async def _start(self, request: Request) -> Response:
         tournament = self._services.tournament
-        return self._renderer.page(request, "start", config=tournament.config, settings=tournament.settings, kits=self._kits)
+        return self._renderer.page(
+            request, "start", config=tournament.config, settings=tournament.settings, kits=self._kits
+        )
 
     async def _rules(self, request: Request) -> Response:
-        return self._renderer.page(request, "rules", text=rules_html(self._renderer.game, self._renderer.language))
+        return self._renderer.page(
+            request, "rules", text=rules_html(self._renderer.game, self._renderer.language)
+        )
 
     async def _kit(self, request: Request) -> Response:
         if (language := request.path_params["language"]) not in self._kits:
@@ -92,11 +99,18 @@ class PublicPages:
         return RedirectResponse(f"{request.url.path}/", 302)
 
     async def _final_file(self, request: Request) -> Response:
-        number, path = request.path_params.get("number", self._services.latest_final), request.path_params["path"]
-        if folder := self._services.finals.finished.get(number):
+        number, path = (
+            request.path_params.get("number", self._services.latest_final),
+            request.path_params["path"],
+        )
+        if folder := self._services.finals.finished.get(number or 0):
             site = SiteFiles(folder / SITE)
-            return await site.get_response(site.get_path(request.scope | {"path": f"/{path}", "root_path": ""}), request.scope)
+            return await site.get_response(
+                site.get_path({"path": f"/{path}", "root_path": ""}), request.scope
+            )
         if path not in ("", "index.html"):
             raise HTTPException(404)
         words = translations(self._renderer.game, self._renderer.language)
-        return self._renderer.page(request, "notice", title=words["pages"]["final"], text=words["status"]["no_final"])
+        return self._renderer.page(
+            request, "notice", title=words["pages"]["final"], text=words["status"]["no_final"]
+        )

@@ -39,7 +39,9 @@ class UploadRoutes:
         ]
 
     async def _page(self, request: Request) -> Response:
-        return self._renderer.page(request, "submit", upload_mb=self._services.tournament.settings.arena.upload_mb)
+        return self._renderer.page(
+            request, "submit", upload_mb=self._services.tournament.settings.arena.upload_mb
+        )
 
     async def _own_bots(self, request: Request) -> Response:
         if (entrant := self._entrant(request)) is None:
@@ -48,7 +50,9 @@ class UploadRoutes:
             return self._refusal(RefusalError(RefusalReason.CLOSED, reason))
         bots = self._services.entrants.submitted_bots(entrant)
         may_add = len(bots) < self._services.tournament.settings.arena.bots_per_entrant
-        return JSONResponse({"name": printable(entrant.name), "bots": bots, "mayAdd": may_add}, headers=PRIVATE)
+        return JSONResponse(
+            {"name": printable(entrant.name), "bots": bots, "mayAdd": may_add}, headers=PRIVATE
+        )
 
     async def _submit(self, request: Request) -> Response:
         """The reply has a line of JSON for each step of the check, and the verdict last."""
@@ -60,7 +64,9 @@ class UploadRoutes:
             submissions.admit(entrant)
             submissions.check_size(int(request.headers.get("content-length", 0)))
             received = await submissions.receive(request.stream())
-            upload = submissions.enqueue(entrant, received, asked.get("name", ""), asked.get("replaces", ""), upload_id)
+            upload = submissions.enqueue(
+                entrant, received, asked.get("name", ""), asked.get("replaces", ""), upload_id
+            )
         except RefusalError as refusal:
             return self._refusal(refusal)
         except ClientDisconnect:
@@ -95,7 +101,9 @@ class UploadRoutes:
         return visitor.entrant
 
     def _refusal(self, refusal: RefusalError) -> Response:
-        return PlainTextResponse(translate(str(refusal), self._renderer.language), _STATUS[refusal.reason], PRIVATE)
+        return PlainTextResponse(
+            translate(str(refusal), self._renderer.language), _STATUS[refusal.reason], PRIVATE
+        )
 
 
 def shown_steps(upload: Upload, language: str) -> list[CheckStep]:
@@ -104,4 +112,9 @@ def shown_steps(upload: Upload, language: str) -> list[CheckStep]:
 
 def _verdict(upload: Upload) -> Json:
     accepted = upload.outcome is UploadOutcome.ACCEPTED
-    return {"accepted": accepted, "bot": upload.bot, "version": upload.version, "entrant": upload.entrant.name}
+    return {
+        "accepted": accepted,
+        "bot": upload.bot,
+        "version": upload.version,
+        "entrant": upload.entrant.name,
+    }

@@ -21,7 +21,13 @@ def analysis_data(analysis: MatchAnalysis, rules: Rules) -> Json:
         "luck": [rounded(lead(analysis.luck, seat, rules)) for seat in seats],
         "lost": analysis.lost,
         "mistakes": [
-            {"step": own.step, "seat": own.seat, "move": printable(own.move), "best": printable(own.best), "cost": own.cost}
+            {
+                "step": own.step,
+                "seat": own.seat,
+                "move": printable(own.move),
+                "best": printable(own.best),
+                "cost": own.cost,
+            }
             for own in analysis.mistakes
         ],
         "rolls": [
