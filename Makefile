@@ -2,8 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 STUBS ?= .
-TWO_SEATS_MINUTES ?= 40
-MORE_SEATS_MINUTES ?= 24
+TWO_SEATS_MINUTES ?= 50
+MORE_SEATS_MINUTES ?= 40
 
 .PHONY: demo test test-long kits releases bench lint compiled stubs pins weights
 

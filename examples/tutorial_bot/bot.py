@@ -29,7 +29,7 @@ def hunt(state: EpervierState, move: str, seats: range) -> float:
     return -sum(promise(pawn, after.hawk) for seat in seats for pawn in after.attackers(seat))
 
 
-def attack(state: EpervierState, move: str) -> float:
+def attack(state: EpervierState, move: str, caution: float) -> float:
     """An attacker counts what will be left of its promise once the hawk has rolled."""
     after = state.play(move)
     if len(after.grid) > len(state.grid):
@@ -38,7 +38,7 @@ def attack(state: EpervierState, move: str) -> float:
     for pawn in after.attackers(state.seat):
         on_a_line = row(pawn) in (1, 13)  # where the hawk cannot go
         risk = 0 if on_a_line else AT_LEAST[distance(pawn, after.hawk)]
-        kept += (1 - risk) * promise(pawn, after.hawk)
+        kept += (1 - caution * risk) * promise(pawn, after.hawk)
     return kept
 
 
@@ -51,7 +51,8 @@ class Tutorial(Bot):
         state = EpervierState(self.match, turn)
         if state.seat == state.hawk_seat:
             return max(moves, key=lambda move: hunt(state, move, range(1, self.match.seats + 1)))
-        return max(moves, key=lambda move: attack(state, move))
+        caution = self.match.parameters.get("caution", 1.0)
+        return max(moves, key=lambda move: attack(state, move, caution))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """What each decision of a match cost, beside the best play that the evaluator knows."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from referee.analysis.luck import rounded
@@ -39,8 +39,6 @@ class Position(NamedTuple):
     board: str
     played: list[str]
     better: list[str]
-    accepted: list[str]
-    """The first moves that avoid most of the mistake, the best first."""
 
 
 class _Judge:
@@ -69,14 +67,8 @@ class _Judge:
         role, phase = self.evaluator.role(self._starts[seat], turn), self.game.phase(self.view(seat))
         return Decision(len(self.match.history) + 1, seat, role, phase, move, best if cost else move, cost)
 
-    def nearly_best(self, seat: int, mistake: str) -> list[str]:
-        """The moves that give up far less than `mistake` does."""
-        # New messages are made, so that the seat's own still have all their events to tell.
-        turn = Turn(**SeatMessages(self.match, seat).turn(1)["turn"])
-        values = self.evaluator.move_values(self._starts[seat], turn)
-        best = max(values.values())
-        least = best - _ACCEPTED_SHARE * (best - values[mistake])
-        return sorted((move for move in values if values[move] >= least), key=lambda move: -values[move])
+    def move_values(self, seat: int) -> Mapping[str, float]:
+        return self.evaluator.move_values(self._starts[seat], self.turn(seat))
 
 
 def judge_decisions(record: Record) -> list[Decision]:
@@ -113,8 +105,22 @@ def position_of(record: Record, decision: Decision) -> Position:
         judge.game.board_text(judge.view(decision.seat)),
         _whole_turn(match, decision.seat, decision.move, recorded),
         _whole_turn(match, decision.seat, decision.best, best),
-        judge.nearly_best(decision.seat, decision.move),
     )
+
+
+def accepted_moves(record: Record, decision: Decision, moves: int) -> tuple[int, list[str]]:
+    """The costliest step among the decision's `moves`, and the moves that avoid most of that step's cost."""
+    judge, tests = _Judge(match := Match(record.scheduled)), []
+    for seat, step in _seats_asked(match, record):
+        if (number := len(match.history) + 1) >= decision.step + moves:
+            break
+        if number >= decision.step:
+            values = judge.move_values(seat)
+            best_first = sorted(values, key=lambda move: -values[move])
+            cost = values[best_first[0]] - values[step.text]
+            least = values[best_first[0]] - _ACCEPTED_SHARE * cost
+            tests.append((cost, number, [move for move in best_first if values[move] >= least]))
+    return max(tests)[1:]
 
 
 def _seats_asked(match: Match, record: Record) -> Iterator[tuple[int, Step]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.analysis.decisions import Position, position_of
+from referee.analysis.decisions import Position, accepted_moves, position_of
 from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
 from referee.analysis.match_analysis import MatchAnalysis, analyse_match
 from referee.analysis.summary import Mistake, Summary
@@ -106,7 +106,8 @@ def _located(mistake: Mistake, record: Record, path: Path) -> WorstMove:
     match = [str(path), mistake.match_id] if path.is_dir() else [str(path)]
     words = ["referee", "replay", *match, "--step", str(mistake.decision.step)]
     command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-    position, step = position_of(record, mistake.decision), mistake.decision.step
-    test = {"name": f"match {mistake.match_id}, step {step}", "accepted": position.accepted}
+    position = position_of(record, mistake.decision)
+    step, accepted = accepted_moves(record, mistake.decision, len(position.played))
+    test = {"name": f"match {mistake.match_id}, step {step}", "accepted": accepted}
     test |= position_line(record.scheduled.config.rules, start_before(record, step))
     return WorstMove(mistake, position, command, test)

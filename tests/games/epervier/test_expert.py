@@ -118,8 +118,9 @@ def test_expert_answers_before_its_time_is_up(monkeypatch, seats, move_ms):
 
 
 def test_expert_brings_pawns_home_when_turns_are_few():
-    result = play_match("epervier", [quick_expert(), quick_expert()], options={"max_turns": 5})
-    assert sum(result.details["attacker_totals"]) >= 2
+    experts, seeds = [quick_expert(), quick_expert()], range(1, 5)
+    results = [play_match("epervier", experts, seed=seed, options={"max_turns": 5}) for seed in seeds]
+    assert sum(sum(result.details["attacker_totals"]) for result in results) >= 2 * len(seeds)
 
 
 def test_expert_heads_for_the_only_squares_that_score():
