@@ -108,6 +108,13 @@ class State(ABC):
     def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         """What a viewer may know. This is the only function that tells a bot or a spectator anything."""
 
+    def cleared_view(self) -> Any:
+        """If the last step cleared the board for a new round: the public view just before it was cleared.
+
+        Only pages use this, to show how the round ended.
+        """
+        return None
+
     def forfeit(self, seat: int, when: int) -> None:
         """Note that the seat's side has forfeited. Unless this ends the match, the referee plays for it."""
         for partner, side in enumerate(self.sides, 1):

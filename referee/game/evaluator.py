@@ -20,6 +20,9 @@ class Evaluator(ABC):
     version: ClassVar[int] = 1
     """It must rise whenever any value changes, so that stored analyses are made again."""
 
+    notable_points: ClassVar[float] = 0.3
+    """The viewer's graph marks the mistakes and the rolls that are worth at least this much."""
+
     @abstractmethod
     def move_values(self, match: "MatchStart", turn: "Turn") -> Mapping[str, float]:
         """How good each of the turn's moves is for the seat that must choose. Only differences matter.
@@ -38,6 +41,10 @@ class Evaluator(ABC):
         Points that do not depend on the outcome may be left out. A game with no chance need not write this.
         """
         return {}
+
+    def standing(self, state: State) -> Sequence[float] | None:
+        """For the viewer's graph: how well each seat stands, in points, or None to skip this position."""
+        return None
 
     def continues_turn(self, turn: "Turn") -> bool:
         """Whether this decision finishes what the seat's last one began, so that both are judged together."""

@@ -43,7 +43,16 @@ class Game:
     """The folder of its files, all optional: `pages/rules.LANGUAGE.md`, `translations/LANGUAGE.toml`,
     `web/game.js` and `web/game.css`."""
     phase: Callable[[Json], str] = lambda view: ""
-    """A function that names a view's phase. A person can have a bot play the rest of a phase for them."""
+    """A function that names a view's phase."""
+    draft_phase: str | None = None
+    """A phase in which a seat makes many moves that nobody else sees, such as a deployment.
+
+    A person may undo any of those moves until they confirm them all, and may have a bot make the rest.
+    """
+    is_formality: Callable[[Json, Rules], bool] = lambda view, rules: False
+    """A function that says whether all the moves of a view come to the same, so that a person is not asked."""
+    modes: Sequence[str] = ()
+    """The values of its option `mode`, if it has one, for a person to choose from."""
     evaluator: str | None = None
     """Its `Evaluator` class, as `module:Class`."""
     array_encoding: str | None = None

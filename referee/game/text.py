@@ -30,6 +30,25 @@ class FinishedMatch(Protocol):
     def details(self) -> Json: ...
 
 
+class ShownMove(NamedTuple):
+    """A move as a page shows it, and as a person plays it."""
+
+    label: str
+    """The move in words."""
+    squares: Sequence[str] = ()
+    """The squares that a person clicks for it, in order. A move with none is a button."""
+    kind: str = ""
+    """What sort of move it is. It is the style of the mark on its last square, and a key of `[targets]`."""
+    badge: str = ""
+    """A few characters to write on that mark."""
+    needs_button: bool = False
+    """Whether clicking its squares only offers it as a button, so that no stray click plays it."""
+    warning: str = ""
+    """If there is one, the person must confirm the move after reading it."""
+    palette_item: str = ""
+    """For a move that places something: what it places, which the person picks before the square."""
+
+
 @dataclass(frozen=True)
 class Narrator:
     """What is needed to put an event into words for one reader."""
@@ -58,6 +77,14 @@ class TextRenderer:
     def narrate(self, event: Json, narrator: Narrator) -> str:
         """One sentence, for the terminal and for the pages alike."""
         return "; ".join(_lines(event))
+
+    def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
+        """`view` is what the seat that makes the move sees before it."""
+        return ShownMove(move)
+
+    def explain_turn(self, view: Json, narrator: Narrator) -> str:
+        """A sentence that tells a person what there is to do now."""
+        return ""
 
     def is_minor(self, event: Json) -> bool:
         """Whether pages leave the event out, having room for only a few."""

@@ -20,7 +20,8 @@ _MOST_WAITING = 50
 class Analyst:
     """Analyses one match at a time, and keeps the latest analyses."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str) -> None:
+        self._language = language
         self._lock = asyncio.Lock()
         self._waiting = 0
         self._kept: dict[str, bytes] = {}
@@ -31,7 +32,9 @@ class Analyst:
             self._waiting += 1
             try:
                 async with self._lock:
-                    if match_id not in self._kept and (script := await _analyse(folder, match_id)):
+                    if match_id not in self._kept and (
+                        script := await _analyse(folder, match_id, self._language)
+                    ):
                         self._kept[match_id] = script
                     if len(self._kept) > _MOST_KEPT:
                         del self._kept[next(iter(self._kept))]
@@ -40,9 +43,9 @@ class Analyst:
         return self._kept.get(match_id)
 
 
-async def _analyse(folder: Path, match_id: str) -> bytes | None:
+async def _analyse(folder: Path, match_id: str, language: str) -> bytes | None:
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__, folder, match_id),
+        *(sys.executable, "-P", "-m", __name__, folder, match_id, language),
         stdout=asyncio.subprocess.PIPE,
         **OWN_PROCESS_GROUP,
     )
@@ -60,4 +63,4 @@ async def _analyse(folder: Path, match_id: str) -> bytes | None:
 if __name__ == "__main__":
     with claim_standard_output() as output:
         record = load_record(Path(sys.argv[1]), sys.argv[2])
-        output.write(analysis_script(analyse_match(record), record.scheduled.config.rules).encode())
+        output.write(analysis_script(analyse_match(record), record, sys.argv[3]).encode())

@@ -28,7 +28,7 @@ class PublicPages:
     def __init__(self, services: Services, renderer: PageRenderer) -> None:
         self._services = services
         self._renderer = renderer
-        self._analyst = Analyst()
+        self._analyst = Analyst(renderer.language)
         self._ladder_site = SiteFiles(services.store.folder / SITE)
         self._kits = {name: kit for name, kit in kit_manifests().items() if kit.plays(renderer.game)}
         roots = ("", f"/{FINAL}", f"/{FINALS}/{{number:int}}")

@@ -20,6 +20,7 @@ GAME = Game(
     },
     folder=Path(__file__).parent,
     phase=lambda view: str(view["phase"]),
+    is_formality=lambda view, rules: view["phase"] == "colour" and rules.seats == 2,
     evaluator=f"{_PACKAGE}.expert.evaluator:EpervierEvaluator",
     array_encoding=f"{_PACKAGE}.encoding:EpervierEncoding",
     positions=f"{_PACKAGE}.positions:EpervierPositions",

@@ -1,8 +1,10 @@
 """Épervier in words: the board, its events, and the rule book's score grid."""
 
 from referee.game.contract import Json
-from referee.game.text import FinishedMatch, Narrator, ScoreSheet, TextRenderer
+from referee.game.text import FinishedMatch, Narrator, ScoreSheet, ShownMove, TextRenderer
+from referee.games.epervier.move_text import parse_walk
 from referee.games.epervier.rules.board import COLUMNS, ROWS
+from referee.games.epervier.rules.notation import PASS
 
 
 class EpervierText(TextRenderer):
@@ -24,6 +26,8 @@ class EpervierText(TextRenderer):
         match kind:
             case "round_start":
                 values = [data["round"], name(data["hawk_seat"])]
+            case "pick" if data["choice"].isalpha():
+                kind, values = "colour", [name(data["seat"]), *data["choice"]]
             case "pick":
                 values = [name(data["seat"]), data["choice"]]
             case "roll":
@@ -41,6 +45,35 @@ class EpervierText(TextRenderer):
                 captures = words["captures"].format(", ".join(data["captures"])) if data["captures"] else ""
                 values = [name(data["seat"]), data["origin"], data["target"], pips, captures]
         return narrator.sentence(words[kind], *values)
+
+    def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
+        words = narrator.words["moves"]
+        if view["phase"] == "square":
+            return ShownMove(words["square"].format(move), [move], "place")
+        if view["phase"] == "colour":
+            return ShownMove(words["colour"].format(*move))
+        if move == PASS:
+            return ShownMove(words["pass"])
+        origin, target, pips, captures = parse_walk(move)
+        label = words["stay" if origin == target else "walk"].format(origin, target, pips)
+        if captures:
+            label += narrator.words["events"]["captures"].format(", ".join(captures))
+        if origin == target:
+            return ShownMove(label, [origin], needs_button=True)
+        kind = "capture" if captures else "sum" if pips == sum(view["dice"]) and not view["moved"] else "die"
+        return ShownMove(label, [origin, target], kind, "×" * bool(captures) + str(len(captures) or pips))
+
+    def explain_turn(self, view: Json, narrator: Narrator) -> str:
+        situation = view["phase"]
+        if situation == "walk":
+            situation = (
+                "hawk"
+                if view["to_move"] == view["hawk_seat"]
+                else "second_die"
+                if view["moved"]
+                else "attacker"
+            )
+        return str(narrator.words["turns"][situation].format(sum(view["dice"])))
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
         def total(kind: str, seat: int) -> str | int:

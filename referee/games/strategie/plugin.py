@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from referee.game.plugin import BuiltInBot, Game
+from referee.games.strategie.rules.options import MODES
 from referee.games.strategie.rules.strategie import Strategie
 from referee.games.strategie.text import StrategieText
 from referee.games.strategie.wire import StrategieEncoder
@@ -20,6 +21,8 @@ GAME = Game(
     },
     folder=Path(__file__).parent,
     phase=lambda view: str(view["phase"]),
+    draft_phase="deploy",
+    modes=tuple(MODES),
     evaluator=f"{_PACKAGE}.expert.evaluator:StrategieEvaluator",
     array_encoding=f"{_PACKAGE}.encoding:StrategieEncoding",
     positions=f"{_PACKAGE}.positions:StrategiePositions",

@@ -1,10 +1,12 @@
 """Stratégie in words: the board, its events and a match's outcome."""
 
+import re
+
 from referee.game.contract import Json
-from referee.game.text import FinishedMatch, Narrator, ScoreSheet, TextRenderer
+from referee.game.text import FinishedMatch, Narrator, ScoreSheet, ShownMove, TextRenderer
 from referee.games.strategie.rules.board import COLUMNS
 from referee.games.strategie.rules.kinds import KINDS
-from referee.games.strategie.rules.position import HIDDEN
+from referee.games.strategie.rules.position import END, HIDDEN
 from referee.inputs.text import count
 
 _SHORT = (
@@ -47,7 +49,7 @@ class StrategieText(TextRenderer):
         def piece(key: str) -> str:
             """The name of a piece's kind. In English it is spelt as it is in moves."""
             return str(
-                data[key] if narrator.language == "en" else narrator.words["strategie"]["kinds"][data[key]][0]
+                data[key] if narrator.language == "en" else narrator.words["strategie"]["kinds"][data[key]]
             )
 
         values: list[object] = [narrator.name(data["seat"])] if "seat" in data else []
@@ -66,6 +68,28 @@ class StrategieText(TextRenderer):
                 kind = "found" if data["found"] else "not_found"
                 values += [data["square"], piece("kind"), data["found"]]
         return narrator.sentence(narrator.words["events"][kind], *values)
+
+    def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
+        words, kinds = narrator.words["moves"], narrator.words["strategie"]["kinds"]
+        if move == END:
+            return ShownMove(words["end"])
+        first, sign, second = re.split("([-x?@])", move, maxsplit=1)
+        if sign == "@":
+            return ShownMove(
+                words["place"].format(kinds[first], second), [second], "place", palette_item=first
+            )
+        if sign == "?":
+            label, warning = (
+                words[key].format(first, kinds[second]) for key in ("sacrifice", "sacrifice_warning")
+            )
+            return ShownMove(label, [first], needs_button=True, warning=warning)
+        mover = next(kinds[piece["kind"]] for piece in view["pieces"] if piece["square"] == first)
+        kind = "step" if sign == "-" else "attack"
+        return ShownMove(words[kind].format(mover, first, second), [first, second], kind, "×" * (sign == "x"))
+
+    def explain_turn(self, view: Json, narrator: Narrator) -> str:
+        situation = "deploy" if view["phase"] == "deploy" else "go_on" if view["acting"] else "choose"
+        return str(narrator.words["turns"][situation])
 
     def is_minor(self, event: Json) -> bool:
         return "turn_end" in event

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
-from referee.game.contract import Json
+from referee.game.contract import Json, Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game
 from referee.game.text import Narrator
@@ -31,6 +31,23 @@ class Presenter:
         if self._game.scene:
             return self._game.scene(view).to_json()
         return {"text": printable_lines(self._game.board_text(view))}
+
+    def setup(self, rules: Rules) -> Json:
+        """What stays the same for a whole match."""
+        options = self._game.encoder.options(rules) if self._has_own_script else {}
+        return {"sides": rules.sides, "options": options, "keyedLists": dict(self.keyed_lists)}
+
+    def move(self, move: str, view: Json) -> Json:
+        """The move's `ShownMove`, without the fields that are empty."""
+        shown = self._game.text.show_move(move, view, Narrator(self._language, self._words))
+        return {
+            key: value
+            for key, value in shown._replace(label=printable(shown.label))._asdict().items()
+            if value
+        }
+
+    def explain_turn(self, view: Json) -> str:
+        return self._game.text.explain_turn(view, Narrator(self._language, self._words))
 
     def story(self, events: Iterable[Json], bots: Sequence[str]) -> list[str]:
         """A sentence for each event, leaving out those that the game calls minor."""

@@ -29,7 +29,9 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 @cache
 def translations(game: str, language: str) -> Json:
     """The site's texts in that language, with the game's own merged into each table."""
-    words = tomllib.loads((_FOLDER / "translations" / f"{language}.toml").read_text(encoding="utf-8"))
+    words: Json = {}
+    for path in sorted((_FOLDER / "translations" / language).glob("*.toml")):
+        words |= tomllib.loads(path.read_text(encoding="utf-8"))
     for key, own in find_game(game).translations(language).items():
         words[key] = words.get(key, {}) | own if isinstance(own, dict) else own
     return words
@@ -42,7 +44,7 @@ def page_assets(game: str, language: str) -> dict[str, str]:
     assets = {path.name: path.read_text(encoding="utf-8") for path in (_FOLDER / "assets").iterdir()}
     default_script = assets.pop("default_game.js")
     assets["game.js"] = plugin.read_file(GAME_SCRIPT) or default_script
-    assets["style.css"] += plugin.read_file("web/game.css") or ""
+    assets["style.css"] += assets.pop("board.css") + (plugin.read_file("web/game.css") or "")
     assets["words.js"] = f"const words = {json.dumps(translations(game, language))};\n"
     return assets
 
@@ -80,6 +82,11 @@ def _environment(game: str, language: str) -> jinja2.Environment:
     def local(number: str) -> str:
         return number.replace("-", "−").replace(".", words["point"]).replace("%", words["percent"])
 
+    def counted(number: int, forms: Json) -> str:
+        """The number in a text that has a form for one and a form for any other number."""
+        form: str = forms["one" if number in words["singular"] else "other"]
+        return form.format(f"{number:,}".replace(",", words["thousands"]))
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
         autoescape=True,
@@ -98,6 +105,7 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         number=lambda value, form="g": local(format(value, form)),
         whole=lambda value: f"{value:,}".replace(",", words["thousands"]),
         with_margin=lambda *values: local(figures.with_margin(*values)),
+        counted=counted,
         translated=lambda name, table: words.get(table, {}).get(name, name.replace("_", " ").capitalize()),
     )
     return environment

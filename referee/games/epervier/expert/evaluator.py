@@ -1,10 +1,11 @@
 """Épervier's evaluator: the expected points of the current round, by the network with no search."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from referee.game.contract import SPECTATOR, Json, State
 from referee.game.evaluator import Evaluator
-from referee.games.epervier.expert.network import HAWK
+from referee.games.epervier.expert.network import HAWK, TEAMS
 from referee.games.epervier.expert.picks import pick_merits
 from referee.games.epervier.expert.plans import Planner
 from referee.games.epervier.expert.rolls import ROLLS, best_plays
@@ -12,10 +13,13 @@ from referee.games.epervier.expert.situation import Situation, team_of
 from referee.games.epervier.expert.valuation import Valuation
 from referee.games.epervier.rules.dice import DICE_OF
 from referee.games.epervier.rules.observations import View
+from referee.games.epervier.rules.score import most_points
 from referee.v1.referee_pb2 import MatchStart, Turn
 
 _ROLL_OF = {outcome: ROLLS.index((min(dice), max(dice))) for outcome, dice in DICE_OF.items()}
 _SHORTLIST, _THOROUGH = 3, 4
+_USUAL_SHARE = 0.475
+"""The share of the pawns that come home between good players: 3.8 of 8."""
 
 
 class EpervierEvaluator(Evaluator):
@@ -42,6 +46,25 @@ class EpervierEvaluator(Evaluator):
         rows = best_plays(Valuation(seats), Situation.of_view(view)).values.tolist()
         by_roll = [tuple(0.0 if team == HAWK else row[team - 1] for team in teams) for row in rows]
         return {outcome: by_roll[roll] for outcome, roll in _ROLL_OF.items()}
+
+    def standing(self, state: State) -> Sequence[float] | None:
+        """Before each roll and at the end: the attacker total that each seat can expect."""
+        view = _view(state)
+        seats = range(1, len(view.position.attackers) + 1)
+        totals = [float(sum(row[seat - 1] or 0 for row in view.grid)) for seat in seats]
+        if state.chance is None:
+            return None if state.seat else totals
+        now, hawk_seat = Situation.of_view(view), view.position.hawk_seat
+        # A position is valued as the end of the turn before it.
+        last_mover = TEAMS if now.mover == HAWK else now.mover - 1
+        before = replace(now, mover=last_mover, turns_left=now.turns_left + (last_mover == HAWK))
+        (this_round,) = Valuation(len(seats)).values(before, now.layouts(1)).tolist()
+        usual_round = _USUAL_SHARE * most_points(view.position.options, len(seats)) / (len(seats) - 1)
+        for seat in seats:
+            if seat != hawk_seat:
+                totals[seat - 1] += this_round[team_of(seat, hawk_seat, len(seats)) - 1]
+            totals[seat - 1] += usual_round * sum(later != seat for later in seats[hawk_seat:])
+        return totals
 
     def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
         return [float(total) for total in details["attacker_totals"]]

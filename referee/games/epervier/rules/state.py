@@ -35,6 +35,7 @@ class EpervierState(State):
         self._grid: tuple[tuple[int | None, ...], ...] = ()
         self._events: list[Event] = []
         self._position: Position
+        self._cleared_view: View | None = None
         self._begin_round(1)
 
     def go_to(self, position: Position) -> None:
@@ -74,6 +75,9 @@ class EpervierState(State):
             position = position._replace(seat=self.seat)
         view = View(self._phase, position.hawk_seat, self._hawk_turns, position, self._grid)
         return Observation(view, self._events[events_seen:])
+
+    def cleared_view(self) -> View | None:
+        return self._cleared_view if self._phase is Phase.SQUARE else None
 
     def outcome(self) -> Outcome:
         return final_outcome(self._grid, self._options, self.forfeits)
@@ -133,6 +137,7 @@ class EpervierState(State):
         self._grid += (row,)
         self._events.append(RoundEnded(number, row))
         if number < self._seats:
+            self._cleared_view = View(Phase.WALK, number, self._hawk_turns, self._position, self._grid)
             self._begin_round(number + 1)
         else:
             self._phase = Phase.OVER

@@ -1,18 +1,22 @@
 """Stratégie's evaluator. It values moves as `expert` does at its first look, without `expert`'s memory."""
 
+import sys
 from collections.abc import Mapping, Sequence
 
-from referee.game.contract import Json
+from referee.game.contract import OMNISCIENT, Json, State
 from referee.game.evaluator import Evaluator
 from referee.games.strategie.expert.plans import Planner
 from referee.games.strategie.expert.setting import setting_of
-from referee.games.strategie.expert.situation import WIN, Situation
+from referee.games.strategie.expert.situation import WIN, WORTH, Situation
 from referee.games.strategie.rules.board import SQUARE
+from referee.games.strategie.rules.position import Position
 from referee.sdk import MatchStart, Turn
 
 
 class StrategieEvaluator(Evaluator):
     """Values are in points of material: a soldier is worth about 2, a lieutenant 5, and the match 50."""
+
+    notable_points = 2.0
 
     def move_values(self, match: MatchStart, turn: Turn) -> Mapping[str, float]:
         view = turn.view.strategie
@@ -28,6 +32,16 @@ class StrategieEvaluator(Evaluator):
                 origin_name, step = move.split("-")
                 values[move] = max(plan.value for plan in planner.plans(SQUARE[origin_name], SQUARE[step]))
         return {move: values[move] for move in turn.moves}
+
+    def standing(self, state: State) -> Sequence[float] | None:
+        """The worth of the pieces that each seat's side has left."""
+        position: Position = state.observe(OMNISCIENT, sys.maxsize).view
+        if position.deploying:
+            return None
+        by_side = dict.fromkeys(state.sides, 0.0)
+        for piece in position.pieces.values():
+            by_side[state.sides[piece.seat - 1]] += WORTH.get(piece.kind, 0.0)
+        return [by_side[side] for side in state.sides]
 
     def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
         """The share of the other seats that a seat finished ahead of, times 50. A tie counts half."""

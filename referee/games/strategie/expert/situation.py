@@ -24,8 +24,8 @@ from referee.v1.strategie_pb2 import StrategieView
 
 WIN = 50.0
 """What it is worth to take the last flag or the last taker."""
-_WORTH = {SOLDIER: 1.6, MINE: 1.5, SCOUT: 2.6, SNIPER: 2.4, CAVALIER: 4.5, SPY: 2.0}
-_WORTH |= {officer: 5.0 + 1.6 * rank**0.8 for rank, officer in enumerate(OFFICERS)}
+WORTH = {SOLDIER: 1.6, MINE: 1.5, SCOUT: 2.6, SNIPER: 2.4, CAVALIER: 4.5, SPY: 2.0}
+WORTH |= {officer: 5.0 + 1.6 * rank**0.8 for rank, officer in enumerate(OFFICERS)}
 _SPY_PREY = 0.5
 """Added to a spy's worth for each officer or cavalier that it could meet, up to eight."""
 _SCARCITY = 5.0
@@ -95,7 +95,7 @@ class Situation:
         friends = [counts for other, counts in self._counts.items() if other not in hostile]
         takers = sum([counts[kind] for counts in friends for kind in sorted(TAKERS)])
         prey = sum([self._counts[other][kind] for other in sorted(hostile) for kind in (*OFFICERS, CAVALIER)])
-        worth = _WORTH | {SPY: _WORTH[SPY] + _SPY_PREY * min(prey, 8), FLAG: WIN}
+        worth = WORTH | {SPY: WORTH[SPY] + _SPY_PREY * min(prey, 8), FLAG: WIN}
         sides = {mode.sides[owner - 1] for owner in self.owner.values()}
         is_rival = seat in self.setting.enemies and len(sides) > 2
         scarcity = min(_SCARCITY / max(takers - 1, 0.01), _SCARCITY if is_rival else WIN - 5)
@@ -108,7 +108,7 @@ class Situation:
 
     def _daring(self) -> float:
         material = {
-            seat: sum([count * _WORTH.get(kind, 0.0) for kind, count in counts.items()])
+            seat: sum([count * WORTH.get(kind, 0.0) for kind, count in counts.items()])
             for seat, counts in self._counts.items()
         }
         strongest = max(material[seat] for seat in self.setting.enemies)
