@@ -72,15 +72,41 @@ def read_authority(path: Path) -> bytes:
 def own_certificate(folder: Path) -> Certificate:
     """The arena's self-signed certificate, which is made on first use and kept in the results folder.
 
-    It is never replaced, because the tokens that have been handed out pin it.
+    It is never made anew, because the tokens that have been handed out pin it.
     """
-    certificate = Certificate(folder / "tls" / "certificate.pem", folder / "tls" / "key.pem")
+    certificate = _own_paths(folder)
     certificate.key.parent.mkdir(mode=0o700, exist_ok=True)
     with FileLock(certificate.key.with_name("lock")):
         if not certificate.chain.exists():
             _make(certificate)
     _warn_of_expiry(certificate)
     return certificate
+
+
+def has_own_certificate(folder: Path) -> bool:
+    return _own_paths(folder).chain.exists()
+
+
+def copy_own_certificate(source: Path, target: Path) -> None:
+    """Give the arena in `target` the certificate and the key of the one in `source`."""
+    original, copy = _own_paths(source), _own_paths(target)
+    original.check()
+    chain, key = original.chain.read_bytes(), original.key.read_bytes()
+    copy.key.parent.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(copy.key.with_name("lock")):
+        if not (copy.chain.exists() and copy.key.exists() and copy.chain.read_bytes() == chain):
+            copy.chain.unlink(missing_ok=True)  # so that it never stands beside another's key
+            _write(copy, chain, key)
+
+
+def _own_paths(folder: Path) -> Certificate:
+    return Certificate(folder / "tls" / "certificate.pem", folder / "tls" / "key.pem")
+
+
+def _write(certificate: Certificate, chain: bytes, key: bytes) -> None:
+    with open(certificate.key, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(key)
+    certificate.chain.write_bytes(chain)
 
 
 def _warn_of_expiry(certificate: Certificate) -> None:
@@ -115,6 +141,5 @@ def _make(certificate: Certificate) -> None:
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
-    with open(certificate.key, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-        file.write(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
-    certificate.chain.write_bytes(signed.public_bytes(Encoding.PEM))
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    _write(certificate, signed.public_bytes(Encoding.PEM), secret)

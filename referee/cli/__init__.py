@@ -15,6 +15,7 @@ from referee.cli import (
     download,
     export,
     games,
+    grades,
     init,
     invite,
     match,
@@ -56,6 +57,7 @@ referee.add_command(connect.connect)
 referee.add_command(download.download)
 referee.add_command(export.export)
 referee.add_command(games.games)
+referee.add_command(grades.grades)
 referee.add_command(init.init)
 referee.add_command(invite.invite)
 referee.add_command(match.match)

@@ -1,54 +1,91 @@
 """`referee invite`."""
 
-import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from referee.cli.flags import FILE, arena_folder_flag
-from referee.cli.output import notify
+from referee.cli.class_lists import list_flags, notify_all, print_csv, read_students
+from referee.cli.flags import FILE, PATH, arena_folder_flag
 from referee.inputs.errors import InputError, located
-from referee.inputs.text import printable
+
+if TYPE_CHECKING:
+    from referee.arena.server.invitations import Invitation
+
+_LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 @click.command()
 @click.argument("name", required=False)
 @arena_folder_flag
 @click.option(
-    "--list", "class_list", type=FILE, help="Invite a class from a CSV file, and print names and tokens."
+    "--list",
+    "class_list",
+    type=FILE,
+    help="Invite a class from a CSV file or a workbook, and print names and tokens.",
+)
+@list_flags
+@click.option("--organiser", is_flag=True, help="Print the token for the organiser's page.")
+@click.option(
+    "--from", "first", type=PATH, metavar="DIR", help="Accept the tokens of the arena in this folder."
 )
 @click.option(
     "--renew", is_flag=True, help="Give a new token to someone who has one. The old one stops working."
 )
 @click.option("--revoke", is_flag=True, help="Cancel the token, and take the entrant's bots off the ladder.")
-def invite(name: str | None, out: Path, class_list: Path | None, renew: bool, revoke: bool) -> None:
+def invite(
+    name: str | None,
+    out: Path,
+    class_list: Path | None,
+    organiser: bool,
+    first: Path | None,
+    renew: bool,
+    revoke: bool,
+    **flags: Any,
+) -> None:
     """Print a token for the entrant NAME. Only its hash is stored, so it cannot be shown again."""
-    import csv
-
-    from referee.arena.server.class_list import read_class_list
-    from referee.arena.server.invitations import invite_entrants, revoke_entrants
+    from referee.arena.server import invitations
+    from referee.arena.server.shared_tokens import share_tokens
     from referee.build.manifest import check_name
-    from referee.report.exports.tables import csv_cell
 
-    if name and name.lower().endswith(".csv") and not class_list:
+    if name and name.lower().endswith(_LIST_SUFFIXES) and not class_list:
         class_list, name = Path(name), None
-    if (name is None) == (class_list is None):
-        raise InputError("give either a NAME or --list FILE")
-    with located("NAME: " if name is not None else ""):
-        names = read_class_list(class_list) if class_list else [check_name(name or "")]
+    if [name is not None, class_list is not None, organiser, first is not None].count(True) != 1:
+        raise InputError("give either a NAME or --list FILE, or else --organiser or --from DIR")
+    if first and revoke:
+        raise InputError("--from cannot be used with --revoke")
+    students = read_students(class_list, flags)
+    with located("NAME: "):
+        name = None if name is None else check_name(name)
+
     if revoke:
-        revoke_entrants(out, names)
-        notify(printable(f"Revoked: {', '.join(names)}"))
+        if organiser:
+            invitations.revoke_organiser(out)
+            revoked = ["the organiser's token"]
+        elif name:
+            revoked = [invitations.revoke_entrant(out, name)]
+        else:
+            revoked = invitations.revoke_class(out, students or [])
+        notify_all([f"Revoked: {', '.join(revoked)}"])
         return
-    if not out.exists():
-        notify(f"{out} is a new arena's folder.")
-    tokens, already_invited = invite_entrants(out, names, renew)
-    if not class_list:
-        if already_invited:
-            raise InputError(f"{already_invited[0]} has a token already; --renew replaces it")
-        click.echo(tokens[names[0]])
-        return
-    if already_invited:
-        notify(printable(f"These keep the tokens that they have: {', '.join(already_invited)}"))
-    rows = [("name", "token"), *((csv_cell(entrant), token) for entrant, token in tokens.items())]
-    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+    if not out.exists() and not first:
+        notify_all([f"{out} is a new arena's folder."])
+    if first:
+        notify_all(share_tokens(first, out, renew))
+    elif organiser:
+        click.echo(invitations.invite_organiser(out, renew))
+    elif name:
+        click.echo(invitations.invite_entrant(out, name, renew))
+    else:
+        invited, notices = invitations.invite_class(out, students or [], renew)
+        notify_all(notices)
+        _print_tokens(invited, list(students[0].columns) if students else [])
+
+
+def _print_tokens(invited: "list[Invitation]", headings: list[str]) -> None:
+    from referee.arena.grade_sheet import apart_from, csv_text
+
+    if all(own.columns.get("name") == own.name for own in invited):
+        headings = [heading for heading in headings if heading != "name"]
+    rows = ([own.name, own.token, *(own.columns[heading] for heading in headings)] for own in invited)
+    print_csv(csv_text([["name", "token", *apart_from(("name", "token"), headings)], *rows]))

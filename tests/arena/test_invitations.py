@@ -1,18 +1,33 @@
 import csv
+import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from referee.arena.tls import own_certificate
+from referee.store.arena_state import ArenaState
+from referee.store.entrants import Entrants, token_hash
+from referee.store.opening import open_store
 from tests.support.arenas import invite
-from tests.support.commands import referee, refused
+from tests.support.commands import COMMAND, referee, refused
 
 
-def invited(*flags):
-    return dict(
-        list(
-            csv.reader(referee("invite", "--list", "class.csv", "--out", "arena", *flags).stdout.splitlines())
-        )[1:]
-    )
+def invited(*flags, text=None, out="arena"):
+    if text is not None:
+        Path("class.csv").write_text(text, encoding="utf-8")
+    printed = referee("invite", "--list", "class.csv", "--out", out, *flags).stdout
+    return {row["name"]: row["token"] for row in csv.DictReader(printed.splitlines())}
+
+
+def holders(tokens, out="arena"):
+    with open_store(Path(out)) as store:
+        return [(own := Entrants(store).entrant(token)) and own.name for token in tokens]
+
+
+def is_organiser(token, out="arena"):
+    with open_store(Path(out)) as store:
+        return ArenaState(store).is_organiser(token_hash(token))
 
 
 @pytest.mark.parametrize(
@@ -47,3 +62,94 @@ def test_a_token_is_stored_only_as_a_hash():
     )
     assert "--renew" in refused("invite", "ANN", "--out", "arena")
     assert "was invited" in refused("invite", "Bob", "--out", "arena", "--revoke")
+
+
+def test_namesakes_keep_their_own_tokens_as_the_list_grows_and_is_reordered():
+    first = invited(text="No,Name,Email\n1,Ann Lee,a@x.org\n2,Bob Ray,b@x.org\n")
+    second = invited(text="No,Name,Email\n1,Ann Lee,z@x.org\n2,Bob Ray-Fox,B@x.org\n3,Ann Lee,a@x.org\n")
+    assert list(second) == ["Ann Lee (z@x.org)"]
+    assert invited(text="Last name,First name,Email address\nLee,Ann,a@x.org\nLee,Ann,z@x.org\n") == {}
+    assert holders((first | second).values()) == ["Ann Lee", "Bob Ray", "Ann Lee (z@x.org)"]
+    assert list(invited("--renew", text="Name,Email\nAnn Lee,z@x.org\n")) == ["Ann Lee (z@x.org)"]
+    assert holders([first["Ann Lee"], *second.values()]) == ["Ann Lee", None]
+    Path("class.csv").write_text("Name\nAnn Lee\n")
+    assert "could be" in refused("invite", "class.csv", "--out", "arena")
+    assert "Ann Lee (z@x.org)" in referee("invite", "z@x.org", "--out", "arena", "--revoke").stderr
+
+
+def test_a_number_that_counts_the_rows_moves_no_token():
+    invited(text="ID,Name\n1,Ann Lee\n2,Bob Lee\n")
+    assert list(invited(text="ID,Name\n1,Abe Lee\n2,Ann Lee\n3,Bob Lee\n")) == ["Abe Lee"]
+
+
+def test_it_is_never_guessed_which_namesake_holds_a_token():
+    token = invite("Ann Lee")
+    Path("class.csv").write_text("Name,Student number\nAnn Lee,2201\nAnn Lee,2202\n")
+    assert "and so could another row" in refused("invite", "class.csv", "--out", "arena")
+    assert invited("--rows", "3") == {}
+    assert list(invited()) == ["Ann Lee (2201)"]
+    assert holders([token]) == ["Ann Lee"]
+    Path("class.csv").write_text("Name,Student number\nBob Ray,2201\n")
+    assert "has the number or the email of" in refused("invite", "class.csv", "--out", "arena")
+
+
+def test_a_name_that_the_first_release_misread_keeps_its_token():
+    invite("Müller")
+    assert list(invited(text="Name;Vorname\nMüller;Anna\nKoch;Jan\n")) == ["Koch Jan"]
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_tokens_print_with_every_column_in_any_locale(encoding):
+    Path("class.csv").write_text("name;token;Note\nZoé Łoś;x;=1+1\n", encoding="utf-8")
+    done = subprocess.run(
+        [*COMMAND, "invite", "class.csv", "--out", "arena"],
+        env=os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": encoding},
+        capture_output=True,
+    )
+    headings, row = csv.reader(done.stdout.decode().splitlines())
+    assert headings == ["name", "token", "token (list)", "Note"]
+    assert [row[0], *row[2:]] == ["Zoé Łoś", "x", "'=1+1"]
+
+
+def test_the_printed_tokens_are_not_stored_when_they_come_back_as_a_list():
+    token = invited(text="Ann\n")["Ann"]
+    assert invited(text=f"name,token\nAnn,{token}\n") == {}
+    assert token not in referee("grades", "--out", "arena").stdout
+
+
+def test_the_organisers_token_is_renewed_and_revoked():
+    command = ("invite", "--organiser", "--out", "arena")
+    old = referee(*command).stdout.strip()
+    assert "--renew" in refused(*command)
+    new = referee(*command, "--renew").stdout.strip()
+    assert (is_organiser(old), is_organiser(new), holders([new])) == (False, True, [None])
+    assert new.partition(".")[2] == own_certificate(Path("arena")).pin
+    referee(*command, "--revoke")
+    assert not is_organiser(new)
+
+
+def test_one_set_of_tokens_serves_a_second_arena():
+    tokens = invited(text="Name,ID\nAnn Lee,2201\nAnn Lee,2202\nBob,2203\n")
+    organiser = referee("invite", "--organiser", "--out", "arena").stdout.strip()
+    referee("invite", "Bob", "--out", "arena", "--revoke")
+    share = ("invite", "--from", "arena", "--out", "second")
+    referee(*share)
+    assert holders(tokens.values(), "second") == ["Ann Lee (2201)", "Ann Lee (2202)", None]
+    assert is_organiser(organiser, "second")
+    own_certificate(Path("second")).check()
+    assert organiser.partition(".")[2] == own_certificate(Path("second")).pin
+    assert referee("grades", "--out", "second").stdout == referee("grades", "--out", "arena").stdout
+
+    renewed = referee("invite", "2201", "--out", "second", "--renew").stdout
+    assert "Ann Lee (2201)" in referee(*share).stderr
+    assert holders([renewed], "second") == ["Ann Lee (2201)"]
+
+
+def test_the_tokens_that_a_second_arena_has_issued_are_given_up_only_on_request():
+    first, second = invited(text="Ann\n"), invited(text="Ann\nBob\n", out="second")
+    share = ("invite", "--from", "arena", "--out", "second")
+    assert "to: Ann, Bob" in refused(*share)
+    assert holders(second.values(), "second") == ["Ann", "Bob"]
+    assert second["Ann"].endswith(own_certificate(Path("second")).pin)
+    assert "need `referee invite --renew`: Bob" in referee(*share, "--renew").stderr
+    assert holders([first["Ann"], second["Ann"]], "second") == ["Ann", None]

@@ -1,34 +1,120 @@
-"""`referee invite`: giving entrants their tokens, and taking them away."""
+"""`referee invite`: giving entrants and the organiser their tokens, and taking them away."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.arena.class_list.people import Matching, Person, describe, new_names
 from referee.arena.tls import own_certificate
-from referee.store.entrants import Entrants
+from referee.inputs.errors import InputError
+from referee.inputs.values import fold, quote
+from referee.store.arena_state import ArenaState
+from referee.store.entrants import Entrants, new_secret, token_hash
 from referee.store.opening import open_store
+from referee.store.tokens import organiser_hash
+
+_HOW_TO_SETTLE = (
+    "nothing was changed. Correct the list, or give a column that tells them apart with --id-column. "
+    "If an entrant was invited without such a column, first give only their own row, with --rows"
+)
 
 
-class Invitations(NamedTuple):
-    """The outcome of inviting some people."""
+class Invitation(NamedTuple):
+    """A new token, and the row of the class list that it is for."""
 
-    tokens: dict[str, str]
-    """The new tokens, by name."""
-    already_invited: list[str]
-    """The names that were invited before. They keep their old tokens."""
+    name: str
+    token: str
+    columns: Mapping[str, str]
 
 
-def invite_entrants(folder: Path, names: Sequence[str], renew: bool) -> Invitations:
-    """A token is the entrant's secret, a dot, and the pin of the arena's own certificate."""
+def invite_entrant(folder: Path, name: str, renew: bool) -> str:
+    """A token is a secret, a dot, and the pin of the arena's own certificate."""
+    with open_store(folder, create=True) as store, store.transaction():
+        entrants = Entrants(store)
+        known = [Person.of(listed) for listed in entrants.listed()]
+        meant = [own.name for own in known if fold(name) == fold(own.name)]
+        meant = meant or [own.name for own in known if fold(name) in _other_names(own)]
+        if len(meant) > 1:
+            raise InputError(f"{quote(name)} could be {' or '.join(map(quote, meant))}; give one")
+        name = meant[0] if meant else name
+        if entrants.is_invited(name) and not renew:
+            raise InputError(f"{name} has a token already; --renew replaces it")
+        return f"{entrants.invite(name)}.{own_certificate(folder).pin}"
+
+
+def invite_class(folder: Path, students: Sequence[Person], renew: bool) -> tuple[list[Invitation], list[str]]:
+    """The new tokens, and notices about the students who were invited before."""
     with open_store(folder, create=True) as store, store.transaction():
         entrants, pin = Entrants(store), own_certificate(folder).pin
-        known = [name for name in names if entrants.is_invited(name) and not renew]
-        return Invitations(
-            {name: f"{entrants.invite(name)}.{pin}" for name in names if name not in known}, known
-        )
+        known = [Person.of(listed) for listed in entrants.listed()]
+        pairs = certain_pairs(students, known)
+        newcomers = [student for student in students if student not in pairs]
+        names = dict(zip(newcomers, new_names(newcomers, students, (own.name for own in known)), strict=True))
+        invitations, kept, notices = [], [], []
+        for student in students:
+            own = pairs.get(student)
+            name = own.name if own else names[student]
+            if own and fold(student.name) not in (fold(own.name), fold(own.other_name)):
+                notices.append(f"{describe(student)} is the entrant {quote(name)}.")
+            elif not own and name != student.name:
+                notices.append(f"{quote(student.name)} shares a name, and is invited as {quote(name)}.")
+            if entrants.is_invited(name) and not renew:
+                kept.append(name)
+            else:
+                invitations.append(Invitation(name, f"{entrants.invite(name)}.{pin}", student.columns))
+            entrants.set_columns(name, merged_columns(own.columns if own else {}, student.columns))
+    if kept:
+        notices.append(f"These keep the tokens that they have: {', '.join(kept)}")
+    return invitations, notices
 
 
-def revoke_entrants(folder: Path, names: Sequence[str]) -> None:
+def certain_pairs(students: Sequence[Person], known: Sequence[Person]) -> dict[Person, Person]:
+    matching = Matching(students, known)
+    if matching.doubts:
+        raise InputError(*matching.doubts.values(), _HOW_TO_SETTLE)
+    return matching.pairs
+
+
+def merged_columns(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str]:
+    """A later list adds columns and changes cells, but erases none."""
+    return {**old, **{heading: cell or old.get(heading, "") for heading, cell in new.items()}}
+
+
+def revoke_entrant(folder: Path, typed: str) -> str:
     with open_store(folder) as store, store.transaction():
-        for name in names:
-            Entrants(store).revoke(name)
+        name = Entrants(store).named(typed).name
+        Entrants(store).revoke(name)
+    return name
+
+
+def revoke_class(folder: Path, students: Sequence[Person]) -> list[str]:
+    with open_store(folder) as store, store.transaction():
+        entrants = Entrants(store)
+        pairs = certain_pairs(students, [Person.of(listed) for listed in entrants.listed()])
+        if unknown := [student for student in students if student not in pairs]:
+            raise InputError(*(f"nobody named {describe(student)} was invited" for student in unknown))
+        for own in pairs.values():
+            entrants.revoke(own.name)
+    return [pairs[student].name for student in students]
+
+
+def invite_organiser(folder: Path, renew: bool) -> str:
+    with open_store(folder, create=True) as store, store.transaction():
+        if organiser_hash(store) and not renew:
+            raise InputError("the organiser has a token already; --renew replaces it")
+        secret = new_secret()
+        ArenaState(store).set_organiser(token_hash(secret))
+        return f"{secret}.{own_certificate(folder).pin}"
+
+
+def revoke_organiser(folder: Path) -> None:
+    with open_store(folder) as store, store.transaction():
+        if not organiser_hash(store):
+            raise InputError("the organiser has no token")
+        ArenaState(store).set_organiser(None)
+
+
+def _other_names(own: Person) -> set[str]:
+    """Its name without a number, and its numbers and emails, but no number of a row."""
+    cells = (cell for heading, cell in own.ids.items() if heading not in own.counted)
+    return {fold(own.other_name), *map(fold, cells)}

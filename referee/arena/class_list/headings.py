@@ -1,0 +1,144 @@
+"""What the headings of a class list mean, and which rows are no students, in the words that schools use."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from referee.inputs.values import fold
+
+
+class Meaning(Enum):
+    """What a column holds."""
+
+    FIRST_NAME = auto()
+    LAST_NAME = auto()
+    SECOND_LAST_NAME = auto()
+    NAME = auto()
+    """A whole name, or the part that the other columns lack, as in `Name;Vorname` and `Nombre;Apellidos`."""
+    FULL_NAME = auto()
+    TEAM = auto()
+    NUMBER = auto()
+    EMAIL = auto()
+    LOGIN = auto()
+    ROW_NUMBER = auto()
+    """A student's number, or only the number of the row. The cells show which."""
+    ROLE = auto()
+    OTHER = auto()
+    """Something else that shows a row to be the headings."""
+
+
+NAMES = (
+    Meaning.FIRST_NAME,
+    Meaning.LAST_NAME,
+    Meaning.SECOND_LAST_NAME,
+    Meaning.NAME,
+    Meaning.FULL_NAME,
+    Meaning.TEAM,
+)
+IDENTIFIERS = (Meaning.NUMBER, Meaning.EMAIL, Meaning.LOGIN)
+
+# The patterns are matched against `letters_of` a cell.
+_STUDENT = (
+    "(student|pupil|learner|participant|participante|entrant|candidate?|eleve|etudiante?|apprenante?"
+    "|stagiaire|schuler|schueler|studierende[rn]?|teilnehmer|alumn[oa]|estudiante|alun[oa]|studente)"
+    "(s|e|es|in|innen|a|as)?"
+)
+_OF = f"((de|del|dela|du|des|der|do)?{_STUDENT})?"
+_FIRST = (
+    "(first|given|fore)names?|first|prenoms?(usuel|1)?|vornamen?|rufname|voornaam|imie|fornamn"
+    "|nombredepila|libpr1ind"
+)
+_LAST = (
+    "(last|family|sur)names?|last|noms?(defamille|dusage|usuel|patronymique|denaissance)?|nachname"
+    "|familienname|apellidos?|primerapellido|apellido(1|paterno)|cognome|achternaam|sobrenome|apelido"
+    "|nazwisko|efternamn|libnom(pat|usu)ind"
+)
+_PART = f"({_FIRST}|{_LAST}|name|nombres?|nome)"
+_NUMBER = "(id|number|num|numero|no|nr|n|nummer|code|codigo)"
+_PATTERNS = {
+    Meaning.FIRST_NAME: f"({_STUDENT})?({_FIRST}){_OF}",
+    Meaning.LAST_NAME: f"({_STUDENT})?({_LAST}){_OF}",
+    Meaning.SECOND_LAST_NAME: "segundoapellido|apellido(2|materno)",
+    Meaning.NAME: "names?|nombres?|nome|naam|namn|navn",
+    Meaning.FULL_NAME: (
+        f"{_STUDENT}|({_STUDENT})?(full|display|sortable|legal)?names?{_OF}|(nombre|nome){_OF}"
+        f"|({_STUDENT})?(name)?{_PART}(and|et|und|y|e)?{_PART}{_OF}|nomcomplet{_OF}|(nombre|nome)completo"
+        "|vollstandigername|vorundnachname|anzeigename|identite|姓名|氏名|фио"
+    ),
+    Meaning.TEAM: "teams?(name)?|equipes?|nomdelequipe|equipo|binome",
+    Meaning.EMAIL: (
+        f"({_STUDENT}|school|primary|adresse(de)?|direccion(de)?|indirizzo)?"
+        f"(e?mail|courriel|mel|correo(electronico)?)(address|adresse|adres|id|institutionnel)?{_OF}"
+    ),
+    Meaning.NUMBER: (
+        f"id|{_STUDENT}{_NUMBER}+|{_NUMBER}(d|de)?{_STUDENT}|idnumber|idnummer|numerod(e?)identification"
+        "|numerodeid|(sis|canvas|github|integration|orgdefined|user|sisuser)id|sid|uid|matricule|matricula"
+        "|matricola|matrikel(nummer|nr)?|matrnr|(n|code|numero)?(ine|nip|apogee)|codetu|dni|nia|nie|niu|nif"
+    ),
+    Meaning.LOGIN: (
+        "(github)?username|(sis)?login(id)?|netid|identifier|identifiant|rosteridentifier|nomdutilisateur"
+        "|benutzername|anmeldename|kennung|(nombrede)?usuario|identificador|userprincipalname"
+    ),
+    Meaning.ROW_NUMBER: f"{_NUMBER}|row|line|ligne|rang|index|lfdnr|sno|srno|ordre|orden",
+    Meaning.ROLE: "roles?|rollen?|rol",
+    Meaning.OTHER: (
+        "class|classe|klasse|clase|sections?|groups?|groupes?|gruppen?|grupos?|grade|note|nota|score|mark"
+        "|curso|course|(datede)?naissance|neele|dateofbirth|geburtsdatum|sexe|gender|endoflineindicator"
+    ),
+}
+_HEADINGS = {meaning: re.compile(pattern) for meaning, pattern in _PATTERNS.items()}
+_LONGEST_HEADING = 80
+
+_NO_STUDENT = re.compile(
+    r"points?(possibles?)?|max(imum)?points|maximum|minimum|date|bareme|coefficient|puntosposibles"
+    r"|moglichepunkte|((class|overall|group|grand|sub)?(average|total)s?|totaux|mean|median|count|effectif"
+    r"|moyennes?|summe|gesamt|anzahl|(klassen)?durchschnitt|mittelwert|promedio|mediadelaclase)"
+    rf"(dela|du|de|des|d|of)?(classe|groupe|generale?|clase)?(\d*{_STUDENT}\d*|\d*)"
+    rf"|(\d+|(nombre|nb|number|numero)(d|de|of)){_STUDENT}\d*"
+    rf"|(test|demo|zzdemo)(zz)?{_STUDENT}|(zz)?{_STUDENT}(test|demo|zzdemo|deprueba)|.*previewuser.*|xxapo.*"
+)
+_STAFF = re.compile(
+    "(nonediting|editing)?teacher|instructor|ta|teachingassistant|grader|reader|manager|observer|designer"
+    "|owner|enseignante?(nonediteur)?|professeure?|trainer(in)?|dozent(in)?|lehrer(in)?|profesora?"
+)
+_TITLE = re.compile(
+    r"\b(class|classe|liste?|lista|roster|course|cours|curso|kurs|klasse|klassenliste|teilnehmerliste)\b"
+)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+
+
+def words_of(text: str) -> list[str]:
+    """The words without their case and accents."""
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def letters_of(text: str) -> str:
+    return "".join(words_of(text))
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(heading: str) -> Meaning | None:
+    """A remark in brackets is ignored, as in `Prénom(s)`."""
+    if heading == "#":
+        return Meaning.ROW_NUMBER
+    if len(heading) > _LONGEST_HEADING:
+        return None
+    key = letters_of(re.sub(r"\(.*?\)|\[.*?\]", "", heading).replace("#", " number").replace("º", ""))
+    return next((meaning for meaning, pattern in _HEADINGS.items() if pattern.fullmatch(key)), None)
+
+
+def is_no_student(text: str) -> bool:
+    """Whether this is a total, a scale, or the test student that a platform adds."""
+    return len(text) <= _LONGEST_HEADING and bool(_NO_STUDENT.fullmatch(letters_of(text)))
+
+
+def is_staff(role: str) -> bool:
+    return bool(_STAFF.fullmatch(letters_of(role)))
+
+
+def is_title(text: str) -> bool:
+    return text.endswith(":") or bool(_TITLE.search(fold(text)))
+
+
+def is_email(text: str) -> bool:
+    return bool(_EMAIL.fullmatch(text))

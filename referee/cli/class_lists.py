@@ -1,0 +1,74 @@
+"""What `referee invite` and `referee grades` share: the flags for a class list, and their output."""
+
+import io
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from referee.cli.flags import Command
+from referee.cli.output import notify
+from referee.inputs.errors import InputError
+from referee.inputs.text import printable
+
+if TYPE_CHECKING:
+    from referee.arena.class_list.people import Person
+
+
+def list_flags(command: Command) -> Command:
+    """Adds the flags that override how a class list is read."""
+    flags = [
+        click.option("--sheet", metavar="NAME", help="The workbook's sheet that holds the list."),
+        click.option(
+            "--heading-row",
+            type=click.IntRange(0),
+            metavar="N",
+            help="The list's row of headings; 0 if none.",
+        ),
+        click.option("--rows", metavar="ROWS", help="The list's rows that are students, as in 2-30,32."),
+        click.option(
+            "--name-column",
+            "name_columns",
+            multiple=True,
+            metavar="COLUMN",
+            help="The heading or number of the column of names. Repeat it to join several.",
+        ),
+        click.option(
+            "--id-column",
+            "id_columns",
+            multiple=True,
+            metavar="COLUMN",
+            help="A column that tells students of one name apart.",
+        ),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def read_students(path: Path | None, flags: dict[str, Any]) -> "list[Person] | None":
+    """Reads the list, if there is one, and says how."""
+    from referee.arena.class_list.reading import ListChoices, read_class_list
+
+    choices = ListChoices(**flags)
+    if path is None:
+        if choices != ListChoices():
+            raise InputError("--sheet, --heading-row, --rows, --name-column and --id-column need --list FILE")
+        return None
+    class_list = read_class_list(path, choices)
+    notify_all(class_list.notices)
+    return class_list.students
+
+
+def notify_all(notices: Iterable[str]) -> None:
+    for notice in notices:
+        notify(printable(notice))
+
+
+def print_csv(text: str) -> None:
+    """In UTF-8 whatever the locale, so that no name loses a letter."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout.write(text)
