@@ -16,6 +16,7 @@ from referee.cli import (
     export,
     extend,
     games,
+    grades,
     init,
     invite,
     match,
@@ -60,6 +61,7 @@ referee.add_command(download.download)
 referee.add_command(export.export)
 referee.add_command(extend.extend)
 referee.add_command(games.games)
+referee.add_command(grades.grades)
 referee.add_command(init.init)
 referee.add_command(invite.invite)
 referee.add_command(match.match)
