@@ -1,49 +1,79 @@
 """`referee play`."""
 
-from functools import partial
-from typing import Any
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from referee.cli.flags import from_flag, language_flag, match_flags, match_keys
 from referee.cli.output import notify
 
+if TYPE_CHECKING:
+    from referee.match.record import Record
+
 
 @click.command()
-@click.argument("game", default="epervier")
+@click.argument("game", required=False)
 @click.argument("bots", nargs=-1, metavar="[BOT]...")
-@click.option("--seed", metavar="N", help="Fix the dice.  [default: drawn at random]")
+@click.option("--seed", metavar="N", help="Fix the first match's dice.  [default: drawn at random]")
 @click.option("--in-order", is_flag=True, help="Take seat 1, with no seating roll.")
 @from_flag
 @language_flag
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The page's port.  [default: any free one]",
+)
+@click.option(
+    "--records",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="records",
+    show_default=True,
+    metavar="DIR",
+    help="The folder to save finished matches in.",
+)
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @match_flags
 def play(
-    game: str,
+    game: str | None,
     bots: tuple[str, ...],
     seed: str | None,
     in_order: bool,
     start: str | None,
     language: str,
+    port: int,
+    records: Path,
     no_browser: bool,
     **flags: Any,
 ) -> None:
     """Play GAME yourself, in a browser, against the BOTs. The default opponent is greedy, if the game has it.
 
-    The clock applies only to the bots.
+    With no GAME, a page lets you choose. The clock applies only to the bots. It runs until you press Ctrl-C.
     """
     import threading
     import webbrowser
 
     from referee.report.terminal.matches import plain_console, show_match
+    from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
-    from referee.tools.human_play import HumanMatch
+    from referee.tools.play.app import PlayApp
+    from referee.tools.play.lineups import Lineups
 
     def show_address(url: str) -> None:
         click.echo(f"Play at {url}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    match = HumanMatch(game, bots, match_keys(flags), language, notify, start)
-    show_result = partial(show_match, plain_console(), match.config.rules)
-    run_to_completion(match.play(seed, in_order, show_address, show_result))
+    def show_result(record: "Record") -> None:
+        show_match(plain_console(), record.scheduled.config.rules, record.result)
+
+    lineups = Lineups(game or "epervier", bots, match_keys(flags), notify)
+    first = lineups.first(seed, in_order, start)
+    warn_if_unsandboxed(first.config.limits, notify)
+    starts_at_once = game or seed or in_order or start
+    app = PlayApp(lineups, language, records, show_result)
+    with suppress(KeyboardInterrupt):
+        run_to_completion(app.serve(port, first if starts_at_once else None, show_address))

@@ -50,7 +50,7 @@ class Game:
     A person may undo any of those moves until they confirm them all, and may have a bot make the rest.
     """
     is_formality: Callable[[Json, Rules], bool] = lambda view, rules: False
-    """A function that says whether all the moves of a view come to the same, so that a person is not asked."""
+    """A function that says whether all of a view's moves come to the same, so that nobody is asked."""
     modes: Sequence[str] = ()
     """The values of its option `mode`, if it has one, for a person to choose from."""
     evaluator: str | None = None

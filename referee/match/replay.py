@@ -83,13 +83,32 @@ def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     state = record.scheduled.config.new_state()
     forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
     for index, step in enumerate((None, *record.history)):
-        if step is not None and step.by is PlayedBy.CHANCE:
-            state.resolve(step.text)
-        elif step is not None:
-            state.play(step.text)
+        if step is not None:
+            apply_step(state, step)
         while forfeits and forfeits[0].step == index:
             state.forfeit(forfeits.popleft().seat, index)
         yield step, state
+
+
+def apply_step(state: State, step: Step) -> None:
+    if step.by is PlayedBy.CHANCE:
+        state.resolve(step.text)
+    else:
+        state.play(step.text)
+
+
+def rewound(match: Match, steps: int) -> Match:
+    """A new match with the first `steps` of this one's history, which must end where a seat was asked."""
+    earlier = Match(match.scheduled)
+
+    def answer() -> None:
+        step = match.history[len(earlier.history)]
+        earlier.answer(step.text, step.ms)
+
+    for due in _drive(earlier, match.faults, answer):
+        if isinstance(due, int) and len(earlier.history) >= steps:
+            break
+    return earlier
 
 
 def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) -> Iterator[int | Fault]:

@@ -10,6 +10,7 @@ from referee.match.annotation import Annotation
 from referee.match.faults import Violation
 from referee.match.match import Match
 from referee.match.record import LogEntry, Record
+from referee.match.replay import rewound
 from referee.match.scheduled import ScheduledMatch
 from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer
@@ -104,6 +105,12 @@ class MatchRunner:
         for number in self._seats:
             self._keep_log(number, len(match.history))
         return replace(record, logs=tuple(self._logs), annotations=self._annotations)
+
+    def rewind(self, steps: int) -> None:
+        """Go back to an earlier decision. `play` must have been cancelled, and the seats stopped."""
+        self.match = rewound(self.match, steps)
+        self._logs = [entry for entry in self._logs if entry.step < steps]
+        self._annotations = {step: said for step, said in self._annotations.items() if step < steps}
 
     async def _play_turns(self) -> None:
         match = self.match

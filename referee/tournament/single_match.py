@@ -14,7 +14,6 @@ from referee.inputs.values import fold
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode
-from referee.match.match import Match
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.bot_runtime import BotRuntime
@@ -107,13 +106,16 @@ class SingleMatch:
     """A file to write every message to."""
     echo: Callable[[str], None] | None = None
     """A function that is shown the bots' logs as they are written."""
-    on_start: Callable[[Match], None] = lambda match: None
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
-        """Play the match, with the dice of deal 1 of the seed.
+        async with self.runner(players, seed, in_order) as (runner, _):
+            return await runner.play(last=True)
 
-        A match from a given position has no seating roll.
-        """
+    @asynccontextmanager
+    async def runner(
+        self, players: Sequence[Player], seed: str, in_order: bool
+    ) -> AsyncIterator[tuple[MatchRunner, Sequence[Seat]]]:
+        """The match on deal 1 of the seed, ready to play. One from a given position has no seating roll."""
         rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
         first = (
             0 if in_order or self.config.start else rules.first_player(partial(dice.draw_outcome, deal_seed))
@@ -121,9 +123,7 @@ class SingleMatch:
         players = rules.seated(players)
         async with self.seat(dict(enumerate((*players[first:], *players[:first]), 1))) as seated:
             scheduled = ScheduledMatch(self.config, 1, deal_seed, seated.bots)
-            runner = MatchRunner(scheduled, seated.seats, seated.containment)
-            self.on_start(runner.match)
-            return await runner.play(last=True)
+            yield MatchRunner(scheduled, seated.seats, seated.containment), seated.seats
 
     @asynccontextmanager
     async def seat(self, players: Mapping[int, Player]) -> AsyncIterator[Seated]:

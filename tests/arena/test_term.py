@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.build.archives import zip_folder
-from referee.report.site.rendering import translations
+from referee.report.site.words import translations
 from tests.support.arenas import serving
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee

@@ -11,7 +11,7 @@ from referee.game.registry import DEFAULT_GAMES
 from referee.games.strategie.wire import StrategieEncoder
 from referee.match.record_file import write_record
 from referee.match.replay import states
-from referee.report.site.rendering import translations
+from referee.report.site.words import translations
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee
 from tests.support.folders import matches

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from referee.analysis.match_analysis import analyse_match
@@ -61,6 +62,6 @@ async def _analyse(folder: Path, match_id: str, language: str) -> bytes | None:
 
 
 if __name__ == "__main__":
-    with claim_standard_output() as output:
+    with suppress(BrokenPipeError), claim_standard_output() as output:  # the server may have been killed
         record = load_record(Path(sys.argv[1]), sys.argv[2])
         output.write(analysis_script(analyse_match(record), record, sys.argv[3]).encode())

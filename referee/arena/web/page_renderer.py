@@ -11,7 +11,8 @@ from referee.arena.server.services import Services
 from referee.arena.web.sign_in import SignIn
 from referee.arena.web.status import status_lines
 from referee.inputs.times import show_time
-from referee.report.site.rendering import render, translations
+from referee.report.site.rendering import render
+from referee.report.site.words import translations
 
 PRIVATE = {
     "Cache-Control": "no-store",

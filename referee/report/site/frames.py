@@ -1,21 +1,27 @@
-"""A match as the viewer draws it: what the rules showed each viewer after each step.
+"""A match as the board draws it: what the rules showed each viewer after each step.
 
-A frame holds only what changed since the one before. The viewer's script knows no rules.
+A frame holds only what changed since the one before. The page's script knows no rules.
 """
 
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import orjson
 
-from referee.game.contract import OMNISCIENT, Json, State
+from referee.game.contract import OMNISCIENT, Json, Rules, State
 from referee.game.registry import find_game
-from referee.game.wire import ViewEncoder
 from referee.inputs.text import printable, printable_lines
+from referee.inputs.translation import translate
 from referee.match.annotation import Annotation
-from referee.match.record import PlayedBy, Record
+from referee.match.faults import Fault
+from referee.match.record import PlayedBy, Record, Step
 from referee.match.replay import states
-from referee.report.site.presenter import Presenter, presenter_of
+from referee.report.site.presenter import presenter_of
+from referee.report.site.words import translations
+
+_ALL_EVENTS = sys.maxsize
+_ENDING_LENGTH = 200
 
 
 def replay_script(record: Record, language: str, logs: bool) -> str:
@@ -23,16 +29,17 @@ def replay_script(record: Record, language: str, logs: bool) -> str:
 
 
 def replay_data(record: Record, language: str, logs: bool) -> Json:
+    """Frame N is the position after step N. Its `seen` is for the all-seeing viewer, then for each seat."""
     result, rules = record.result, record.scheduled.config.rules
     presenter, encoder = presenter_of(rules.name, language), find_game(rules.name).encoder
     seats = range(1, rules.seats + 1) if rules.has_secrets else ()
-    viewers = [_ViewChanges(encoder, presenter, result.bots, viewer) for viewer in (OMNISCIENT, *seats)]
-    notes = _notes(record, logs)
-    frames = []
+    viewers = [ViewChanges(rules, language, result.bots, viewer) for viewer in (OMNISCIENT, *seats)]
+    notes, frames, forfeited = _notes(record, language, logs), [], set[int]()
+    view_before: Json = {}
     for number, (step, state) in enumerate(states(record)):
-        frame: Json = {"seen": [viewer.next_frame(state) for viewer in viewers]}
+        frame: Json = {"seen": [viewer.next_frame(state, stand_ins(step, forfeited)) for viewer in viewers]}
         if step and step.by is not PlayedBy.CHANCE:
-            frame["move"] = [step.seat, printable(step.text), step.by, step.ms]
+            frame["move"] = [step.seat, presenter.move(step.text, view_before)["label"], step.by, step.ms]
         elif step and not frame["seen"][0][1]:  # no event tells of this chance
             frame["chance"] = printable(step.text)
         if logs and (annotation := record.annotations.get(number - 1)):
@@ -40,49 +47,76 @@ def replay_data(record: Record, language: str, logs: bool) -> Json:
         if number in notes:
             frame["notes"] = notes[number]
         frames.append(frame)
-    match = result.to_json() | {"bots": [*map(printable, result.bots)], "faults": []}
-    return {"match": match, "frames": frames, "keyedLists": dict(presenter.keyed_lists)}
+        view_before, forfeited = encoder.view(state.observe(OMNISCIENT, _ALL_EVENTS).view), {*state.forfeits}
+    faults = [fault_note(fault, language) | {"step": _frame_of(fault, record)} for fault in result.faults]
+    match = result.to_json() | {"bots": [*map(printable, result.bots)], "faults": faults}
+    return {"match": match, "setup": presenter.setup(rules), "frames": frames}
+
+
+def stand_ins(step: Step | None, forfeited: Collection[int]) -> set[int]:
+    """The seats that the referee plays for at this step."""
+    return {*forfeited, step.seat} if step and step.by is PlayedBy.REFEREE else {*forfeited}
+
+
+def fault_note(fault: Fault, language: str) -> Json:
+    detail = printable(translate(fault.detail, language))
+    return {"seat": fault.seat, "fault": {"reason": fault.reason, "detail": detail, "forfeit": fault.forfeit}}
+
+
+class ViewChanges:
+    """A tracker of how one viewer's view changes from each step to the next."""
+
+    def __init__(self, rules: Rules, language: str, bots: Sequence[str], viewer: int) -> None:
+        self._encoder = find_game(rules.name).encoder
+        self._presenter = presenter_of(rules.name, language)
+        self._stand_in: str = translations(rules.name, language)["viewer"]["stand_in"]
+        self._bots = bots
+        self._viewer = viewer
+        self._view: Json = {}
+        self._events_seen = 0
+
+    def next_frame(self, state: State, stood_in_for: Collection[int]) -> tuple[Json, list[Json], list[str]]:
+        """The keys of the view that have changed, the new events, and their sentences."""
+        view, new_events = state.observe(self._viewer, self._events_seen)
+        self._events_seen += len(new_events)
+        before, after = self._view, self._presenter.view(self._encoder.view(state.cleared_view() or view))
+        self._view = after
+        changes = {key: value for key, value in after.items() if key not in before or before[key] != value}
+        for key, field in self._presenter.keyed_lists.items():
+            if key in changes:
+                changes[key] = _changed_items(before.get(key, ()), after[key], field)
+        if not (events := [self._encoder.event(event) for event in new_events]):
+            return changes, [], []
+        names = [
+            self._stand_in.format(bot) if seat in stood_in_for else bot
+            for seat, bot in enumerate(self._bots, 1)
+        ]
+        return changes, events, self._presenter.story(events, names)
 
 
 def _printable_annotation(annotation: Annotation) -> Annotation:
     return annotation._replace(note=printable(annotation.note), marks=tuple(map(printable, annotation.marks)))
 
 
-def _notes(record: Record, logs: bool) -> dict[int, list[Json]]:
-    """The logs and the faults, by the number of the frame that shows them."""
+def _frame_of(fault: Fault, record: Record) -> int:
+    return min(fault.step + 1, len(record.history))
+
+
+def _notes(record: Record, language: str, logs: bool) -> dict[int, list[Json]]:
+    """The faults and the logs, by the number of the frame that shows them."""
     notes: defaultdict[int, list[Json]] = defaultdict(list)
-    last = len(record.history)
-    for entry in record.logs if logs else ():
-        notes[min(entry.step + 1, last)].append({"seat": entry.seat, "log": printable_lines(entry.text)})
     for fault in record.result.faults:
-        fault_json = {"reason": fault.reason, "detail": printable(fault.detail), "forfeit": fault.forfeit}
-        notes[min(fault.step + 1, last)].append({"seat": fault.seat, "fault": fault_json})
+        notes[_frame_of(fault, record)].append(fault_note(fault, language))
+    for entry in record.logs if logs else ():
+        frame = min(entry.step + 1, len(record.history))
+        notes[frame].append({"seat": entry.seat, "log": printable_lines(entry.text)})
+    for fault in record.result.faults if logs else ():
+        # The log may have reached its limit before the fault, but the fault keeps its last lines.
+        shown, last_words = notes[_frame_of(fault, record)], printable_lines(fault.stderr)
+        logged = "".join(note.get("log", "") for note in shown if note["seat"] == fault.seat)
+        if last_words.strip()[-_ENDING_LENGTH:] not in logged:
+            shown.append({"seat": fault.seat, "log": last_words, "isEnd": True})
     return notes
-
-
-class _ViewChanges:
-    """A tracker of how one viewer's view changes from each step to the next."""
-
-    def __init__(self, encoder: ViewEncoder, presenter: Presenter, bots: Sequence[str], viewer: int) -> None:
-        self._encoder = encoder
-        self._presenter = presenter
-        self._bots = bots
-        self._viewer = viewer
-        self._view: Json = {}
-        self._events_seen = 0
-
-    def next_frame(self, state: State) -> tuple[Json, list[Json], list[str]]:
-        """The keys of the view that have changed, the new events, and their sentences."""
-        view, new_events = state.observe(self._viewer, self._events_seen)
-        self._events_seen += len(new_events)
-        before, after = self._view, self._presenter.view(self._encoder.view(view))
-        self._view = after
-        changes = {key: value for key, value in after.items() if key not in before or before[key] != value}
-        for key, field in self._presenter.keyed_lists.items():
-            if key in changes:
-                changes[key] = _changed_items(before.get(key, ()), after[key], field)
-        events = [self._encoder.event(event) for event in new_events]
-        return changes, events, self._presenter.story(events, self._bots) if events else []
 
 
 def _changed_items(before: list[Json], after: list[Json], field: str) -> dict[str, Json | None]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from referee.analysis.match_analysis import MatchAnalysis
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.text import printable, printable_lines
@@ -18,23 +18,14 @@ from referee.inputs.translation import translate
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
+from referee.report.site.analysis import analysis_data
 from referee.report.site.frames import replay_data
-from referee.report.site.presenter import GAME_SCRIPT
+from referee.report.site.presenter import GAME_SCRIPT, presenter_of
+from referee.report.site.words import translations
 
 _FOLDER = Path(__file__).parent
-VIEWER_SCRIPTS = ("common.js", "game.js", "viewer.js")
+VIEWER_SCRIPTS = ("common.js", "canvas.js", "game.js", "stage.js", "analysis.js", "viewer.js")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-
-
-@cache
-def translations(game: str, language: str) -> Json:
-    """The site's texts in that language, with the game's own merged into each table."""
-    words: Json = {}
-    for path in sorted((_FOLDER / "translations" / language).glob("*.toml")):
-        words |= tomllib.loads(path.read_text(encoding="utf-8"))
-    for key, own in find_game(game).translations(language).items():
-        words[key] = words.get(key, {}) | own if isinstance(own, dict) else own
-    return words
 
 
 @cache
@@ -61,7 +52,7 @@ def slug(name: str) -> str:
     return f"{plain or 'bot'}--{sha256(name.encode()).hexdigest()[:8]}"
 
 
-def replay_page(record: Record, language: str) -> str:
+def replay_page(record: Record, language: str, analysis: MatchAnalysis | None = None) -> str:
     """A page that replays the match and needs no other file."""
     game = record.result.game
     assets = page_assets(game, language)
@@ -72,6 +63,7 @@ def replay_page(record: Record, language: str) -> str:
         style=Markup(assets["style.css"]),
         scripts=[Markup(assets[name]) for name in VIEWER_SCRIPTS],
         replay=replay_data(record, language, logs=True),
+        analysis=analysis and analysis_data(analysis, record, language),
     )
 
 
@@ -94,7 +86,12 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(language=language, words=words, viewer_scripts=VIEWER_SCRIPTS)
+    environment.globals.update(
+        language=language,
+        words=words,
+        viewer_scripts=VIEWER_SCRIPTS,
+        setup_of=presenter_of(game, language).setup,
+    )
     environment.filters.update(
         text=printable,
         lines=printable_lines,

@@ -1,7 +1,6 @@
 """Épervier's evaluator: the expected points of the current round, by the network with no search."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from referee.game.contract import SPECTATOR, Json, State
 from referee.game.evaluator import Evaluator
@@ -57,7 +56,7 @@ class EpervierEvaluator(Evaluator):
         now, hawk_seat = Situation.of_view(view), view.position.hawk_seat
         # A position is valued as the end of the turn before it.
         last_mover = TEAMS if now.mover == HAWK else now.mover - 1
-        before = replace(now, mover=last_mover, turns_left=now.turns_left + (last_mover == HAWK))
+        before = now._replace(mover=last_mover, turns_left=now.turns_left + (last_mover == HAWK))
         (this_round,) = Valuation(len(seats)).values(before, now.layouts(1)).tolist()
         usual_round = _USUAL_SHARE * most_points(view.position.options, len(seats)) / (len(seats) - 1)
         for seat in seats:

@@ -3,13 +3,26 @@
 
 const game = (() => {
   const text = words.epervier;
-  const WINGS = "M0-7l3 3l11-5l-3 8l-8 4l2 9l-5-3l-5 3l2-9l-8-4l-3-8l11 5z";
+  const WINGS = "M0-11q2.6 1 2.6 5q6-4 13.4-2q-2 5-6 6.5q-3 2.5-7.5 3l-.5 3l3.5 6.5q-5.5 2.5-11 0l3.5-6.5l-.5-3q-4.5-.5-7.5-3q-4-1.5-6-6.5q7.4-2 13.4 2q0-4 2.6-5z";
+  const PAWN = "M0-12a5 5 0 0 1 3 9l2.5 1.5h-3q0 6 6 9.5v3h-17v-3q6-3.5 6-9.5h-3l2.5-1.5a5 5 0 0 1 3-9z";
   const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-  function die(value) {
+  const pawn = (seat) => [body(seat), svg("path", { class: "sign", d: PAWN })];
+  const hawk = () => [svg("circle", { class: "body", r: 18 }), svg("path", { class: "sign", d: WINGS })];
+  const endsRound = (events) => events.some((event) => event.round_end);
+
+  function die(value, isUsed) {
     const pips = PIPS[value - 1].map((at) => svg("circle", { cx: 9 + (at % 3) * 9, cy: 9 + Math.floor(at / 3) * 9, r: 3.2 }));
     const face = svg("rect", { x: 1, y: 1, width: 34, height: 34, rx: 6 });
-    return svg("svg", { class: "die", viewBox: "0 0 36 36", role: "img", "aria-label": value }, face, pips);
+    return svg("svg", { class: `die ${isUsed ? "used" : ""}`, viewBox: "0 0 36 36", role: "img", "aria-label": value }, face, pips);
+  }
+
+  /** The last roll stays in sight while it is played. A die that has been played is faded. */
+  function glance({ view, latest }) {
+    if (!["walk", "over"].includes(view.phase) || !(latest.roll || view.dice.length)) return null;
+    const left = [...view.dice];
+    const isUsed = (value) => !(left.includes(value) && left.splice(left.indexOf(value), 1));
+    return (latest.roll?.dice ?? view.dice).map((value) => die(value, isUsed(value)));
   }
 
   /** A move gives its ends and its captures, not its way, so the arrow goes to the nearest capture first. */
@@ -21,52 +34,47 @@ const game = (() => {
     return [...squares, target];
   }
 
-  /** A move that ends a round is drawn on that round's board, and not on the next one's empty one. */
-  function board(now, events, before) {
-    const view = before && events.some((event) => event.round_start) ? before : now;
+  function board({ view, trail }) {
     const canvas = Canvas.lettered(8, 13, (column, row) =>
-      Canvas.tile(row === 1 || row === 13 ? "line" : `land ${(column + row) % 2 ? "" : "odd"}`));
-    for (const { walk } of events.filter((event) => event.walk)) {
-      const squares = way(canvas, walk);
-      if (squares.length === 2 && walk.origin === walk.target) canvas.ring(walk.origin);
-      else canvas.arrow(squares);
+      Canvas.tile(row === 13 ? "line finish" : row === 1 ? "line" : `land ${(column + row) % 2 ? "" : "odd"}`));
+    const walks = view.hawk ? trail.filter((event) => event.walk).map((event) => event.walk) : [];
+    const blockouts = view.hawk ? trail.filter((event) => event.blockout).map((event) => event.blockout.square) : [];
+    for (const walk of walks) canvas.arrow(way(canvas, walk));
+    for (const square of [...walks.flatMap((walk) => walk.captures), ...blockouts]) {
+      canvas.fade(canvas.put(square, { class: "piece gone seat-0" }, pawn(0)), 1);
+      canvas.fade(canvas.cross(square), 0);
     }
-    for (const { seat, square } of view.attackers) {
-      canvas.put(square, { class: `piece seat-${seat}`, "data-square": square }, body(seat), svg("text", {}, seat));
-    }
-    if (view.hawk) {
-      const parts = [svg("circle", { class: "body", r: 17 }), svg("path", { class: "sign", d: WINGS })];
-      canvas.put(view.hawk, { class: `piece hawk seat-${view.hawk_seat}`, "data-square": view.hawk }, parts);
-    }
-    for (const { walk, blockout } of events) {
-      for (const square of walk?.captures ?? (blockout ? [blockout.square] : [])) canvas.cross(square);
-    }
+    const pieces = new Map();
+    const put = (square, classes, title, shapes) =>
+      pieces.set(square, canvas.put(square, { class: `piece ${classes}`, "data-square": square }, svg("title", {}, `${square} · ${title}`), shapes));
+    for (const { seat, square } of view.attackers) put(square, `seat-${seat}`, say(words.seat, seat), pawn(seat));
+    if (view.hawk) put(view.hawk, `hawk seat-${view.hawk_seat}`, words.roles.hawk, hawk());
+    for (const walk of walks) canvas.travel(pieces.get(walk.target), way(canvas, walk));
     return canvas;
   }
 
   /** The rule book's grid: a row a round, a column a seat, X for the hawk, and both totals. */
   function grid(bots, rows, hawkTotal, attackerTotal, current) {
     const seats = bots.map((_, index) => index);
-    const heads = seats.map((seat) => html("th", { scope: "col" }, token(seat + 1), html("div", { class: "bot" }, bots[seat])));
+    const heads = seats.map((seat) => html("th", { scope: "col", title: bots[seat] }, token(seat + 1)));
     const lines = seats.map((round) => html("tr", { class: round + 1 === current && "now" },
       html("th", { scope: "row" }, say(text.round, round + 1)),
       seats.map((seat) => html("td", {}, seat === round ? "X" : rows[round]?.[seat])),
       html("td", { class: "sum" }, rows[round] && hawkTotal(round))));
     const totals = seats.map((seat) => html("td", {}, attackerTotal(seat)));
-    return html("table", { class: "grid" },
-      html("thead", {}, html("tr", {}, html("td"), heads, html("th", { scope: "col" }, words.totals.hawk))),
-      html("tbody", {}, lines),
-      html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, words.totals.attacker), totals, html("td"))));
+    return [
+      html("p", { class: "seats" }, bots.map((bot, seat) => html("span", { class: "placed bot" }, token(seat + 1), bot))),
+      html("table", { class: "grid" },
+        html("thead", {}, html("tr", {}, html("td"), heads, html("th", { scope: "col" }, words.totals.hawk))),
+        html("tbody", {}, lines),
+        html("tfoot", {}, html("tr", {}, html("th", { scope: "row" }, words.totals.attacker), totals, html("td")))),
+    ];
   }
 
-  function panel(view, bots) {
+  function panel({ view }, bots) {
     const rows = view.grid.map((row) => row.points);
     const sum = (points) => points.reduce((a, b) => a + b, 0);
-    const current = view.phase !== "over" && view.round;
-    return [
-      html("p", { class: "dice" }, view.dice.map(die)),
-      grid(bots, rows, (round) => sum(rows[round]), (seat) => sum(rows.map((row) => row[seat])), current),
-    ];
+    return grid(bots, rows, (round) => sum(rows[round]), (seat) => sum(rows.map((row) => row[seat])), view.phase !== "over" && view.round);
   }
 
   function sheet({ bots, details, forfeits }) {
@@ -77,15 +85,17 @@ const game = (() => {
     ];
   }
 
-  /** The squares that a person clicks for a move. */
-  const route = (move) => move.split(":")[0].match(/[a-h]\d+/g) ?? [];
-  const label = (move) => (route(move).length ? move : say(words.play.colour, ...move));
-
-  /** What a person has not seen drawn yet: all that came after their own last move. */
-  function eventsToDraw(events, seat) {
-    const ownLast = events.findLastIndex((event) => !event.roll && Object.values(event)[0].seat === seat);
-    return events.slice(ownLast + 1).filter((event) => !event.round_start);
+  function key() {
+    const entry = (picture, name) => html("li", {}, picture, html("span", {}, text.key[name]));
+    return html("ul", {},
+      entry(icon("piece seat-1", pawn(1)), "pawn"), entry(icon("piece hawk seat-2", hawk()), "hawk"),
+      entry(icon("", Canvas.tile("line finish")), "finish"), entry(icon("", Canvas.tile("line")), "start"),
+      entry(icon("", svg("path", { class: "cross", d: "M-12-12l24 24m0-24l-24 24" })), "capture"));
   }
 
-  return { board, panel, sheet, route, label, eventsToDraw };
+  const isDrawn = (event) => event.walk || event.block || event.pick || event.round_start;
+  const isQuiet = (event) => event.pick;
+  const banner = ({ view, events }) => endsRound(events) && view.phase !== "over" && say(text.round_over, view.round);
+
+  return { board, panel, sheet, key, glance, banner, isDrawn, isQuiet };
 })();

@@ -4,7 +4,7 @@
 const game = (() => {
   const place = (square) => square.split(",").map(Number);
 
-  function board(view) {
+  function board({ view }) {
     if ("text" in view) return { root: html("pre", { class: "position", tabindex: 0 }, view.text) };
     const shaded = new Set(view.shaded);
     const tile = (column, row) =>
@@ -17,7 +17,7 @@ const game = (() => {
     return canvas;
   }
 
-  const panel = (view, bots) => seatTable(bots, [], () => []);
+  const panel = (moment, bots) => seatTable(bots, [], () => []);
 
   /** The ranks, with a column for each detail that has a value for each seat. */
   function sheet({ bots, ranks, details }) {
@@ -32,5 +32,5 @@ const game = (() => {
     ];
   }
 
-  return { board, panel, sheet, route: () => [], label: (move) => move };
+  return { board, panel, sheet };
 })();

@@ -1,89 +1,214 @@
-// A person's seat. It offers the moves that the referee listed, and knows no rules.
+// A person's seat. It shows the others' moves one at a time, and then offers the person's own.
 "use strict";
 
 {
+  const POLL_MS = 150;
+  const IDLE_POLL_MS = 700;
+  const MOVE_MS = 400;
+  const PAUSE_MS = 300;
+  const BANNER_MS = 2200;
+  const MOST_ANIMATED = 40;
   const text = words.play;
   const part = (id) => document.getElementById(id);
-  let state = null;
-  let clicked = [];
+  const [status, buttons, tools, legend] = [html("p", { id: "status", role: "status" }),
+    html("div", { id: "choices", class: "controls tight" }), html("div", { class: "controls tight" }), html("div", { class: "note" })];
+  let state, stage, moments, choices, hint, item, timer;
+  /** The moment on the board, and the last that has been on it. They differ while the person looks back. */
+  let shown = 0, reached = 0;
+  let isSending = false;
   let hasFocus = false;
-  /** Hands a move to the waiting loop. With no move, a built-in bot plays the rest of this phase. */
-  let answer;
+  let wake = () => {};
 
-  /** Ignores the second click of a double click, which could land on the next turn's choices. */
-  const singleClick = (act) => (event) => event.detail > 1 || act();
-  const button = (label, move) => html("button", { type: "button", "data-move": move, onclick: singleClick(() => answer(move)) }, label);
-
-  function choose(squares, routes) {
-    clicked = squares;
-    const fitting = routes.filter(({ route }) => squares.every((square, index) => route[index] === square));
-    if (squares.length && fitting.length === 1 && fitting[0].route.length === squares.length) answer(fitting[0].move);
-    else draw();
+  function begin({ setup, bots, seat, goal }) {
+    moments = new Moments();
+    stage = new Stage(setup, bots, lookAt);
+    stage.root.classList.add("playing");
+    fill(stage.controls, status, buttons, legend, tools);
+    fill(part("match"), stage.root);
+    part("heading").style = stage.root.style.cssText;
+    fill(part("heading"), token(seat), say(text.against, bots.filter((_, index) => index + 1 !== seat).join(", ")));
+    fill(part("goal"), goal);
   }
 
-  function offer(canvas) {
-    const routes = state.turn.moves.map((move) => ({ move, route: game.route(move) }));
-    const firsts = new Set(routes.map(({ route }) => route[0]).filter(Boolean));
-    if (!clicked.length && firsts.size === 1 && routes.some(({ route }) => route.length > 1)) clicked = [...firsts];
-    const fitting = routes.filter(({ route }) => clicked.every((square, index) => route[index] === square));
-    const next = new Set(fitting.map(({ route }) => route[clicked.length]).filter(Boolean));
-    const mark = (square, kind, squares) => {
-      const act = () => choose(squares, routes);
-      const onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), act());
-      const attributes = { role: "button", tabindex: 0, "aria-label": square, "data-choice": kind, onclick: singleClick(act), onkeydown };
-      canvas.put(square, {}, build(Canvas.tile(`choice ${kind}`, CELL - 4), attributes, []));
-    };
-    for (const square of clicked.length ? firsts : []) if (!next.has(square) && square !== clicked[0]) mark(square, "other", [square]);
-    for (const square of clicked) mark(square, "chosen", []);
-    for (const square of next) mark(square, "next", [...clicked, square]);
-    const delegate = game.delegateLabel?.(state.view);
-    const whole = routes.filter((option) => !option.route.length || (fitting.includes(option) && option.route.length === clicked.length));
-    fill(part("choices"), whole.map(({ move }) => button(game.label(move), move)), delegate && button(delegate));
-    return !next.size ? text.choose : clicked.length ? text.target : text.pick;
-  }
-
-  function draw() {
-    const { bots, view, events, turn, result, seat } = state;
-    // Between turns there is no choice to hold the focus, and it rests on the body.
-    hasFocus = document.activeElement === document.body ? hasFocus : document.activeElement.matches(".choice, #choices button");
-    const canvas = game.board(view, game.eventsToDraw?.(events, seat) ?? []);
-    fill(part("heading"), token(seat), `${words.play.title} · ${bots.filter((_, index) => index + 1 !== seat).join(", ")}`);
-    fill(part("choices"));
-    fill(part("status"), result ? say(text.over, result.ranks[seat - 1]) : turn ? offer(canvas) : text.waiting);
-    fill(part("board"), canvas.root);
-    fill(part("panel"), result ? game.sheet({ ...result, bots }) : game.panel(view, bots));
-    fill(part("story"), storyItems(state.story.slice(-8)));
-    if (hasFocus) document.querySelector(".choice.next, #choices button")?.focus({ preventScroll: true });
-  }
-
-  /** The body of the reply, or null if the referee has gone. */
-  const ask = (address, options) => fetch(address, options).then((response) => response.text()).catch(() => null);
-
-  /** If another tab answered first, this answer is refused, and the next state tells what was played. */
-  async function takeTurn() {
-    const { id } = state.turn;
-    const move = await new Promise((resolve) => (answer = resolve));
-    [state.turn, clicked] = [null, []];
-    draw();
-    await ask(`answer?${new URLSearchParams({ id, ...(move && { move }) })}`, { method: "POST" });
-  }
-
-  /** One request at a time, so that no reply overtakes another. */
-  async function loop() {
-    let shown = "null"; // the state until the match starts
-    while (!state?.result) {
-      const body = await ask("state");
-      if (body === null) return fill(part("status"), text.gone);
-      if (body === shown) {
-        await new Promise((resolve) => setTimeout(resolve, 80));
-        continue;
-      }
-      state = JSON.parse(body);
-      draw();
-      shown = state.turn ? null : body;
-      if (state.turn) await takeTurn();
+  function receive(news) {
+    const isNews = JSON.stringify([news.turn?.id, news.result?.id]) !== JSON.stringify([state?.turn?.id, state?.result?.id]);
+    const isFresh = !news.firstFrame;
+    state = news;
+    if (isFresh) begin(news);
+    for (const frame of news.frames) moments.addFrame(frame, 0, stage.setup);
+    if (isNews || isFresh) {
+      choices = news.turn && new Choices(news.turn, { redraw: draw, play, remove }, item);
+      hint = null;
     }
+    if (isFresh) {
+      clearTimeout(timer);
+      timer = null;
+      shown = reached = moments.length - 1;
+      stage.listMoves(moments);
+      draw();
+    } else if (!timer && (news.frames.length || isNews)) advance();
   }
 
-  loop();
+  /** Shows the next moment, and comes back once it has been seen. A long backlog is skipped. */
+  function advance() {
+    timer = null;
+    if (reached === moments.length - 1) return draw();
+    const first = reached + 1;
+    const isQuick = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    shown = reached = Math.max(first, moments.length - MOST_ANIMATED);
+    stage.listMoves(moments.slice(0, reached + 1), first);
+    const moment = moments[shown];
+    const isMove = moment.trail === moment.events && !moment.events.some((event) => game.isQuiet?.(event));
+    const pause = game.banner?.(moment) ? BANNER_MS : isQuick ? 0 : isMove ? MOVE_MS + PAUSE_MS : reached < moments.length - 1 && !moment.events.some((event) => game.isQuiet?.(event)) ? 2 * PAUSE_MS : 0;
+    timer = setTimeout(advance, pause);
+    draw(MOVE_MS);
+  }
+
+  function lookAt(step) {
+    if (timer) return;
+    shown = Math.max(0, Math.min(reached, step));
+    draw();
+  }
+
+  function draw(duration = 0) {
+    const focused = document.activeElement;
+    const focusedSquare = focused.dataset?.at;
+    // Between turns there is no choice to hold the focus, and it rests on the body.
+    hasFocus = focused === document.body ? hasFocus : focused.matches(".choice, #choices *");
+    const isNow = !timer && shown === moments.length - 1;
+    const offers = isNow && !isSending && choices;
+    const result = isNow && state.result;
+    stage.show(isNow && state.turn ? momentOf(state.turn) : moments[shown], { duration, result });
+    stage.markMove(shown);
+    fill(stage.caption, lastActions());
+    if (offers) choices.mark(stage.canvas);
+    if (offers && hint?.squares.length) stage.canvas.arrow(hint.squares, "better");
+    fill(status, result ? html("strong", {}, verdict(result)) : offers ? prompt() : shown < reached ? text.looking_back : text.waiting);
+    fill(buttons, offers && [palette(), choices.buttons(), draftButtons()], result && resultButtons(result));
+    fill(legend, offers && choices.legend(), result && state.saved && say(text.saved, state.saved));
+    fill(tools, shown < reached && actionButton(text.now, () => lookAt(reached)),
+      offers && state.turn.hasHint && actionButton(text.hint, askHint, { id: "hint" }),
+      offers && state.mayTakeBack && actionButton(text.take_back, () => send("take-back"), { id: "take-back" }));
+    fill(stage.above, state.faults.filter(({ fault }) => fault.forfeit).map((note) =>
+      html("p", { class: "fault" }, faultSentence(note, state.bots), " ", !state.result && text.stand_in)));
+    const marks = [...document.querySelectorAll(".choice")];
+    const wanted = focused.id && !focused.isConnected ? part(focused.id) : hasFocus &&
+      (buttons.querySelector("[role=alert] ~ button:last-child") ?? marks.find((mark) => mark.dataset.at === focusedSquare && !mark.matches(".chosen"))
+        ?? document.querySelector(".choice.next, #choices button"));
+    if (wanted) wanted.focus({ preventScroll: true });
+  }
+
+  /** The position to choose in. After a round's end or in a draft, it is not that of the last moment. */
+  function momentOf({ view, draft }) {
+    const last = moments.at(-1);
+    return draft || game.banner?.(last) ? { view, events: [], trail: draft?.events ?? [], latest: {} } : { ...last, view };
+  }
+
+  /** The sentences of the move that is drawn on the board, and of whatever has happened since. */
+  function lastActions() {
+    const drawn = moments.findLastIndex((moment, step) => step <= shown && moment.trail === moment.events);
+    return moments.slice(Math.max(drawn, shown - 2, 0), shown + 1).flatMap((moment) => stage.sentences(moment));
+  }
+
+  const prompt = () => (hint ? html("span", { class: "comment better" }, say(text.hint_is, hint.label)) : choices.prompt());
+
+  function verdict({ ranks, bots }) {
+    const { seat } = state;
+    const { sides } = stage.setup;
+    const first = ranks.map((_, index) => index + 1).filter((other) => ranks[other - 1] === 1);
+    const names = (seats) => new Intl.ListFormat(locale).format(seats.map((other) => nameOf(bots, other)));
+    const rivals = first.filter((other) => sides[other - 1] !== sides[seat - 1]);
+    if (first.includes(seat)) return !rivals.length ? text.win : first.length === ranks.length ? text.draw : say(text.shared, names(rivals));
+    const place = new Set(sides).size > 2 ? ` ${say(text.place, ranks[seat - 1], ranks.length)}` : "";
+    return say(text.loss[first.length === 1 ? "one" : "other"], names(first)) + place;
+  }
+
+  const resultButtons = ({ id }) => [
+    html("a", { class: "button primary", href: `matches/${id}/` }, text.replay),
+    html("a", { class: "button", href: "new" }, text.another),
+    html("a", { href: `matches/${id}/record.json`, download: `${id}.json` }, text.download)];
+
+  function palette() {
+    const { draft } = state.turn;
+    if (!draft) return null;
+    const made = draft.made.map((choice) => choice.palette_item);
+    const entries = game.palette?.(made, stage.setup, state.seat) ?? choices.items.map((name) => ({ name, content: name }));
+    return html("div", { class: "palette" }, entries.map(({ name, content }) => !name ? content : actionButton(content, () => {
+      item = name;
+      choices = new Choices(state.turn, choices, item);
+      draw();
+    }, { id: `item-${name}`, "aria-pressed": `${name === choices.item}`, disabled: !choices.items.includes(name) })));
+  }
+
+  function draftButtons() {
+    const { draft } = state.turn;
+    return draft && (draft.isComplete
+      ? actionButton(text.confirm_draft, () => send("draft/confirm"), { class: "primary" })
+      : actionButton(text.finish_draft, () => send("draft/finish")));
+  }
+
+  function play(move) {
+    item = choices.item;
+    state.turn.draft ? send("draft", { add: move }) : send("answer", { move });
+  }
+
+  function remove(move, removedItem) {
+    item = removedItem;
+    send("draft", { remove: move });
+  }
+
+  const post = (action, fields) =>
+    fetch(`${action}?${new URLSearchParams({ match: state.id, id: state.turn.id, ...fields })}`, { method: "POST" }).catch(() => null);
+
+  /** If another tab was first, or the request is lost, the next state tells how things stand. */
+  async function send(action, fields) {
+    if (isSending) return;
+    isSending = true;
+    if (!state.turn.draft || action === "draft/confirm") draw();
+    await post(action, fields);
+    isSending = "sent";
+    wake();
+  }
+
+  async function askHint() {
+    const asked = choices;
+    fill(status, text.thinking);
+    const response = await post("hint");
+    const move = response?.ok && (await response.text());
+    if (asked !== choices) return;
+    hint = choices.all.find((choice) => choice.move === move);
+    draw();
+  }
+
+  /** One request for the state at a time, so that no reply overtakes another. */
+  async function poll() {
+    const wasSent = isSending === "sent";
+    const asked = new URLSearchParams({ edition: state?.edition ?? "", frames: moments?.length ?? 0 });
+    const news = await fetch(`state?${asked}`).then((response) => response.json()).catch(() => null);
+    if (news && news.id !== part("match").dataset.id) return location.reload();
+    const trouble = news ? news.problem : state?.result ? "" : text.unreachable;
+    fill(part("trouble"), trouble).hidden = !trouble;
+    if (news?.frames) {
+      const wasNotTaken = wasSent && news.turn?.id === state.turn?.id;
+      if (wasSent) isSending = false;
+      receive(news);
+      if (wasNotTaken && news.turn) (choices = new Choices(news.turn, choices, item)), draw();
+    }
+    const isWaiting = news && !news.turn && !news.result;
+    if (isSending !== "sent" || !news) await new Promise((resolve) => setTimeout((wake = resolve), isWaiting ? POLL_MS : IDLE_POLL_MS));
+    poll();
+  }
+
+  addEventListener("keydown", (event) => {
+    if (!stage || event.altKey || event.ctrlKey || event.metaKey) return;
+    const isOnBoard = event.target.matches(".choice");
+    if (event.key === "Escape") choices?.cancel() || lookAt(reached);
+    else if (!event.key.startsWith("Arrow")) return;
+    else if (isOnBoard) moveFocus(event.target, event.key);
+    else if (event.key === "ArrowLeft" || shown < reached) lookAt(shown + (["ArrowLeft", "ArrowUp"].includes(event.key) ? -1 : 1));
+    else if (document.querySelector(".choice") && !event.target.matches(".moves, .story, .scroll")) document.querySelector(".choice[tabindex='0']").focus({ preventScroll: true });
+    else return;
+    event.preventDefault();
+  });
+  poll();
 }

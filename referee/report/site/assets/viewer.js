@@ -1,70 +1,68 @@
-// Plays the frames that the referee's rules produced.
+// Replays a finished match.
 "use strict";
 
+/** A match's title, with its ranking and the reason for any forfeit. */
 function matchHeading(match) {
   document.title = say(words.match, match.id);
-  return [html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match))];
+  const forfeits = match.faults.filter(({ fault }) => fault?.forfeit).map((note) =>
+    html("p", { class: "fault" }, faultSentence(note, match.bots), " ",
+      html("a", { href: `#id=${match.id}&step=${note.step}` }, `${words.viewer.step} ${note.step}`)));
+  return html("div", { class: "match-heading" },
+    html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match)), forfeits);
 }
 
-/** One viewer's whole view at each frame, rebuilt from the changes that the frames hold. */
-function unfold(frames, viewer, keyedLists) {
-  let view = {};
-  const lists = Object.keys(keyedLists).map((key) => [key, new Map()]);
-  return frames.map(({ seen }) => {
-    const [changes, events, story] = seen[viewer];
-    view = { ...view, ...changes };
-    for (const [key, items] of lists.filter(([key]) => key in changes)) {
-      for (const [name, item] of Object.entries(changes[key])) item ? items.set(name, item) : items.delete(name);
-      view[key] = [...items.values()];
-    }
-    return { view, events, story };
-  });
+/** What the bot wrote or said at a step. */
+function botReports({ move, annotation, notes = [] }, bots, mayKnow) {
+  const text = words.viewer;
+  const logs = notes.filter(({ seat, log }) => log && mayKnow(seat)).map(({ seat, log, isEnd }) =>
+    [html("div", { class: "note" }, say(isEnd ? text.end_of_log : words.log, nameOf(bots, seat))), html("pre", { tabindex: 0 }, log)]);
+  if (!annotation || !mayKnow(move[0])) return logs;
+  const { evaluation, depth, marks, note } = annotation;
+  const parts = [evaluation !== undefined && say(text.evaluation, decimal(evaluation, { maximumSignificantDigits: 4, signDisplay: "exceptZero" })),
+    depth && say(text.depth, depth), marks && say(text.marks, marks.join(" ")), note];
+  return [html("p", { class: "said" }, say(text.says, nameOf(bots, move[0])), " ", html("span", { id: "annotation" }, parts.filter(Boolean).join(" · "))), logs];
 }
 
-function showReplay({ match, frames, keyedLists }) {
+function showReplay({ match, setup, frames }) {
+  const STEP_MS = 800;
+  const PLAY = "M3 1l12 7l-12 7z";
   const text = words.viewer;
   const last = frames.length - 1;
-  const views = frames[0].seen.map((_, viewer) => unfold(frames, viewer, keyedLists));
+  const views = frames[0].seen.map((_, viewer) => Moments.of(frames, viewer, setup));
+  const jump = (to) => (pause(), show(to));
+  const stage = new Stage(setup, match.bots, jump);
+  let analysis = null;
   let step = 0;
   let timer = null;
 
-  const icon = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
-  const button = (name, d, onclick) => html("button", { type: "button", id: name, title: text[name], "aria-label": text[name], onclick }, icon(d));
-  const jump = (to) => (pause(), show(to));
-  const PLAY = "M3 1l12 7l-12 7z";
+  const symbol = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
+  const button = (name, d, onclick) => html("button", { type: "button", id: name, title: text[name], "aria-label": text[name], onclick }, symbol(d));
   const playButton = button("play", PLAY, () => (timer ? pause() : play()));
   const slider = html("input", { type: "range", min: 0, max: last, "aria-label": text.step, oninput: () => jump(Number(slider.value)) });
-  const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${times}`)));
-  const viewer = html("select", { id: "viewer", onchange: () => show(step) },
+  const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${decimal(times)}`)));
+  const viewer = html("select", { id: "viewer", onchange: () => (stage.listMoves(views[viewer.value]), show(step)) },
     views.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(match.bots, seat)) : text.full)));
   const link = html("a", { id: "link", title: text.link });
-  const [board, panel, notes] = [html("div"), html("div"), html("div", { id: "notes" })];
-  const lines = html("ul", { class: "story", "aria-live": "polite" });
-
-  function note({ seat, log, fault }) {
-    const name = nameOf(match.bots, seat);
-    if (log) return [html("div", { class: "note" }, say(words.log, name)), html("pre", { tabindex: 0 }, log)];
-    const reason = `${name} · ${words.reasons[fault.reason] ?? fault.reason}${fault.forfeit ? `, ${words.forfeit}` : ""}`;
-    return html("div", { class: "fault" }, html("strong", {}, reason), html("p", {}, fault.detail));
-  }
-
-  function annotationItem({ evaluation, depth, marks, note }) {
-    const parts = [evaluation !== undefined && say(text.evaluation, Number(evaluation.toPrecision(4))),
-      depth && say(text.depth, depth), marks && say(text.marks, marks.join(" ")), note];
-    return html("li", { class: "note", id: "annotation" }, parts.filter(Boolean).join(" · "));
-  }
+  const [notes, analysisPlace] = [html("div", { id: "notes" }), html("section", { id: "analysis" })];
 
   function show(to) {
+    const before = step;
     step = Math.max(0, Math.min(last, to || 0));
     const seat = Number(viewer.value);
-    const { view, events, story } = views[seat][step];
-    const { move, chance, annotation, notes: told = [] } = frames[step];
+    const moment = views[seat][step];
+    const { move, chance, annotation } = moment;
     const mayKnow = (other) => !seat || other === seat;
-    fill(board, game.board(view, events, views[seat][step - 1]?.view).root);
-    fill(panel, step === last ? [html("h2", {}, words.result), game.sheet(match)] : game.panel(view, match.bots));
-    const how = move && mayKnow(move[0]) && html("li", { class: "note" }, html("code", {}, move[1]), ` · ${say(text[move[2]], move[3])}`);
-    fill(lines, storyItems(story), how, how && annotation && annotationItem(annotation), chance && !seat && html("li", { class: "note" }, say(text.chance, chance)));
-    fill(notes, told.filter((entry) => mayKnow(entry.seat)).map(note));
+    stage.show(moment, { duration: step === before + 1 ? 350 / Math.max(speed.value, 1) : 0, result: step === last && match });
+    const isKnown = move && mayKnow(move[0]);
+    for (const square of (isKnown && annotation?.marks) || []) if (stage.canvas.named?.has(square)) stage.canvas.ring(square, "marked");
+    const sentences = stage.sentences(moment);
+    const unseen = move && !isKnown ? say(text.unseen, nameOf(match.bots, move[0])) : step ? "" : text.start;
+    fill(stage.caption, sentences.length ? sentences : html("span", {}, isKnown ? `${nameOf(match.bots, move[0])} · ${move[1]}` : unseen),
+      chance && !seat && html("span", {}, say(text.chance, chance)),
+      isKnown && html("small", {}, say(text[move[2]], decimal(move[3]))), analysis?.comment(step, stage.canvas, mayKnow));
+    fill(notes, botReports(moment, match.bots, mayKnow));
+    stage.markMove(step);
+    analysis?.moveCursor(step);
     slider.value = step;
     link.textContent = `${text.step} ${step} / ${last}`;
     link.href = `#${new URLSearchParams({ id: match.id, step, ...(seat && { view: seat }) })}`;
@@ -79,14 +77,14 @@ function showReplay({ match, frames, keyedLists }) {
 
   function setPlaying(name, d) {
     playButton.title = playButton.ariaLabel = text[name];
-    lines.ariaLive = name === "play" ? "polite" : "off";
-    fill(playButton, icon(d));
+    stage.caption.ariaLive = name === "play" ? "polite" : "off";
+    fill(playButton, symbol(d));
   }
 
   function play() {
     setPlaying("pause", "M2 1h4v14h-4zM10 1h4v14h-4z");
     const tick = () => {
-      timer = setTimeout(tick, 700 / speed.value);
+      timer = setTimeout(tick, STEP_MS / speed.value);
       show(step === last ? 0 : step + 1);
       if (step === last) pause();
     };
@@ -101,41 +99,50 @@ function showReplay({ match, frames, keyedLists }) {
     remember();
   }
 
+  /** Goes to the step that the address names. An address that names none, such as the skip link's, moves nothing. */
   function follow() {
     const wanted = fragment();
+    if (!wanted.has("step")) return show(step);
     viewer.value = views[wanted.get("view")] ? wanted.get("view") : 0;
+    stage.listMoves(views[viewer.value]);
     jump(Math.round(Number(wanted.get("step"))));
   }
 
-  const transport = html("div", { class: "controls tight" },
+  /** The left and right arrows step through the match even from a menu, whose choice the other arrows change. */
+  function onKey(event) {
+    const steps = { ArrowLeft: step - 1, ArrowRight: step + 1, ...(!event.target.matches("select") && { Home: 0, End: last }) };
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, pre, .scroll")) return;
+    if (event.key in steps) jump(steps[event.key]);
+    else if (event.key === " " && !event.target.matches("button, select, summary")) playButton.click();
+    else return;
+    event.preventDefault();
+  }
+
+  fill(stage.controls, html("div", { class: "controls tight" },
     button("first", "M1 1h3v14h-3zM15 1l-10 7l10 7z", () => jump(0)),
     button("back", "M11 1l2 2l-5 5l5 5l-2 2l-7-7z", () => jump(step - 1)),
     playButton,
     button("forward", "M5 1l-2 2l5 5l-5 5l2 2l7-7z", () => jump(step + 1)),
     button("last", "M12 1h3v14h-3zM1 1l10 7l-10 7z", () => jump(last)),
-    slider);
-  const settings = html("div", { class: "controls" },
-    html("label", {}, `${text.speed} `, speed), views.length > 1 && html("label", {}, `${text.view} `, viewer), link);
+    slider));
+  fill(stage.above, html("div", { class: "controls" },
+    html("label", {}, `${text.speed} `, speed), views.length > 1 && html("label", {}, `${text.view} `, viewer), link));
+  fill(stage.below, notes, analysisPlace);
   const place = document.getElementById("replay") ?? document.getElementById("main");
-  fill(place, matchHeading(match),
-    html("div", { class: "stage" }, html("div", {}, board, transport), html("div", {}, settings, panel, lines, notes)), html("section", { id: "analysis" }));
-  window.showAnalysis = ({ lead, luck, mistakes }) => {
-    const points = (value) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(1);
-    fill(document.getElementById("analysis"), html("h2", {}, words.analysis.title),
-      lead.map((own, index) => html("p", {}, say(words.analysis.split, nameOf(match.bots, index + 1), points(own), points(own - luck[index]), points(luck[index])))),
-      html("ol", {}, mistakes.slice(0, 10).map(({ step, seat, move, best, cost }) => html("li", {},
-        html("a", { href: `#id=${match.id}&step=${step}` }, say(words.analysis.mistake, nameOf(match.bots, seat), move, best, cost.toFixed(2)))))));
-  };
-  if (place.dataset.analysis) document.body.append(html("script", { src: place.dataset.analysis }));
+  fill(place, matchHeading(match), stage.root);
+  stage.listMoves(views[0]);
 
+  window.showAnalysis = (data) => {
+    analysis = new Analysis(data, match, setup, last, jump);
+    stage.above.append(analysis.graph);
+    fill(analysisPlace, analysis.summary());
+    show(step);
+  };
+  if (place.dataset.analysis) {
+    fill(analysisPlace, html("p", { class: "note" }, words.analysis.waiting));
+    document.body.append(html("script", { src: place.dataset.analysis, onerror: () => fill(analysisPlace) }));
+  }
   addEventListener("hashchange", follow);
-  addEventListener("keydown", (event) => {
-    const moves = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last };
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, input, pre")) return;
-    if (event.key in moves) jump(moves[event.key]);
-    else if (event.key === " " && !event.target.matches("button")) playButton.click();
-    else return;
-    event.preventDefault();
-  });
+  addEventListener("keydown", onKey);
   follow();
 }

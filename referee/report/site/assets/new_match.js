@@ -1,0 +1,49 @@
+// The form that starts a match: its choices depend on the game and the mode.
+"use strict";
+
+{
+  const text = words.play;
+  const form = document.getElementById("new");
+  const { games, before } = JSON.parse(form.dataset.menu);
+  const [gameField, modeField, seatField] = ["game", "mode", "seat"].map((name) => form.elements[name]);
+  const options = (pairs) => pairs.map(([value, label]) => html("option", { value }, label));
+  const game = () => games.find(({ name }) => name === gameField.value);
+  const mode = () => game().modes.find(({ name }) => name === modeField.value);
+
+  function showOpponents() {
+    const { seats, sides } = mode();
+    const own = Number(seatField.value);
+    const chosen = [...form.querySelectorAll("[name=opponent]")].map((field) => field.value);
+    const fields = Array.from({ length: seats - 1 }, (_, index) => {
+      const seat = index + 1 + (index + 1 >= (own || 1));
+      const field = html("select", { name: "opponent" }, options(game().opponents));
+      if (game().opponents.some(([bot]) => bot === chosen[index])) field.value = chosen[index];
+      const role = sides[seat - 1] === sides[(own || 1) - 1] ? text.ally : text.opponent;
+      return html("label", {}, own ? `${role} · ${say(words.seat, seat)} ` : `${role} ${index + 1} `, field);
+    });
+    fill(document.getElementById("opponents"), fields);
+  }
+
+  function showMode() {
+    const seats = Array.from({ length: mode().seats }, (_, index) => [index + 1, say(words.seat, index + 1)]);
+    fill(seatField, options([...seats, [0, text.any_seat]]));
+    fill(document.getElementById("goal"), mode().goal);
+    showOpponents();
+  }
+
+  function showGame() {
+    const label = ({ label, seats }) => [label, counted(text.players, seats)].filter(Boolean).join(" · ");
+    fill(modeField, options(game().modes.map((own) => [own.name, label(own)])));
+    const last = before?.game === game().name && game().modes.find(({ name }) => [before.mode, `${before.seats}`].includes(name));
+    if (last) modeField.value = last.name;
+    document.getElementById("rules").href = `${form.dataset.app}games/${game().name}/rules`;
+    showMode();
+  }
+
+  fill(gameField, options(games.map(({ name, label }) => [name, label])));
+  if (before) gameField.value = before.game;
+  gameField.addEventListener("change", showGame);
+  modeField.addEventListener("change", showMode);
+  seatField.addEventListener("change", showOpponents);
+  showGame();
+}

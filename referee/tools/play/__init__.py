@@ -1,0 +1,1 @@
+"""`referee play`: a small web app in which a person plays against bots."""

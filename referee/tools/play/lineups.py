@@ -1,0 +1,121 @@
+"""Who plays what: from the command line, or from the page that starts a new match."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from referee.build.built_ins import built_in_bots
+from referee.game.contract import MOST_SEATS, Json, Rules
+from referee.game.plugin import Game
+from referee.game.registry import find_game, installed_games
+from referee.inputs.errors import InputError, located
+from referee.inputs.text import printable
+from referee.inputs.values import one_of, quote
+from referee.match import dice
+from referee.match.config import MatchConfig
+from referee.report.site.words import translations
+from referee.tournament.config import read_match_config
+from referee.tournament.single_match import Player, find_players
+from referee.tournament.starts import read_starts, starts_that_fit
+
+_USUAL_OPPONENT = "greedy"
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """One match for a person to play."""
+
+    config: MatchConfig
+    opponents: Sequence[Player]
+    seat: int
+    """The person's seat, or 0 to leave that to the seating roll."""
+    seed: str
+
+
+@dataclass(frozen=True)
+class Lineups:
+    """The command line of `referee play`. Its bots and its flags are also offered for later matches."""
+
+    game: str
+    bots: Sequence[str]
+    keys: Mapping[str, Any]
+    notify: Callable[[str], None]
+
+    def first(self, seed: str | None, in_order: bool, start: str | None) -> Lineup:
+        """`start` is what `--from` takes. With a file, the match begins at its first position that fits."""
+        seats = len(self.bots) + 1 if self.bots else None
+        if start:
+            with located("--from: "):
+                starts = read_starts(start, self.keys.get("options", {}), self.notify)
+            position, *_ = starts_that_fit(
+                starts,
+                self.game,
+                lambda rules: seats in (None, rules.seats),
+                f"for {seats} players" if seats else "",
+                self.notify,
+            )
+            keys = {**self.keys, "options": position.rules.options}
+            config = position.config(read_match_config(self.game, position.rules.seats, keys))
+        else:
+            config = read_match_config(self.game, seats, self.keys)
+        seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
+        opponents = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
+        return Lineup(config, find_players(opponents, self.game, self.notify), seat, seed or dice.draw_seed())
+
+    def menu(self, language: str) -> list[Json]:
+        """What the page offers: each game with its modes and its opponents, the command line's game first."""
+        menu = []
+        for game in self._games().values():
+            words = translations(game.name, language)
+            modes = [
+                {
+                    "name": name,
+                    "label": words.get("modes", {}).get(name, ""),
+                    "seats": rules.seats,
+                    "sides": rules.sides,
+                    "goal": goal_of(rules, language),
+                }
+                for name, rules in self._modes(game).items()
+            ]
+            opponents = [[bot, printable(bot)] for bot in self._opponents(game)]
+            menu.append({"name": game.name, "label": game.label, "modes": modes, "opponents": opponents})
+        return menu
+
+    def chosen(self, game_name: str, mode: str, opponents: Sequence[str], seat: int) -> Lineup:
+        """Only what `menu` offers is accepted, so a page cannot start any other program."""
+        game = self._games()[one_of(game_name, self._games())]
+        rules = self._modes(game)[one_of(mode, self._modes(game))]
+        if len(opponents) != rules.seats - 1 or not 0 <= seat <= rules.seats:
+            raise InputError(f"the mode {quote(mode)} has {rules.seats} seats")
+        bots = [one_of(bot, self._opponents(game)) for bot in opponents]
+        config = read_match_config(game.name, rules.seats, {**self.keys, "options": rules.options})
+        return Lineup(config, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
+
+    def _games(self) -> dict[str, Game]:
+        own = find_game(self.game)
+        return {own.name: own} | {name: find_game(name) for name in installed_games().games}
+
+    def _modes(self, game: Game) -> dict[str, Rules]:
+        """The game's modes or else its numbers of seats, each with the command line's options if they fit."""
+        given = self.keys.get("options", {}) if game is find_game(self.game) else {}
+        ways: dict[str, tuple[Json, int | None]] = {mode: ({"mode": mode}, None) for mode in game.modes}
+        ways = ways or {str(seats): ({}, seats) for seats in game.rules.seat_counts[:MOST_SEATS]}
+        modes = {}
+        for name, (options, seats) in ways.items():
+            for tried in {**given, **options}, options:
+                with suppress(InputError):
+                    modes[name] = game.rules.configure(tried, seats)
+                    break
+        return modes
+
+    def _opponents(self, game: Game) -> list[str]:
+        own = [bot for bot in self.bots if game is find_game(self.game)]
+        built_in = sorted(built_in_bots(game.name), key=lambda name: name != _USUAL_OPPONENT)
+        return list(dict.fromkeys([*own, *built_in]))
+
+
+def goal_of(rules: Rules, language: str) -> str:
+    """The aim of the game in a sentence or two, if the game's words have it."""
+    goals = translations(rules.name, language).get("goals", {})
+    return str(goals.get(rules.variant) or goals.get("default", ""))
