@@ -12,6 +12,7 @@ from referee.report.exports.json_files import write_dice
 from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.store.opening import open_store
+from referee.store.students import save_students
 from referee.store.tournament_state import TournamentState
 from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.config import Tournament, load_tournament
@@ -68,6 +69,7 @@ def run_tournament(
         if not fresh_deals:
             tournament = keep_rules_version(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
+        save_students(store, entries.students)
 
         repair = partial(
             repair_builds, tournament, entries, partial(find_entries, tournament), store.folder, on_notice

@@ -1,10 +1,11 @@
 """The bots of a tournament: found, told apart by name, and built."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.build.sources import Source, named_source
+from referee.build.students import Student
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.text import printable, printable_lines
 from referee.match.scheduled import BotId
@@ -28,6 +29,8 @@ class Entries:
     excluded: Sequence[ExcludedBot] = ()
     built: Sequence[Program] | None = None
     """The bots that are ready to play, or None until the builds have run."""
+    students: Mapping[str, Student] = field(default_factory=dict)
+    """Whose each bot from a download is, by its name."""
 
     @property
     def bots(self) -> tuple[BotId, ...]:
@@ -67,7 +70,12 @@ def find_entries(tournament: Tournament) -> Entries:
         for bot in found
         if isinstance(bot, MissingBot)
     ]
-    return Entries({source.name: source for source in sources}, excluded)
+    named = zip(sources, (bot for bot in found if isinstance(bot, FoundBot)), strict=True)
+    owners = {source.name: bot.student for source, bot in named if bot.student}
+    owners |= {
+        students[bot.student]: bot.student for bot in found if isinstance(bot, MissingBot) and bot.student
+    }
+    return Entries({source.name: source for source in sources}, excluded, students=owners)
 
 
 def named_entries(bots: Iterable[str], game: str) -> Entries:

@@ -127,7 +127,7 @@ def test_a_download_is_matched_with_a_list_only_where_that_is_certain():
 
 @pytest.mark.long
 def test_a_moodle_download_is_graded():
-    quick_bot("download/Zoé Martin_11_assignsubmission_file/mine")
+    quick_bot("download/Zoé Martin_11_assignsubmission_file", name="Falcon")
     Path("download/Li Wei_12_assignsubmission_file").mkdir()
     Path("download/Li Wei_12_assignsubmission_file/notes.txt").write_text("none")
     referee("run", tournament(bots=["download", "random"], deals=1), "--out", "cup", "--jobs", "1")
