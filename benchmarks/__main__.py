@@ -6,7 +6,7 @@ import sys
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
-from benchmarks import clocks, cluster, luck, rules, scale, sequential, transports
+from benchmarks import clocks, cluster, luck, rules, scale, season, sequential, transports
 
 _STRATEGIE = {"label": "Stratégie", "game": "strategie", "options": {"mode": "quick"}}
 PARTS = {
@@ -17,6 +17,7 @@ PARTS = {
     "jobs": scale.jobs_rows,
     "length": scale.length_rows,
     "field": scale.field_rows,
+    "season": season.rows,
     "clocks": clocks.rows,
     "help": scale.help_rows,
     "cluster": cluster.rows,

@@ -43,10 +43,10 @@ class AnalysisCache:
 
 
 @contextmanager
-def open_cache(folder: Path, evaluator_version: int) -> Iterator[AnalysisCache]:
-    """A damaged cache is started afresh. In a read-only folder, what is added is not kept."""
+def open_cache(folder: Path, evaluator_version: int, *, check: bool = True) -> Iterator[AnalysisCache]:
+    """With `check`, a damaged cache is started afresh. In a read-only folder, what is added is not kept."""
     path = folder / CACHE
-    with closing(_temporary_copy(path) if _cannot_write(path) else _connect(path)) as connection:
+    with closing(_temporary_copy(path) if _cannot_write(path) else _connect(path, check)) as connection:
         try:
             yield AnalysisCache(connection, evaluator_version)
         except sqlite3.OperationalError as error:
@@ -57,8 +57,8 @@ def _cannot_write(path: Path) -> bool:
     return not all(os.access(part, os.W_OK) for part in (path, path.parent) if part.exists())
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    if not _is_sound(path):
+def _connect(path: Path, check: bool) -> sqlite3.Connection:
+    if check and not _is_sound(path):
         path.unlink(missing_ok=True)
     connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
     connection.execute("PRAGMA synchronous = OFF")

@@ -78,10 +78,10 @@ class FolderAnalysis:
 
 
 @contextmanager
-def open_analysis(store: Store, jobs: int | None = None) -> Iterator[FolderAnalysis]:
+def open_analysis(store: Store, jobs: int | None = None, *, check: bool = True) -> Iterator[FolderAnalysis]:
     """Raises `InputError` if the folder's game has no evaluator."""
     evaluator = find_game(TournamentState.load(store).config.rules.name).load_evaluator()
-    with open_cache(store.folder, evaluator.version) as cache:
+    with open_cache(store.folder, evaluator.version, check=check) as cache:
         yield FolderAnalysis(store, cache, jobs)
 
 

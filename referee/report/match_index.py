@@ -2,14 +2,16 @@
 
 import bisect
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import orjson
 
 from referee.match.faults import Fault
-from referee.match.record import Result
+from referee.match.record import Result, ThinkingTime
 
 MOST_LISTED = 10_000
+MOST_LISTED_ON_LADDER = 2_000
 MOST_FAULTS = 20
 TIME_STEPS_MS = (1, 3, 10, 30, 100, 300, 1000, 3000)
 
@@ -38,15 +40,9 @@ class MatchIndex:
 
     def add(self, result: Result) -> None:
         self._seen += 1
-        must_list = False
-        for fault in result.faults:
-            bot = result.bots[fault.seat - 1]
-            if len(self.faults[bot]) < MOST_FAULTS:
-                self.faults[bot].append(MatchFault(result.id, fault))
-                self._first_matches.setdefault((bot, fault.reason), result.id)
-                must_list = True
+        must_list = self.add_faults(result)
         for bot, thinking in zip(result.bots, result.thinking, strict=True):
-            self.longest[bot][bisect.bisect(TIME_STEPS_MS, thinking.longest_ms)] += 1
+            self.longest[bot][time_step(thinking)] += 1
             must_list |= self._first_matches.setdefault(bot, result.id) == result.id
         if self._sampled * self._scheduled < self._seen * MOST_LISTED:
             self._sampled += 1
@@ -54,11 +50,21 @@ class MatchIndex:
                 self._sample.append(result.id)
         elif not must_list:
             return
-        faults = [(fault.seat, fault.reason) for fault in result.faults]
-        row = orjson.dumps(
-            (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)
-        )
-        self.listed.append(bytes(memoryview(row)))  # a copy, without the spare room of the writer's buffer
+        self.listed.append(_row(result))
+
+    def add_faults(self, result: Result) -> bool:
+        """Returns whether any of the match's faults is among its bot's first."""
+        is_shown = False
+        for fault in result.faults:
+            bot = result.bots[fault.seat - 1]
+            if len(self.faults[bot]) < MOST_FAULTS:
+                self.faults[bot].append(MatchFault(result.id, fault))
+                self._first_matches.setdefault((bot, fault.reason), result.id)
+                is_shown = True
+        return is_shown
+
+    def list_only(self, results: Iterable[Result]) -> None:
+        self.listed = list(map(_row, results))
 
     def replays(self) -> list[str]:
         """The ids of the matches that get a replay, the most important first.
@@ -67,3 +73,16 @@ class MatchIndex:
         """
         spread = sorted(self._sample)  # ids are random, so any first part of this is spread evenly too
         return list(dict.fromkeys([*self._first_matches.values(), *spread]))[: self._replays]
+
+
+def time_step(thinking: ThinkingTime) -> int:
+    """The bar of the histogram that a seat's longest answer belongs to."""
+    return bisect.bisect(TIME_STEPS_MS, thinking.longest_ms)
+
+
+def _row(result: Result) -> bytes:
+    faults = [(fault.seat, fault.reason) for fault in result.faults]
+    row = orjson.dumps(
+        (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)
+    )
+    return bytes(memoryview(row))  # a copy, without the spare room of the writer's buffer

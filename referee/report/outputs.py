@@ -2,19 +2,25 @@
 
 import logging
 import os
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from referee.match.record import Result
 from referee.report.exports.json_files import write_dice, write_results, writing_matches
 from referee.report.exports.junit import junit
 from referee.report.exports.schemas import schemas
 from referee.report.exports.summary import summary
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
 from referee.report.files import FileInUseError, write_text
-from referee.report.match_index import MatchIndex
+from referee.report.ladder.match_log import MatchLog
+from referee.report.match_index import MOST_LISTED_ON_LADDER, MatchIndex
 from referee.report.site.pages import Site
+from referee.store.ladder_cache import DamagedCacheError, open_ladder_cache
+from referee.store.lineups import Lineups
 from referee.store.store import Store
+from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
 
 log = logging.getLogger(__name__)
@@ -23,16 +29,29 @@ SUMMARY = "summary.md"
 
 
 def write_outputs(store: Store, publication: Publication) -> None:
-    folder, state, results = store.folder, publication.state, publication.results
-    match_index = MatchIndex(store.scheduled(), state.site.replays)
-    write_dice(folder, state)
-    with writing_matches(folder) as write_match:
+    match_index = MatchIndex(store.scheduled(), publication.state.site.replays)
+    with writing_matches(store.folder) as write_match:
         for result in store.results():
             write_match(result)
             match_index.add(result)
+    if store.follows_roster:
+        with suppress(DamagedCacheError), open_ladder_cache(store) as cache:
+            MatchLog(store, cache).note_rewritten()
+    write_reports(store, publication, match_index)
+
+
+def write_reports(store: Store, publication: Publication, match_index: MatchIndex) -> None:
+    """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
+    folder, state, results = store.folder, publication.state, publication.results
+    grids, which = store.results(), "first"
+    if state.schedule.format == LADDER:
+        latest = _latest_results(store)
+        match_index.list_only(latest)
+        grids, which = reversed(latest), "latest"
+    write_dice(folder, state)
     write_results(folder, results)
     with _unless_open_in_a_spreadsheet():
-        write_workbook(folder / "standings.xlsx", results, store.results())
+        write_workbook(folder / "standings.xlsx", results, grids, which)
     with _unless_open_in_a_spreadsheet():
         write_text(folder / STANDINGS_CSV, standings_csv(results))
     write_text(folder / SUMMARY, summary(results, publication.gate_report))
@@ -40,6 +59,13 @@ def write_outputs(store: Store, publication: Publication) -> None:
     for name, text in schemas().items():
         write_text(folder / "schemas" / name, text)
     Site(store, publication, match_index).write()
+
+
+def _latest_results(store: Store) -> list[Result]:
+    """The end of a ladder's schedule, in order."""
+    if not store.follows_roster:  # an earlier release's folder, whose arena has not started since
+        return list(deque(store.results(), MOST_LISTED_ON_LADDER))
+    return list(store.published_results(reversed(Lineups(store).latest(MOST_LISTED_ON_LADDER))))
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.json_files import MOST_LENGTH, MOST_VALUES, NotJsonError, parse_json
 from referee.inputs.text_files import TYPED_FILE_BYTES, decode, read_bytes
 from referee.match.replay import MismatchError, is_part_of
+from referee.match.scheduled import match_id
 from referee.report.exports.json_files import MATCHES, RESULTS
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
 from referee.store.database import DATABASE
@@ -51,9 +52,7 @@ def _verify_folder(store: Store) -> int:
     verified, state = verify_store(store), TournamentState.load(store)
     stale = "" if state.complete else " (the run was cut short: `referee report` brings the files up to date)"
     if (path := store.folder / MATCHES).exists():
-        for number, (published, result) in enumerate(zip_longest(_json_lines(path), store.results()), 1):
-            if result is None or not is_part_of(result.to_json(), published):
-                raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
+        (_verify_match_log if store.follows_roster else _verify_matches)(path, store, stale)
     if (path := store.folder / DICE).exists():
         published = _parse_object(_read(path), path)
         for key, value in dice_document(state).items():
@@ -66,6 +65,24 @@ def _verify_folder(store: Store) -> int:
     if path.exists() and not any(_csv_agrees(path, due) for due in (results, _all_determined(results))):
         raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
     return verified
+
+
+def _verify_matches(path: Path, store: Store, stale: str) -> None:
+    for number, (published, result) in enumerate(zip_longest(_json_lines(path), store.results()), 1):
+        if result is None or not is_part_of(result.to_json(), published):
+            raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
+
+
+def _verify_match_log(path: Path, store: Store, stale: str) -> None:
+    """A ladder's file has every match that counts. Until the arena stops, it keeps those that once did."""
+    seen: set[str] = set()
+    for number, published in enumerate(_json_lines(path), 1):
+        result = store.published_result(str(published.get("id")))
+        if result is None or result.id in seen or not is_part_of(result.to_json(), published):
+            raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
+        seen.add(result.id)
+    if missing := next((key for key in store.schedule() if match_id(key) not in seen), None):
+        raise MismatchError(f"{path.name} lacks match {match_id(missing)}{stale}")
 
 
 def _wrong_key(path: Path, due: Results) -> str | None:

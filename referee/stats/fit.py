@@ -5,6 +5,7 @@ those of one match, are not independent, but different deals are. So the varianc
 clustered by deal.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -68,6 +69,20 @@ def fit(pairs: PairResults, players: int, *, logistic: bool, weight: float = 1.0
         _, first, second, score = pairs.part(start, start + _CHUNK)
         np.add.at(met, (first, second), weight)
         np.add.at(scored, (first, second), weight * score.astype(float))
+    return fit_totals(
+        met, scored, lambda expected: _residual_covariance(pairs, expected, weight), logistic=logistic
+    )
+
+
+def fit_totals(
+    met: Floats, scored: Floats, residuals: Callable[[Floats], tuple[Floats, Integers]], *, logistic: bool
+) -> Fit:
+    """Fit the strengths to how often each pair met, and what its first player scored.
+
+    `residuals` is given each pair's expected score. It returns the covariance of the residuals summed by
+    deal, and each player's number of deals.
+    """
+    players = len(met)
     strengths = np.zeros(players)
     for _ in range(200):  # Newton's method
         gaps = strengths[:, None] - strengths
@@ -80,7 +95,7 @@ def fit(pairs: PairResults, players: int, *, logistic: bool, weight: float = 1.0
         if (size := np.abs(step).max(initial=0)) < 1e-10:
             break
         strengths += step / max(size, 1)
-    residual_covariance, deals = _residual_covariance(pairs, expected, weight)
+    residual_covariance, deals = residuals(expected)
     inverse_information = np.linalg.inv(information)
     return Fit(
         strengths,

@@ -71,6 +71,26 @@ _MIGRATIONS = (
     -- Signed-in browsers. A session lasts only as long as the token that began it.
     CREATE TABLE sessions (hash TEXT PRIMARY KEY, token_hash TEXT NOT NULL, time TEXT NOT NULL);
     """,
+    """
+    -- An index of the table `published`. `lineups.py` explains it, and fills it.
+    CREATE TABLE lineups (
+        id INTEGER PRIMARY KEY,
+        config TEXT NOT NULL,
+        bots TEXT NOT NULL,
+        counts INTEGER NOT NULL,
+        matches INTEGER NOT NULL DEFAULT 0,
+        last_position INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (config, bots)
+    );
+    CREATE INDEX counting_lineups ON lineups (id) WHERE counts;
+    CREATE TABLE lineup_bots (bot INTEGER, lineup INTEGER, PRIMARY KEY (bot, lineup)) WITHOUT ROWID;
+    CREATE TABLE published_lineups (position INTEGER PRIMARY KEY, lineup INTEGER NOT NULL);
+    CREATE INDEX positions_by_lineup ON published_lineups (lineup);
+    CREATE TABLE published_names (name TEXT, position INTEGER, PRIMARY KEY (name, position)) WITHOUT ROWID;
+    CREATE VIEW ladder_schedule AS
+        SELECT position, key FROM published_lineups CROSS JOIN lineups ON id = lineup
+        CROSS JOIN published USING (position) WHERE counts;
+    """,
 )
 _APPLICATION_ID = int.from_bytes(b"EPRV")
 

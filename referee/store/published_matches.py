@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import islice
 
 from referee.inputs.errors import InputError
 from referee.match.config import MatchConfig
 from referee.match.record import Record, Result
 from referee.match.scheduled import BotId
+from referee.store.lineups import Lineups
 from referee.store.store import Store
 
 
@@ -16,11 +19,15 @@ class PublishedMatches:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._lineups = Lineups(store)
 
     def add(self, keys: Iterable[bytes]) -> None:
-        self._store.db.executemany(
-            "INSERT OR IGNORE INTO published (key) VALUES (?)", ((key,) for key in keys)
-        )
+        """On a ladder, add all the matches of a deal in one call."""
+        with nullcontext() if self._store.db.in_transaction else self._store.transaction():
+            self._store.db.executemany(
+                "INSERT OR IGNORE INTO published (key) VALUES (?)", ((key,) for key in keys)
+            )
+            self._lineups.update()
 
     def replace_by_schedule(self) -> None:
         """Publish exactly the scheduled matches.
@@ -28,32 +35,34 @@ class PublishedMatches:
         A final does this once it is over, since all its tables share their deals.
         """
         with self._store.transaction():
+            keys = list(self._store.schedule())
             self._store.db.execute("DELETE FROM published")
-            self.add(self._store.schedule())
+            self._lineups.clear()
+            self.add(keys)
 
     def reschedule(self, bots: Collection[BotId], config: MatchConfig) -> Counter[tuple[BotId, ...]]:
         """Make the schedule the published matches that these bots played under this config.
 
-        Returns the number of matches for each seating.
+        It stays so as more are published. Returns the number of matches for each set of bots that has met.
         """
-        present, seatings, keys = set(bots), Counter[tuple[BotId, ...]](), []
-        for _, key, seating, own_config in self._store.published():
-            if own_config.digest == config.digest and present.issuperset(seating):
-                seatings[seating] += 1
-                keys.append(key)
-        self._store.cut_schedule(0)
-        self._store.extend_schedule(keys)
-        return seatings
+        self._lineups.follow_roster(bots, config)
+        return Counter(
+            {tuple(map(self._store.bot, lineup.bots)): lineup.matches for lineup in self._lineups.counting()}
+        )
 
     def page(self, names: Collection[str] | None, before: int, most: int) -> tuple[list[Result], int]:
         """One page of results, latest first and without logs, and the position of the next page or 0."""
-        found: list[Result] = []
-        for position, key, seating, _ in self._store.published(before):
-            if len(found) == most:
-                return found, position + 1
-            if names is None or any(bot.name in names for bot in seating):
-                found.append(_without_logs(self._store.result(key), ()))
-        return found, 0
+        if names is not None and self._lineups.is_up_to_date:
+            positions = self._lineups.latest_of(names, before or 1 << 62, most + 1)
+        else:
+            wanted = (
+                position
+                for position, _, seating, _ in self._store.published(before)
+                if names is None or any(bot.name in names for bot in seating)
+            )
+            positions = list(islice(wanted, most + 1))
+        found = [_without_logs(result, ()) for result in self._store.published_results(positions[:most])]
+        return found, positions[most] + 1 if len(positions) > most else 0
 
     def record(self, match_id: str, own: Collection[str] = ()) -> Record | None:
         """The record of a published match, or None. Only the bots named in `own` keep their logs."""

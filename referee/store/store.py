@@ -11,10 +11,10 @@ from typing import Any
 from referee.inputs.errors import InputError
 from referee.match.config import MatchConfig
 from referee.match.record import Record, Result
-from referee.match.scheduled import BotId
+from referee.match.scheduled import ID_BYTES, BotId
 from referee.store.stored_match import StoredMatch, unpack, unpack_result
 
-_SCHEDULED = "schedule JOIN matches USING (key)"
+LADDER_ROSTER = "ladder_roster"
 _RESULT = "key, deal, faults, trace, summary, bots, containment, terms"
 _RECORD = f"{_RESULT}, seed, answers"
 
@@ -29,16 +29,23 @@ class Store:
         self.folder = folder
         self.db = connection
         self._shared = cache(self._read_shared)
-        self._bot = cache(lambda number: BotId.from_json(self._shared(int(number))))
-        self._config = cache(lambda number: MatchConfig.from_json(self._shared(number)))
+        self.bot = cache(lambda number: BotId.from_json(self._shared(int(number))))
+        self.config = cache(lambda number: MatchConfig.from_json(self._shared(number)))
         self._ids: dict[object, int] = {}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit all the changes made inside the block, or none of them."""
         self.db.execute("BEGIN IMMEDIATE")
-        with self.db:
-            yield
+        try:
+            with self.db:
+                yield
+        except BaseException:
+            self._ids.clear()  # the numbers that were given out in the block are void
+            self._shared.cache_clear()
+            self.bot.cache_clear()
+            self.config.cache_clear()
+            raise
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -58,6 +65,23 @@ class Store:
     def set_metadata(self, name: str, value: Any) -> None:
         self.db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
 
+    @property
+    def follows_roster(self) -> bool:
+        """Whether this is a ladder whose schedule follows from its roster, as `lineups.py` explains."""
+        return self.metadata(LADDER_ROSTER) is not None
+
+    @property
+    def _schedule(self) -> str:
+        return "ladder_schedule" if self.follows_roster else "schedule"
+
+    @property
+    def _scheduled(self) -> str:
+        return f"{self._schedule} JOIN matches USING (key)"
+
+    def bot_number(self, bot: BotId) -> int:
+        """The number that `bot` turns back into this version of a bot. A new one is stored."""
+        return self._shared_id(bot, bot.to_json())
+
     def cut_schedule(self, length: int) -> None:
         self.db.execute("DELETE FROM schedule WHERE position > ?", (length,))
 
@@ -65,14 +89,16 @@ class Store:
         self.db.executemany("INSERT INTO schedule (key) VALUES (?)", ((key,) for key in keys))
 
     def schedule(self) -> Iterator[bytes]:
-        return (key for (key,) in self.db.execute("SELECT key FROM schedule ORDER BY position"))
+        return (key for (key,) in self.db.execute(f"SELECT key FROM {self._schedule} ORDER BY position"))
 
     def scheduled(self) -> int:
+        if self.follows_roster:
+            return int(self.db.execute("SELECT total(matches) FROM lineups WHERE counts").fetchone()[0])
         return int(self.db.execute("SELECT coalesce(max(position), 0) FROM schedule").fetchone()[0])
 
     def played(self, after: int = 0, *, faultless: bool = False) -> int:
         """How many matches of the schedule, past that position, have a result."""
-        query = f"SELECT count(*) FROM {_SCHEDULED} WHERE position > ?"
+        query = f"SELECT count(*) FROM {self._scheduled} WHERE position > ?"
         if faultless:
             query += " AND faults = 0"
         return int(self.db.execute(query, (after,)).fetchone()[0])
@@ -84,7 +110,7 @@ class Store:
 
     def add(self, stored: StoredMatch, config: MatchConfig) -> None:
         """Store a match, replacing any earlier result with the same key."""
-        bots = " ".join([str(self._shared_id(bot, bot.to_json())) for bot in stored.bots])
+        bots = " ".join([str(self.bot_number(bot)) for bot in stored.bots])
         containment = self._shared_id(tuple(stored.containment.items()), stored.containment)
         config_id = self._ids.get(config.digest) or self._shared_id(config.digest, config.to_json())
         row = (
@@ -105,7 +131,7 @@ class Store:
 
     def results(self, after: int = 0) -> Iterator[Result]:
         """The results of the current schedule in order, skipping its first `after` positions."""
-        query = f"SELECT {_RESULT} FROM {_SCHEDULED} WHERE position > ? ORDER BY position"
+        query = f"SELECT {_RESULT} FROM {self._scheduled} WHERE position > ? ORDER BY position"
         return (unpack_result(*row) for row in self._rows(query, after))
 
     def result(self, key: bytes) -> Result:
@@ -113,7 +139,9 @@ class Store:
 
     def records(self) -> Iterator[Record]:
         """The records of the current schedule, each verified as it is read."""
-        return (unpack(*row) for row in self._rows(f"SELECT {_RECORD} FROM {_SCHEDULED} ORDER BY position"))
+        return (
+            unpack(*row) for row in self._rows(f"SELECT {_RECORD} FROM {self._scheduled} ORDER BY position")
+        )
 
     def find(self, match_id: str) -> Record:
         """Find a record by its id, or by a prefix that no other id has."""
@@ -138,27 +166,39 @@ class Store:
         query = "SELECT position, key, bots, terms FROM published JOIN matches USING (key) WHERE position < ?"
         order = " ORDER BY position" if before is None else " ORDER BY position DESC"
         for position, key, bots, config in self.db.execute(query + order, (before or 1 << 62,)):
-            yield position, key, tuple(map(self._bot, bots.split())), self._config(config)
+            yield position, key, tuple(map(self.bot, bots.split())), self.config(config)
+
+    def published_results(self, positions: Iterable[int]) -> Iterator[Result]:
+        query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE position = ?"
+        return (unpack_result(*row) for position in positions for row in self._rows(query, position))
+
+    def published_result(self, match_id: str) -> Result | None:
+        """The result of the published match with exactly that id."""
+        if len(match_id) != 2 * ID_BYTES or not set(match_id) <= set("0123456789abcdef"):
+            return None
+        bounds = [bytes.fromhex(match_id.ljust(32, filler)) for filler in "0f"]
+        query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE key BETWEEN ? AND ?"
+        return next((unpack_result(*row) for row in self._rows(query, *bounds)), None)
 
     def _rows(self, query: str, *values: object) -> Iterator[tuple[StoredMatch, MatchConfig]]:
         for key, deal, faults, history_hash, summary, bots, containment, config, *rest in self.db.execute(
             query, values
         ):
-            seated = tuple(map(self._bot, bots.split()))
+            seated = tuple(map(self.bot, bots.split()))
             yield (
                 StoredMatch(
                     key, deal, faults, history_hash, summary, seated, self._shared(containment), *rest
                 ),
-                self._config(config),
+                self.config(config),
             )
 
     def _shared_id(self, cache_key: object, value: object) -> int:
         if cache_key not in self._ids:
             text = json.dumps(value)
-            self.db.execute("INSERT OR IGNORE INTO shared (json) VALUES (?)", (text,))
-            (self._ids[cache_key],) = self.db.execute(
-                "SELECT id FROM shared WHERE json = ?", (text,)
-            ).fetchone()
+            query = "SELECT id FROM shared WHERE json = ?"
+            if not self.db.execute(query, (text,)).fetchone():  # a snapshot may only read
+                self.db.execute("INSERT OR IGNORE INTO shared (json) VALUES (?)", (text,))
+            (self._ids[cache_key],) = self.db.execute(query, (text,)).fetchone()
         return self._ids[cache_key]
 
     def _read_shared(self, number: int) -> Any:

@@ -1,18 +1,20 @@
 """The setting `luck_adjusted`: strengths by role with the luck of the dice taken out."""
 
-from collections.abc import Callable
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from referee.analysis.cache import CACHE
-from referee.analysis.folder import ROLLS, open_analysis
+from referee.analysis.folder import ROLLS, FolderAnalysis, open_analysis
 from referee.analysis.luck import luck_by_role_pair
 from referee.game.contract import Rules
 from referee.game.registry import find_game
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import count
+from referee.match.record import Result
 from referee.stats.ratings import Estimate, RatingData
 from referee.store.store import Store
-from referee.store.tournament_state import TournamentState
+from referee.store.tournament_state import LADDER, TournamentState
 from referee.tournament.standings import role_points
 
 
@@ -21,6 +23,15 @@ class AdjustedStrengths(NamedTuple):
 
     by_bot: dict[str, dict[str, Estimate]]
     evaluator_version: int
+
+    @classmethod
+    def of(
+        cls, rules: Rules, bots: Sequence[str], strengths: Sequence[tuple[Estimate, Estimate]]
+    ) -> "AdjustedStrengths":
+        return cls(
+            {bot: dict(zip(rules.roles, own, strict=True)) for bot, own in zip(bots, strengths, strict=True)},
+            find_game(rules.name).load_evaluator().version,
+        )
 
 
 def check_can_adjust(rules: Rules) -> None:
@@ -48,16 +59,35 @@ def adjusted_strengths(store: Store, state: TournamentState) -> AdjustedStrength
     if not (state.luck_adjusted and (store.folder / CACHE).exists()):
         return None
     rules, bots = state.config.rules, sorted(bot.name for bot in state.bots)
-    data = RatingData(len(bots), rules.sides)
     with open_analysis(store) as analysis:
         if not analysis.has_rolls(store.results()):
             return None
-        for result in store.results():
-            luck = luck_by_role_pair(analysis.rolls(result), rules)
-            grid = [points - own for points, own in zip(role_points(result, rules), luck, strict=True)]
-            data.add(result.deal, result.history_hash, map(bots.index, result.bots), result.ranks, grid)
-    strengths = data.roles(rules.role_pairs)
-    return AdjustedStrengths(
-        {bot: dict(zip(rules.roles, own, strict=True)) for bot, own in zip(bots, strengths, strict=True)},
-        find_game(rules.name).load_evaluator().version,
-    )
+        data = _rating_data(analysis, rules, bots, store.results(), precise=state.schedule.format == LADDER)
+    return AdjustedStrengths.of(rules, bots, data.roles(rules.role_pairs))
+
+
+def measured_rating_data(
+    store: Store, rules: Rules, bots: Sequence[str], results: Sequence[Result]
+) -> RatingData:
+    """A few matches with their luck taken out. What is not measured yet is measured on one core."""
+
+    def measure(check: bool) -> RatingData:
+        with open_analysis(store, jobs=1, check=check) as analysis:
+            analysis.judge(results, [ROLLS])
+            return _rating_data(analysis, rules, bots, results, precise=True)
+
+    try:
+        return measure(check=False)  # the check reads every analysis of the season
+    except (sqlite3.DatabaseError, MachineError):
+        return measure(check=True)
+
+
+def _rating_data(
+    analysis: FolderAnalysis, rules: Rules, bots: Sequence[str], results: Iterable[Result], precise: bool
+) -> RatingData:
+    data = RatingData(len(bots), rules.sides, precise=precise)
+    for result in results:
+        luck = luck_by_role_pair(analysis.rolls(result), rules)
+        grid = [points - own for points, own in zip(role_points(result, rules), luck, strict=True)]
+        data.add(result.deal, result.history_hash, map(bots.index, result.bots), result.ranks, grid)
+    return data

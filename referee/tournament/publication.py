@@ -33,7 +33,11 @@ class Publication:
 
 
 def publish(
-    store: Store, write: Callable[[Store, Publication], None], gates: Gates | None = None
+    store: Store,
+    write: Callable[[Store, Publication], None],
+    gates: Gates | None = None,
+    *,
+    compute: Callable[[Store], Results] = tabulate,
 ) -> Publication:
     """Compute the results and have `write` output them.
 
@@ -41,7 +45,7 @@ def publish(
     """
     _note_that_deals_are_public(store)
     with store.snapshot():  # an arena plays on meanwhile
-        state, results = TournamentState.load(store), tabulate(store)
+        state, results = TournamentState.load(store), compute(store)
         history = load_rating_history(store, _MOST_HISTORY)
         new_entry = _new_history_entry(state, results, history[-1] if history else None)
         if new_entry:

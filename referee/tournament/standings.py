@@ -9,7 +9,7 @@ from typing import Any
 
 from referee.game.contract import Rules
 from referee.match.record import Result
-from referee.stats.ratings import Estimate, RatingData
+from referee.stats.ratings import Estimate, RatingData, RatingSource
 
 _ABOVE, _LEVEL, _BELOW = range(3)
 _UNRATED = Estimate(0.0, None)
@@ -56,9 +56,9 @@ def role_points(result: Result, rules: Rules) -> Sequence[float]:
 class Scoreboard:
     """Adds up results, in any order, into the standings."""
 
-    def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
+    def __init__(self, rules: Rules, bots: Sequence[str], *, precise: bool = False) -> None:
         self.rows = {bot: Standing(bot) for bot in bots}
-        self.rating_data = RatingData(len(bots), rules.sides)
+        self.rating_data = RatingData(len(bots), rules.sides, precise=precise)
         self.matches = self.unsandboxed_matches = self.stalled_matches = self.last_deal = 0
         self._rules = rules
         self._numbers = {bot: number for number, bot in enumerate(bots)}
@@ -106,9 +106,13 @@ class Scoreboard:
             result.deal, result.history_hash, [self._numbers[bot] for bot in bots], ranks, grid
         )
 
-    def table(self, by_rating: bool, placings: Mapping[str, float]) -> list[Standing]:
-        ratings = self.rating_data.ratings()
-        roles = self.rating_data.roles(self._rules.role_pairs) if self._rules.roles else None
+    def table(
+        self, by_rating: bool, placings: Mapping[str, float], source: RatingSource | None = None
+    ) -> list[Standing]:
+        """The ratings are from `source` if there is one, and otherwise from the results that were added."""
+        source = source or self.rating_data
+        ratings = source.ratings()
+        roles = source.roles(self._rules.role_pairs) if self._rules.roles else None
         for bot, number in self._numbers.items():
             self.rows[bot].rating = ratings.of(number)
             self.rows[bot].roles = dict(zip(self._rules.roles, roles[number], strict=True)) if roles else {}

@@ -3,9 +3,9 @@
 from referee.game.contract import Json
 from referee.match.scheduled import BotId
 from referee.release import release_version
-from referee.stats.ratings import Estimate
+from referee.stats.ratings import Estimate, RatingSource
 from referee.store.store import Store
-from referee.store.tournament_state import TournamentState
+from referee.store.tournament_state import LADDER, TournamentState
 from referee.tournament.luck import AdjustedStrengths, adjusted_strengths
 from referee.tournament.results import NotEntered, Results, Row, Strength, Timing
 from referee.tournament.standings import Scoreboard, Standing
@@ -15,15 +15,20 @@ DICE = "dice.json"
 
 def tabulate(store: Store) -> Results:
     state = TournamentState.load(store)
-    board = Scoreboard(state.config.rules, sorted(bot.name for bot in state.bots))
+    bots = sorted(bot.name for bot in state.bots)
+    board = Scoreboard(state.config.rules, bots, precise=state.schedule.format == LADDER)
     board.add_all(store.results())
-    return _describe(state, board, store.scheduled(), adjusted_strengths(store, state))
+    return describe(state, board, store.scheduled(), adjusted_strengths(store, state))
 
 
-def _describe(
-    state: TournamentState, board: Scoreboard, scheduled: int, adjusted: AdjustedStrengths | None
+def describe(
+    state: TournamentState,
+    board: Scoreboard,
+    scheduled: int,
+    adjusted: AdjustedStrengths | None,
+    ratings: RatingSource | None = None,
 ) -> Results:
-    table = board.table(state.ranks_by_rating, state.placings)
+    table = board.table(state.ranks_by_rating, state.placings, ratings)
     bots = {bot.name: bot for bot in state.bots}
     return Results(
         name=state.name,
@@ -44,7 +49,7 @@ def _describe(
         head_to_head={
             row.bot: {bot: _triple(row.against[bot]) for bot in sorted(row.against)} for row in table
         },
-        timings={row.bot: _timing(row) for row in table},
+        timings={row.bot: _timing(row, state) for row in table},
         not_entered=[
             NotEntered(bot=excluded_bot.bot, cause=excluded_bot.cause) for excluded_bot in state.excluded
         ],
@@ -95,6 +100,8 @@ def _triple(counts: list[int]) -> tuple[int, int, int]:
     return counts[0], counts[1], counts[2]
 
 
-def _timing(row: Standing) -> Timing:
-    mean_ms = round(row.thinking_ms / (row.decisions or 1), 2)
+def _timing(row: Standing, state: TournamentState) -> Timing:
+    # A ladder's running sums add the times in another order, which must not change how the mean is rounded.
+    total_ms = round(row.thinking_ms, 2) if state.schedule.format == LADDER else row.thinking_ms
+    mean_ms = round(total_ms / (row.decisions or 1), 2)
     return Timing(decisions=row.decisions, mean_ms=mean_ms, max_ms=row.longest_ms)

@@ -88,9 +88,7 @@ class Ladder:
         )
 
     def follow_roster(self) -> None:
-        """If the roster has changed, rebuild the schedule from the matches between the bots' current
-        versions.
-        """
+        """If the roster has changed, make only the matches between the bots' current versions count."""
         if self._bots == (bots := self._roster.bots):
             return
         self._bots, self._matchmaker = bots, Matchmaker()
@@ -98,8 +96,8 @@ class Ladder:
             replace(self._state, bots=bots, seed=replace(self._state.seed, entered_while_secret=bots)).save(
                 self._store
             )
-            for seating, matches in self._published.reschedule(bots, self._state.config).items():
-                self._matchmaker.count(seating, matches)
+            for lineup, matches in self._published.reschedule(bots, self._state.config).items():
+                self._matchmaker.count(lineup, matches)
         self._on_news()
 
     async def run(self, jobs: int) -> None:
@@ -195,8 +193,6 @@ class Ladder:
         keys = self._played_keys(self._scheduler, table)
         with self._store.transaction():
             self._published.add(keys)
-            if set(table.bots) <= set(self._roster.bots):
-                self._store.extend_schedule(keys)
             self._save_open_tables()
         self._on_news()
 

@@ -28,7 +28,8 @@ class Matchmaker:
     def count(self, bots: Sequence[BotId], matches: int) -> None:
         for bot in set(bots):
             self._matches[bot] += matches
-            self._met.update({(bot, other): matches for other in bots})
+            for other in set(bots):
+                self._met[bot, other] += matches
 
     def table(self, available: Sequence[BotId], size: int) -> tuple[BotId, ...]:
         """Choose the bots of the next table. `available` must list the newest bots last."""

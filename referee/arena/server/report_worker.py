@@ -7,11 +7,9 @@ import sys
 import time
 from pathlib import Path
 
-from referee.report.outputs import write_outputs
+from referee.report.ladder.publishing import publish_news, tidy_match_log
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.opening import open_store
-from referee.tournament.luck import measure_luck
-from referee.tournament.publication import publish
 from referee.tournament.results import Results
 from referee.workers.pool import claim_standard_output
 
@@ -25,6 +23,7 @@ class ReportWorker:
     """A handle on the process that writes the reports.
 
     It sends the process a folder's path on one line, and reads that folder's results back on one line.
+    An empty line says that the arena is stopping.
     """
 
     def __init__(self) -> None:
@@ -58,8 +57,12 @@ class ReportWorker:
             return Results.model_validate_json(reply)
 
     async def stop(self) -> None:
-        if self._process is not None:
-            await _stop_process(self._process)
+        """Leave each ladder's `matches.jsonl` with exactly the matches that count, and end the process."""
+        process, self._process = self._process, None
+        if process is not None:
+            assert process.stdin is not None
+            process.stdin.write(b"\n")
+            await _stop_process(process)
 
 
 async def _start_process() -> asyncio.subprocess.Process:
@@ -78,11 +81,20 @@ async def _stop_process(process: asyncio.subprocess.Process) -> None:
     await process.communicate()
 
 
-if __name__ == "__main__":
-    replies = claim_standard_output()
+def _serve() -> None:
+    replies, folders = claim_standard_output(), set[Path]()
     for line in sys.stdin:
-        with open_store(Path(os.fsdecode(bytes.fromhex(line)))) as store:
-            measure_luck(store, jobs=1)  # the other cores are for the matches
-            results = publish(store, write_outputs).results
+        if not line.strip():
+            for folder in filter(Path.exists, folders):
+                with open_store(folder) as store:
+                    tidy_match_log(store)
+            return
+        folders.add(folder := Path(os.fsdecode(bytes.fromhex(line))))
+        with open_store(folder) as store:
+            results = publish_news(store)
         replies.write(results.model_dump_json().encode() + b"\n")
         replies.flush()
+
+
+if __name__ == "__main__":
+    _serve()

@@ -35,8 +35,12 @@ def ascii_record(record: Record) -> str:
     return re.sub(r"[^\n -~]+", lambda found: json.dumps(found[0])[1:-1], write_record(record))
 
 
+def match_line(result: Result) -> bytes:
+    return orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE)
+
+
 @contextmanager
 def writing_matches(folder: Path) -> Iterator[Callable[[Result], object]]:
     """Yields a function that adds one match's line."""
     with replacing(folder / MATCHES) as draft, draft.open("wb") as file:
-        yield lambda result: file.write(orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE))
+        yield lambda result: file.write(match_line(result))

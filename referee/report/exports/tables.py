@@ -41,7 +41,8 @@ def csv_cell(cell: Cell) -> Cell:
     return ("'" if cell.startswith(("=", "+", "-", "@")) else "") + printable(cell)
 
 
-def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> None:
+def write_workbook(path: Path, results: Results, matches: Iterable[Result], which: str = "first") -> None:
+    """`which` says which of the tournament's matches `matches` begins with."""
     bots = [row.bot for row in results.standings]
     against = [
         [bot, *(share(c) if (c := results.head_to_head[bot].get(opponent)) else None for opponent in bots)]
@@ -69,16 +70,16 @@ def write_workbook(path: Path, results: Results, matches: Iterable[Result]) -> N
         add_sheet(
             "Head to head", [([None, *bots], True), *((row, False) for row in against)], range(len(bots) + 1)
         )
-        add_sheet("Grids", _grids(matches, results.matches), range(results.seats + 1))
+        add_sheet("Grids", _grids(matches, results.matches, which), range(results.seats + 1))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 
-def _grids(matches: Iterable[Result], played: int) -> Iterable[tuple[Sequence[Cell], bool]]:
+def _grids(matches: Iterable[Result], played: int, which: str) -> Iterable[tuple[Sequence[Cell], bool]]:
     if played > MOST_GRIDS:
-        yield [f"The first {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
+        yield [f"The {which} {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
     for result in islice(matches, MOST_GRIDS):
         sheet = find_game(result.game).text.score_sheet(result)
         yield [f"Match {result.id}, deal {result.deal}"], True
