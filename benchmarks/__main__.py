@@ -18,6 +18,7 @@ PARTS = {
     "length": scale.length_rows,
     "field": scale.field_rows,
     "season": season.rows,
+    "season-five-seats": lambda: season.rows(seats=5, runs=3),
     "clocks": clocks.rows,
     "help": scale.help_rows,
     "cluster": cluster.rows,

@@ -87,6 +87,9 @@ _MIGRATIONS = (
     CREATE TABLE published_lineups (position INTEGER PRIMARY KEY, lineup INTEGER NOT NULL);
     CREATE INDEX positions_by_lineup ON published_lineups (lineup);
     CREATE TABLE published_names (name TEXT, position INTEGER, PRIMARY KEY (name, position)) WITHOUT ROWID;
+    CREATE TABLE meetings (
+        bot INTEGER, other INTEGER, matches INTEGER NOT NULL, PRIMARY KEY (bot, other)
+    ) WITHOUT ROWID;
     CREATE VIEW ladder_schedule AS
         SELECT position, key FROM published_lineups CROSS JOIN lineups ON id = lineup
         CROSS JOIN published USING (position) WHERE counts;

@@ -6,6 +6,7 @@ published matches of the lineups that count, which are those whose bots are all 
 
 import heapq
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId
 from referee.store.store import LADDER_ROSTER, Store
 
-_TABLES = ("lineups", "lineup_bots", "published_lineups", "published_names")
+_TABLES = ("lineups", "lineup_bots", "published_lineups", "published_names", "meetings")
 
 
 class Lineup(NamedTuple):
@@ -64,15 +65,32 @@ class Lineups:
         digest, present = config.digest.hex(), set(map(self._store.bot_number, bots))
         if (earlier := self._roster()) is None:
             self._store.cut_schedule(0)
-        staying = earlier[1] & present if earlier and earlier[0] == digest else set()
-        leaving = [(lineup.id,) for lineup in self.counting() if not staying.issuperset(lineup.bots)]
-        self._db.executemany("UPDATE lineups SET counts = 0 WHERE id = ?", leaving)
-        query = "SELECT id, bots FROM lineup_bots JOIN lineups ON id = lineup WHERE bot = ? AND config = ?"
-        for bot in present - staying:
-            found = self._db.execute(query, (bot, digest)).fetchall()
-            back = [(lineup,) for lineup, own in found if present.issuperset(map(int, own.split()))]
-            self._db.executemany("UPDATE lineups SET counts = 1 WHERE id = ?", back)
+        if earlier and earlier[0] == digest:
+            before = earlier[1]
+        else:
+            before = set()
+            self._db.execute("UPDATE lineups SET counts = 0 WHERE counts")
+            self._db.execute("DELETE FROM meetings")
+        query = """
+            SELECT id, bots, matches, counts FROM lineup_bots CROSS JOIN lineups ON id = lineup
+            WHERE bot = ? AND config = ?
+        """
+        changes = Counter[tuple[int, int]]()
+        for bot in present ^ before:
+            for lineup, text, matches, counted in self._db.execute(query, (bot, digest)).fetchall():
+                own = list(map(int, text.split()))
+                if (counts := present.issuperset(own)) != counted:
+                    self._db.execute("UPDATE lineups SET counts = ? WHERE id = ?", (counts, lineup))
+                    change = matches if counts else -matches
+                    changes.update({(one, other): change for one in own for other in own})
+        self._add_meetings(changes)
+        self._db.execute("DELETE FROM meetings WHERE matches = 0")
         self._store.set_metadata(LADDER_ROSTER, [digest, sorted(present)])
+
+    def meetings(self) -> Counter[tuple[BotId, BotId]]:
+        """How many matches that count each two bots have shared. With itself, a bot has all its matches."""
+        rows, bot = self._db.execute("SELECT bot, other, matches FROM meetings"), self._store.bot
+        return Counter({(bot(one), bot(other)): matches for one, other, matches in rows})
 
     def counting(self) -> list[Lineup]:
         query = "SELECT id, bots, matches, last_position FROM lineups WHERE counts ORDER BY id"
@@ -110,6 +128,13 @@ class Lineups:
         stored = self._store.metadata(LADDER_ROSTER)
         return None if stored is None else (stored[0], set(stored[1]))
 
+    def _add_meetings(self, changes: dict[tuple[int, int], int]) -> None:
+        self._db.executemany(
+            "INSERT INTO meetings VALUES (?, ?, ?) "
+            "ON CONFLICT (bot, other) DO UPDATE SET matches = matches + excluded.matches",
+            ((*pair, matches) for pair, matches in changes.items()),
+        )
+
     def _add(self, digest: str, bots: list[int], counts: bool, positions: list[int]) -> None:
         key = digest, " ".join(map(str, bots))
         self._db.execute(
@@ -122,6 +147,10 @@ class Lineups:
         )
         self._db.executemany("INSERT OR IGNORE INTO lineup_bots VALUES (?, ?)", ((b, lineup) for b in bots))
         self._db.executemany("INSERT INTO published_lineups VALUES (?, ?)", ((p, lineup) for p in positions))
+        if counts:
+            self._add_meetings(
+                dict.fromkeys(((one, other) for one in bots for other in bots), len(positions))
+            )
         names = {json.dumps(self._store.bot(bot).name) for bot in bots}
         self._db.executemany(
             "INSERT INTO published_names VALUES (?, ?)", ((name, p) for name in names for p in positions)

@@ -40,15 +40,13 @@ class PublishedMatches:
             self._lineups.clear()
             self.add(keys)
 
-    def reschedule(self, bots: Collection[BotId], config: MatchConfig) -> Counter[tuple[BotId, ...]]:
+    def reschedule(self, bots: Collection[BotId], config: MatchConfig) -> Counter[tuple[BotId, BotId]]:
         """Make the schedule the published matches that these bots played under this config.
 
-        It stays so as more are published. Returns the number of matches for each set of bots that has met.
+        It stays so as more are published. Returns `Lineups.meetings`.
         """
         self._lineups.follow_roster(bots, config)
-        return Counter(
-            {tuple(map(self._store.bot, lineup.bots)): lineup.matches for lineup in self._lineups.counting()}
-        )
+        return self._lineups.meetings()
 
     def page(self, names: Collection[str] | None, before: int, most: int) -> tuple[list[Result], int]:
         """One page of results, latest first and without logs, and the position of the next page or 0."""

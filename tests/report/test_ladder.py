@@ -5,9 +5,11 @@ import json
 import random
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,7 @@ from referee.report import outputs
 from referee.report.ladder.match_log import MatchLog
 from referee.report.ladder.publishing import publish_news, tidy_match_log
 from referee.report.verify_outputs import verify_path
+from referee.store.lineups import Lineups
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.tournament.publication import publish
@@ -54,6 +57,8 @@ def copies(state):
 def check(store):
     results = publish_news(store)
     assert results.model_dump_json() == tabulate(store).model_dump_json()
+    meetings = {(one.name, other.name): n for (one, other), n in Lineups(store).meetings().items()}
+    assert meetings == Counter(pair for result in store.results() for pair in product(result.bots, repeat=2))
     return results
 
 
@@ -99,6 +104,17 @@ def test_the_sums_give_what_all_the_matches_give_through_every_change_of_roster(
     assert logged(store) == [result.id for result in store.results()]
 
 
+def test_other_settings_begin_afresh_and_the_earlier_ones_bring_their_matches_back(new_ladder):
+    store, state = new_ladder(bots=2)
+    play_all(store, state)
+    first = check(store)
+    other = set_roster(store, replace(state, config=replace(state.config, tolerated_faults=7)), state.bots)
+    assert check(store).matches == 0
+    play_all(store, other)
+    set_roster(store, state, state.bots)
+    assert check(store) == first
+
+
 def test_a_deal_with_the_moves_of_one_in_an_earlier_publication_counts_once(new_ladder):
     store, state = new_ladder(bots=2)
     copy = copies(state)
@@ -131,6 +147,7 @@ def test_every_file_is_the_one_that_report_writes_and_the_list_has_the_latest(ne
     assert [json.loads(row[:-1])[0] for row in rows] == logged(store)[-10:]
 
 
+@pytest.mark.long
 def test_a_kill_a_lost_file_a_damaged_cache_and_an_older_store_are_all_put_right(new_ladder, monkeypatch):
     store, state = new_ladder(bots=2)
     log = store.folder / "matches.jsonl"

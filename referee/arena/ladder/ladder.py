@@ -91,13 +91,12 @@ class Ladder:
         """If the roster has changed, make only the matches between the bots' current versions count."""
         if self._bots == (bots := self._roster.bots):
             return
-        self._bots, self._matchmaker = bots, Matchmaker()
         with self._store.transaction():
             replace(self._state, bots=bots, seed=replace(self._state.seed, entered_while_secret=bots)).save(
                 self._store
             )
-            for lineup, matches in self._published.reschedule(bots, self._state.config).items():
-                self._matchmaker.count(lineup, matches)
+            meetings = self._published.reschedule(bots, self._state.config)
+        self._bots, self._matchmaker = bots, Matchmaker(meetings)
         self._on_news()
 
     async def run(self, jobs: int) -> None:

@@ -17,17 +17,16 @@ class Matchmaker:
     It takes the newest bot with the least certain rating, and the opponents that this bot has met least.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, meetings: Mapping[tuple[BotId, BotId], int] | None = None) -> None:
+        """`meetings` has the matches that each two bots have shared, and each bot's own under (bot, bot)."""
         self._ratings: Mapping[BotId, Estimate] = {}
-        self._matches: Counter[BotId] = Counter()
-        self._met: Counter[tuple[BotId, BotId]] = Counter()
+        self._met: Counter[tuple[BotId, BotId]] = Counter(meetings)
 
     def rate(self, ratings: Mapping[BotId, Estimate]) -> None:
         self._ratings = ratings
 
     def count(self, bots: Sequence[BotId], matches: int) -> None:
         for bot in set(bots):
-            self._matches[bot] += matches
             for other in set(bots):
                 self._met[bot, other] += matches
 
@@ -51,7 +50,7 @@ class Matchmaker:
         It grows once every bot has played many matches, so that the ladder does not fill the disk for
         nothing.
         """
-        return min(max(min(self._matches[bot] for bot in available) - 200, 0) / 100, 600)
+        return min(max(min(self._met[bot, bot] for bot in available) - 200, 0) / 100, 600)
 
     def _priority(self, bot: BotId) -> float:
         """How urgently a bot needs more matches.
@@ -60,5 +59,5 @@ class Matchmaker:
         """
         margin = self._ratings.get(bot, _UNRATED).margin
         return min(_WIDEST_MARGIN if margin is None else margin + 1, _WIDEST_MARGIN) / math.sqrt(
-            1 + self._matches[bot]
+            1 + self._met[bot, bot]
         )
