@@ -88,18 +88,15 @@ class Ladder:
         )
 
     def follow_roster(self) -> None:
-        """If the roster has changed, rebuild the schedule from the matches between the bots' current
-        versions.
-        """
+        """If the roster has changed, make only the matches between the bots' current versions count."""
         if self._bots == (bots := self._roster.bots):
             return
-        self._bots, self._matchmaker = bots, Matchmaker()
         with self._store.transaction():
             replace(self._state, bots=bots, seed=replace(self._state.seed, entered_while_secret=bots)).save(
                 self._store
             )
-            for seating, matches in self._published.reschedule(bots, self._state.config).items():
-                self._matchmaker.count(seating, matches)
+            meetings = self._published.reschedule(bots, self._state.config)
+        self._bots, self._matchmaker = bots, Matchmaker(meetings)
         self._on_news()
 
     async def run(self, jobs: int) -> None:
@@ -195,8 +192,6 @@ class Ladder:
         keys = self._played_keys(self._scheduler, table)
         with self._store.transaction():
             self._published.add(keys)
-            if set(table.bots) <= set(self._roster.bots):
-                self._store.extend_schedule(keys)
             self._save_open_tables()
         self._on_news()
 
