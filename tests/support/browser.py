@@ -15,7 +15,8 @@ expect.set_options(timeout=30_000)
 @contextmanager
 def browsing(**options):
     with sync_playwright() as playwright:
-        page, problems = playwright.chromium.launch(executable_path=CHROMIUM).new_page(**options), []
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page, problems = browser.new_context(**options).new_page(), []
 
         def check_request(request):
             if not request.url.startswith(("file:", "data:", "http://127.0.0.1:", "https://127.0.0.1:")):

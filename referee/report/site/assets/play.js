@@ -54,14 +54,18 @@
     timer = null;
     if (reached === moments.length - 1) return draw();
     const first = reached + 1;
-    const isQuick = matchMedia("(prefers-reduced-motion: reduce)").matches;
     shown = reached = Math.max(first, moments.length - MOST_ANIMATED);
     stage.listMoves(moments.slice(0, reached + 1), first);
-    const moment = moments[shown];
-    const isMove = moment.trail === moment.events && !moment.events.some((event) => game.isQuiet?.(event));
-    const pause = game.banner?.(moment) ? BANNER_MS : isQuick ? 0 : isMove ? MOVE_MS + PAUSE_MS : reached < moments.length - 1 && !moment.events.some((event) => game.isQuiet?.(event)) ? 2 * PAUSE_MS : 0;
-    timer = setTimeout(advance, pause);
+    timer = setTimeout(advance, timeToSee(moments[shown]));
     draw(MOVE_MS);
+  }
+
+  /** How long a moment stays on the board before the next. */
+  function timeToSee(moment) {
+    if (game.banner?.(moment)) return BANNER_MS;
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches || moment.events.some((event) => game.isQuiet?.(event))) return 0;
+    if (moment === moments.at(-1)) return moment.trail === moment.events ? MOVE_MS : 0;
+    return MOVE_MS + PAUSE_MS;
   }
 
   function lookAt(step) {
@@ -135,9 +139,13 @@
     const entries = game.palette?.(made, stage.setup, state.seat) ?? choices.items.map((name) => ({ name, content: name }));
     return html("div", { class: "palette" }, entries.map(({ name, content }) => !name ? content : actionButton(content, () => {
       item = name;
-      choices = new Choices(state.turn, choices, item);
-      draw();
+      restartChoice();
     }, { id: `item-${name}`, "aria-pressed": `${name === choices.item}`, disabled: !choices.items.includes(name) })));
+  }
+
+  function restartChoice() {
+    choices = new Choices(state.turn, { redraw: draw, play, remove }, item);
+    draw();
   }
 
   function draftButtons() {
@@ -192,7 +200,7 @@
       const wasNotTaken = wasSent && news.turn?.id === state.turn?.id;
       if (wasSent) isSending = false;
       receive(news);
-      if (wasNotTaken && news.turn) (choices = new Choices(news.turn, choices, item)), draw();
+      if (wasNotTaken && news.turn) restartChoice();
     }
     const isWaiting = news && !news.turn && !news.result;
     if (isSending !== "sent" || !news) await new Promise((resolve) => setTimeout((wake = resolve), isWaiting ? POLL_MS : IDLE_POLL_MS));

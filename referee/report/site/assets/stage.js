@@ -8,7 +8,13 @@
 //   board(moment, setup)          a Canvas with the position
 //   panel(moment, bots, setup)    the score so far
 //   sheet(match)                  the result
-//   and, if it likes: isDrawn(event), key(setup), glance(moment), banner(moment), palette(items, made, setup, seat)
+//   and, if it likes:
+//   key(setup)                    what the pieces and the marks mean
+//   glance(moment)                a small picture beside the last action, such as the dice
+//   banner(moment)                a text to show over the board, such as the end of a round
+//   isDrawn(event)                whether `board` draws that event; by default all are
+//   isQuiet(event)                whether a player needs no pause to see it
+//   palette(made, setup, seat)    the things to place in a draft, each with its `name` and a button's `content`
 "use strict";
 
 /** A list of one viewer's moments, which grows as frames are added. */
@@ -85,8 +91,8 @@ class Stage {
 
   /** The faults and the sentences of a moment. */
   sentences({ story, notes = [] }) {
-    const faults = notes.filter((note) => note.fault).map((note) => html("strong", { class: "bad" }, faultSentence(note, this.bots)));
-    return [...faults, ...story.map((sentence) => html("span", {}, sentence))];
+    const faults = notes.filter((note) => note.fault).map((note) => html("strong", { class: "bad" }, faultSentence(note, this.bots), " "));
+    return [...faults, ...story.map((sentence) => html("span", {}, sentence, " "))];
   }
 
   /** Lists the moments from number `first` on, in place of any that were listed from there. */

@@ -59,7 +59,7 @@ function showReplay({ match, setup, frames }) {
     const unseen = move && !isKnown ? say(text.unseen, nameOf(match.bots, move[0])) : step ? "" : text.start;
     fill(stage.caption, sentences.length ? sentences : html("span", {}, isKnown ? `${nameOf(match.bots, move[0])} · ${move[1]}` : unseen),
       chance && !seat && html("span", {}, say(text.chance, chance)),
-      isKnown && html("small", {}, say(text[move[2]], decimal(move[3]))), analysis?.comment(step, stage.canvas, mayKnow));
+      isKnown && html("small", {}, " ", say(text[move[2]], decimal(move[3]))), analysis?.comment(step, stage.canvas, mayKnow));
     fill(notes, botReports(moment, match.bots, mayKnow));
     stage.markMove(step);
     analysis?.moveCursor(step);
