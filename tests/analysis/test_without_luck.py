@@ -22,6 +22,7 @@ def standings_csv():
     )
 
 
+@pytest.mark.long
 def test_compare_by_points_tests_the_margin_less_the_luck_that_analyse_reports():
     found = referee_json(
         "compare",

@@ -48,6 +48,7 @@ def test_a_build_runs_once_for_each_content_and_outside_the_authors_folder():
     assert list_files(bot) == [".botignore", "bot.py", "bot.toml"]
 
 
+@pytest.mark.long
 def test_one_students_mistake_never_stops_the_class():
     sdk_bot("bots/alice", name="bot")
     sdk_bot("bots/broken", run=None)

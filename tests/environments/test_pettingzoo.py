@@ -82,6 +82,7 @@ def test_an_action_outside_the_mask_is_refused():
         table.step(999)
 
 
+@pytest.mark.long
 def test_the_example_trains_and_passes_the_check(tmp_path):
     folder = shutil.copytree(ROOT / "examples/policy_bot", tmp_path / "policy")
     subprocess.run([sys.executable, "train.py", "epervier", "2"], cwd=folder, check=True)

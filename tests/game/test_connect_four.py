@@ -39,6 +39,7 @@ def test_it_keeps_the_contract_and_has_its_rules_page():
     assert "seven columns" in referee("rules", "Connect Four", "--language", "fr").stdout
 
 
+@pytest.mark.long
 @needs_chromium
 def test_a_tournament_gets_a_drawn_board_with_no_script_of_its_own():
     bots = ["greedy", "random", str(EXAMPLE / "centre_bot")]
@@ -54,6 +55,7 @@ def test_a_tournament_gets_a_drawn_board_with_no_script_of_its_own():
         expect(page.locator("tbody td")).to_have_text([*map(str, match["ranks"])])
 
 
+@pytest.mark.long
 @needs_chromium
 def test_a_person_plays_it_with_move_buttons():
     with running("play", "connect-four", "--no-browser", *WIDE) as play, browsing() as page:
@@ -65,6 +67,7 @@ def test_a_person_plays_it_with_move_buttons():
             if not over.count():
                 buttons.first.click()
         expect(over).to_be_visible()
+        play.terminate()
         assert "Ranking:" in play.communicate()[0]
 
 

@@ -93,6 +93,7 @@ def test_a_tournament_at_six_seats_survives_stray_prints_and_gets_a_site(with_pl
         expect(page.locator(".position")).to_contain_text("?")
 
 
+@pytest.mark.long
 def test_a_games_own_bug_is_blamed_on_it_and_costs_no_bot(with_plugins):
     bots = [quick_bot(name, games="*") for name in ("a", "b")]
     assert "a bug in the game" in with_plugins("match", "raises", *bots, *WIDE, status=3).stderr
@@ -102,6 +103,7 @@ def test_a_games_own_bug_is_blamed_on_it_and_costs_no_bot(with_plugins):
     assert stored() == 0
 
 
+@pytest.mark.long
 def test_results_name_a_game_that_is_no_longer_installed(with_plugins):
     with_plugins("run", tournament(game="bids", bots=["random", "random"], deals=1))
     said = with_plugins("verify", "results/cup", status=2, entry_points={}).stderr

@@ -18,7 +18,7 @@ SETUPS = [
     *(
         pytest.param(
             ("strategie", None, {"mode": mode, "quiet_turns": 25}),
-            marks=[] if mode in ("quick", "duel", "three") else pytest.mark.long,  # four seats are slow
+            marks=[] if mode in ("quick", "three") else pytest.mark.long,  # large armies are slow
         )
         for mode in MODES
     ),

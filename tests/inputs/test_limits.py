@@ -64,6 +64,7 @@ BOTS = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", BOTS)
 def test_a_bot_is_refused(kind):
     files, cause = BOTS[kind]
@@ -126,6 +127,7 @@ def test_a_baseline_is_refused():
     assert "too many values" in said_in_little_memory("run", tournament(), "--baseline", "old.json")
 
 
+@pytest.mark.long
 def test_a_map_an_option_a_class_list_and_a_position_are_refused():
     Path("map.txt").write_text(".\n" * 500_000)
     Path("class.csv").write_text("name," * 20_000 + "\n" + "a\n" * 5000)

@@ -96,6 +96,7 @@ def test_the_viewer_steps_plays_scrubs_and_links_by_keyboard_and_fills_the_grid(
         expect(page.get_by_role("button", name="Play")).to_be_visible()
 
 
+@pytest.mark.long
 @needs_chromium
 def test_the_viewer_shows_what_the_rules_showed_each_seat_and_speaks_french():
     record = random_record("strategie", options={"mode": "three", "quiet_turns": 10})

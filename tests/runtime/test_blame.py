@@ -39,6 +39,7 @@ def damage(cache):
         path.write_text("x")  # of the same size
 
 
+@pytest.mark.long
 @needs_sandbox
 @pytest.mark.parametrize("spoil", [delete, damage])
 def test_a_cache_that_is_spoilt_during_a_run_is_rebuilt(cache, spoil):
@@ -126,6 +127,7 @@ def test_a_full_or_restricted_cache_disk_is_not_the_bots_fault(cache, options, m
     assert (done.returncode, cause in done.stderr) == (3, True), done.stderr
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("most", [20, 34, 37])
 def test_too_few_file_descriptors_end_the_run_and_cost_no_bot(most):
     bots = [f"{quick_bot('bot')},name={name}" for name in "abcde"]
@@ -154,6 +156,7 @@ def test_a_bot_that_cannot_start_is_not_entered():
     assert "a table needs 2 bots and there are 0" in referee("run", tournament(bots=bots), status=2).stderr
 
 
+@pytest.mark.long
 def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_run(tmp_path, monkeypatch):
     """The error is planted in each process that starts, and strikes as often as the file says."""
     (tmp_path / "sitecustomize.py").write_text(

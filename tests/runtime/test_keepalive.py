@@ -12,6 +12,7 @@ from referee.runtime.transports.inbox import Inbox
 from tests.support.folders import sdk_bot
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("more", "is_dropped"), [({}, False), ({"arena": lambda server: None}, True)], ids=["local", "arena"]
 )

@@ -80,6 +80,7 @@ def test_a_toolchains_settings_are_shown_unless_they_are_private(monkeypatch, tm
             cached.cache_clear()
 
 
+@pytest.mark.long
 @needs("javac")
 @pytest.mark.parametrize("run", ["java Plain", "sh -c 'java Plain'"])
 def test_java_with_no_flags_collects_its_garbage_within_the_limit_and_logs_nothing_extra(run):
@@ -95,6 +96,7 @@ def test_java_that_keeps_too_much_has_a_memory_fault():
     assert [fault.reason for fault in record.result.faults] == ["memory"]
 
 
+@pytest.mark.long
 @needs("javac")
 @pytest.mark.parametrize("flag", ["-Xmx1500m", "-Xms1500m"])
 def test_a_java_bots_own_flags_win(flag):

@@ -85,6 +85,7 @@ def test_a_build_is_in_the_sandbox_too(probe):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("sandbox", ["auto", "off"])
 def test_nothing_that_a_bot_writes_outlives_its_block(sandbox):
     remember = """

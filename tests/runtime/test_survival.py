@@ -127,6 +127,7 @@ def test_the_portable_fallback_plays_and_still_watches_memory(transport):
     assert (result.containment["sandbox"], result.containment["file_mb"]) == ("none", None)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("sandbox", ["auto", pytest.param("off", marks=pytest.mark.long)])
 @pytest.mark.parametrize(
     "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name

@@ -37,6 +37,7 @@ def simulated(lots, elos, seats, deals):
                 yield deal, seated, rank(merits), lots.getrandbits(63)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seats", [2, 3, 4, 5])
 def test_the_intervals_cover_the_truth_93_to_97_percent_of_the_time(seats):
     lots, elos, covered = random.Random(seats), [-120, -50, 0, 60, 110], []

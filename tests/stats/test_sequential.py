@@ -24,6 +24,7 @@ def test_the_llr_matches_the_published_figures(case):
     assert llr == pytest.approx(case["llr"], abs=0.01)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("elo", "right"), [(0, False), (80, True)])
 def test_the_error_rates_are_at_most_five_percent(elo, right):
     lots, score, errors = random.Random(elo), 1 / (1 + 10 ** (-elo / 400)), 0

@@ -82,7 +82,7 @@ def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
             == {(2, 1): "You win!", (1, 1): "It is a draw.", (1, 2): "You lose: random wins."}[record.ranks]
         )
         page.reload()
-        expect(page.locator("#status")).to_have_text(verdict)
+        expect(page.locator("#status strong")).to_have_text(verdict)
         expect(page.locator(".moves")).to_contain_text("Round 1 is over")
         page.get_by_role("link", name="See the analysed replay").click()
         expect(page.locator(".graph")).to_be_visible()
@@ -203,7 +203,7 @@ def test_a_sacrifice_is_confirmed_and_the_attack_that_ends_the_match_is_drawn():
         expect(page.get_by_role("alert")).to_contain_text("You will lose your scout on j2")
         assert asked(page)["id"] == turn
         press(page, "Sacrifice it")
-        expect(page.locator("#status")).to_have_text("You lose: taker wins.")
+        expect(page.locator("#status")).to_have_text("The match is over. You lose: taker wins.")
         expect(page.locator(".arrow.hit")).to_have_count(1)
         expect(page.locator(".piece.gone[data-square=a1]")).to_have_count(1)
         expect(page.locator(".panel")).to_contain_text("taker won after 2 turns")

@@ -133,6 +133,7 @@ def test_what_a_bot_wrote_stays_in_a_translated_step():
     assert CheckStep("exits", stderr="exits").translated("fr") == CheckStep("se termine", stderr="exits")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "manifest", [RUN, pytest.param(RUN + 'dependencies = "requirements.txt"\n', marks=pytest.mark.long)]
 )

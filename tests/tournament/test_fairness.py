@@ -14,6 +14,7 @@ SHORT = {"max_turns": 6}
 WIDE = ("--move-ms", 20_000)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("keys", [{"seats": 2}, {"seats": 3, "seatings": "all"}], ids=["two", "three"])
 def test_identical_deterministic_bots_tie_exactly(keys):
     twin = quick_bot("twin", "moves[len(moves) // 2]")
@@ -109,6 +110,7 @@ def test_compare_passes_a_stronger_bot_whatever_the_jobs_and_fails_a_weaker_one(
     assert "FAIL" in referee("compare", "random", "greedy", *words, status=1).stdout
 
 
+@pytest.mark.long
 def test_compare_stops_by_itself_on_identical_bots_and_counts_a_repeated_pair_once():
     twin = quick_bot("twin", "moves[0]")
     same = referee_json("compare", twin, twin, "-o", "max_turns=3", *WIDE, status=1)

@@ -21,6 +21,7 @@ def field(size):
     return [quick_bot(f"bots/{number}", f"moves[{number} * 7 % len(moves)]") for number in range(size)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "plan",
     [{"deals": 12}, pytest.param({"format": "swiss", "rounds": 3, "deals": 8}, marks=pytest.mark.long)],
@@ -40,6 +41,7 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(plan):
     referee("verify", "results/cup")
 
 
+@pytest.mark.long
 def test_a_lost_worker_voids_its_match_and_nobody_is_scored_for_it(tmp_path):
     wait = f"while turn.id == 60 and not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.01)"
     bots = [sdk_bot("patient", f"{wait}\nreturn turn.moves[0]"), *field(1)]
@@ -92,6 +94,7 @@ def test_retry_faults_plays_again_only_the_matches_that_had_one(tmp_path):
     assert [match["faults"] for match in matches()] == [[]] * 6
 
 
+@pytest.mark.long
 def test_a_full_disk_is_named_and_damages_nothing():
     cup = tournament(bots=field(2), deals=60, options={"max_turns": 3})
     with running("run", cup) as run:

@@ -53,6 +53,7 @@ def test_a_bot_that_forfeits_starts_afresh_for_its_next_match():
         assert match["ranks"][fault["seat"] - 1] == 2
 
 
+@pytest.mark.long
 def test_ctrl_c_keeps_what_was_played_and_leaves_no_process():
     with running("run", tournament(deals=5000)) as run:
         wait_for(lambda: stored() > 4)

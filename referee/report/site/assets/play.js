@@ -12,6 +12,7 @@
   const part = (id) => document.getElementById(id);
   const [status, buttons, tools, legend] = [html("p", { id: "status", role: "status" }),
     html("div", { id: "choices", class: "controls tight" }), html("div", { class: "controls tight" }), html("div", { class: "note" })];
+  const forfeits = html("div");
   let state, stage, moments, choices, hint, item, timer;
   /** The moment on the board, and the last that has been on it. They differ while the person looks back. */
   let shown = 0, reached = 0;
@@ -23,11 +24,10 @@
     moments = new Moments();
     stage = new Stage(setup, bots, lookAt);
     stage.root.classList.add("playing");
-    fill(stage.controls, status, buttons, legend, tools);
+    fill(stage.above, status, buttons, legend, tools, forfeits, html("p", { id: "goal", class: "note" }, goal));
     fill(part("match"), stage.root);
     part("heading").style = stage.root.style.cssText;
     fill(part("heading"), token(seat), say(text.against, bots.filter((_, index) => index + 1 !== seat).join(", ")));
-    fill(part("goal"), goal);
   }
 
   function receive(news) {
@@ -87,13 +87,13 @@
     fill(stage.caption, lastActions());
     if (offers) choices.mark(stage.canvas);
     if (offers && hint?.squares.length) stage.canvas.arrow(hint.squares, "better");
-    fill(status, result ? html("strong", {}, verdict(result)) : offers ? prompt() : shown < reached ? text.looking_back : text.waiting);
+    fill(status, result ? [`${text.over} `, html("strong", {}, verdict(result))] : offers ? prompt() : shown < reached ? text.looking_back : text.waiting);
     fill(buttons, offers && [palette(), choices.buttons(), draftButtons()], result && resultButtons(result));
     fill(legend, offers && choices.legend(), result && state.saved && say(text.saved, state.saved));
     fill(tools, shown < reached && actionButton(text.now, () => lookAt(reached)),
       offers && state.turn.hasHint && actionButton(text.hint, askHint, { id: "hint" }),
       offers && state.mayTakeBack && actionButton(text.take_back, () => send("take-back"), { id: "take-back" }));
-    fill(stage.above, state.faults.filter(({ fault }) => fault.forfeit).map((note) =>
+    fill(forfeits, state.faults.filter(({ fault }) => fault.forfeit).map((note) =>
       html("p", { class: "fault" }, faultSentence(note, state.bots), " ", !state.result && text.stand_in)));
     const marks = [...document.querySelectorAll(".choice")];
     const wanted = focused.id && !focused.isConnected ? part(focused.id) : hasFocus &&
