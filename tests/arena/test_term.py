@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from referee.build.archives import zip_folder
 from referee.report.site.words import translations
+from tests.support.accessibility import serious_violations
 from tests.support.arenas import serving
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee
@@ -36,7 +37,8 @@ class Visitor:
     """Someone at the browser, who finds things by the words on the page."""
 
     def __init__(self, page, arena, language):
-        self.page, self.arena, self.words = page, arena, translations("epervier", language)
+        self.page, self.arena, self.language = page, arena, language
+        self.words = translations("epervier", language)
 
     def say(self, key, *values):
         table, name = key.split(".")
@@ -62,6 +64,14 @@ class Visitor:
         self.open("pages.submit")
         self.page.get_by_label(self.say("submit.archive")).set_input_files(file)
         self.press("submit.send")
+
+    def finds_the_page_sound(self):
+        """On a phone in the dark, and on a desktop in the light. It is slow, and French is the tighter fit."""
+        for width, theme in [(360, "dark"), (1280, "light")] if self.language == "fr" else []:
+            self.page.set_viewport_size({"width": width, "height": 740})
+            self.page.emulate_media(color_scheme=theme)
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width
+            assert serious_violations(self.page) == []
 
     def download(self, link):
         with self.page.expect_download() as download:
@@ -104,10 +114,12 @@ def a_student_starts_from_the_kit(visitor, token):
     visitor.sees("#arena-status", "status.open_until", "2999-03-01 23:59 Europe/Paris")
     visitor.open("pages.start")
     expect(page.locator("table")).to_contain_text("2999-03-01 23:59 Europe/Paris")
+    visitor.finds_the_page_sound()
     Path("kit.zip").write_bytes(visitor.download(page.get_by_role("link", name="Python")))
     assert {"bot.toml", "README.md"} <= {*zipfile.ZipFile("kit.zip").namelist()}
     visitor.open("start.read_rules")
     assert page.locator(".rules img").first.evaluate("picture => picture.naturalWidth") > 0
+    visitor.finds_the_page_sound()
     visitor.open("pages.submit")
     page.get_by_label(visitor.say("submit.archive")).set_input_files("kit.zip")
     for typed, key, values in ("wrong", "submit.refused", ()), (token, "submit.owner", ("Bob",)):
@@ -123,8 +135,9 @@ def a_student_finds_her_traceback(visitor, token):
     visitor.sees("main", "me.no_bots")
     visitor.upload(zipped("mine.zip", "'z9'"))
     visitor.sees("#verdict", "submit.refused")
-    is_english = visitor.words["point"] == "."
-    assert ("is not one of the legal moves" in page.locator("#steps").inner_text()) == is_english
+    assert ("is not one of the legal moves" in page.locator("#steps").inner_text()) == (
+        visitor.language == "en"
+    )
     visitor.upload(zipped("mine.zip", CRASHES_LATE))
     visitor.sees("#verdict", "submit.accepted", "mine", 1)
     visitor.sees("#verdict", "submit.owner", "Zoé <b>")
@@ -132,10 +145,12 @@ def a_student_finds_her_traceback(visitor, token):
     while not page.locator("#rows a").count():
         page.wait_for_timeout(300)
         page.reload()
+    visitor.finds_the_page_sound()
     page.locator("#rows a").first.click()
     expect(page.locator("main")).to_contain_text("ZeroDivisionError")
     expect(page.locator("main")).to_contain_text("my secret")
     visitor.sees("#analysis", "analysis.title")
+    visitor.finds_the_page_sound()
     visitor.open("me.public_link")
     expect(page.locator(".board")).to_be_visible()
     match_id = page.url.partition("id=")[2][:12]
@@ -158,6 +173,7 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
 
     visitor.upload(zipped("other.zip"))
     page.get_by_label(visitor.say("submit.new_bot", "other")).check()
+    visitor.finds_the_page_sound()
     visitor.press("submit.send")
     visitor.sees("#verdict", "submit.accepted", "other", 1)
     visitor.open("pages.me")
@@ -165,6 +181,7 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
     visitor.press("me.choose", "mine")
     expect(page.locator("section", has_text="mine")).to_contain_text(visitor.say("me.chosen"))
     expect(page.locator("#checks details")).to_have_count(4)
+    visitor.finds_the_page_sound()
 
 
 def spectators_follow_the_ladder(visitor):
@@ -176,6 +193,7 @@ def spectators_follow_the_ladder(visitor):
     expect(page.locator(".scroll:has(.heat)")).to_be_focused()
     visitor.open("pages.live")
     expect(page.locator("#boards .placed.first").first).to_be_visible()
+    visitor.finds_the_page_sound()
     page.goto(
         visitor.arena.url
         + page.get_by_role("link", name=visitor.say("live.replay")).first.get_attribute("href")
@@ -194,6 +212,7 @@ def the_teacher_closes_and_gives_more_time(visitor, teacher, late_student, other
     page.locator("select[name=entrant]").select_option("Bob")
     page.locator("[name=until]").fill(f"{datetime.now(UTC) + timedelta(days=2):%Y-%m-%dT%H:%M}")
     visitor.press("organiser.extend")
+    visitor.finds_the_page_sound()
     visitor.press("account.sign_out")
 
     visitor.sign_in(other_student)

@@ -9,7 +9,6 @@ const game = (() => {
 
   const pawn = (seat) => [body(seat), svg("path", { class: "sign", d: PAWN })];
   const hawk = () => [svg("circle", { class: "body", r: 18 }), svg("path", { class: "sign", d: WINGS })];
-  const endsRound = (events) => events.some((event) => event.round_end);
 
   function die(value, isUsed) {
     const pips = PIPS[value - 1].map((at) => svg("circle", { cx: 9 + (at % 3) * 9, cy: 9 + Math.floor(at / 3) * 9, r: 3.2 }));
@@ -34,11 +33,19 @@ const game = (() => {
     return [...squares, target];
   }
 
+  /** A list of events may hold many turns. Only the last that has a walk is drawn, and only in its own round. */
+  function lastTurn(events, round) {
+    const ofRound = events.slice(events.findLastIndex((event) => event.round_start?.round === round) + 1);
+    const lastWalk = ofRound.findLastIndex((event) => event.walk);
+    return ofRound.slice(ofRound.findLastIndex((event, index) => event.roll && index < lastWalk) + 1);
+  }
+
   function board({ view, trail }) {
     const canvas = Canvas.lettered(8, 13, (column, row) =>
       Canvas.tile(row === 13 ? "line finish" : row === 1 ? "line" : `land ${(column + row) % 2 ? "" : "odd"}`));
-    const walks = view.hawk ? trail.filter((event) => event.walk).map((event) => event.walk) : [];
-    const blockouts = view.hawk ? trail.filter((event) => event.blockout).map((event) => event.blockout.square) : [];
+    const turn = lastTurn(trail, view.round);
+    const walks = turn.filter((event) => event.walk).map((event) => event.walk);
+    const blockouts = turn.filter((event) => event.blockout).map((event) => event.blockout.square);
     for (const walk of walks) canvas.arrow(way(canvas, walk));
     for (const square of [...walks.flatMap((walk) => walk.captures), ...blockouts]) {
       canvas.fade(canvas.put(square, { class: "piece gone seat-0" }, pawn(0)), 1);
@@ -95,7 +102,8 @@ const game = (() => {
 
   const isDrawn = (event) => event.walk || event.block || event.pick || event.round_start;
   const isQuiet = (event) => event.pick;
-  const banner = ({ view, events }) => endsRound(events) && view.phase !== "over" && say(text.round_over, view.round);
+  const banner = ({ view, events }) =>
+    view.phase !== "over" && events.some((event) => event.round_end?.round === view.round) && say(text.round_over, view.round);
 
   return { board, panel, sheet, key, glance, banner, isDrawn, isQuiet };
 })();

@@ -8,6 +8,7 @@
   const PAUSE_MS = 300;
   const BANNER_MS = 2200;
   const MOST_ANIMATED = 40;
+  const MOST_SENTENCES = 8;
   const text = words.play;
   const part = (id) => document.getElementById(id);
   const [status, buttons, tools, legend] = [html("p", { id: "status", role: "status" }),
@@ -111,7 +112,7 @@
   /** The sentences of the move that is drawn on the board, and of whatever has happened since. */
   function lastActions() {
     const drawn = moments.findLastIndex((moment, step) => step <= shown && moment.trail === moment.events);
-    return moments.slice(Math.max(drawn, shown - 2, 0), shown + 1).flatMap((moment) => stage.sentences(moment));
+    return moments.slice(Math.max(drawn, shown - 2, 0), shown + 1).flatMap((moment) => stage.sentences(moment)).slice(-MOST_SENTENCES);
   }
 
   const prompt = () => (hint ? html("span", { class: "comment better" }, say(text.hint_is, hint.label)) : choices.prompt());

@@ -55,7 +55,7 @@ function showReplay({ match, setup, frames }) {
     stage.show(moment, { duration: step === before + 1 ? 350 / Math.max(speed.value, 1) : 0, result: step === last && match });
     const isKnown = move && mayKnow(move[0]);
     for (const square of (isKnown && annotation?.marks) || []) if (stage.canvas.named?.has(square)) stage.canvas.ring(square, "marked");
-    const sentences = stage.sentences(moment);
+    const sentences = stage.sentences(step ? moment : { ...moment, story: moment.story.slice(-2) }); // a given position has a long past
     const unseen = move && !isKnown ? say(text.unseen, nameOf(match.bots, move[0])) : step ? "" : text.start;
     fill(stage.caption, sentences.length ? sentences : html("span", {}, isKnown ? `${nameOf(match.bots, move[0])} · ${move[1]}` : unseen),
       chance && !seat && html("span", {}, say(text.chance, chance)),
