@@ -66,7 +66,7 @@ class Visitor:
         self.press("submit.send")
 
     def finds_the_page_sound(self):
-        """On a phone in the dark, and on a desktop in the light. It is slow, and French is the tighter fit."""
+        """On a phone in the dark, and on a desktop in the light. French is the tighter fit."""
         for width, theme in [(360, "dark"), (1280, "light")] if self.language == "fr" else []:
             self.page.set_viewport_size({"width": width, "height": 740})
             self.page.emulate_media(color_scheme=theme)
