@@ -57,6 +57,12 @@ class FolderAnalysis:
         decisions = [Decision(*fields) for fields in self._kept(result, DECISIONS)]
         return MatchAnalysis(result, decisions, self.rolls(result))
 
+    def find(self, result: Result) -> MatchAnalysis | None:
+        """The match's analysis, if all of it is kept."""
+        if (decisions := self._cache.get(result, DECISIONS)) is None or self._missing(result, [ROLLS]):
+            return None
+        return MatchAnalysis(result, [Decision(*fields) for fields in decisions], self.rolls(result))
+
     def _missing(self, result: Result, parts: Sequence[str]) -> list[str]:
         return [part for part in parts if self._cache.get(result, part) is None]
 
@@ -68,13 +74,15 @@ class FolderAnalysis:
     def _run(
         self, tasks: list[tuple[str, list[str]]]
     ) -> Iterator[tuple[Result, dict[str, Sequence[object]]]]:
+        if self._jobs == 1 or len(tasks) < _FEWEST_FOR_WORKERS:
+            yield from (_judge(self._store.find(match_id), parts) for match_id, parts in tasks)
+            return
         from joblib import Parallel, delayed  # it is slow to import, and most runs never need it
 
-        jobs = self._jobs if len(tasks) >= _FEWEST_FOR_WORKERS else 1
         for start in range(0, len(tasks), _MATCHES_IN_MEMORY):
             batch = tasks[start : start + _MATCHES_IN_MEMORY]
             calls = [delayed(_judge)(self._store.find(match_id), parts) for match_id, parts in batch]
-            yield from Parallel(n_jobs=jobs, return_as="generator_unordered")(calls)
+            yield from Parallel(n_jobs=self._jobs, return_as="generator_unordered")(calls)
 
 
 @contextmanager

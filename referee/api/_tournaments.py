@@ -14,6 +14,7 @@ from referee.runtime.event_loop import run_to_completion
 from referee.store.opening import open_store
 from referee.store.students import save_students
 from referee.store.tournament_state import TournamentState
+from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
@@ -94,6 +95,7 @@ def run_tournament(
         try:
             run_to_completion(play())
             measure_luck(store, jobs, on_notice)
+            analyse_sample(store, on_notice)
         except KeyboardInterrupt:
             if TournamentState.find(store):
                 write_results()

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from referee.cli.flags import FILE, PATH, language_flag
+from referee.cli.flags import FILE, PATH
+from referee.cli.output import notify
 from referee.inputs.errors import InputError
 
 
@@ -24,7 +25,11 @@ from referee.inputs.errors import InputError
 @click.option("--step", type=click.IntRange(1), metavar="N", help="Start at the position before this step.")
 @click.option("--logs", is_flag=True, help="Show what the bots wrote to their logs, after each move.")
 @click.option("--json", "as_json", is_flag=True, help="Print the match's whole record, with its logs.")
-@language_flag
+@click.option(
+    "--language",
+    type=click.Choice(["en", "fr"], case_sensitive=False),
+    help="The language to show it in.  [default: the tournament's, or en]",
+)
 def replay(
     path: Path,
     match_id: str | None,
@@ -32,7 +37,7 @@ def replay(
     step: int | None,
     logs: bool,
     as_json: bool,
-    language: str,
+    language: str | None,
 ) -> None:
     """Show a match move by move.
 
@@ -44,6 +49,7 @@ def replay(
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.replay import show_replay
     from referee.store.record_lookup import load_record
+    from referee.tools.analyse import analysis_for_replay
 
     if as_json and (html or step):
         raise InputError(
@@ -57,8 +63,21 @@ def replay(
     record = load_record(path, match_id)
     if step and step > len(record.history):
         raise InputError(f"--step: this match has {len(record.history)} steps")
+    language = language or _language_of(path)
     if html:
-        write_text(html, replay_page(record, language))
+        analysis = analysis_for_replay(path, record, notify)
+        write_text(html, replay_page(record, language, analysis))
         click.echo(f"Wrote {html}" + (f"; open {html.resolve().as_uri()}#step={step - 1}" if step else ""))
     else:
-        show_replay(plain_console(), record, step or 0, logs)
+        show_replay(plain_console(), record, step or 0, logs, language)
+
+
+def _language_of(path: Path) -> str:
+    from referee.store.opening import open_store
+    from referee.store.tournament_state import TournamentState
+
+    if not path.is_dir():
+        return "en"
+    with open_store(path) as store:
+        state = TournamentState.find(store)
+    return state.language if state else "en"

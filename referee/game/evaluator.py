@@ -23,6 +23,9 @@ class Evaluator(ABC):
     notable_points: ClassVar[float] = 0.3
     """The viewer's graph marks the mistakes and the rolls that are worth at least this much."""
 
+    usual_decision_ms: ClassVar[float] = 20.0
+    """About how much CPU time a match takes to analyse, for each decision. It sizes a site's sample."""
+
     @abstractmethod
     def move_values(self, match: "MatchStart", turn: "Turn") -> Mapping[str, float]:
         """How good each of the turn's moves is for the seat that must choose. Only differences matter.

@@ -118,7 +118,7 @@ class Violation:
     """One English sentence that says what happened."""
     overrun_ms: float | None = None
     stderr: str = ""
-    """The end of the bot's log."""
+    """The end of the bot's log, with the start of its crash message."""
     code: str = ""
     """A `FaultCode`. Release 0.1.0 stored none, and a later release may store one that is unknown here."""
     fields: Json = field(default_factory=dict)

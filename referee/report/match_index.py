@@ -3,12 +3,13 @@
 import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import NamedTuple
 
 import orjson
 
 from referee.match.faults import Fault
-from referee.match.record import Result, ThinkingTime
+from referee.match.record import Result
 
 MOST_LISTED = 10_000
 MOST_LISTED_ON_LADDER = 2_000
@@ -41,8 +42,8 @@ class MatchIndex:
     def add(self, result: Result) -> None:
         self._seen += 1
         must_list = self.add_faults(result)
-        for bot, thinking in zip(result.bots, result.thinking, strict=True):
-            self.longest[bot][time_step(thinking)] += 1
+        for bot, step in time_steps(result).items():
+            self.longest[bot][step] += 1
             must_list |= self._first_matches.setdefault(bot, result.id) == result.id
         if self._sampled * self._scheduled < self._seen * MOST_LISTED:
             self._sampled += 1
@@ -66,18 +67,24 @@ class MatchIndex:
     def list_only(self, results: Iterable[Result]) -> None:
         self.listed = list(map(_row, results))
 
-    def replays(self) -> list[str]:
+    def replays(self, worst_moves: Iterable[str] = (), analysed: Iterable[str] = ()) -> list[str]:
         """The ids of the matches that get a replay, the most important first.
 
-        Those are each bot's first match and its first fault of each kind. An even sample follows.
+        Those are each bot's first match and its first fault of each kind, then the matches of the worst
+        moves, the other faults that are shown, and the analysed matches. An even sample follows.
         """
         spread = sorted(self._sample)  # ids are random, so any first part of this is spread evenly too
-        return list(dict.fromkeys([*self._first_matches.values(), *spread]))[: self._replays]
+        faults = [shown.match for turn in zip_longest(*self.faults.values()) for shown in turn if shown]
+        wanted = [*self._first_matches.values(), *worst_moves, *faults, *analysed, *spread]
+        return list(dict.fromkeys(wanted))[: self._replays]
 
 
-def time_step(thinking: ThinkingTime) -> int:
-    """The bar of the histogram that a seat's longest answer belongs to."""
-    return bisect.bisect(TIME_STEPS_MS, thinking.longest_ms)
+def time_steps(result: Result) -> dict[str, int]:
+    """For each bot, the bar of the histogram for its longest answer, in whichever of its seats."""
+    steps: dict[str, int] = {}
+    for bot, thinking in zip(result.bots, result.thinking, strict=True):
+        steps[bot] = max(steps.get(bot, 0), bisect.bisect(TIME_STEPS_MS, thinking.longest_ms))
+    return steps
 
 
 def _row(result: Result) -> bytes:

@@ -17,6 +17,7 @@ from referee.report.files import FileInUseError, write_text
 from referee.report.ladder.match_log import MatchLog
 from referee.report.match_index import MOST_LISTED_ON_LADDER, MatchIndex
 from referee.report.site.pages import Site
+from referee.report.site.worst_moves import AnalysedMatches, open_analysed_matches
 from referee.store.ladder_cache import DamagedCacheError, open_ladder_cache
 from referee.store.lineups import Lineups
 from referee.store.store import Store
@@ -29,18 +30,21 @@ SUMMARY = "summary.md"
 
 
 def write_outputs(store: Store, publication: Publication) -> None:
-    match_index = MatchIndex(store.scheduled(), publication.state.site.replays)
-    with writing_matches(store.folder) as write_match:
-        for result in store.results():
-            write_match(result)
-            match_index.add(result)
-    if store.follows_roster:
-        with suppress(DamagedCacheError), open_ladder_cache(store) as cache:
-            MatchLog(store, cache).note_rewritten()
-    write_reports(store, publication, match_index)
+    replays = publication.state.site.replays
+    match_index = MatchIndex(store.scheduled(), replays)
+    with open_analysed_matches(store, publication.results.game, replays) as analysed:
+        with writing_matches(store.folder) as write_match:
+            for result in store.results():
+                write_match(result)
+                match_index.add(result)
+                analysed.add(result)
+        if store.follows_roster:
+            with suppress(DamagedCacheError), open_ladder_cache(store) as cache:
+                MatchLog(store, cache).note_rewritten()
+        write_reports(store, publication, match_index, analysed)
 
 
-def write_reports(store: Store, publication: Publication, match_index: MatchIndex) -> None:
+def write_reports(store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches) -> None:
     """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
     folder, state, results = store.folder, publication.state, publication.results
     grids, which = store.results(), "first"
@@ -58,7 +62,7 @@ def write_reports(store: Store, publication: Publication, match_index: MatchInde
     write_text(folder / "junit.xml", junit(results, match_index.faults))
     for name, text in schemas().items():
         write_text(folder / "schemas" / name, text)
-    Site(store, publication, match_index).write()
+    Site(store, publication, match_index, analysed).write()
 
 
 def _latest_results(store: Store) -> list[Result]:

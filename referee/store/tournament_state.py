@@ -35,10 +35,11 @@ class ExcludedBot(NamedTuple):
 
 
 class SiteOptions(NamedTuple):
-    """The settings for what the site shows: the bots' logs, and how many replays."""
+    """The settings for what the site shows: the bots' logs, how many replays, and how much analysis."""
 
     logs: bool = True
     replays: int = 200
+    analysis_s: int = 0
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ def _encode_state(state: TournamentState) -> Json:
         "complete": state.complete,
         "kind": state.kind.value,
         **({"luck_adjusted": True} if state.luck_adjusted else {}),
+        **({"analysis_s": state.site.analysis_s} if state.site.analysis_s else {}),
         **({"starts": [config.to_json() for config in state.starts]} if state.starts else {}),
     }
 
@@ -172,7 +174,7 @@ def _decode_state(data: Json) -> TournamentState:
         seed=_decode_seed(data["seed"]),
         excluded=tuple(ExcludedBot(str(bot), str(cause)) for bot, cause, *_ in data["absent"]),
         language=data["language"],
-        site=SiteOptions(logs=bool(logs), replays=int(replays)),
+        site=SiteOptions(bool(logs), int(replays), int(data.get("analysis_s", 0))),
         placings={bot: float(points) for bot, points in data["placings"].items()},
         complete=bool(data["complete"]),
         kind=FolderKind(data["kind"]),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.analysis.cache import CACHE
 from referee.analysis.decisions import Position, accepted_moves, position_of
 from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
 from referee.analysis.match_analysis import MatchAnalysis, analyse_match
@@ -21,6 +22,8 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
 from referee.tournament.starts import position_line, start_before
+
+_LONGEST_SILENCE_S = 3
 
 
 class WorstMove(NamedTuple):
@@ -93,6 +96,20 @@ def analyse_folder(
                 matches.append(match)
         worst = [_located(mistake, store.find(mistake.match_id), folder) for mistake in summary.worst]
     return Findings(summary, bot, worst, matches)
+
+
+def analysis_for_replay(path: Path, record: Record, notify: Callable[[str], None]) -> MatchAnalysis | None:
+    """None if the game has no evaluator. If `path` is a results folder, an analysis that it keeps is used."""
+    game, result = find_game(record.result.game), record.result
+    if not game.evaluator:
+        return None
+    if (path / CACHE).is_file():
+        with open_store(path) as store, open_analysis(store) as analysis:
+            if kept := analysis.find(result):
+                return kept
+    if (seconds := result.decisions * game.load_evaluator().usual_decision_ms / 1000) > _LONGEST_SILENCE_S:
+        notify(f"Analysing the match, which takes about {seconds:.0f} seconds")
+    return analyse_match(record)
 
 
 def _known_bot(given: str | None, bots: Sequence[str]) -> str | None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from referee.game.contract import Json
+from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.translation import translate
 
@@ -31,7 +32,7 @@ def describe_step(number: int, step: CheckStep) -> str:
     lines = [f"{number}. {step.name} ... {'FAILED' if step.problem else 'ok'}"]
     if step.problem:
         lines.append(f"   {printable(step.problem)}")
-    lines += [f"   | {line}" for line in printable_lines(step.stderr).splitlines()[-_STDERR_LINES:]]
+    lines += [f"   | {line}" for line in excerpt_lines(printable_lines(step.stderr), _STDERR_LINES)]
     if step.cause:
         lines.append(f"   Likely cause: {printable(step.cause)}")
     return "\n".join(lines)

@@ -121,6 +121,8 @@ class SiteSettings(ConfigModel):
     """Whether it shows what bots and their builds wrote."""
     replays: Annotated[int, Field(ge=0, le=10_000)] = SiteOptions().replays
     """How many matches get a replay. They stop at 60 MB."""
+    analysis_s: Annotated[int, Field(ge=0, le=3600)] = 4
+    """About how many seconds of CPU time go to analysing a sample of the matches. 0 turns that off."""
 
 
 class GateSettings(ConfigModel):
@@ -241,7 +243,8 @@ class Tournament:
     def initial_state(self, bots: tuple[BotId, ...], excluded: tuple[ExcludedBot, ...]) -> TournamentState:
         """It has no seed yet, since that may come from the results folder."""
         settings = self.settings
-        site, no_seed = SiteOptions(settings.site.logs, settings.site.replays), Seed("", drawn=False)
+        site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
+        no_seed = Seed("", drawn=False)
         schedule = settings.schedule_options()
         return TournamentState(
             self.name,

@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.build.sources import Source, named_source
 from referee.build.students import Student
 from referee.inputs.errors import InputError, Problems
+from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.match.scheduled import BotId
 from referee.runtime.builder import origins
@@ -86,8 +87,8 @@ def named_entries(bots: Iterable[str], game: str) -> Entries:
 
 
 def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
-    first, *rest = printable_lines(excluded.cause).split("\n")
-    return "\n  | ".join([f"Not entered: {printable(excluded.bot)}: {first}", *rest[-_CAUSE_LINES:]])
+    first, _, log = printable_lines(excluded.cause).partition("\n")
+    return "\n  | ".join([f"Not entered: {printable(excluded.bot)}: {first}", *excerpt_lines(log, _CAUSE_LINES)])
 
 
 def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:

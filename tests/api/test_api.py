@@ -19,7 +19,8 @@ WIDE = {"move_ms": 20_000, "start_ms": 60_000}
 
 def cup(**keys):
     bots = (Path(quick_bot("first")), quick_bot("last", "moves[-1]"))
-    return {"game": "epervier", "bots": bots, "deals": 2, "options": {"max_turns": 3}, "clock": WIDE} | keys
+    usual = {"game": "epervier", "bots": bots, "deals": 2, "options": {"max_turns": 3}, "clock": WIDE}
+    return usual | {"site": {"analysis_s": 0}} | keys
 
 
 def test_the_examples_in_the_docs_run_inside_an_event_loop():

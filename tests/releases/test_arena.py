@@ -32,7 +32,7 @@ def play_a_season(old, tokens):
     """Ann enters two versions, and Bob a bot of the same name. Eve is revoked. Then the final is played."""
     flags = ("--out", "arena", "--self-signed", "--allow-unsandboxed-uploads")
     quick_bot("house", name="house")
-    with old.serving(tournament(**SETTINGS), *flags) as address:
+    with old.serving(tournament(for_a_release=True, **SETTINGS), *flags) as address:
         for entrant, choice in ("Ann", "moves[0]"), ("Ann", "moves[-1]"), ("Bob", "min(moves)"):
             bot = quick_bot(f"{entrant}/mine", choice)
             old.run("submit", bot, "--to", address, "--token", tokens[entrant])

@@ -54,7 +54,7 @@ def assert_opens_and_verifies(folder):
 @needs("bwrap")
 def test_the_old_command_its_workers_and_its_sandboxed_bots_import_the_old_package(old, monkeypatch):
     teller = sdk_bot("teller", "print(sys.modules['referee'].__file__, file=sys.stderr); return 'z9'")
-    cup = tournament(bots=[teller, quick_bot("other")], deals=1, sandbox="required")
+    cup = tournament(for_a_release=True, bots=[teller, quick_bot("other")], deals=1, sandbox="required")
     monkeypatch.setenv("PYTHONVERBOSE", "1")  # the command and its workers then name each file they import
     imports = old.run("run", cup, "--jobs", 1).stderr
     packages = re.findall(r"code object from '?(.*/referee)/(?:__pycache__/)?__init__\.", imports)
@@ -69,7 +69,7 @@ def test_the_old_command_its_workers_and_its_sandboxed_bots_import_the_old_packa
 def test_a_finished_tournament_verifies_and_has_nothing_left_to_play(old, keys):
     slips_once = quick_bot("slips", "'z9' if turn['id'] == 1 else moves[-1]")
     bots = [varied_bot("ann", 7), varied_bot("bob", 11), slips_once]
-    cup = tournament(bots=bots, deals=1, tolerated_faults=1, **keys)
+    cup = tournament(for_a_release=True, bots=bots, deals=1, tolerated_faults=1, **keys)
     old.run("run", cup)
     rows, before = StoredRows(CUP), outputs(CUP)
     assert any(match["faults"] for match in before["matches"])
@@ -82,7 +82,7 @@ def test_a_finished_tournament_verifies_and_has_nothing_left_to_play(old, keys):
 
 
 def test_the_comparison_of_rows_notices_matches_that_are_played_again(old):
-    cup = tournament(bots=[quick_bot("fair"), quick_bot("cheat", "'z9'")], deals=1)
+    cup = tournament(for_a_release=True, bots=[quick_bot("fair"), quick_bot("cheat", "'z9'")], deals=1)
     old.run("run", cup)
     rows = StoredRows(CUP)
     referee("run", cup, "--retry-faults")
@@ -99,7 +99,7 @@ def test_a_killed_run_goes_on_with_its_own_seed_and_rules(old, keys):
         return self.random.choice(turn.moves)
     """
     bots = [sdk_bot("hanging", hanging), varied_bot("ann", 7), varied_bot("bob", 11)]
-    cup = tournament(bots=bots, seed=None, clock={"move_ms": 600_000, "start_ms": 60_000}, deals=3, **keys)
+    cup = tournament(for_a_release=True, bots=bots, seed=None, clock={"move_ms": 600_000, "start_ms": 60_000}, deals=3, **keys)
     with old.running("run", cup, "--jobs", 1):
         wait_for(stored)
     rows = StoredRows(CUP)

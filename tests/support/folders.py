@@ -18,9 +18,12 @@ def toml(table):
     return "".join(f"{key} = {value(item)}\n" for key, item in table.items() if item is not None)
 
 
-def tournament(path="cup.toml", **keys):
-    """The clock is wide, so that a busy machine fails no test."""
-    usual = {"game": "epervier", "deals": 2, "seed": 1, "bots": ["greedy", "random"], "site": {"replays": 2}}
+def tournament(path="cup.toml", *, for_a_release=False, **keys):
+    """The clock is wide, so that a busy machine fails no test. No match is analysed unless `site` asks."""
+    usual = {"game": "epervier", "deals": 2, "seed": 1, "bots": ["greedy", "random"]}
+    site = keys.setdefault("site", {"replays": 2})
+    if isinstance(site, dict) and not for_a_release:  # release 0.1.0 refuses the key
+        keys["site"] = {"analysis_s": 0} | site
     Path(path).write_text(toml(usual | {"clock": {"move_ms": 20_000, "start_ms": 60_000}} | keys))
     return path
 

@@ -8,8 +8,10 @@ from referee.report.ladder.match_log import MatchLog
 from referee.report.ladder.running_totals import RunningTotals
 from referee.report.match_index import MatchIndex
 from referee.report.outputs import write_outputs, write_reports
+from referee.report.site.worst_moves import AnalysedMatches
 from referee.store.ladder_cache import DamagedCacheError, LadderCache, open_ladder_cache
 from referee.store.store import Store
+from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.luck import measure_luck
 from referee.tournament.publication import Publication, publish
 from referee.tournament.results import Results
@@ -23,6 +25,7 @@ def publish_news(store: Store) -> Results:
     """Publish an arena's ladder, reading only what is new in it, or one of its finals."""
     if not store.follows_roster:
         measure_luck(store, jobs=1)  # the other cores are for the matches
+        analyse_sample(store)
         return publish(store, write_outputs).results
     match_index = MatchIndex(0, 0)
 
@@ -34,7 +37,7 @@ def publish_news(store: Store) -> Results:
         return totals.results()
 
     def write(store: Store, publication: Publication) -> None:
-        write_reports(store, publication, match_index)
+        write_reports(store, publication, match_index, AnalysedMatches())
 
     return publish(store, write, compute=lambda store: _with_cache(store, catch_up)).results
 

@@ -23,7 +23,7 @@ from referee.tournament.luck import AdjustedStrengths, measured_rating_data
 from referee.tournament.results import Results
 from referee.tournament.tabulate import describe
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this when `Sums` changes its layout or its meaning."""
 _MADE_BY, _TOTAL, _TASK = "made by", "total", "sums"
 

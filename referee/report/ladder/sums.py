@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.contract import Rules
 from referee.match.record import Result
-from referee.report.match_index import MOST_FAULTS, time_step
+from referee.report.match_index import MOST_FAULTS, time_steps
 from referee.stats.deal_sums import DealSums, SummedPairs, sum_deals
 from referee.stats.fit import PairResults
 from referee.stats.ratings import Estimate, RatingData, Ratings, pair_weight, role_strengths
@@ -60,8 +60,8 @@ def sum_matches(
             "time_steps": Counter(),
         }
     for position, result in results.items():
-        for bot, thinking in zip(result.bots, result.thinking, strict=True):
-            sums["rows"][bot]["time_steps"][str(time_step(thinking))] += 1
+        for bot, step in time_steps(result).items():
+            sums["rows"][bot]["time_steps"][str(step)] += 1
         for bot in {result.bots[fault.seat - 1] for fault in result.faults}:
             sums["first_faults"].setdefault(bot, []).append(position)
 

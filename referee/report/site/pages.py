@@ -4,12 +4,15 @@ from typing import Any
 
 import orjson
 
+from referee.game.registry import find_game
 from referee.inputs.text import printable
 from referee.report.files import replacing, write_text
 from referee.report.match_index import TIME_STEPS_MS, MatchIndex
+from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
 from referee.report.site.rendering import page_assets, render, slug
+from referee.report.site.worst_moves import AnalysedMatches, in_words
 from referee.store.arena_state import ArenaState
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
@@ -24,15 +27,17 @@ _MOST_IN_HEAT_MAP = 24
 class Site:
     """The static site of one results folder."""
 
-    def __init__(self, store: Store, publication: Publication, match_index: MatchIndex) -> None:
+    def __init__(self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches) -> None:
         self.store = store
         self.state = publication.state
         self.results = publication.results
         self.match_index = match_index
+        self._analysed = analysed
         self._rating_history = publication.rating_history
         self._folder = store.folder / SITE
         self._written: set[str] = set()
         self._replays: list[str] = []
+        self._analyses: list[str] = []
 
     @property
     def live(self) -> bool:
@@ -63,7 +68,7 @@ class Site:
             "index.html", "index.html", scale=scale, heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP]
         )
         for path in [
-            path for part in ("bots", "badges", "replays") for path in self._folder.glob(f"{part}/*")
+            path for part in ("bots", "badges", "replays", "analysis") for path in self._folder.glob(f"{part}/*")
         ]:
             if f"{path.parent.name}/{path.name}" not in self._written:
                 path.unlink()
@@ -72,10 +77,16 @@ class Site:
         if self.live:  # the arena makes any replay when it is asked for
             return [orjson.loads(row)[0] for row in self.match_index.listed]
         room, written = MOST_REPLAY_BYTES, []
-        for match_id in self.match_index.replays():
-            script = replay_script(self.store.find(match_id), self.state.language, self.state.site.logs)
-            if (room := room - len(script.encode())) < 0:
+        analysed, language = self._analysed, self.state.language
+        for match_id in self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids):
+            record = self.store.find(match_id)
+            script, analysis = replay_script(record, language, self.state.site.logs), analysed.of(record.result)
+            second_script = analysis_script(analysis, record, language) if analysis else ""
+            if (room := room - len((script + second_script).encode())) < 0:
                 break
+            if second_script:
+                self._write(f"analysis/{match_id}.js", second_script)
+                self._analyses.append(match_id)
             self._write(f"replays/{match_id}.js", script)
             written.append(match_id)
         return written
@@ -86,6 +97,8 @@ class Site:
             "game": self.results.game,
             "bots": list(bots.items()),
             "replays": self._replays,
+            "analyses": self._analyses,
+            "hasEvaluator": find_game(self.results.game).evaluator is not None,
             "latestFirst": self.live,
             "inArena": self.in_arena,
         }
@@ -93,6 +106,9 @@ class Site:
             file.write(b"const tournament = " + orjson.dumps(about) + b";\nconst matchRows = [\n")
             file.writelines(row + b",\n" for row in self.match_index.listed)
             file.write(b"];\n")
+
+    def _has_replay(self, match_id: str) -> bool:
+        return self.live or f"replays/{match_id}.js" in self._written
 
     def _write_bot(self, row: Row) -> None:
         history = [
@@ -108,6 +124,14 @@ class Site:
             history=history,
             scale=Scale.around((rating, interval) for _, rating, interval in history),
             faults_shown=self.match_index.faults.get(row.bot, []),
+            has_replay=self._has_replay,
+            analysed=self._analysed.counts[row.bot],
+            has_mistakes=bool(self._analysed.worst[row.bot]),
+            worst_moves=[
+                in_words(mistake, self.store.find(mistake.match_id), self.state.language)
+                for mistake in self._analysed.worst[row.bot]
+                if self._has_replay(mistake.match_id)
+            ],
             steps=TIME_STEPS_MS,
             longest=[longest[index] for index in range(len(TIME_STEPS_MS) + 1)],
         )

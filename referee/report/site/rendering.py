@@ -13,6 +13,7 @@ from markupsafe import Markup
 from referee.analysis.match_analysis import MatchAnalysis
 from referee.game.contract import Json
 from referee.game.registry import find_game
+from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.translation import translate
 from referee.inputs.values import fold
@@ -25,6 +26,7 @@ from referee.report.site.words import translations
 
 _FOLDER = Path(__file__).parent
 VIEWER_SCRIPTS = ("common.js", "canvas.js", "game.js", "stage.js", "analysis.js", "viewer.js")
+_THOUSANDS = re.compile(r"(?<=\d)(?=(\d{3})+(?!\d))")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -72,12 +74,13 @@ def _environment(game: str, language: str) -> jinja2.Environment:
     words = translations(game, language)
 
     def local(number: str) -> str:
-        return number.replace("-", "−").replace(".", words["point"]).replace("%", words["percent"])
+        marks = {"-": "−", ",": words["thousands"], ".": words["point"], "%": words["percent"]}
+        return number.translate(str.maketrans(marks))
 
-    def counted(number: int, forms: Json) -> str:
-        """The number in a text that has a form for one and a form for any other number."""
+    def counted(number: int, forms: Json, *values: object) -> str:
+        """The number in a text that has a form for one and a form for any other number, as its {0}."""
         form: str = forms["one" if number in words["singular"] else "other"]
-        return form.format(f"{number:,}".replace(",", words["thousands"]))
+        return form.format(local(f"{number:,}"), *values)
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
@@ -95,13 +98,14 @@ def _environment(game: str, language: str) -> jinja2.Environment:
     environment.filters.update(
         text=printable,
         lines=printable_lines,
+        excerpt=lambda log, most_lines: "\n".join(excerpt_lines(printable_lines(log), most_lines)),
         message=lambda text: translate(text, language),
         zip_with=lambda first, second: list(zip(first, second, strict=True)),
         slug=slug,
         share=figures.share,
-        number=lambda value, form="g": local(format(value, form)),
-        whole=lambda value: f"{value:,}".replace(",", words["thousands"]),
-        with_margin=lambda *values: local(figures.with_margin(*values)),
+        number=lambda value, form="g": local(format(value, f",{form}")),
+        whole=lambda value: local(f"{value:,}"),
+        with_margin=lambda *values: local(_THOUSANDS.sub(",", figures.with_margin(*values))),
         counted=counted,
         translated=lambda name, table: words.get(table, {}).get(name, name.replace("_", " ").capitalize()),
     )

@@ -9,6 +9,7 @@ from rich.table import Table
 
 from referee.game.contract import Rules
 from referee.game.registry import find_game
+from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.match.faults import Fault
 from referee.match.record import Result
@@ -48,7 +49,7 @@ def show_fault(console: Console, result: Result, fault: Fault, where: str = "") 
     verb = "forfeits" if fault.forfeit else "faults"
     text = f"{where}{result.bots[fault.seat - 1]} (seat {fault.seat}) {verb}, {fault.reason}: {fault.detail}"
     console.print(printable(text), style="red", soft_wrap=True)
-    for line in printable_lines(fault.stderr).splitlines()[-_STDERR_LINES:]:
+    for line in excerpt_lines(printable_lines(fault.stderr), _STDERR_LINES):
         console.print(f"  | {line}", style="dim", soft_wrap=True)
 
 

@@ -13,11 +13,11 @@ from referee.match.replay import states
 from referee.report.terminal.matches import show_fault, show_match
 
 
-def show_replay(console: Console, record: Record, first_step: int = 0, logs: bool = False) -> None:
-    """With `first_step`, it starts with the board as it was before that step."""
+def show_replay(console: Console, record: Record, first_step: int = 0, logs: bool = False, language: str = "en") -> None:
+    """With `first_step`, it starts with the board as it was before that step. Events are told in `language`."""
     result, rules = record.result, record.scheduled.config.rules
     game = find_game(result.game)
-    narrator = Narrator("en", game.translations("en"))
+    narrator = Narrator(language, game.translations(language))
     seats = ", ".join(f"seat {seat} {printable(bot)}" for seat, bot in enumerate(result.bots, 1))
     console.print(f"Match {result.id}, {rules.label}: {seats}\n", style="bold")
     logs_by_step: defaultdict[int, list[LogEntry]] = defaultdict(list)

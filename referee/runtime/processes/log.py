@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 
+from referee.inputs.excerpts import CUT, excerpt
+
 TAIL_BYTES = 2000
+_SEARCHED_BYTES = 256 << 10
+"""How far back a crash message is looked for. Java's deepest stack trace has 1,024 lines."""
 
 
 class Log:
-    """The log of one process: the text that has not been taken yet, and the last bytes written."""
+    """The log of one process: the text that has not been taken yet, and an excerpt for a fault."""
 
     def __init__(
         self,
@@ -26,10 +30,12 @@ class Log:
     def renew(self) -> None:
         """Reset the size limit and the tail, since each match has its own allowance."""
         self._bytes_left = self._most_bytes
-        self._tail = b""
+        self._kept = bytearray()
 
     def write(self, data: bytes) -> None:
-        self._tail = (self._tail + data[-TAIL_BYTES:])[-TAIL_BYTES:]
+        self._kept += data
+        if len(self._kept) > 2 * _SEARCHED_BYTES:
+            self._kept[TAIL_BYTES:-_SEARCHED_BYTES] = f"\n{CUT}\n".encode()
         if self._echo:
             self._echo(self._text(data))
         if self._bytes_left >= 0:
@@ -48,8 +54,9 @@ class Log:
 
     @property
     def tail(self) -> str:
+        """The end of the log and the start of its crash message, in at most `TAIL_BYTES`."""
         self._catch_up()
-        return self._text(self._tail)
+        return excerpt(self._text(bytes(self._kept)), TAIL_BYTES)
 
     def _text(self, data: bytes) -> str:
         # Paths are made relative: the author knows a file as bot.py, not by the path of its copy.

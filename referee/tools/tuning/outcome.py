@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.build.manifest import MANIFEST
 from referee.game.contract import Json
+from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import count, printable, printable_lines
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
@@ -108,7 +109,7 @@ def describe_values(values: Mapping[str, float]) -> str:
 def describe_faults(search: Search, folder: Path) -> str:
     assert search.first_fault is not None
     fault, match_id, values = search.first_fault
-    log = [f"  | {printable(line)}" for line in (fault.stderr or "").splitlines()[-_LOG_LINES:]]
+    log = [f"  | {printable(line)}" for line in excerpt_lines(fault.stderr or "", _LOG_LINES)]
     return "\n".join(
         [
             f"The bot made {count(search.faults, 'fault')} in the search, where a forfeit counts as a loss.",

@@ -24,6 +24,7 @@ _USUAL_SHARE = 0.475
 class EpervierEvaluator(Evaluator):
     """An attacker's value is its own points in the round. The hawk's is minus the attackers' total."""
 
+    usual_decision_ms = 2.0
     version = 1
 
     def move_values(self, match: MatchStart, turn: Turn) -> Mapping[str, float]:

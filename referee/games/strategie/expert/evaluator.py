@@ -16,6 +16,7 @@ from referee.sdk import MatchStart, Turn
 class StrategieEvaluator(Evaluator):
     """Values are in points of material: a soldier is worth about 2, a lieutenant 5, and the match 50."""
 
+    usual_decision_ms = 15.0
     notable_points = 2.0
 
     def move_values(self, match: MatchStart, turn: Turn) -> Mapping[str, float]:

@@ -16,8 +16,8 @@
     const own = match.ranks[match.slugs.indexOf(bot)];
     const others = match.ranks.filter((_, seat) => (rival ? match.slugs[seat] === rival : match.slugs[seat] !== bot));
     switch (form.only.value) {
-      case "won": return !bot || own < Math.min(...others);
-      case "lost": return !bot || own > Math.min(...others);
+      case "won": return own < Math.min(...others);
+      case "lost": return own > Math.min(...others);
       case "faults": return match.faults.some(([seat]) => !bot || match.slugs[seat - 1] === bot);
       case "replays": return replays.has(match.id);
       default: return true;
@@ -27,8 +27,8 @@
   function row(match) {
     const link = html("a", { href: `match.html#id=${match.id}` }, html("code", {}, match.id), replays.has(match.id) && "\u00a0▶\ufe0e");
     const faults = match.faults.map(([seat, reason]) =>
-      html("span", { class: "placed bad" }, `${match.bots[seat - 1]}: ${words.reasons[reason] ?? reason}`));
-    return html("tr", {}, html("td", { style: "text-align: left; width: 1%" }, link), html("td", { class: "wide rank" }, match.deal),
+      html("span", { class: "placed bad" }, `${match.bots[seat - 1]} · ${words.reasons[reason] ?? reason}`));
+    return html("tr", {}, html("td", { style: "text-align: left; width: 1%" }, link), html("td", { class: "rank" }, decimal(match.deal)),
       html("td", { class: "left" }, ranking(match), faults.slice(0, 3)));
   }
 
@@ -38,8 +38,9 @@
   }
 
   function filter() {
-    shown = matches.filter(fits);
-    found.value = say(words.matches_count, shown.length.toLocaleString(document.documentElement.lang));
+    const lacksBot = !form.bot.value && ["won", "lost"].includes(form.only.value);
+    shown = lacksBot ? [] : matches.filter(fits);
+    found.value = lacksBot ? words.choose_bot : counted(words.matches_count, shown.length);
     rows.replaceChildren();
     showMore();
   }

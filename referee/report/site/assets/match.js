@@ -18,7 +18,7 @@
 
   // An arena has every match that it has ever published, whether or not the list still holds it.
   const isServed = tournament.inArena && location.protocol !== "file:" && /^[0-9a-f]{12}$/.test(id);
-  if (isServed) main.dataset.analysis = `analysis/${id}.js`;
+  if ((isServed && tournament.hasEvaluator) || tournament.analyses.includes(id)) main.dataset.analysis = `analysis/${id}.js`;
   if (isServed || tournament.replays.includes(id)) document.body.append(html("script", { src: `replays/${id}.js`, onerror: showResult }));
   else showResult();
   addEventListener("hashchange", () => fragment().has("id") && fragment().get("id") !== id && location.reload());
