@@ -17,7 +17,7 @@ _MOST_FOR_A_BOT = 5
 
 
 def analyse_sample(store: Store, notify: Callable[[str], None] = log.warning) -> None:
-    """Analyse what is missing of a finished tournament's sample. It uses one core, since the work is small."""
+    """Analyse what is missing of a finished tournament's sample. The work is small, so it uses one core."""
     state = TournamentState.load(store)
     site, game = state.site, find_game(state.config.rules.name)
     if not (state.complete and site.analysis_s and site.replays and game.evaluator):
@@ -44,7 +44,7 @@ def choose_sample(results: Iterable[Result], most_decisions: int) -> list[Result
                 own = candidates[bot]
                 if len(own) < _MOST_FOR_A_BOT or _priority(bot, result) < _priority(bot, own[-1]):
                     own.append(result)
-                    own.sort(key=lambda match: _priority(bot, match))  # noqa: B023
+                    own.sort(key=lambda match: _priority(bot, match))
                     del own[_MOST_FOR_A_BOT:]
     sample: dict[str, Result] = {}
     for match in chain.from_iterable(zip_longest(*(candidates[bot] for bot in sorted(candidates)))):

@@ -77,7 +77,7 @@ def test_a_bot_in_two_seats_counts_once_in_the_chart_of_thinking_times():
     assert index.longest == {"a": {5: 1}, "b": {3: 1}}
 
 
-@pytest.mark.parametrize(("replays", "links"), [(0, 0), (1, 1), (200, 4)])
+@pytest.mark.parametrize(("replays", "links"), [(0, 0), (2, 1), (200, 4)])
 def test_a_fault_is_a_link_only_if_its_match_has_a_replay(replays, links):
     folder = played(["=1+1", "ann", "bob"], deals=1, options=SHORT, site={"replays": replays})
     page = bot_page(folder, "=1+1")

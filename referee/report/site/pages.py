@@ -27,7 +27,9 @@ _MOST_IN_HEAT_MAP = 24
 class Site:
     """The static site of one results folder."""
 
-    def __init__(self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches) -> None:
+    def __init__(
+        self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
+    ) -> None:
         self.store = store
         self.state = publication.state
         self.results = publication.results
@@ -68,7 +70,9 @@ class Site:
             "index.html", "index.html", scale=scale, heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP]
         )
         for path in [
-            path for part in ("bots", "badges", "replays", "analysis") for path in self._folder.glob(f"{part}/*")
+            path
+            for part in ("bots", "badges", "replays", "analysis")
+            for path in self._folder.glob(f"{part}/*")
         ]:
             if f"{path.parent.name}/{path.name}" not in self._written:
                 path.unlink()
@@ -80,7 +84,10 @@ class Site:
         analysed, language = self._analysed, self.state.language
         for match_id in self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids):
             record = self.store.find(match_id)
-            script, analysis = replay_script(record, language, self.state.site.logs), analysed.of(record.result)
+            script, analysis = (
+                replay_script(record, language, self.state.site.logs),
+                analysed.of(record.result),
+            )
             second_script = analysis_script(analysis, record, language) if analysis else ""
             if (room := room - len((script + second_script).encode())) < 0:
                 break
