@@ -80,6 +80,8 @@ def test_the_viewer_shows_the_forfeit_its_traceback_the_analysis_and_the_bots_ow
         expect(page.locator("#notes pre")).to_contain_text("ValueError: the cause")
         expect(page.locator(".story")).to_contain_text("le remplaçant de bot 2")
         expect(page.locator(".graph .mark-fault")).to_have_count(1)
+        page.get_by_role("slider").fill("4")
+        expect(page.locator("#notes pre")).to_contain_text("coupé")
 
         page.locator(".worst a").first.click()
         expect(page.locator("#link")).to_have_text(re.compile(f"^Pas {worst.step} /"))

@@ -3,6 +3,7 @@
 A frame holds only what changed since the one before. The page's script knows no rules.
 """
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -22,6 +23,7 @@ from referee.report.site.words import translations
 
 _ALL_EVENTS = sys.maxsize
 _ENDING_LENGTH = 200
+_CUT_MARK = re.compile(r"^\[cut: .{1,60}\]$", re.MULTILINE)
 
 
 def replay_script(record: Record, language: str, logs: bool) -> str:
@@ -109,7 +111,8 @@ def _notes(record: Record, language: str, logs: bool) -> dict[int, list[Json]]:
         notes[_frame_of(fault, record)].append(fault_note(fault, language))
     for entry in record.logs if logs else ():
         frame = min(entry.step + 1, len(record.history))
-        notes[frame].append({"seat": entry.seat, "log": printable_lines(entry.text)})
+        text = _CUT_MARK.sub(lambda mark: translate(mark[0], language), entry.text)
+        notes[frame].append({"seat": entry.seat, "log": printable_lines(text)})
     for fault in record.result.faults if logs else ():
         # The log may have reached its limit before the fault, but the fault keeps its last lines.
         shown, last_words = notes[_frame_of(fault, record)], printable_lines(fault.stderr)
