@@ -19,6 +19,7 @@ from referee.cli import (
     grades,
     init,
     invite,
+    league,
     match,
     moves,
     new,
@@ -64,6 +65,7 @@ referee.add_command(games.games)
 referee.add_command(grades.grades)
 referee.add_command(init.init)
 referee.add_command(invite.invite)
+referee.add_command(league.league)
 referee.add_command(match.match)
 referee.add_command(moves.moves)
 referee.add_command(new.new)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from referee.inputs.errors import InputError
-from referee.match import dice
 from referee.match.replay import MismatchError
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE, connect
@@ -65,7 +64,7 @@ def _check_matches(store: Store) -> None:
         if stored.thinking != record.result.thinking:
             raise ValueError(f"the thinking times of {stored.id} are not those of its moves")
         scheduled = record.scheduled
-        if state and scheduled.seed != dice.deal_seed(state.seed.value, scheduled.deal):
+        if state and scheduled.seed != state.seed.of_match(scheduled.deal, scheduled.bots):
             raise ValueError(f"the dice of {stored.id} are not those of its deal")
         if state and (
             scheduled.config.digest != state.config.digest or set(scheduled.bots) - set(state.bots)

@@ -57,6 +57,12 @@ def begin_new_rating_history(store: Store) -> None:
     store.set_metadata(_HISTORY_BEGINS_AFTER, store.db.execute("SELECT max(id) FROM runs").fetchone()[0])
 
 
+def shorten_rating_history(store: Store, most: int) -> None:
+    store.db.execute(
+        "DELETE FROM runs WHERE id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)", (most,)
+    )
+
+
 def add_to_rating_history(store: Store, entry: PastRatings) -> None:
     row = (entry.time.isoformat(timespec="seconds"), json.dumps(entry.ratings))
     store.db.execute("INSERT INTO runs (time, json) VALUES (?, ?)", row)

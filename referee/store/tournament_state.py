@@ -1,6 +1,6 @@
 """What a results folder knows of its tournament, apart from the matches, and how that is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from hashlib import sha256
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from referee.game.contract import Json
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import LANGUAGES, quote
+from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.encoding import Encoding, Key
 from referee.match.scheduled import BotId
@@ -56,6 +57,10 @@ class ScheduleOptions:
     max_deals: int | None = None
 
 
+SeatedDeal = tuple[tuple[str, ...], int]
+"""One match of a schedule: the names of its bots by seat, and its deal."""
+
+
 @dataclass(frozen=True)
 class Seed:
     """The text that all the dice of a tournament are made from, and who may have seen them."""
@@ -66,6 +71,12 @@ class Seed:
     entered_while_secret: tuple[BotId, ...] = ()
     """The bots that were entered before any of its deals was published."""
     published: bool = False
+    earlier: Mapping[SeatedDeal, str] = field(default_factory=dict)
+    """In a league, where each run draws its own seed: the seed of each match that an earlier run played."""
+
+    def of_match(self, deal: int, bots: Sequence[BotId]) -> bytes:
+        names = tuple(bot.name for bot in bots)
+        return dice.deal_seed(self.earlier.get((names, deal), self.value), deal)
 
     @property
     def hash(self) -> str:
@@ -187,7 +198,15 @@ def _encode_seed(seed: Seed) -> Json:
         "drawn": seed.drawn,
         "witnesses": [bot.to_json() for bot in seed.entered_while_secret],
         "published": seed.published,
+        **({"earlier": _encode_earlier_seeds(seed.earlier)} if seed.earlier else {}),
     }
+
+
+def _encode_earlier_seeds(earlier: Mapping[SeatedDeal, str]) -> list[object]:
+    deals: dict[tuple[str, tuple[str, ...]], list[int]] = {}
+    for (names, deal), value in earlier.items():
+        deals.setdefault((value, names), []).append(deal)
+    return [[value, list(names), own] for (value, names), own in deals.items()]
 
 
 def _decode_seed(data: Json) -> Seed:
@@ -198,4 +217,9 @@ def _decode_seed(data: Json) -> Seed:
         drawn=bool(data["drawn"]),
         entered_while_secret=tuple(map(BotId.from_json, data["witnesses"])),
         published=bool(data["published"]),
+        earlier={
+            (tuple(names), int(deal)): str(value)
+            for value, names, deals, *_ in data.get("earlier", ())
+            for deal in deals
+        },
     )

@@ -1,6 +1,7 @@
 """Gates: the conditions under which a run exits with 1."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -92,30 +93,45 @@ def _check_gates(
     rows = {row.bot: row for row in results.standings}
     unchanged = {bot for bot, row in rows.items() if bot in earlier and earlier[bot].hash == row.hash}
     exempt = unchanged if changed_only else set()
-    failures = []
-    for excluded_bot in results.not_entered if gates.builds else ():
-        if not (
-            changed_only and baseline and any(known.bot == excluded_bot.bot for known in baseline.not_entered)
-        ):
-            failures.append(f"{excluded_bot.bot} was not entered: {excluded_bot.cause.splitlines()[0]}")
-    failures += [
-        f"{bot} is not in the standings, and min_rank names it" for bot in gates.min_rank if bot not in rows
-    ]
+    known_broken = {known.bot for known in baseline.not_entered} if changed_only and baseline else set()
+    failures = failed_gates(results, gates, exempt, known_broken, must_have_played=changed_only)
     # Ratings are relative to the mean of a run's bots, so the two runs are aligned on the bots they share.
     anchors = unchanged or rows.keys() & earlier.keys()
     shift = fmean([rows[bot].rating - earlier[bot].rating for bot in anchors] or [0])
     for bot, row in rows.items():
+        if bot not in exempt and bot in earlier and (drop := _significant_drop(earlier[bot], row, shift)):
+            failures.append(f"{bot} is significantly worse than in the baseline, by {drop:.0f} Elo")
+    return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)
+
+
+def failed_gates(
+    results: Results,
+    gates: GateSettings,
+    exempt: Collection[str],
+    known_broken: Collection[str],
+    *,
+    must_have_played: bool,
+) -> list[str]:
+    """The failures of all the gates but the baseline. A bot that is `known_broken` need not be entered."""
+    rows = {row.bot: row for row in results.standings}
+    failures = [
+        f"{excluded_bot.bot} was not entered: {excluded_bot.cause.splitlines()[0]}"
+        for excluded_bot in results.not_entered
+        if gates.builds and excluded_bot.bot not in known_broken
+    ]
+    failures += [
+        f"{bot} is not in the standings, and min_rank names it" for bot in gates.min_rank if bot not in rows
+    ]
+    for bot, row in rows.items():
         if bot in exempt:
             continue
-        if not row.matches and (changed_only or bot in gates.min_rank):
+        if not row.matches and (must_have_played or bot in gates.min_rank):
             failures.append(f"{bot} has played no match, so it cannot be judged")
         if gates.faults and row.faults:
             failures.append(f"{bot} made {count(row.faults, 'fault')} ({', '.join(row.fault_reasons)})")
         if row.rank > gates.min_rank.get(bot, row.rank):
             failures.append(f"{bot} ranks {row.rank}, below its min_rank of {gates.min_rank[bot]}")
-        if bot in earlier and (drop := _significant_drop(earlier[bot], row, shift)):
-            failures.append(f"{bot} is significantly worse than in the baseline, by {drop:.0f} Elo")
-    return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)
+    return failures
 
 
 def _significant_drop(before: _BaselineRow, now: Row, shift: float) -> float | None:

@@ -1,8 +1,8 @@
 """The schedule: the matches that each table plays, and the blocks in which workers take them."""
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import permutations
 
@@ -10,7 +10,7 @@ from referee.inputs.errors import InputError
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.store.tournament_state import TournamentState
+from referee.store.tournament_state import SeatedDeal, TournamentState
 
 _MOST_FOR_ALL_SEATINGS = 7
 
@@ -36,6 +36,8 @@ class Scheduler:
     all_seatings: bool = False
     starts: tuple[MatchConfig, ...] = ()
     """If there are any, the deals take these configs in turn."""
+    earlier_seeds: Mapping[SeatedDeal, str] = field(default_factory=dict)
+    """The matches that have another seed than `seed`."""
 
     @property
     def table_size(self) -> int:
@@ -80,13 +82,21 @@ class Scheduler:
 
     def _scheduled_match(self, deal: int, bots: tuple[BotId, ...]) -> ScheduledMatch:
         config = self.starts[(deal - 1) % len(self.starts)] if self.starts else self.config
-        return ScheduledMatch(config, deal, dice.deal_seed(self.seed, deal), bots)
+        seed = self.seed
+        if self.earlier_seeds:
+            seed = self.earlier_seeds.get((tuple(bot.name for bot in bots), deal), seed)
+        return ScheduledMatch(config, deal, dice.deal_seed(seed, deal), bots)
 
 
 def scheduler_of(state: TournamentState) -> Scheduler:
     options = state.schedule
     return Scheduler(
-        state.config, state.seed.value, options.partners == "mixed", options.seatings == "all", state.starts
+        state.config,
+        state.seed.value,
+        options.partners == "mixed",
+        options.seatings == "all",
+        state.starts,
+        state.seed.earlier,
     )
 
 

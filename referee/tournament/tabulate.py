@@ -59,7 +59,8 @@ def describe(
 def dice_document(state: TournamentState) -> Json:
     seed = state.seed
     shown = seed.value if state.complete or not seed.drawn else None
-    return {"version": 1, "seed_hash": seed.hash, "seed": shown, "seed_drawn": seed.drawn}
+    earlier = {"earlier_seeds": sorted(set(seed.earlier.values()))} if seed.earlier else {}
+    return {"version": 1, "seed_hash": seed.hash, "seed": shown, "seed_drawn": seed.drawn, **earlier}
 
 
 def _row(row: Standing, bot: BotId, state: TournamentState, adjusted: AdjustedStrengths | None) -> Row:

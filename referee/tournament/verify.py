@@ -1,6 +1,5 @@
 """Checks a store: every match by the rules, and the schedule by the seed and the format."""
 
-from referee.match import dice
 from referee.match.replay import MismatchError
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
@@ -11,7 +10,7 @@ def verify_store(store: Store) -> int:
     """Verify the store, and return its number of matches. Raises `MismatchError` at the first mismatch."""
     state, verified = TournamentState.load(store), 0
     for record in store.records():
-        if record.scheduled.seed != dice.deal_seed(state.seed.value, record.scheduled.deal):
+        if record.scheduled.seed != state.seed.of_match(record.scheduled.deal, record.scheduled.bots):
             raise MismatchError(
                 f"match {record.result.id}: its dice are not deal {record.scheduled.deal} of the seed"
             )

@@ -14,7 +14,7 @@ def summary(results: Results, gate_report: GateReport) -> str:
     earlier = gate_report.earlier_ranks
     extent = count(results.matches, "match", "matches") + ("" if results.complete else ", **not finished**")
     lines = [
-        f"## {_text(results.name)}",
+        f"## {markdown_text(results.name)}",
         "",
         f"{game_label(results.game)}, {results.seats} seats, {extent}.",
         "",
@@ -22,11 +22,16 @@ def summary(results: Results, gate_report: GateReport) -> str:
     for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
         lines += [f"> **Warning:** {caveat}", ""]
     if gate_report.failures:
-        lines += ["**Gates failed:**", "", *(f"- {_text(failure)}" for failure in gate_report.failures), ""]
+        lines += [
+            "**Gates failed:**",
+            "",
+            *(f"- {markdown_text(failure)}" for failure in gate_report.failures),
+            "",
+        ]
     headings, alignments = "| # | Bot | Matches | Score | Rating | Faults |", "|--:|:--|--:|--:|--:|--:|"
     lines += [headings, alignments] if earlier is None else [headings + " Change |", alignments + ":--|"]
     for row in results.standings:
-        name = _text(row.bot) + (" †" if row.could_know_deals else "")
+        name = markdown_text(row.bot) + (" †" if row.could_know_deals else "")
         rating = with_margin(row.rating, row.interval) + (" ≈" if row.separated_from_next is False else "")
         cells = [row.rank, name, row.matches, f"{row.score:.1%}", rating, row.faults]
         if earlier is not None:
@@ -41,8 +46,13 @@ def summary(results: Results, gate_report: GateReport) -> str:
     lines.append("")
     for title, holders in results.titles.items():
         if holders:
-            lines.append(f"- {title.replace('_', ' ').capitalize()}: {', '.join(map(_text, holders))}")
-    lines += [f"- Not entered: {_text(a.bot)}: {_text(a.cause.splitlines()[0])}" for a in results.not_entered]
+            lines.append(
+                f"- {title.replace('_', ' ').capitalize()}: {', '.join(map(markdown_text, holders))}"
+            )
+    lines += [
+        f"- Not entered: {markdown_text(a.bot)}: {markdown_text(a.cause.splitlines()[0])}"
+        for a in results.not_entered
+    ]
     return "\n".join(lines).rstrip() + "\n"
 
 
@@ -53,7 +63,7 @@ def _change(row: Row, earlier: dict[str, int]) -> str:
     return f"▲ {gain}" if gain > 0 else f"▼ {-gain}" if gain else "="
 
 
-def _text(text: str) -> str:
+def markdown_text(text: str) -> str:
     """The text, escaped for Markdown. It uses character references, which no dialect reads as markup."""
     marks = r"[\\`*_\[\]<>&|~#$@!]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )"
     return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", printable(text))

@@ -1,0 +1,1 @@
+"""A league: a repository of bots whose tournaments are played in CI."""
