@@ -41,7 +41,11 @@ def rows():
     for bots, (deals, seed) in _PAIRINGS.items():
         config = {"game": "epervier", "bots": list(bots), "deals": deals, "seed": seed}
         with tempfile.TemporaryDirectory() as folder:
-            run_tournament(config | {"clock": {"move_ms": 60_000}, "site": {"analysis_s": 0}}, folder, on_notice=lambda notice: None)
+            run_tournament(
+                config | {"clock": {"move_ms": 60_000}, "site": {"analysis_s": 0}},
+                folder,
+                on_notice=lambda notice: None,
+            )
             yield from folder_rows(Path(folder))
 
 

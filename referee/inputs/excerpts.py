@@ -65,7 +65,9 @@ def _start_of_message(lines: Sequence[str]) -> int:
         if _CAUSE.match(line) or _FRAME.match(line):
             continue
         heads_a_stack = number + 1 < len(lines) and _FRAME.match(lines[number + 1]) and line[:1].isalpha()
-        if _MESSAGE.search(line) or (heads_a_stack and (start is None or number - start > _MOST_MESSAGE_LINES)):
+        if _MESSAGE.search(line) or (
+            heads_a_stack and (start is None or number - start > _MOST_MESSAGE_LINES)
+        ):
             start = number
     return start or 0
 

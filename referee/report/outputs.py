@@ -44,7 +44,9 @@ def write_outputs(store: Store, publication: Publication) -> None:
         write_reports(store, publication, match_index, analysed)
 
 
-def write_reports(store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches) -> None:
+def write_reports(
+    store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
+) -> None:
     """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
     folder, state, results = store.folder, publication.state, publication.results
     grids, which = store.results(), "first"

@@ -9,6 +9,7 @@ from referee.inputs.errors import InputError
 from referee.match.replay import MismatchError
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE, connect
+from referee.store.league_state import load_commit_history
 from referee.store.run_history import load_gate_report, load_rating_history
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState, drawn_seed
@@ -39,6 +40,7 @@ def _find_damage(store: Store) -> str | None:
         "the drawn seed": lambda: drawn_seed(store),
         "the report of the gates": lambda: load_gate_report(store),
         "the rating history": lambda: load_rating_history(store, most=1 << 30),
+        "the ratings by commit": lambda: load_commit_history(store),
         "the arena's state": lambda: (
             arena.is_closed,
             arena.final_number,

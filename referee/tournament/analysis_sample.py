@@ -44,7 +44,7 @@ def choose_sample(results: Iterable[Result], most_decisions: int) -> list[Result
                 own = candidates[bot]
                 if len(own) < _MOST_FOR_A_BOT or _priority(bot, result) < _priority(bot, own[-1]):
                     own.append(result)
-                    own.sort(key=lambda match: _priority(bot, match))  # noqa: B023
+                    own.sort(key=lambda match: _priority(bot, match))
                     del own[_MOST_FOR_A_BOT:]
     sample: dict[str, Result] = {}
     for match in chain.from_iterable(zip_longest(*(candidates[bot] for bot in sorted(candidates)))):

@@ -88,7 +88,9 @@ def named_entries(bots: Iterable[str], game: str) -> Entries:
 
 def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
     first, _, log = printable_lines(excluded.cause).partition("\n")
-    return "\n  | ".join([f"Not entered: {printable(excluded.bot)}: {first}", *excerpt_lines(log, _CAUSE_LINES)])
+    return "\n  | ".join(
+        [f"Not entered: {printable(excluded.bot)}: {first}", *excerpt_lines(log, _CAUSE_LINES)]
+    )
 
 
 def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:

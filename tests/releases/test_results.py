@@ -99,7 +99,14 @@ def test_a_killed_run_goes_on_with_its_own_seed_and_rules(old, keys):
         return self.random.choice(turn.moves)
     """
     bots = [sdk_bot("hanging", hanging), varied_bot("ann", 7), varied_bot("bob", 11)]
-    cup = tournament(for_a_release=True, bots=bots, seed=None, clock={"move_ms": 600_000, "start_ms": 60_000}, deals=3, **keys)
+    cup = tournament(
+        for_a_release=True,
+        bots=bots,
+        seed=None,
+        clock={"move_ms": 600_000, "start_ms": 60_000},
+        deals=3,
+        **keys,
+    )
     with old.running("run", cup, "--jobs", 1):
         wait_for(stored)
     rows = StoredRows(CUP)

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import referee, refused
-from tests.support.folders import quick_bot, results, sdk_bot, stored, tournament
+from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
+from tests.support.leagues import small_league
 from tests.support.machine import needs
 from tests.support.seats import needs_sandbox
 
@@ -63,7 +64,8 @@ def test_a_run_stops_at_its_time_budget_and_keeps_its_seed_secret():
 @needs("actionlint")
 def test_the_workflow_passes_actionlint_and_pins_the_given_source():
     referee("init", "league", "--source", "git+https://example.org/arena@0123abc")
-    assert subprocess.run(["actionlint", "league/.github/workflows/league.yml"]).returncode == 0
+    assert subprocess.run(["git", "init", "--quiet", "league"]).returncode == 0
+    assert subprocess.run(["actionlint"], cwd="league").returncode == 0
     assert Path("league/referee-source.txt").read_text().endswith("\ngit+https://example.org/arena@0123abc\n")
     assert "must be pinned" in refused("init", "other", "--source", "git+https://example.org/arena@main")
     assert "is not empty" in refused("init", "league")
@@ -84,30 +86,19 @@ def ci(*words):
 
 @needs_sandbox
 @pytest.mark.long
-def test_a_push_plays_nothing_twice_and_a_scheduled_run_plays_new_deals():
+def test_the_scripts_released_calls_work_outside_a_git_repository():
     referee("init", "league")
-    tournament("league/league.toml", bots=["random", "greedy"], deals=2, seed=None)
-    runs = [
-        (ci(mode)[0], stored("league/results"), results("league/results")["seed"])
-        for mode in ("", "", "fresh")
-    ]
-    statuses, counts, seeds = zip(*runs, strict=True)
-    assert (statuses, counts) == ((0, 0, 0), (4, 4, 8))
-    assert seeds[0] == seeds[1] != seeds[2]
-
-
-@needs_sandbox
-@pytest.mark.long
-def test_a_proposal_is_judged_by_the_base_branchs_settings_on_the_bots_that_it_changed():
-    referee("init", "league")
-    sdk_bot("league/bots/broken", run=None)
-    tournament("league/league.toml", bots=["random", "bots/*"], deals=10, gates={"builds": True})
-    shutil.copytree("league", "proposal")
-    assert ci()[0] == 1
-    tournament("proposal/league.toml", bots=["bots/first", "bots/first"])
-    assert (ci("try", "../proposal")[0], stored("league/results")) == (0, 20)
-    quick_bot("proposal/bots/first", "min(moves, key=lambda move: 'x' in move or '13:' in move)")
-    status, summary = ci("try", "../proposal")
-    assert (status, summary.count("## ")) == (1, 1)
-    assert "first is significantly worse than in the baseline" in summary
-    assert "broken was not" not in summary
+    small_league("league")
+    quick_bot("league/bots/first", "'z9' if turn['id'] == 1 else moves[0]")
+    runs = []
+    for words in [], ["", "../proposal"], ["retry"], ["fresh"]:
+        status, summary = ci(*words)
+        assert (status, "first made" in summary, stored("league/results")) == (1, True, 36)
+        runs.append({match["id"] for match in matches("league/results")})
+    first, again, retried, fresh = runs
+    assert first == again
+    assert len(retried & first) == 12, "only the table without a fault is kept"
+    assert not fresh & retried
+    assert all(
+        Path("league/results", name).exists() for name in ("site/index.html", "summary.md", "junit.xml")
+    )

@@ -11,9 +11,11 @@ from referee.report.match_index import TIME_STEPS_MS, MatchIndex
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
+from referee.report.site.league_chart import history_chart
 from referee.report.site.rendering import page_assets, render, slug
 from referee.report.site.worst_moves import AnalysedMatches, in_words
 from referee.store.arena_state import ArenaState
+from referee.store.league_state import load_commit_history, load_league_links
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
@@ -27,7 +29,9 @@ _MOST_IN_HEAT_MAP = 24
 class Site:
     """The static site of one results folder."""
 
-    def __init__(self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches) -> None:
+    def __init__(
+        self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
+    ) -> None:
         self.store = store
         self.state = publication.state
         self.results = publication.results
@@ -64,11 +68,19 @@ class Site:
         for name in ("matches", "match", *(("live",) if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
         scale = Scale.around((row.rating, row.interval) for row in self.results.standings)
+        bots = [row.bot for row in self.results.standings]
         self._page(
-            "index.html", "index.html", scale=scale, heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP]
+            "index.html",
+            "index.html",
+            scale=scale,
+            heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP],
+            league_chart=history_chart(load_commit_history(self.store), bots),
+            league_links=load_league_links(self.store),
         )
         for path in [
-            path for part in ("bots", "badges", "replays", "analysis") for path in self._folder.glob(f"{part}/*")
+            path
+            for part in ("bots", "badges", "replays", "analysis")
+            for path in self._folder.glob(f"{part}/*")
         ]:
             if f"{path.parent.name}/{path.name}" not in self._written:
                 path.unlink()
@@ -80,7 +92,10 @@ class Site:
         analysed, language = self._analysed, self.state.language
         for match_id in self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids):
             record = self.store.find(match_id)
-            script, analysis = replay_script(record, language, self.state.site.logs), analysed.of(record.result)
+            script, analysis = (
+                replay_script(record, language, self.state.site.logs),
+                analysed.of(record.result),
+            )
             second_script = analysis_script(analysis, record, language) if analysis else ""
             if (room := room - len((script + second_script).encode())) < 0:
                 break

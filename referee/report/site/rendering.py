@@ -37,7 +37,9 @@ def page_assets(game: str, language: str) -> dict[str, str]:
     assets = {path.name: path.read_text(encoding="utf-8") for path in (_FOLDER / "assets").iterdir()}
     default_script = assets.pop("default_game.js")
     assets["game.js"] = plugin.read_file(GAME_SCRIPT) or default_script
-    assets["style.css"] += assets.pop("board.css") + (plugin.read_file("web/game.css") or "")
+    assets["style.css"] += (
+        assets.pop("league.css") + assets.pop("board.css") + (plugin.read_file("web/game.css") or "")
+    )
     assets["words.js"] = f"const words = {json.dumps(translations(game, language))};\n"
     return assets
 

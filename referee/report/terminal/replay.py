@@ -13,7 +13,9 @@ from referee.match.replay import states
 from referee.report.terminal.matches import show_fault, show_match
 
 
-def show_replay(console: Console, record: Record, first_step: int = 0, logs: bool = False, language: str = "en") -> None:
+def show_replay(
+    console: Console, record: Record, first_step: int = 0, logs: bool = False, language: str = "en"
+) -> None:
     """With `first_step`, it starts with the board as it was before that step. Events are told in `language`."""
     result, rules = record.result, record.scheduled.config.rules
     game = find_game(result.game)

@@ -11,6 +11,7 @@ from pathlib import Path
 from referee.runtime.event_loop import run_to_completion
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
+from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries, find_entries
@@ -54,6 +55,7 @@ class Runner:
 
         run_to_completion(play())
         measure_luck(store, options.jobs, options.notify)
+        analyse_sample(store, options.notify)
 
     def play_tables(
         self,

@@ -1,0 +1,77 @@
+"""A league's ratings by commit, and the size of what it stores."""
+
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from referee.store.league_state import (
+    MOST_COMMITS,
+    CommitRatings,
+    load_commit_history,
+    save_commit_history,
+    thinned,
+    write_compact_copy,
+)
+from referee.store.opening import open_store
+from tests.support.commands import referee
+from tests.support.folders import quick_bot, tournament
+from tests.support.leagues import league_file, small_league
+from tests.support.seats import needs_sandbox
+
+START = datetime(2027, 1, 1, tzinfo=UTC)
+
+
+def test_years_of_daily_commits_are_thinned_evenly():
+    entries = [CommitRatings(START + timedelta(days=day), f"{day:040x}", {}) for day in range(5 * 365)]
+    history = []
+    for entry in entries:
+        history = thinned([*history, entry])
+    assert len(history) == MOST_COMMITS
+    assert (history[0], history[-50:]) == (entries[0], entries[-50:])
+    assert max(later.time - earlier.time for earlier, later in pairwise(history)) <= timedelta(days=31)
+
+
+def test_the_leaderboard_draws_a_line_for_each_bot_and_keeps_names_as_text():
+    referee(
+        "run",
+        tournament(bots=[quick_bot("a", name="<i>"), quick_bot("b")], deals=1, options={"max_turns": 1}),
+    )
+    page = Path("results/cup/site/index.html")
+    assert "by-commit" not in page.read_text()
+    with open_store(Path("results/cup")) as store:
+        history = [
+            CommitRatings(START, None, {"b": (0.0, None), "gone": (0.0, None)}),
+            CommitRatings(START, "abc1234" + "0" * 33, {"b": (-50.0, (-70.0, -30.0)), "<i>": (50.0, None)}),
+        ]
+        save_commit_history(store, history)
+    referee("report", "results/cup")
+    text = page.read_text()
+    assert 'points="0.0,50.0 100.0,96.88 "' in text
+    assert "b · −50 ± 20 · 2027-01-01 abc1234" in text
+    assert "<i>" not in text
+    assert "gone" not in text
+
+
+@needs_sandbox
+@pytest.mark.long
+def test_the_store_keeps_no_replaced_match_and_a_renamed_bot_keeps_its_history():
+    small_league(".")
+    league_file("league.toml", deals=1)
+    sizes = []
+    for version in range(3):
+        quick_bot("bots/first", f"moves[0 * {version}]")
+        if version == 2:
+            Path("bots/last").rename("bots/final")
+        referee("league", "play", "--jobs", 1)
+        with open_store(Path("results")) as store:
+            history = load_commit_history(store)
+            Path(f"copy{version}").mkdir()
+            write_compact_copy(store, Path(f"copy{version}/arena.db"))
+        with open_store(Path(f"copy{version}")) as copy:
+            sizes.append(
+                [copy.db.execute(f"SELECT count(*) FROM {t}").fetchone() for t in ("matches", "shared")]
+            )
+    assert sizes[0] == sizes[1] == sizes[2]
+    assert set(history[0].ratings) == {"first", "final", "middle"}
