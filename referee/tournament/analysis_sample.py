@@ -17,7 +17,7 @@ _MOST_FOR_A_BOT = 5
 
 
 def analyse_sample(store: Store, notify: Callable[[str], None] = log.warning) -> None:
-    """Analyse what is missing of a finished tournament's sample. It uses one core, since the work is small."""
+    """Analyse what is missing of a finished tournament's sample. The work is small, so it uses one core."""
     state = TournamentState.load(store)
     site, game = state.site, find_game(state.config.rules.name)
     if not (state.complete and site.analysis_s and site.replays and game.evaluator):

@@ -31,7 +31,7 @@ def test_an_upgraded_league_keeps_its_results_and_its_rating_history(old):
         }
 
     old.run("init", "work", "--source", PIN)
-    small_league("work", gates={})
+    small_league("work", gates={}, deals=1)
     github = GitHub(path=old.variables()["PATH"])
     first = github.push()
     assert first.passed, first.log

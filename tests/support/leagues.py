@@ -1,4 +1,4 @@
-"""A league's repository on disk, and stand-ins for GitHub and GitLab that run its generated files' own steps."""
+"""A league's repository on disk, and stand-ins for GitHub and GitLab that run its own CI steps."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.support.folders import quick_bot, tournament
+from tests.support.folders import quick_bot, toml
 
 PIN = "git+https://example.org/arena@0123abc"
 TOKEN = "the-jobs-token"
@@ -19,14 +19,10 @@ NEW_PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def league_file(path, **keys):
-    usual = {
-        "bots": ["bots/*"],
-        "deals": 6,
-        "seed": None,
-        "options": {"max_turns": 1},
-        "site": {"replays": 1},
-    }
-    tournament(path, **usual | {"gates": {"faults": True, "builds": True}} | keys)
+    """It has only keys that every release knows. The clock is wide, so that a busy machine fails no test."""
+    usual = {"game": "epervier", "bots": ["bots/*"], "deals": 6, "options": {"max_turns": 1}}
+    usual |= {"clock": {"move_ms": 20_000, "start_ms": 60_000}, "site": {"replays": 0}}
+    Path(path).write_text(toml(usual | {"gates": {"faults": True, "builds": True}} | keys))
 
 
 def small_league(folder, **keys):

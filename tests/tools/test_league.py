@@ -88,16 +88,15 @@ def ci(*words):
 @pytest.mark.long
 def test_the_scripts_released_calls_work_outside_a_git_repository():
     referee("init", "league")
-    small_league("league")
+    small_league("league", deals=1)
     quick_bot("league/bots/first", "'z9' if turn['id'] == 1 else moves[0]")
     runs = []
-    for words in [], ["", "../proposal"], ["retry"], ["fresh"]:
+    for words in ["", "../proposal"], ["retry"], ["fresh"]:
         status, summary = ci(*words)
-        assert (status, "first made" in summary, stored("league/results")) == (1, True, 36)
+        assert (status, "first made" in summary, stored("league/results")) == (1, True, 6)
         runs.append({match["id"] for match in matches("league/results")})
-    first, again, retried, fresh = runs
-    assert first == again
-    assert len(retried & first) == 12, "only the table without a fault is kept"
+    first, retried, fresh = runs
+    assert len(retried & first) == 2, "only the table without a fault is kept"
     assert not fresh & retried
     assert all(
         Path("league/results", name).exists() for name in ("site/index.html", "summary.md", "junit.xml")

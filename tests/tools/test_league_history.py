@@ -1,5 +1,6 @@
 """A league's ratings by commit, and the size of what it stores."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from pathlib import Path
@@ -48,7 +49,9 @@ def test_the_leaderboard_draws_a_line_for_each_bot_and_keeps_names_as_text():
         save_commit_history(store, history)
     referee("report", "results/cup")
     text = page.read_text()
-    assert 'points="0.0,50.0 100.0,96.88 "' in text
+    lines = [re.findall(r"([\d.]+),([\d.]+)", line) for line in re.findall(r'points="(.*?) "', text)]
+    new, falling = sorted(([(float(x), round(float(y))) for x, y in line] for line in lines), key=len)
+    assert (new, falling) == ([(100, 3)], [(0, 50), (100, 97)])
     assert "b · −50 ± 20 · 2027-01-01 abc1234" in text
     assert "<i>" not in text
     assert "gone" not in text

@@ -24,9 +24,9 @@ pages:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   resource_group: league
   cache:
-    - { key: builds, paths: [.builds] }
     # Release 0.1.0 kept the results here. They are used only until the branch league-results exists.
     - { key: results, paths: [results], policy: pull }
+    - { key: builds, paths: [.builds] }
   script:
     - !reference [.prepare, script]
     # A job that waited, or is run again, must not bring back older bots.
