@@ -67,6 +67,7 @@ def test_a_proposal_cannot_loosen_its_gates_or_choose_its_deals():
     summary = judged(1)
     assert "first made 4 faults" in summary
     assert "first is significantly worse" in summary
+    assert "it adds a seed" in summary
     assert "broken was not" not in summary
     assert "**Changed in league.toml:** deals, seed, gates." in summary
     assert "it changes referee-source.txt" in summary

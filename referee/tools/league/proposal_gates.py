@@ -40,4 +40,6 @@ def proposal_failures(
         },
     )
     failures += failed_gates(results, added, (), (), must_have_played=False)
+    if proposed.settings.seed is not None and base.tournament.settings.seed is None:
+        failures.append("it adds a seed, which would make the dice public and stop the weekly run")
     return list(dict.fromkeys(failures))
