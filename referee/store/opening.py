@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from referee.inputs.errors import InputError
-from referee.match import dice
 from referee.match.replay import MismatchError
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE, connect
+from referee.store.league_state import load_commit_history
 from referee.store.run_history import load_gate_report, load_rating_history
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState, drawn_seed
@@ -40,6 +40,7 @@ def _find_damage(store: Store) -> str | None:
         "the drawn seed": lambda: drawn_seed(store),
         "the report of the gates": lambda: load_gate_report(store),
         "the rating history": lambda: load_rating_history(store, most=1 << 30),
+        "the ratings by commit": lambda: load_commit_history(store),
         "the arena's state": lambda: (
             arena.is_closed,
             arena.final_number,
@@ -65,7 +66,7 @@ def _check_matches(store: Store) -> None:
         if stored.thinking != record.result.thinking:
             raise ValueError(f"the thinking times of {stored.id} are not those of its moves")
         scheduled = record.scheduled
-        if state and scheduled.seed != dice.deal_seed(state.seed.value, scheduled.deal):
+        if state and scheduled.seed != state.seed.of_match(scheduled.deal, scheduled.bots):
             raise ValueError(f"the dice of {stored.id} are not those of its deal")
         if state and (
             scheduled.config.digest != state.config.digest or set(scheduled.bots) - set(state.bots)
