@@ -24,7 +24,7 @@ from referee.store.opening import open_store
 _TRIALS = 1000
 _ELO1 = 20
 _PAIRINGS = {
-    ("search,args=--effort 400", "search,args=--effort 1"): (226, 11),
+    ("search,args=--effort 400", "search,args=--effort 1"): (400, 11),
     ("greedy", str(ROOT / "sample_bots/python")): (400, 12),
 }
 

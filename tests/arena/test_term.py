@@ -187,10 +187,10 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
 def spectators_follow_the_ladder(visitor):
     page = visitor.page
     visitor.open("pages.index")
-    page.locator(".scroll:has(.heat)").focus()
+    page.locator(".heat a").first.focus()
     before = page.locator(".lead").inner_text()
     expect(page.locator(".lead")).not_to_have_text(before)
-    expect(page.locator(".scroll:has(.heat)")).to_be_focused()
+    expect(page.locator(".heat a:focus")).to_have_count(1)
     visitor.open("pages.live")
     expect(page.locator("#boards .placed.first").first).to_be_visible()
     visitor.finds_the_page_sound()

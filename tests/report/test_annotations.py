@@ -88,7 +88,7 @@ def test_the_viewer_shows_an_annotation_as_text_and_not_in_another_seats_view():
     referee("replay", "match.json", "--html", "match.html", "--language", "fr")
     index = max(record.annotations)
     seat = record.history[index].seat
-    due = f"évaluation -0.5 · profondeur {index + 1} · cases marquées a1 b2 · {HARMLESS_NOTE}"
+    due = f"évaluation −0,5 · profondeur {index + 1} · cases marquées a1 b2 · {HARMLESS_NOTE}"
     with browsing() as page:
         page.goto(f"{Path('match.html').resolve().as_uri()}#step={index + 1}")
         for viewer, shown in (0, [due]), (3 - seat, []), (seat, [due]):

@@ -20,12 +20,14 @@
     if (markup === shownMarkup.get(part.id) || part.querySelector("[data-asking]")) return;
     shownMarkup.set(part.id, markup);
     const all = (selector) => [...part.querySelectorAll(selector)];
-    const focused = all(FOCUSABLE).indexOf(document.activeElement);
+    const focused = document.activeElement;
+    const likeFocused = () => all(FOCUSABLE).filter((other) => other.textContent === focused.textContent).reverse();
+    const place = likeFocused().indexOf(focused);
     const scrolls = all(".scroll").map((box) => box.scrollLeft);
     part.replaceChildren(...fresh.childNodes);
     part.toggleAttribute("data-changing", fresh.hasAttribute("data-changing"));
     all(".scroll").forEach((box, index) => (box.scrollLeft = scrolls[index] ?? 0));
-    all(FOCUSABLE)[focused]?.focus({ preventScroll: true });
+    likeFocused()[place]?.focus({ preventScroll: true });
   }
 
   /** The standings change with each edition. A part marked `data-changing` may change at any time. */
