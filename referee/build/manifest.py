@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from referee.build.dependencies import ECOSYSTEMS
 from referee.build.parameters import Parameters
@@ -114,6 +114,19 @@ class Manifest(ConfigModel):
     """Environment variables for the build and the bot."""
     parameters: Parameters = Field(default_factory=dict)
     """Numbers that the bot receives at the start of each match, each with its range."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lift_keys_from_parameters(cls, table: Any) -> Any:
+        """A key that is added at the end of a kit's file lands under `[parameters]`, but is no parameter."""
+        if not (isinstance(table, dict) and isinstance(parameters := table.get("parameters"), dict)):
+            return table
+        lifted = {
+            key: value
+            for key, value in parameters.items()
+            if key.lower() in cls.model_fields and key not in table and not isinstance(value, dict)
+        }
+        return table | lifted | {"parameters": {k: v for k, v in parameters.items() if k not in lifted}}
 
     def plays(self, game: str) -> bool:
         """A listed name that ends in `*`, such as `openspiel:*`, stands for all the games that begin so."""

@@ -77,6 +77,14 @@ class ArenaState:
     def set_bots_in_final(self, most: int) -> None:
         self._store.set_metadata("bots_in_final", most)
 
+    @property
+    def organiser_bot_names(self) -> set[str]:
+        """Every name that one of the organiser's bots has had."""
+        return set(self._store.metadata("organiser_bot_names") or ())
+
+    def add_organiser_bot_names(self, names: Iterable[str]) -> None:
+        self._store.set_metadata("organiser_bot_names", sorted({*self.organiser_bot_names, *names}))
+
     def is_organiser(self, token_hash: str) -> bool:
         return bool(token_hash == self._store.metadata("organiser"))
 

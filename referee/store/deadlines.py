@@ -30,7 +30,15 @@ class Deadlines:
         return (read_time(text) if text else datetime.now().astimezone()).tzinfo or UTC
 
     def set_deadline(self, deadline: datetime | None) -> None:
+        """If a deadline called the final and has been moved to the future, the arena opens again."""
         self._store.set_metadata("deadline", deadline and write_time(deadline))
+        was_automatic = self._state.final_number == self._store.metadata("final_of_deadline")
+        if self._state.final_number and was_automatic and deadline and deadline > datetime.now(UTC):
+            self._state.reopen()
+
+    def call_final(self) -> None:
+        self._state.close(call_final=True)
+        self._store.set_metadata("final_of_deadline", self._state.final_number)
 
     def reopen(self) -> None:
         """Accept everyone's submissions again, even if the deadline has passed."""

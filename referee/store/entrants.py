@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote, suggest
+from referee.store.arena_state import ArenaState
 from referee.store.store import Store
 
 REMOTE = "remote"
@@ -139,7 +140,7 @@ class Entrants:
         """
         if own := self.bots_of(entrant).get(wanted):
             return own
-        taken = {fold(name) for name in reserved} | {
+        taken = {fold(name) for name in reserved | ArenaState(self._store).organiser_bot_names} | {
             fold(name) for (name,) in self._db.execute("SELECT name FROM bots")
         }
         choices = (

@@ -32,6 +32,8 @@ class Upload:
     """The bot's name, for a manifest that has none."""
     replaces: str = ""
     """The name of the entrant's bot that it is a new version of, whatever its manifest says."""
+    is_new: bool = False
+    """Whether the entrant said that it replaces no bot, whatever its manifest says."""
     outcome: UploadOutcome = UploadOutcome.PENDING
     steps: Sequence[Json] = ()
     bot: str = ""
@@ -49,6 +51,7 @@ class Uploads:
         data = {
             "name": upload.name,
             "replaces": upload.replaces,
+            "is_new": upload.is_new,
             "steps": upload.steps,
             "bot": upload.bot,
             "version": upload.version,
@@ -84,6 +87,7 @@ class Uploads:
                     datetime.fromisoformat(time),
                     name=data["name"],
                     replaces=data["replaces"],
+                    is_new=data["is_new"],
                     outcome=UploadOutcome(outcome),
                     steps=data["steps"],
                     bot=data["bot"],

@@ -64,7 +64,11 @@ async def _try(seat: Seat, position: NamedStart, settings: MatchConfig) -> Check
         await seat.stop(0)
         return CheckStep(position.name, f"{answer.reason}: {answer.detail}", "", answer.stderr)
     log = seat.log.take()
-    if position.accepted is None or answer.move in position.accepted:
+    if position.accepted is None:
+        return CheckStep(
+            f"{position.name}: {printable(answer.move)} (any legal move passes, since none is listed)"
+        )
+    if answer.move in position.accepted:
         return CheckStep(f"{position.name}: {printable(answer.move)}")
     listed = ", ".join(position.accepted[:_MOVES_SHOWN]) + (
         " …" if len(position.accepted) > _MOVES_SHOWN else ""

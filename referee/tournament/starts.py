@@ -1,5 +1,6 @@
 """The positions that `--from` and `--positions` name: a step of a record, or the lines of a file."""
 
+import difflib
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -140,6 +141,10 @@ class _Reader:
             raise InputError("this is a match's record; add the step to start at, as in match.json:57")
         rules, start = self._at_step(data["from"]) if "from" in data else self._written(data)
         start.check(rules)
+        if "accepted" not in data and (
+            near := difflib.get_close_matches("accepted", map(str.lower, data), 1, 0.7)
+        ):
+            raise InputError(f"{near[0]}: unknown key; did you mean accepted?")
         accepted = None
         if key := next((key for key in ("accepted", "moves") if data.get(key) is not None), None):
             with located(f"{key}: "):

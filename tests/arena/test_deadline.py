@@ -117,3 +117,13 @@ def test_another_seat_count_begins_a_season_and_another_game_is_refused():
         arena.process.terminate()
         arena.process.wait(60)
     assert {len(match["bots"]) for match in matches("arena")} == {3}
+
+
+def test_a_trial_final_with_nobody_invited_leaves_an_arena_that_a_later_deadline_opens():
+    with serving(bots=[quick_bot("a"), quick_bot("b")], arena=PASSED):
+        wait_for(lambda: logged("The final is over"), 120)
+    ann = invite("Ann")
+    with serving(bots=["a"], arena=PASSED | {"deadline": "2999-01-01 12:00 UTC"}) as arena:
+        assert "Accepted: b (Ann) plays" in arena.submit("b", ann)
+        arena.submit(quick_bot("mine"), ann)
+    assert "is the name of a bot of Ann" in refused("serve", tournament(bots=["a", "mine"]), "--out", "arena")

@@ -60,12 +60,16 @@ def test_each_visitor_reaches_only_their_own_and_no_other_site_can_act_for_them(
             ann.request("/me/withdraw", withdraw, Origin="http://127.0.0.1:1"),
             ann.request("/me/withdraw", withdraw, Origin="null"),
             ann.request("/me/withdraw", withdraw, Sec_Fetch_Site="same-site"),
-            ann.request("/submit", {"zip": "no"}),
             ann.request("/organiser", close | {"form_key": withdraw["form_key"]}),
             teacher.request("/organiser", {"action": "close"}),
             nobody.request("/sign-in", {"token": tokens[1]}, Origin="http://127.0.0.1:1"),
         ]
         assert [response.status for response in forged] == [403] * len(forged)
+        assert ann.request("/submit", {"zip": "no"}).status == 401
+        assert (
+            ann.request("/submit", {"zip": "no"}, X_Form_Key="old").text
+            == "this page is out of date; reload it"
+        )
         assert bob.request("/me/withdraw", {"bot": "mine", "form_key": bob.form_key("/me")}).status == 400
         assert json.loads(nobody.request("/status.json").text)["lines"] == [{"text": "Submissions are open."}]
         assert "plays now" in ann.request("/me").text

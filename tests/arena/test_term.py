@@ -28,8 +28,8 @@ CRASHES_LATE = (
 )
 
 
-def zipped(name, choice="moves[0]"):
-    Path(name).write_bytes(zip_folder(Path(quick_bot("bot", choice))))
+def zipped(name, choice="moves[0]", manifest=None):
+    Path(name).write_bytes(zip_folder(Path(quick_bot("bot", choice, **manifest or {}))))
     return name
 
 
@@ -100,7 +100,7 @@ def test_a_term(flags, language):
         expect(page.locator(".board")).to_be_visible()
         spectators_follow_the_ladder(visitor)
         the_teacher_closes_and_gives_more_time(visitor, teacher, bob, zoe)
-        the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher)
+        the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, bob)
         page.goto(arena.url + "live.html")
         arena.process.kill()
         visitor.sees("#playing", "live.unreachable")
@@ -171,7 +171,7 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
     visitor.press("submit.send")
     visitor.sees("#verdict", "submit.accepted", "mine", 2)
 
-    visitor.upload(zipped("other.zip"))
+    visitor.upload(zipped("other.zip", manifest={"name": "mine"}))
     page.get_by_label(visitor.say("submit.new_bot", "other")).check()
     visitor.finds_the_page_sound()
     visitor.press("submit.send")
@@ -223,7 +223,7 @@ def the_teacher_closes_and_gives_more_time(visitor, teacher, late_student, other
     visitor.sees("#verdict", "submit.accepted", "kit", 2)
 
 
-def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher):
+def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, late_student):
     page, url = visitor.page, visitor.arena.url
     page.goto(url + "final")
     visitor.sees("main", "status.no_final")
@@ -242,6 +242,14 @@ def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher):
         for row in json.loads(Path("arena/final/results.json").read_text())["standings"]
     }
     assert [row["rank"] for row in grades] == [ranks["mine"], ranks["kit"], ""]
+    visitor.sign_in(late_student)
+    visitor.upload(zipped("kit.zip", "moves[-1]"))
+    visitor.sees("#verdict", "submit.accepted", "kit", 3)
+    visitor.open("pages.me")
+    visitor.sees("main", "me.not_entered", 1)
+    expect(page.locator("li", has_text=visitor.say("me.version", 2))).to_contain_text(
+        visitor.say("me.final", 1)
+    )
     for address in "", "final":
         page.goto(url + address)
         visitor.sees(".lead", "formats.round-robin")

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from referee.api import play_match as play_with_processes
+from referee.build.manifest import read_manifest
 from referee.build.sources import named_source
 from referee.inputs.errors import InputError
 from referee.sdk import Bot, play_match
+from tests.support.commands import referee
 from tests.support.folders import quick_bot, sdk_bot
 from tests.support.scripts import logged, script_bot
 
@@ -95,3 +97,11 @@ def test_bots_in_this_process_are_given_their_own_values():
 def test_values_that_are_not_numbers_by_seat_are_refused(parameters):
     with pytest.raises(ValueError, match="parameters"):
         play_match("epervier", [First(), First()], parameters=parameters)
+
+
+def test_a_key_that_is_added_at_the_end_of_a_kits_manifest_is_no_parameter():
+    referee("new", "mine", "--language", "python")
+    with Path("mine/bot.toml").open("a") as file:
+        file.write('transport = "stdio"\nname = "falcon"\n')
+    manifest = read_manifest(Path("mine"))
+    assert (manifest.transport, manifest.name, list(manifest.parameters)) == ("stdio", "falcon", ["caution"])

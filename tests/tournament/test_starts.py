@@ -199,4 +199,5 @@ def test_wrong_positions_are_refused_with_their_cause():
     assert '"d7-d9" is not a legal move' in refused(
         *check, lines({"position": CAPTURE, "accepted": ["d7-d9"]})
     )
+    assert "did you mean accepted" in refused(*check, lines({"from": "match.json:7", "accept": ["zz"]}))
     assert "a roll is due" in refused(*check, f"match.json:{roll}")

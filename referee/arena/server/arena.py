@@ -19,7 +19,7 @@ from referee.arena.server.live_feed import LiveFeed
 from referee.arena.server.match_reader import MatchReader, is_published
 from referee.arena.server.options import ServerOptions
 from referee.arena.server.report_worker import ReportWorker
-from referee.arena.server.season import check_season
+from referee.arena.server.season import check_season, reserve_organiser_names
 from referee.arena.server.services import Services
 from referee.arena.server.submissions import Submissions
 from referee.arena.server.upload_check import UploadChecker
@@ -66,6 +66,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
     with open_store(out, create=True, claim=True) as store:
         tournament = keep_rules_version(tournament, store, notify).without_public_logs()
         check_season(tournament, store, notify)
+        reserve_organiser_names(tournament, store, entries.sources.keys())
         entries = await build_entries(tournament, entries, out, notify)
         secrets = [out.resolve(), tournament.base, *entries.origins, *(options.certificate(out) or ())]
         jobs = options.jobs or max(default_jobs() - 1, 1)  # a core is left for checks and pages
@@ -161,6 +162,8 @@ class Arena:
             log.info("The deadline is %s", show_time(deadline))
         if reason := self._submissions.closed_reason():
             log.warning("Uploads are refused: %s", reason)
+        if not self._deadlines.is_open():
+            log.info("`referee close --reopen` accepts submissions again")
 
     def _web_socket(self, grpc_address: Address) -> socket.socket:
         if self._options.web:
@@ -217,7 +220,7 @@ class Arena:
         is_wanted = self._tournament.settings.arena.final_at_deadline and not self._arena_state.final_number
         if is_wanted and self._deadlines.have_all_passed():
             log.info("The deadline has passed, so the final is called")
-            self._arena_state.close(call_final=True)
+            self._deadlines.call_final()
 
     async def _play_ladder(self) -> None:
         self._has_news.set()

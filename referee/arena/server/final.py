@@ -8,9 +8,11 @@ from referee.arena.grades import grade_sheet
 from referee.arena.ladder.roster import Roster
 from referee.arena.server.report_worker import ReportWorker
 from referee.inputs.errors import InputError, MachineError
+from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.report.files import write_text
 from referee.store.arena_state import ArenaState
+from referee.store.entrants import Entry
 from referee.store.finals import (
     copy_latest_final,
     entries_of,
@@ -49,6 +51,8 @@ class Finals:
         """The folders of the finals that are over and published, in order."""
         self.progress = (0, 0)
         """Of the final under way: the matches that are played, and the most that it can have."""
+        self.entries: dict[int, list[Entry]] = {}
+        """Whose bots a final has, once it has begun."""
         self._tournament = tournament
         self._roster = roster
         self._pool = pool
@@ -62,8 +66,11 @@ class Finals:
         for number, folder in finished_finals(arena).items():
             if (folder / GRADES).is_file():
                 self.finished[number] = folder
-            else:
+                continue
+            try:
                 await self.publish(number)
+            except (InputError, MachineError, OSError) as error:
+                log.error("Final %d could not be published: %s", number, printable(str(error)))
         await asyncio.to_thread(copy_latest_final, arena)
 
     async def play(self, number: int) -> None:
@@ -74,10 +81,12 @@ class Finals:
         roster, self.progress = self._roster, (0, 0)
         with open_store(final_folder(roster.folder, number), create=True, claim=True) as store:
             state = TournamentState.find(store) or await self._new_state(number, store)
+            self.entries[number] = entries_of(store, roster.entrants.versions())
             if state.complete:
                 return
-            for _, version in entries_of(store, roster.entrants.versions()):
-                await roster.build(version)  # even if it has been withdrawn or replaced since the final began
+            for _, version in self.entries[number]:
+                if BotId(version.bot, version.hash) in state.bots:
+                    await roster.build(version)  # even if it has been withdrawn or replaced since
             if gone := [bot.name for bot in state.bots if bot not in roster.programs]:
                 raise InputError(
                     f"{', '.join(gone)} changed since it began; undo that, or call another final"
@@ -98,8 +107,9 @@ class Finals:
         if (results := await self._report_worker.publish(folder, at_once=True)) is None:
             raise MachineError("its pages could not be written")
         if not (folder / GRADES).is_file():
-            sheet = await asyncio.to_thread(grade_sheet, arena, number)
-            write_text(folder / GRADES, sheet.to_csv())
+            has_entrants = bool(self._roster.entrants.listed())  # an organiser's trial run has none
+            sheet = await asyncio.to_thread(grade_sheet, arena, number) if has_entrants else None
+            write_text(folder / GRADES, sheet.to_csv() if sheet else "")
         await asyncio.to_thread(copy_latest_final, arena)
         self.finished[number] = folder
         return results

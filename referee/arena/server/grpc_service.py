@@ -127,7 +127,7 @@ class ArenaService(ArenaServiceServicer):
         return entrant
 
     async def _own_bots(self, context: Context) -> set[str]:
-        return set(self._services.entrants.bots_of(await self._entrant(context)).values())
+        return self._services.own_bots(await self._entrant(context))
 
 
 def _token(context: Context) -> str:

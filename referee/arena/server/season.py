@@ -1,6 +1,9 @@
-"""What happens when an arena is started again with another game or other settings."""
+"""What happens when an arena is started again with another game, other settings or other bots."""
+
+from collections.abc import Collection
 
 from referee.inputs.errors import InputError
+from referee.inputs.values import quote
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants
 from referee.store.run_history import begin_new_rating_history
@@ -33,3 +36,18 @@ def check_season(tournament: Tournament, store: Store, notify: Notify) -> None:
         f"Season {state.season} begins, since the file has changed ({changed}). The bots stay, and their "
         "ratings count only the matches played under these settings. Earlier matches and finals are kept."
     )
+
+
+def reserve_organiser_names(tournament: Tournament, store: Store, names: Collection[str]) -> None:
+    """Keep the names of the organiser's bots from entrants, since a bot's logs go to whoever has its name."""
+    state, earlier, versions = ArenaState(store), TournamentState.find(store), Entrants(store).versions()
+    submitted = {(version.bot, version.hash) for _, version in versions}
+    if earlier and earlier.kind is FolderKind.ARENA:  # release 0.1.0 did not note them
+        state.add_organiser_bot_names(bot.name for bot in earlier.bots if bot not in submitted)
+    for entrant, version in versions:
+        if version.bot in names and version.bot not in state.organiser_bot_names:
+            raise InputError(
+                f"{tournament.label}: bots: {quote(version.bot)} is the name of a bot of {entrant.name}; "
+                'give yours another, as in "bots/mine,name=teacher"'
+            )
+    state.add_organiser_bot_names(names)

@@ -8,7 +8,7 @@ from referee.arena.server.match_reader import MatchReader
 from referee.arena.server.submissions import Submissions
 from referee.store.arena_state import ArenaState
 from referee.store.deadlines import Deadlines
-from referee.store.entrants import Entrants
+from referee.store.entrants import Entrant, Entrants, Version
 from referee.store.store import Store
 from referee.tournament.config import Tournament
 
@@ -35,6 +35,17 @@ class Services:
     @property
     def deadlines(self) -> Deadlines:
         return Deadlines(self.store)
+
+    def own_bots(self, entrant: Entrant) -> set[str]:
+        """The names under which the entrant's bots play. None was ever an organiser's bot's."""
+        return set(self.entrants.bots_of(entrant).values()) - self.state.organiser_bot_names
+
+    def finalists(self) -> set[Version]:
+        """The versions that the final has if it has begun, and otherwise those that it would have now."""
+        entries = self.finals.entries.get(self.state.final_number or 0)
+        if entries is None:
+            entries = self.entrants.finalists(self.state.bots_in_final)
+        return {version for _, version in entries}
 
     @property
     def latest_final(self) -> int | None:

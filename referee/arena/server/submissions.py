@@ -91,19 +91,30 @@ class Submissions:
         return path
 
     def enqueue(
-        self, entrant: Entrant, received: Path, name: str, replaces: str = "", upload_id: str = ""
+        self,
+        entrant: Entrant,
+        received: Path,
+        name: str,
+        replaces: str = "",
+        upload_id: str = "",
+        is_new: bool = False,
     ) -> Upload:
         """Store the upload, so that it is checked even if its sender goes or the server is restarted."""
         try:
             if earlier := self.uploads.find(entrant, upload_id):
-                return earlier  # a browser may send a request again after a broken connection
+                return earlier  # the same request came twice at once
             self._check_is_open(entrant)  # the arena may have closed during the upload
             if self.queue.has_upload_of(entrant):
                 raise RefusalError(
                     RefusalReason.LIMIT, "one submission at a time: your last is still being checked"
                 )
             upload = Upload(
-                upload_id or secrets.token_hex(8), entrant, datetime.now(UTC), name[:1000], replaces[:1000]
+                upload_id or secrets.token_hex(8),
+                entrant,
+                datetime.now(UTC),
+                name[:1000],
+                replaces[:1000],
+                is_new,
             )
             received.replace(self._checker.waiting_zip(upload))
         finally:

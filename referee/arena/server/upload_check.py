@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import os
-import tempfile
+import secrets
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -62,7 +62,7 @@ class UploadChecker:
     async def check(self, upload: Upload, on_step: Callable[[], None]) -> None:
         """If this is cancelled, the upload stays pending."""
         upload, zipped = replace(upload, steps=()), self.waiting_zip(upload)
-        files = Path(tempfile.mkdtemp(dir=self._roster.builder.runtime.folder))
+        files = self._roster.builder.runtime.folder / f"upload-{secrets.token_hex(8)}"
 
         def note(step: CheckStep) -> None:
             nonlocal upload
@@ -72,6 +72,7 @@ class UploadChecker:
             on_step()
 
         try:
+            files.mkdir()
             await asyncio.to_thread(unzip, zipped, files, self._settings.unpacked_mb << 20)
             source = await asyncio.to_thread(submitted_source, files, files)
             wanted = self._wanted_name(upload, source)
@@ -99,7 +100,8 @@ class UploadChecker:
                 raise InputError(f"no bot of yours plays as {quote(upload.replaces)}")
             return upload.replaces
         with located("the bot's name "):
-            wanted = source.manifest.name or check_name(upload.name or entrant.name)
+            in_manifest = None if upload.is_new and source.manifest.name in own else source.manifest.name
+            wanted = in_manifest or check_name(upload.name or entrant.name)
         if wanted not in own and len(own) >= most:
             raise InputError(f"bots_per_entrant is {most}; replace one of {', '.join(sorted(own))}")
         return wanted

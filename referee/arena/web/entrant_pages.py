@@ -58,7 +58,8 @@ class EntrantPages:
             problem=problem,
             bots=bots,
             playing={version.bot for _, version in entrants.playing()},
-            finalists={version.bot for _, version in entrants.finalists(services.state.bots_in_final)},
+            finalists=services.finalists(),
+            final=services.state.final_number,
             chosen=entrants.chosen(entrant),
             may_change=services.deadlines.is_open(entrant),
             uploads=uploads,
@@ -121,7 +122,7 @@ class EntrantPages:
         return found.record
 
     def _own_bots(self, request: Request) -> set[str]:
-        return set(self._services.entrants.bots_of(self._sign_in.entrant(request)).values())
+        return self._services.own_bots(self._sign_in.entrant(request))
 
 
 def whole_parameter(request: Request, name: str) -> int:

@@ -48,9 +48,7 @@ class OrganiserPages:
             problem=problem,
             listed=services.entrants.listed(),
             playing=playing,
-            finalists={
-                version.bot for _, version in services.entrants.finalists(services.state.bots_in_final)
-            },
+            finalists=services.finalists(),
             submitters={entrant.id for entrant, version in services.entrants.versions() if version.archive},
             queue=services.submissions.queue.places,
             deadlines=services.deadlines,

@@ -26,6 +26,9 @@ class Visitor:
     form_key: str
     """A secret of the session, which each of its forms sends back. Another site cannot know it."""
 
+    def has_form_key(self, sent: str) -> bool:
+        return hmac.compare_digest(sent.encode(), self.form_key.encode())
+
     @property
     def home(self) -> str:
         return "/me" if self.entrant else "/organiser"
@@ -58,12 +61,9 @@ class SignIn:
     async def form(self, request: Request) -> dict[str, str]:
         """The fields of a form that a signed-in visitor has sent from one of the arena's own pages."""
         fields = await read_form(request)
-        self.check_form_key(request, fields.get("form_key", ""))
-        return fields
-
-    def check_form_key(self, request: Request, sent: str) -> None:
-        if not hmac.compare_digest(sent.encode(), self._signed_in(request).form_key.encode()):
+        if not self._signed_in(request).has_form_key(fields.get("form_key", "")):
             raise HTTPException(403, "forged")
+        return fields
 
     def begin(self, request: Request, token: str) -> Response | None:
         """The response that signs the token's holder in, or None if the token is wrong."""

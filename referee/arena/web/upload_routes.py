@@ -45,7 +45,7 @@ class UploadRoutes:
 
     async def _own_bots(self, request: Request) -> Response:
         if (entrant := self._entrant(request)) is None:
-            return self._refusal(wrong_token())
+            return self._refusal(self._unknown_sender(request))
         if reason := self._submissions.closed_reason(entrant):
             return self._refusal(RefusalError(RefusalReason.CLOSED, reason))
         bots = self._services.entrants.submitted_bots(entrant)
@@ -60,13 +60,14 @@ class UploadRoutes:
         upload_id = asked["id"] if _UPLOAD_ID.fullmatch(asked.get("id", "")) else ""
         try:
             if (entrant := self._entrant(request)) is None:
-                raise wrong_token()
-            submissions.admit(entrant)
-            submissions.check_size(int(request.headers.get("content-length", 0)))
-            received = await submissions.receive(request.stream())
-            upload = submissions.enqueue(
-                entrant, received, asked.get("name", ""), asked.get("replaces", ""), upload_id
-            )
+                raise self._unknown_sender(request)
+            # A browser may send a request again after a broken connection, and even after the deadline.
+            if (upload := submissions.uploads.find(entrant, upload_id)) is None:
+                submissions.admit(entrant)
+                submissions.check_size(int(request.headers.get("content-length", 0)))
+                received = await submissions.receive(request.stream())
+                name, replaces = asked.get("name", ""), asked.get("replaces", "")
+                upload = submissions.enqueue(entrant, received, name, replaces, upload_id, "new" in asked)
         except RefusalError as refusal:
             return self._refusal(refusal)
         except ClientDisconnect:
@@ -82,7 +83,7 @@ class UploadRoutes:
 
     async def _progress(self, request: Request) -> Response:
         if (entrant := self._entrant(request)) is None:
-            return self._refusal(wrong_token())
+            return self._refusal(self._unknown_sender(request))
         if (upload := self._submissions.uploads.find(entrant, request.path_params["id"])) is None:
             return JSONResponse({}, 404, PRIVATE)
         progress = {
@@ -97,8 +98,12 @@ class UploadRoutes:
             return self._services.entrants.entrant(authorization.removeprefix("Bearer "))
         if (visitor := self._sign_in.visitor(request)) is None:
             return None
-        self._sign_in.check_form_key(request, request.headers.get("x-form-key", ""))
-        return visitor.entrant
+        return visitor.entrant if visitor.has_form_key(request.headers.get("x-form-key", "")) else None
+
+    def _unknown_sender(self, request: Request) -> RefusalError:
+        if "x-form-key" in request.headers:
+            return RefusalError(RefusalReason.TOKEN, "this page is out of date; reload it")
+        return wrong_token()
 
     def _refusal(self, refusal: RefusalError) -> Response:
         return PlainTextResponse(

@@ -66,7 +66,7 @@
     if (entrant.bots.length && replaces === undefined) return askWhichBot(entrant, name);
     forgetQuestion();
     const id = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-    const address = `submit?${new URLSearchParams({ id, name, replaces: replaces ?? NEW_BOT })}`;
+    const address = `submit?${new URLSearchParams({ id, name, ...(replaces ? { replaces } : { new: 1 }) })}`;
     const response = await fetch(address, { method: "POST", headers: headers(), body: file }).catch(() => null);
     if (response && !response.ok && response.status < 500) return tell(`${text.refused} ${await response.text()}`, "bad");
     response?.body.cancel().catch(() => {});
