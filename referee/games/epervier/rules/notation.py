@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from referee.games.epervier.move_text import parse_walk
-from referee.games.epervier.rules.board import HIGHEST, NAME, SQUARE, each, names
+from referee.games.epervier.rules.board import HIGHEST, NAME, SQUARE, names
 from referee.games.epervier.rules.walks import open_board_reach
 
 PASS = "pass"
@@ -19,9 +19,6 @@ class Walk(NamedTuple):
     captured: int
 
 
-_PLAIN_WALKS: dict[str, Walk] = {}
-
-
 class WalkTexts:
     """The texts of all walks from one square with one number of pips, computed once and then reused."""
 
@@ -29,9 +26,7 @@ class WalkTexts:
 
     def __init__(self, origin: int, pips: int) -> None:
         self._targets = open_board_reach(origin, pips)
-        walks = {f"{NAME[origin]}-{NAME[to]}:{pips}": Walk(origin, to, pips, 0) for to in each(self._targets)}
-        _PLAIN_WALKS.update(walks)
-        self._texts = list(walks)
+        self._texts = [f"{NAME[origin]}-{target}:{pips}" for target in names(self._targets)]
         self._indexes = bytes((self._targets & square - 1).bit_count() for square in HIGHEST)
         """The index in `_texts` of each target, looked up by the target's `bit_length()`."""
 
@@ -60,15 +55,11 @@ class WalkTexts:
         return moves
 
 
-@cache
-def walk_texts(origin: int) -> dict[int, WalkTexts]:
-    """The texts of the walks from that square, for each number of pips."""
-    return {pips: WalkTexts(origin, pips) for pips in range(1, 13)}
+walk_texts = cache(WalkTexts)
 
 
+@lru_cache(maxsize=1 << 14)
 def read_walk(text: str) -> Walk:
-    if walk := _PLAIN_WALKS.get(text):
-        return walk
     origin, target, pips, captures = parse_walk(text)
     return Walk(SQUARE[origin], SQUARE[target], pips, sum(map(SQUARE.__getitem__, captures)))
 

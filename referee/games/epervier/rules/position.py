@@ -4,22 +4,16 @@ from itertools import product
 from typing import NamedTuple
 
 from referee.games.epervier.rules.board import BELOW_FINISH, FIELD, FINISH, HIGHEST, START, each
-from referee.games.epervier.rules.notation import PASS, read_walk, walk_texts
+from referee.games.epervier.rules.notation import PASS, read_walk
 from referee.games.epervier.rules.options import Options
-from referee.games.epervier.rules.walks import (
-    attacker_reach,
-    hawk_reach,
-    may_stand,
-    sprint_target,
-    stranding_squares,
-)
+from referee.games.epervier.rules.piece_moves import Split, hawk_moves, pawn_moves, within_reach
+from referee.games.epervier.rules.walks import stranding_squares, with_clear_way
 
-_DOUBLE_SIX = (6, 6)
-_FIRST_DICE: dict[tuple[int, ...], list[int]] = {
-    dice: sorted(set(dice)) for dice in product(range(1, 7), repeat=2)
+_SPLITS: dict[tuple[int, ...], tuple[Split, ...]] = {
+    dice: tuple((die, 0) for die in sorted(set(dice))) for dice in product(range(1, 7), repeat=2)
 }
-"""For each roll, the dice that a split roll can start with. A single die cannot be split."""
-_FIRST_DICE |= {(die,): [] for die in range(1, 7)}
+"""For each roll, the dice that a split roll can start with, and no square barred. One die cannot be split."""
+_SPLITS |= {(die,): () for die in range(1, 7)}
 
 
 class Position(NamedTuple):
@@ -44,7 +38,12 @@ class Position(NamedTuple):
         return sum(self.attackers) & BELOW_FINISH
 
     def moves(self) -> list[str]:
-        return self._hawk_moves() if self.seat == self.hawk_seat else self._attacker_moves() or [PASS]
+        options, hawk_seat, hawk, attackers, seat, dice, _, _ = self
+        if seat != hawk_seat:
+            return self._attacker_moves() or [PASS]
+        pips = sum(dice)
+        prey = sum(attackers) & FIELD & within_reach(hawk, pips)
+        return [*hawk_moves(hawk, pips, prey, options.wait_on_line)]
 
     def play(self, move: str) -> "Position":
         """The position after a legal move.
@@ -62,9 +61,9 @@ class Position(NamedTuple):
                 own = attackers[seat - 1] ^ origin | target
                 attackers = (*attackers[: seat - 1], own, *attackers[seat:])
                 if die := sum(dice) - pips:
-                    halfway = Position(options, hawk_seat, hawk, attackers, seat, (die,), target)
-                    if halfway._stranding(own & BELOW_FINISH & ~target, die, hawk | sum(attackers)) != -1:
-                        return halfway
+                    rest, occupied = (own ^ target) & BELOW_FINISH, hawk | sum(attackers)
+                    if with_clear_way(rest, occupied) or self._stranding(rest, die, occupied) != -1:
+                        return Position(options, hawk_seat, hawk, attackers, seat, (die,), target)
         in_play = sum(attackers) & BELOW_FINISH
         # Blockout: the only pawn in play is on the start line, and the hawk is right in front of it.
         if in_play << 1 == hawk and in_play & START:
@@ -80,60 +79,25 @@ class Position(NamedTuple):
             if seat == self.hawk_seat or self.attackers[seat - 1] & BELOW_FINISH:
                 return seat
 
-    def _hawk_moves(self) -> list[str]:
-        pips = sum(self.dice)
-        walks = hawk_reach(self.hawk, pips, sum(self.attackers) & FIELD)
-        if may_stand(self.hawk, pips, self.options.wait_on_line):
-            walks[0] = walks.get(0, 0) | self.hawk
-        texts_by_pips = walk_texts(self.hawk)[pips]
-        moves: list[str] = []
-        texts_by_pips.write(walks.pop(0, 0), moves)
-        return moves + texts_by_pips.write_captures(walks) if walks else moves
-
     def _attacker_moves(self) -> list[str]:
         options, _, hawk, attackers, seat, dice, moved, _ = self
-        total = sum(dice)
-        occupied = hawk | sum(attackers)
+        wait_on_line, sprint_jumps = options.wait_on_line, options.sprint_jumps
+        pips, splits, occupied = sum(dice), _SPLITS[dice], hawk | sum(attackers)
         own = (attackers[seat - 1] ^ moved) & BELOW_FINISH
-        pawns = each(own)
-        may_wait = BELOW_FINISH if options.wait_on_line else FIELD
-        splits = [(die, self._may_strand(pawns, total - die, occupied)) for die in _FIRST_DICE[dice]]
+        # The first half of a split roll must leave another pawn able to play the second. Of three pawns with
+        # a clear way, one may make the first half and block another, but then the third can still play.
+        may_strand = splits and with_clear_way(own, occupied).bit_count() < 3
         moves: list[str] = []
-        single_dice: list[tuple[int, int, int]] = []
-        for pawn in pawns:
-            others, texts_by_pips, stay = occupied ^ pawn, walk_texts(pawn), pawn & may_wait
-            reach = attacker_reach(pawn, total, others)
-            for die, may_strand in splits:
-                targets = reach[die] if die & 1 else reach[die] | stay
-                if may_strand:
-                    single_dice.append((pawn, targets, die))
-                    targets &= ~self._stranding(own ^ pawn, total - die, others)
-                if targets:
-                    texts_by_pips[die].write(targets, moves)
-            targets = reach[total] if total & 1 else reach[total] | stay
-            if dice == _DOUBLE_SIX:
-                targets |= sprint_target(pawn, others, options.sprint_jumps)
-            texts_by_pips[total].write(targets, moves)
+        for pawn in each(own):
+            if may_strand:
+                rest, others = own ^ pawn, occupied ^ pawn
+                splits = tuple([(die, self._stranding(rest, pips - die, others)) for die, _ in splits])
+            near = occupied & within_reach(pawn, pips)
+            moves += pawn_moves(pawn, pips, splits, near, wait_on_line, sprint_jumps)
         if not moves:  # the whole roll cannot be played, so one die alone may be
-            for pawn, targets, die in single_dice:
-                walk_texts(pawn)[die].write(targets, moves)
+            for pawn, (die, _) in product(each(own), splits):
+                moves += pawn_moves(pawn, die, (), occupied ^ pawn, wait_on_line, sprint_jumps)
         return moves
-
-    def _may_strand(self, pawns: list[int], die: int, occupied: int) -> bool:
-        """Whether the first half of a split roll could leave no other pawn able to play `die`.
-
-        This is a quick test that spares most turns the exact one. It may say True when the answer is no.
-        """
-        if len(pawns) < 2:
-            return True  # there is no other pawn
-        # Whichever pawn moves first, two of any three pawns are left (or one of two). The die is stranded
-        # only if one square blocks all those that are left, so looking at three pawns is enough.
-        wait_on_line = self.options.wait_on_line
-        blockers = [stranding_squares(pawn, die, occupied ^ pawn, wait_on_line) for pawn in pawns[:3]]
-        if len(blockers) < 3:
-            return any(blockers)
-        first, second, third = blockers
-        return bool(first & second or first & third or second & third)
 
     def _stranding(self, pawns: int, die: int, occupied: int) -> int:
         """The squares where one more piece would leave none of the pawns able to play the die.

@@ -1,10 +1,11 @@
 """A whole match: a round for each seat as the hawk, from the picks to the last walk."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from referee.game.contract import Observation, Outcome, State, UnplayablePositionError
 from referee.games.epervier.rules.board import FINISH, SQUARE, names
-from referee.games.epervier.rules.dice import DICE_OF, Dice, roll_named
+from referee.games.epervier.rules.dice import DICE_OF, Dice, roll_of_turn
 from referee.games.epervier.rules.notation import PASS, read_walk
 from referee.games.epervier.rules.observations import (
     Blocked,
@@ -102,7 +103,7 @@ class EpervierState(State):
             attackers = list(position.attackers)
             attackers[self.seat - 1] |= _start_squares(choice)
             self._position = position._replace(attackers=tuple(attackers))
-        picks = len(self._options.colours) - len(self._free_colours())
+        picks = sum(self._position.attackers).bit_count() // 2  # a colour has two pawns
         if picks < colours_in_play(self._seats):
             self._phase = Phase.COLOUR
             self.seat = (position.hawk_seat + picks % (self._seats - 1)) % self._seats + 1
@@ -112,7 +113,7 @@ class EpervierState(State):
 
     def _begin_turn(self, seat: int) -> None:
         self.seat = seat
-        self.chance = roll_named(f"round {self._position.hawk_seat} seat {seat} turn {self._hawk_turns + 1}")
+        self.chance = roll_of_turn(self._position.hawk_seat, seat, self._hawk_turns + 1)
 
     def _walk(self, move: str) -> None:
         after = self._position = self._position.play(move)
@@ -144,5 +145,6 @@ class EpervierState(State):
             self.seat = 0
 
 
+@cache
 def _start_squares(colour: str) -> int:
     return sum(SQUARE[f"{column}1"] for column in colour)

@@ -67,6 +67,16 @@ def stranding_squares(pawn: int, die: int, others: int, wait_on_line: bool) -> i
     return exits if exits.bit_count() == 1 else 0
 
 
+def with_clear_way(pawns: int, occupied: int) -> int:
+    """The pawns whose next two squares straight ahead are free squares of the field.
+
+    Such a pawn can play any die, and only a piece on one of those two squares can stop that. No two of them
+    share such a square.
+    """
+    free = FIELD & ~occupied
+    return pawns & free >> 1 & free >> 2
+
+
 def hawk_reach(hawk: int, pips: int, prey: int) -> dict[int, int]:
     """Where the hawk's walks end, by the set of attackers captured on the way."""
     front = hawk
