@@ -1,15 +1,18 @@
-"""The bot's end of the stream."""
+"""The bot's end of the stream. Each transport imports only what it needs, so that a bot starts quickly."""
 
 import io
-import json
 import os
-import queue
 import sys
 from collections.abc import Callable
+from contextlib import closing
+from math import isfinite
+from typing import NoReturn
 
-from referee.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
+from referee.v1.referee_pb2 import DESCRIPTOR, Hello, PlayRequest, PlayResponse
 
 Responder = Callable[[PlayResponse], PlayRequest | None]
+
+_PLAY = f"/{DESCRIPTOR.services_by_name['RefereeService'].full_name}/Play"
 
 
 def converse(respond: Responder) -> None:
@@ -17,7 +20,9 @@ def converse(respond: Responder) -> None:
         _over_stdio(respond)
     elif address := os.environ.get("REFEREE_ADDRESS"):
         _flush_each_line()
-        _over_grpc(address, os.environ.get("REFEREE_TOKEN", ""), respond)
+        hello = PlayRequest(hello=Hello(token=os.environ.get("REFEREE_TOKEN", "")))
+        is_local = address.startswith("unix:/") and sys.platform != "win32"
+        (_over_local_grpc if is_local else _over_grpcio)(address, hello, respond)
     else:
         sys.exit(
             "REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`."
@@ -31,31 +36,62 @@ def _flush_each_line() -> None:
 
 
 def _over_stdio(respond: Responder) -> None:
-    from google.protobuf.json_format import MessageToDict, Parse
+    import json
 
     with os.fdopen(os.dup(1), "w", buffering=1) as answers:
         os.dup2(2, 1)  # whatever the bot prints goes to its log, and not among its answers
         _flush_each_line()
-        print('{"hello": {}}', file=answers)
+        answers.write('{"hello": {}}\n')
         for line in sys.stdin.buffer:
-            if (reply := respond(Parse(line, PlayResponse(), ignore_unknown_fields=True))) is not None:
-                answer = {"id": reply.answer.id, "move": reply.answer.move} | MessageToDict(reply.answer)
-                print(json.dumps({"answer": answer}), file=answers)
+            try:
+                message = PlayResponse(**json.loads(line))
+            except (ValueError, TypeError):  # it has a field of a later release
+                from google.protobuf.json_format import Parse
+
+                message = Parse(line, PlayResponse(), ignore_unknown_fields=True)
+            if (reply := respond(message)) is not None:
+                given = {field.name: value for field, value in reply.answer.ListFields()}
+                answer = {"id": reply.answer.id, "move": reply.answer.move} | given
+                answers.write(json.dumps({"answer": _with_finite_numbers(answer)}, default=list) + "\n")
 
 
-def _over_grpc(address: str, token: str, respond: Responder) -> None:
-    import grpc  # here, so that importing the SDK stays quick
+def _with_finite_numbers(answer: dict[str, object]) -> dict[str, object]:
+    """JSON has no number for infinity or NaN, and the referee would drop such an evaluation anyway."""
+    return {key: value for key, value in answer.items() if not isinstance(value, float) or isfinite(value)}
+
+
+def _over_local_grpc(address: str, hello: PlayRequest, respond: Responder) -> None:
+    from referee.sdk._local_call import CallError, LocalCall
+
+    try:
+        with closing(LocalCall(address.removeprefix("unix:"), _PLAY)) as call:
+            call.send(hello.SerializeToString())
+            for data in call.messages():
+                if (reply := respond(PlayResponse.FromString(data))) is not None:
+                    call.send(reply.SerializeToString())
+    except CallError as error:
+        _exit(address, str(error))
+
+
+def _over_grpcio(address: str, hello: PlayRequest, respond: Responder) -> None:
+    import queue
+
+    import grpc
 
     from referee.v1.referee_pb2_grpc import RefereeServiceStub
 
     outbox: queue.SimpleQueue[PlayRequest | None] = queue.SimpleQueue()
-    outbox.put(PlayRequest(hello=Hello(token=token)))
+    outbox.put(hello)
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
         try:
             for message in RefereeServiceStub(channel).Play(iter(outbox.get, None)):
                 if (reply := respond(message)) is not None:
                     outbox.put(reply)
         except grpc.RpcError as error:
-            sys.exit(f"The referee at {address} ended the stream: {error.details()}")
+            _exit(address, error.details())
         finally:
             outbox.put(None)
+
+
+def _exit(address: str, cause: str | None) -> NoReturn:
+    sys.exit(f"The referee at {address} ended the stream: {cause}")

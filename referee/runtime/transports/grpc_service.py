@@ -91,7 +91,10 @@ def _ping_options(is_arena: bool) -> list[tuple[str, int]]:
     does not reply may be paused in a debugger, so it is never dropped.
     """
     wait_ms = _KEEPALIVE_MS if is_arena else _NEVER_MS
-    return [("grpc.keepalive_time_ms", wait_ms), ("grpc.http2.ping_timeout_ms", wait_ms)]
+    options = [("grpc.keepalive_time_ms", wait_ms), ("grpc.http2.ping_timeout_ms", wait_ms)]
+    if not is_arena:  # gRPC also pings to measure the link, and waits for its settings to be confirmed
+        options += [("grpc.http2.bdp_probe", 0), ("grpc.http2.settings_timeout", _NEVER_MS)]
+    return options
 
 
 async def start_server(
