@@ -14,7 +14,6 @@ from contextlib import contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from referee.inputs.errors import MachineError
@@ -40,6 +39,8 @@ def using_the_cache() -> Iterator[None]:
 @contextmanager
 def filling(folder: Path, hash_files: bool = True) -> Iterator[Path]:
     """Yields an empty folder, which becomes `folder` once filled, unless another process was quicker."""
+    from filelock import FileLock  # it is slow to import, and most commands add nothing to the cache
+
     draft = folder.with_name(f"{folder.name}.{secrets.token_hex(4)}.part")
     with using_the_cache():
         draft.mkdir(parents=True)

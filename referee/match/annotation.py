@@ -1,9 +1,10 @@
-"""What a bot says about its own move. It is the bot's word, so it is capped, and it changes no result."""
+"""What a bot says about its own move. It is the bot's word, so it is capped, and it changes no result.
+
+Every Python bot imports this module, so it imports nothing of the referee.
+"""
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeGuard
-
-from referee.game.contract import Json
+from typing import Any, NamedTuple, TypeGuard
 
 NOTE_LENGTH = 200
 MOST_MARKS = 16
@@ -20,7 +21,7 @@ class Annotation(NamedTuple):
     note: str = ""
     marks: tuple[str, ...] = ()
 
-    def to_json(self) -> Json:
+    def to_json(self) -> dict[str, Any]:
         """The parts that the bot gave."""
         parts = {
             "evaluation": self.evaluation,

@@ -58,22 +58,22 @@ class Match:
 
     def check_answer(self, move: str, ms: float) -> Violation | None:
         """What is wrong with this answer to the current decision, if anything."""
-        limit_ms = self.clocks[self._state.seat].limit_ms
-        if ms > limit_ms + self.config.clock.margin_ms:
-            overrun_ms, allowed_ms = round(ms - limit_ms, 1), round(max(limit_ms, 0))
-            return Violation.of(FaultCode.LATE_ANSWER, overrun_ms, ms=round(ms), allowed_ms=allowed_ms)
-        if move not in self.moves:
-            examples = ", ".join(self.moves[:3]) + (" …" if len(self.moves) > 3 else "")
-            return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples)
+        return self._if_late(ms) or (None if move in self.moves else self._illegal(move))
+
+    def try_answer(self, move: str, ms: float) -> Violation | None:
+        """Play the answer, or else return what `check_answer` finds wrong with it."""
+        if violation := self._if_late(ms):
+            return violation
+        try:
+            index = self.moves.index(move)
+        except ValueError:
+            return self._illegal(move)
+        self._play_answer(index, ms)
         return None
 
     def answer(self, move: str, ms: float) -> None:
-        """Play an answer that `check_answer` found nothing wrong with."""
-        seat = self._state.seat
-        self._decisions += 1
-        self.clocks[seat].charge(ms)
-        self._move_indexes.append(self.moves.index(move))
-        self._play(Step(seat, PlayedBy.BOT, move, ms))
+        """Play an answer that is known to be legal."""
+        self._play_answer(self.moves.index(move), ms)
 
     def fault_answer(self, violation: Violation, ms: float) -> Fault:
         """Note a violation in place of the current decision. If it is tolerated, a random move is played."""
@@ -123,6 +123,25 @@ class Match:
             thinking=tuple(ThinkingTime(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
         )
         return Record(scheduled, result, tuple(self.history), tuple(self._move_indexes))
+
+    def _if_late(self, ms: float) -> Violation | None:
+        limit_ms = self.clocks[self._state.seat].limit_ms
+        if ms <= limit_ms + self.config.clock.margin_ms:
+            return None
+        overrun_ms, allowed_ms = round(ms - limit_ms, 1), round(max(limit_ms, 0))
+        return Violation.of(FaultCode.LATE_ANSWER, overrun_ms, ms=round(ms), allowed_ms=allowed_ms)
+
+    def _illegal(self, move: str) -> Violation:
+        examples = ", ".join(self.moves[:3]) + (" …" if len(self.moves) > 3 else "")
+        return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples)
+
+    def _play_answer(self, index: int, ms: float) -> None:
+        state, move = self._state, self.moves[index]
+        self._decisions += 1
+        self.clocks[state.seat].charge(ms)
+        self._move_indexes.append(index)
+        self.history.append(Step(state.seat, PlayedBy.BOT, move, ms))
+        state.play(move)
 
     def _fault(self, seat: int, violation: Violation, asked: bool, ms: float) -> Fault:
         forfeit = sum(fault.seat == seat for fault in self.faults) >= self.config.tolerated_faults

@@ -31,9 +31,8 @@ def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[i
 
     def answer() -> None:
         pick, ms = next(left, (len(match.moves), 0))
-        if pick >= len(match.moves) or match.check_answer(match.moves[pick], ms):
+        if pick >= len(match.moves) or match.try_answer(match.moves[pick], ms):
             raise MismatchError(f"step {len(match.history) + 1}: no legal and timely answer is stored")
-        match.answer(match.moves[pick], ms)
 
     deque(_drive(match, result.faults, answer), maxlen=0)
     record = _confirmed(match, result)
@@ -68,9 +67,8 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
     def answer() -> None:
         check(more_due=True)
         step = record.history[checked]
-        if violation := match.check_answer(step.text, step.ms):
+        if violation := match.try_answer(step.text, step.ms):
             raise MismatchError(f"step {checked + 1}: {violation.detail}")
-        match.answer(step.text, step.ms)
 
     yield from _drive(match, record.result.faults, answer)
     check(more_due=False)

@@ -126,7 +126,8 @@ class MatchRunner:
             if self._pauses:
                 self._run_only(seat)
             reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
-            violation = reply if isinstance(reply, Violation) else match.check_answer(reply.move, ms)
+            step = len(match.history)
+            violation = reply if isinstance(reply, Violation) else match.try_answer(reply.move, ms)
             if violation:
                 violation = await seat.explain(violation)
                 if violation.is_clean_exit and number in silent_since_last_match:
@@ -137,10 +138,10 @@ class MatchRunner:
                     await self._fault(number, violation, ms)
             else:
                 assert isinstance(reply, Answer)
-                self._keep_log(number, len(match.history))
+                if seat.log.unread:
+                    self._keep_log(number, step)
                 if reply.annotation:
-                    self._annotations[len(match.history)] = reply.annotation
-                match.answer(reply.move, ms)
+                    self._annotations[step] = reply.annotation
             silent_since_last_match.discard(number)
 
     def _run_only(self, mover: Seat) -> None:

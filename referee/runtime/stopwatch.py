@@ -33,7 +33,8 @@ class Stopwatch:
         self._ticks = 0
         self._ticked_at_ms = 0.0
         self._least_delay_ms = _COARSE_STEP_MS
-        self._lost_ms = 0.0
+        self.lost_ms = 0.0
+        """How far this clock has fallen behind the real time."""
         self._tick_due_ms = real_ms() + TICK_MS + self._slack_ms
         self.alarms: dict[asyncio.Future[None], float] = {}
         """Futures to wake, each with its time. Whoever adds one removes it."""
@@ -41,9 +42,9 @@ class Stopwatch:
     def now_ms(self) -> float:
         real_ms = self.real_ms()
         if real_ms > self._tick_due_ms:
-            self._lost_ms += real_ms - self._tick_due_ms
+            self.lost_ms += real_ms - self._tick_due_ms
             self._tick_due_ms = real_ms
-        return real_ms - self._lost_ms
+        return real_ms - self.lost_ms
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -51,15 +52,17 @@ class Stopwatch:
         before_ms = self.now_ms()
         yield
         paused_ms = self.now_ms() - before_ms
-        self._lost_ms += paused_ms
+        self.lost_ms += paused_ms
 
-    def may_block_briefly(self) -> bool:
-        """Whether the loop may be blocked for a millisecond more without a tick falling overdue."""
-        return self.real_ms() < self._tick_due_ms - self._slack_ms
+    def before_blocking(self, most_ms: float) -> float:
+        """Note that the loop is about to be blocked on purpose, which is no stall. Returns the time now."""
+        now_ms = self.now_ms()
+        self._tick_due_ms = max(self._tick_due_ms, now_ms + self.lost_ms + most_ms + self._slack_ms)
+        return now_ms
 
     def tick(self) -> None:
         now_ms = self.now_ms()
-        real_ms = now_ms + self._lost_ms
+        real_ms = now_ms + self.lost_ms
         self._learn_timer_step(real_ms)
         self._tick_due_ms = real_ms + TICK_MS + self._slack_ms
         for alarm, when_ms in self.alarms.items():

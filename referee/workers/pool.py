@@ -127,7 +127,7 @@ def frame(message: Block | StoredMatch | LiveUpdate | str | None) -> bytes:
 
 def claim_standard_output() -> BinaryIO:
     """For a process that reports on its standard output: what a game prints then goes to standard error."""
-    reports = os.fdopen(os.dup(1), "wb")
+    reports = os.fdopen(os.dup(1), "wb", buffering=1 << 16)
     os.dup2(2, 1)
     return reports
 

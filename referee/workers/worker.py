@@ -25,9 +25,10 @@ from referee.store.stored_match import StoredMatch, pack
 from referee.workers.pool import Block, Deliver, claim_standard_output, frame
 
 _QUICK_MS = 1.5
+_SENDING_DELAY_S = 0.05
 
 
-async def _play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
+async def play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     def report(record: Record) -> None:
         deliver(pack(record))
         all_are_quick = all(seat.total_ms < _QUICK_MS * seat.decisions for seat in record.result.thinking)
@@ -48,6 +49,7 @@ async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task is not None
     blocks: asyncio.Queue[bytes] = asyncio.Queue()
+    sending: asyncio.Task[None] | None = None
 
     def read_blocks() -> None:
         with suppress(RuntimeError):  # the loop has closed
@@ -55,21 +57,35 @@ async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
                 loop.call_soon_threadsafe(blocks.put_nowait, requests.read(size))
             loop.call_soon_threadsafe(task.cancel)
 
+    async def send_soon() -> None:
+        await asyncio.sleep(_SENDING_DELAY_S)
+        with suppress(BrokenPipeError):  # the run has died, which also ends the input
+            reports.flush()
+
     def report(message: StoredMatch | LiveUpdate | None) -> None:
+        """Matches that end soon after each other are sent together, so that the run wakes only once."""
+        nonlocal sending
         reports.write(frame(message))
-        reports.flush()
+        if not isinstance(message, StoredMatch):
+            reports.flush()
+        elif sending is None or sending.done():
+            sending = asyncio.create_task(send_soon())
 
     threading.Thread(target=read_blocks, daemon=True).start()
     async with BotRuntime() as runtime:
         while True:
-            await _play(runtime, pickle.loads(await blocks.get()), report)
+            await play(runtime, pickle.loads(await blocks.get()), report)
             report(None)
 
 
-if __name__ == "__main__":
-    # Imported objects and most cached ones are never freed, so collecting garbage among them is wasted time.
+def collect_garbage_rarely() -> None:
+    """Imported objects and most cached ones are never freed, so looking through them is wasted time."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+if __name__ == "__main__":
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
     reports = claim_standard_output()
     with suppress(asyncio.CancelledError, BrokenPipeError):

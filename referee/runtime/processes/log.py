@@ -22,9 +22,9 @@ class Log:
         """`catch_up` reads what is still in the pipe, since an answer can arrive before an earlier print."""
         self._most_bytes = most_bytes
         self._own_folder = own_folder.encode()
-        self._unread = b""
+        self.unread = b""
         self._echo = echo
-        self._catch_up = catch_up
+        self.catch_up = catch_up
         self.renew()
 
     def renew(self) -> None:
@@ -39,23 +39,23 @@ class Log:
         if self._echo:
             self._echo(self._text(data))
         if self._bytes_left >= 0:
-            self._unread += data[: self._bytes_left]
+            self.unread += data[: self._bytes_left]
             self._bytes_left -= len(data)
             if self._bytes_left < 0:
-                self._unread += f"\n[cut: the limit is {self._most_bytes >> 10} KB a match]\n".encode()
+                self.unread += f"\n[cut: the limit is {self._most_bytes >> 10} KB a match]\n".encode()
 
     def take(self) -> str:
         """What was written since the last call."""
-        self._catch_up()
-        if not self._unread:
+        self.catch_up()
+        if not self.unread:
             return ""
-        data, self._unread = self._unread, b""
+        data, self.unread = self.unread, b""
         return self._text(data)
 
     @property
     def tail(self) -> str:
         """The end of the log and the start of its crash message, in at most `TAIL_BYTES`."""
-        self._catch_up()
+        self.catch_up()
         return excerpt(self._text(bytes(self._kept)), TAIL_BYTES)
 
     def _text(self, data: bytes) -> str:

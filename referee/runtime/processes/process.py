@@ -47,7 +47,7 @@ class Process(asyncio.SubprocessProtocol):
         self._exited = asyncio.Event()
         self._drained = asyncio.Event()
         self.tree = ProcessTree(runtime.new_process_tag(), launch.limits, self._kill_for_limit)
-        self.log = Log(launch.limits.log_kb << 10, f"{launch.folder}{os.sep}", echo, self.poll_output)
+        self.log = Log(launch.limits.log_kb << 10, f"{launch.folder}{os.sep}", echo, self._catch_up)
         self.exceeded_limit: Violation | None = None
         """The limit that the process was killed for exceeding, if any."""
         self._on_exit = on_exit
@@ -91,17 +91,23 @@ class Process(asyncio.SubprocessProtocol):
         self.stdin = stdin
 
     def read_directly(self) -> None:
-        """Take its pipes over from asyncio, where the system allows, so that `poll_output` can read them."""
+        """Take its pipes over from asyncio, where the system allows, so that `take_output` can read them."""
         if self._runtime.system.polls_pipes:
-            pipes: list[Any] = [self._transport.get_pipe_transport(fd) for fd in (2, 1)]
+            pipes: list[Any] = [self._transport.get_pipe_transport(fd) for fd in (1, 2)]
             self._direct = DirectPipes(
-                [(pipes[0], partial(self.pipe_data_received, 2)), (pipes[1], self._on_output)]
+                [(pipes[0], self._on_output), (pipes[1], partial(self.pipe_data_received, 2))]
             )
 
-    def poll_output(self, most_ms: int = 0) -> None:
-        """Read any output that comes within that time, blocking the event loop meanwhile."""
+    def take_output(self, most_ms: int) -> bytes:
+        """Any standard output that comes within that time, which `on_output` then does not get.
+
+        The event loop is blocked meanwhile. The log gets all that was written before that output.
+        """
+        return self._direct.take_from_first(most_ms) if self._direct else b""
+
+    def _catch_up(self) -> None:
         if self._direct:
-            self._direct.poll(most_ms)
+            self._direct.catch_up()
 
     @property
     def status(self) -> int | None:
@@ -113,6 +119,7 @@ class Process(asyncio.SubprocessProtocol):
         Raises `MachineError` if the sandbox failed before it ran the command.
         """
         if self._start_marker:
+            self._runtime.system.distrust_sandbox()
             raise MachineError(f"the sandbox failed: {self.log.tail.strip()}")
         status = self.status or 0
         with suppress(ValueError):

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from referee.build.cache import cache_folder
 from referee.match.limits import Limits
 from referee.runtime.processes.cpu_affinity import LinuxCpuAffinity
 from referee.runtime.sandbox.bubblewrap import Bubblewrap
@@ -33,6 +34,10 @@ class Linux(System):
 
     def sandbox_problem(self) -> str | None:
         return self._problem
+
+    def distrust_sandbox(self) -> None:
+        with suppress(OSError):
+            _trial_note().unlink()
 
     def sandboxed(self, launch: Launch, secrets: Collection[Path], scratch: Path) -> Invocation:
         assert self._bubblewrap is not None
@@ -87,13 +92,17 @@ class Linux(System):
     def _problem(self) -> str | None:
         """Why there is no sandbox, if so.
 
-        It is found by a trial run, since many systems have bubblewrap but forbid its use.
+        It is found by a trial run, since many systems have bubblewrap but forbid its use. A success is noted
+        in the cache, and holds until the machine restarts or the sandbox fails.
         """
         if self._bubblewrap is None:
             return "bubblewrap (bwrap) is not installed"
         version = self._bubblewrap.version
         if not self._bubblewrap.is_safe:
             return f"bubblewrap {version} is too old: on this processor, 0.8 or later is needed"
+        with suppress(OSError, ValueError):
+            if _trial_note().read_text() == _circumstances(self._bubblewrap):
+                return None
         with tempfile.TemporaryDirectory() as scratch:
             launch = Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits())
             command, environment, _ = self.sandboxed(launch, (), Path(scratch))
@@ -101,5 +110,22 @@ class Linux(System):
                 command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL
             )
         if trial.returncode == 0:
+            with suppress(OSError):
+                _trial_note().write_text(_circumstances(self._bubblewrap))
             return None
         return f"bubblewrap does not work here ({trial.stderr.strip()[:200]}; its version is {version})"
+
+
+def _trial_note() -> Path:
+    return cache_folder() / "sandbox-works"
+
+
+def _circumstances(bubblewrap: Bubblewrap) -> str:
+    """What a trial depends on. A container or a confined service may share its cache with the host."""
+    own = Path("/proc/self")
+    namespaces = [str((own / "ns" / kind).readlink()) for kind in ("user", "mnt")]
+    status = (own / "status").read_text().splitlines()
+    rights = [line for line in status if line.startswith(("Uid", "CapEff", "NoNewPrivs", "Seccomp"))]
+    boot = Path("/proc/sys/kernel/random/boot_id").read_text()
+    program = (bubblewrap, Path(bubblewrap.path).stat().st_mtime_ns)
+    return ascii([boot, namespaces, rights, program, sys.executable])

@@ -83,6 +83,9 @@ class System:
         """Why there is no sandbox, if there is none."""
         return "bubblewrap exists on Linux only"
 
+    def distrust_sandbox(self) -> None:
+        """Have the next command try the sandbox out again, since it has just failed."""
+
     def sandboxed(self, launch: Launch, secrets: Collection[Path], scratch: Path) -> Invocation:
         raise OSError(self.sandbox_problem())
 

@@ -62,9 +62,8 @@ class ProcessSeat(Seat):
             return await self._if_bot_is_to_blame(violation)
         try:
             if self._program.transport == "stdio":
-                return StdioConnection(
-                    inbox, await self._start_process(launch, inbox, LineReader(inbox).feed)
-                )
+                reader = LineReader(inbox)
+                return StdioConnection(reader, await self._start_process(launch, inbox, reader.feed))
             return await self._open_grpc(launch, inbox)
         except OSError as error:
             program = self._program.command[0]

@@ -1,5 +1,6 @@
 """The referee's side of the conversation with one player."""
 
+import asyncio
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -17,7 +18,10 @@ from referee.runtime.transports.inbox import Disconnected, Inbox, Received
 # A late bot is waited for this much longer, so that its fault can say how late it was.
 OVERRUN_WAIT_MS = 250
 # Measuring how long a bot waited for a core takes time, so it starts only once a turn has lasted this long.
+# Until then a quick bot is waited for without the event loop. That wait must outlast a tick of the kernel, or
+# each move would have to reprogram the hardware's timer, which is slow on a virtual machine.
 _QUICK_ANSWER_MS = 4
+_LOOP_PASS_MS = 8
 # CPU time is too coarse to show what a bot did in a shorter stall.
 _SHORT_STALL_MS = 15
 
@@ -44,7 +48,7 @@ class Seat(ABC):
         """What the player is told at the start of its next match."""
         self.stalled_turns = 0
         """In how many turns the referee lost so much time that a late answer could have passed."""
-        self._cpu_reading_due_ms = -math.inf
+        self._cpu_reading_due_ms = self._loop_pass_due_ms = -math.inf
         self._listener = listener
         self._turn_id = 0
         self._abandoned_turns: set[int] = set()
@@ -121,18 +125,42 @@ class Seat(ABC):
             self.connection.send(message)
 
     async def ask(self, turn: Callable[[int], Json], clock: SeatClock) -> tuple[Answer | Violation, float]:
-        """Send the player a turn. Returns its answer or its violation, and the time to charge."""
+        """Send the player a turn. Returns its answer or its violation, and the time to charge.
+
+        The log then holds all that the player wrote before its answer.
+        """
         connection = self.connection
         assert connection is not None
+        inbox, stopwatch = connection.inbox, connection.inbox.stopwatch
         self._turn_id += 1
-        sent_too_early = len(connection.inbox.unread)
-        stopwatch, question = connection.inbox.stopwatch, turn(self._turn_id)
+        sent_too_early, question = len(inbox.unread), turn(self._turn_id)
         began_real_ms = stopwatch.real_ms()
         if began_real_ms > self._cpu_reading_due_ms:
             self._cpu_reading_due_ms = self.read_cpu(began_real_ms)
             began_real_ms = stopwatch.real_ms()
         self.tell(question)
-        sent_ms, limit_ms = stopwatch.now_ms(), clock.limit_ms
+        is_quick = connection.can_block and clock.last_charge_ms < _QUICK_ANSWER_MS
+        if not is_quick or sent_too_early or self._listener:
+            return await self._wait_for_answer(clock, sent_too_early, stopwatch.now_ms(), began_real_ms)
+        sent_ms = stopwatch.before_blocking(_QUICK_ANSWER_MS)
+        answer, real_ms = connection.quick_answer(self._turn_id, _QUICK_ANSWER_MS), stopwatch.real_ms()
+        if answer and real_ms - began_real_ms <= _QUICK_ANSWER_MS:
+            ms = real_ms - stopwatch.lost_ms - sent_ms
+            if real_ms > self._loop_pass_due_ms:  # or quick bots would keep the event loop from ever running
+                self._loop_pass_due_ms = real_ms + _LOOP_PASS_MS
+                await asyncio.sleep(0)
+            return answer, round(ms * 10) / 10
+        if answer:
+            inbox.deliver(answer)  # the referee was stalled, so the charge must be worked out
+        return await self._wait_for_answer(clock, 0, sent_ms, began_real_ms)
+
+    async def _wait_for_answer(
+        self, clock: SeatClock, sent_too_early: int, sent_ms: float, began_real_ms: float
+    ) -> tuple[Answer | Violation, float]:
+        """`sent_too_early` is how many messages were waiting when the turn was sent."""
+        connection = self.connection
+        assert connection is not None
+        stopwatch, limit_ms = connection.inbox.stopwatch, clock.limit_ms
         wait_ms = limit_ms + clock.time_control.margin_ms + OVERRUN_WAIT_MS
         while True:
             received, ms = await self._receive(connection, sent_ms, clock.free_ms, wait_ms)
@@ -145,6 +173,7 @@ class Seat(ABC):
                 if real_ms > _QUICK_ANSWER_MS:
                     lost_ms = real_ms - max(received.at_ms - sent_ms, 0)
                     ms = self._charge_despite_stalls(ms, lost_ms, began_real_ms, clock)
+                self.log.catch_up()
                 return message, ms
             if not (isinstance(message, Answer) and message.id in self._abandoned_turns):
                 self._abandoned_turns.add(self._turn_id)
@@ -172,7 +201,7 @@ class Seat(ABC):
         An answer within `free_ms` costs the player nothing, so no discount is worked out for it.
         """
         inbox, discount = connection.inbox, None
-        received = connection.receive_at_once() or await inbox.receive(sent_ms + _QUICK_ANSWER_MS)
+        received = await inbox.receive(sent_ms + _QUICK_ANSWER_MS)
         if received is None:
             discount = self.start_discount()
             received = await self._wait_for_slow_answer(inbox, sent_ms, wait_ms, discount)

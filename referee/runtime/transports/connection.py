@@ -3,11 +3,15 @@
 from abc import ABC, abstractmethod
 
 from referee.game.contract import Json
-from referee.runtime.transports.inbox import Inbox, Received
+from referee.protocol.replies import Answer
+from referee.runtime.transports.inbox import Inbox
 
 
 class Connection(ABC):
     """A connection that sends messages to one bot. The bot's own messages arrive in `inbox`."""
+
+    can_block = False
+    """Whether `quick_answer` can wait for the bot without the event loop."""
 
     def __init__(self, inbox: Inbox) -> None:
         self.inbox = inbox
@@ -24,7 +28,9 @@ class Connection(ABC):
         """Send the message as a later referee might, to test that the bot skips what it does not know."""
         self.send(message)
 
-    def receive_at_once(self) -> Received | None:
-        """The next message, if it can be had without going back to the event loop."""
-        unread = self.inbox.unread
-        return unread.popleft() if unread else None
+    def quick_answer(self, turn_id: int, most_ms: int) -> Answer | None:
+        """The answer to the turn that was just sent, if it comes within that time. It blocks the event loop.
+
+        Anything else that comes goes to the inbox, as usual.
+        """
+        return None

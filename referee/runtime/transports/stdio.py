@@ -3,11 +3,11 @@
 from referee.game.contract import Json
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.lines import future_lines, read_line, write_line
+from referee.protocol.replies import Answer
 from referee.runtime.processes.process import Process
+from referee.runtime.sandbox import this_system
 from referee.runtime.transports.connection import Connection
-from referee.runtime.transports.inbox import CLOSED, Disconnected, Inbox, Received
-
-_POLL_MS = 1
+from referee.runtime.transports.inbox import CLOSED, Disconnected, Inbox
 
 
 class StdioConnection(Connection):
@@ -16,10 +16,12 @@ class StdioConnection(Connection):
     A `LineReader` fills the inbox from the bot's standard output.
     """
 
-    def __init__(self, inbox: Inbox, process: Process) -> None:
-        super().__init__(inbox)
+    def __init__(self, reader: "LineReader", process: Process) -> None:
+        super().__init__(reader.inbox)
+        self._reader = reader
         self._process = process
         self._stdin = process.stdin
+        self.can_block = this_system().polls_pipes
 
     def send(self, message: Json) -> None:
         if not self._stdin.is_closing():
@@ -32,25 +34,36 @@ class StdioConnection(Connection):
     def close(self) -> None:
         self._stdin.close()
 
-    def receive_at_once(self) -> Received | None:
-        """Poll the pipe briefly, since a quick bot answers in less time than one pass of the event loop."""
-        inbox = self.inbox
-        if not inbox.unread and inbox.stopwatch.may_block_briefly():
-            self._process.poll_output(_POLL_MS)
-        return inbox.unread.popleft() if inbox.unread else None
+    def quick_answer(self, turn_id: int, most_ms: int) -> Answer | None:
+        if not (data := self._process.take_output(most_ms)):
+            return None
+        if (
+            self._reader.is_one_line(data)
+            and type(reply := read_line(data)) is Answer
+            and reply.id == turn_id
+        ):
+            return reply
+        self._reader.feed(data)
+        return None
 
 
 class LineReader:
     """Cuts a bot's output into lines, and delivers each as a message."""
 
     def __init__(self, inbox: Inbox) -> None:
-        self._inbox = inbox
+        self.inbox = inbox
         self._most_bytes = inbox.message_kb << 10
         self._unfinished_line = b""
 
+    def is_one_line(self, data: bytes) -> bool:
+        """Whether `feed` would deliver this data as one message, and keep none of it."""
+        if self._unfinished_line or self.inbox.is_closed:
+            return False
+        return data.find(b"\n") == len(data) - 1 <= self._most_bytes
+
     def feed(self, data: bytes) -> None:
         """Empty `data` means that the stream has ended."""
-        inbox = self._inbox
+        inbox = self.inbox
         if inbox.is_closed:
             return
         *lines, self._unfinished_line = (self._unfinished_line + (data or b"\n")).split(b"\n")
