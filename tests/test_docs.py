@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from referee.build.manifest import Manifest
-from referee.cli import referee as commands
+from referee.cli import COMMANDS
 from referee.game.registry import DEFAULT_GAMES, find_game
 from referee.inputs.config_files import validate
 from referee.tournament import config
@@ -46,7 +46,7 @@ def test_every_command_and_key_is_documented():
     assert [
         key for form in forms for key in form.model_fields if not re.search(rf"[`\[\n]{key}\b", TEXT)
     ] == []
-    assert [name for name in commands.commands if f"referee {name}" not in TEXT] == []
+    assert [name for name in COMMANDS if f"referee {name}" not in TEXT] == []
 
 
 def test_the_files_are_valid():

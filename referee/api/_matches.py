@@ -13,13 +13,11 @@ from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.record import PlayedBy, Record, Result
-from referee.match.record_file import write_record
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.bot_runtime import warn_if_unsandboxed
 from referee.runtime.event_loop import run_to_completion
-from referee.store.record_lookup import load_record
 from referee.tournament.single_match import SingleMatch, config_for_players, configs_from, find_players
 
 
@@ -91,6 +89,8 @@ class MatchRecord(MatchSummary):
 
     def save(self, path: StrPath) -> None:
         """Write a file that `referee verify`, `referee replay` and `open_record` read."""
+        from referee.match.record_file import write_record  # it is slow to import
+
         write_text(Path(path), write_record(self._record))
 
     def show(self) -> None:
@@ -153,4 +153,6 @@ def prepare_matches(
 
 def open_record(path: StrPath) -> MatchRecord:
     """Read a record's file, and verify it."""
+    from referee.store.record_lookup import load_record
+
     return MatchRecord(load_record(Path(path)))

@@ -3,13 +3,16 @@
 The referee uses the second form when it knows the game, since that loads no other game's code.
 """
 
+import gc
 import pkgutil
 import sys
 
-from referee.bots.any_game import RANDOM_NAME, RANDOM_TARGET, AnyGameBot
+from referee.bots import RANDOM_NAME, RANDOM_TARGET
+from referee.bots.any_game import AnyGameBot
 
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
     target = RANDOM_TARGET if name == RANDOM_NAME else name
     bot = pkgutil.resolve_name(target)(*arguments) if ":" in target else AnyGameBot(name, *arguments)
+    gc.freeze()  # what has been imported stays for good, so no garbage collection need look through it
     bot.run()

@@ -1,11 +1,8 @@
 """A built-in bot by its name alone, for when the game is not known in advance."""
 
-import gc
 import pkgutil
 
 from referee.sdk import Bot, MatchEnd, MatchStart, Turn
-
-RANDOM_NAME, RANDOM_TARGET = "random", "referee.bots.random:Random"
 
 
 class AnyGameBot(Bot):
@@ -20,10 +17,6 @@ class AnyGameBot(Bot):
             for game in installed_games().games.values()
             if name in game.bots
         }
-
-    def run(self) -> None:
-        gc.freeze()  # what has been imported stays for good, so no garbage collection need look through it
-        super().run()
 
     def on_match_start(self, match: MatchStart) -> None:
         if match.game not in self._players:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from referee.bots.any_game import RANDOM_NAME, RANDOM_TARGET
+from referee.bots import RANDOM_NAME, RANDOM_TARGET
 from referee.build.manifest import Manifest
 from referee.game.plugin import BuiltInBot
 from referee.game.registry import DEFAULT_GAMES, find_game, installed_games
@@ -40,4 +40,4 @@ def built_in_bots(game: str | None) -> dict[str, BuiltIn]:
 
 
 def _built_in(name: str, target: str, version: int, games: list[str]) -> BuiltIn:
-    return BuiltIn(Manifest(run=[*_COMMAND, target], games=games), f"{name}-{version}")
+    return BuiltIn(Manifest(run=[*_COMMAND, target], transport="stdio", games=games), f"{name}-{version}")

@@ -5,8 +5,6 @@ import re
 import time
 from collections.abc import Collection
 
-from pathspec import GitIgnoreSpec
-
 from referee.build.manifest import MANIFEST
 from referee.inputs.errors import InputError
 
@@ -51,6 +49,8 @@ class IgnoreList:
     """The patterns of the files to leave out: the referee's, and then those of the bot's `.botignore`."""
 
     def __init__(self, text: str = "", is_in_environment: bool = False) -> None:
+        from pathspec import GitIgnoreSpec  # a match of built-in bots does not wait for it
+
         usual = (*_CLUTTER, *_OUTPUTS, *(VENV_PARTS if is_in_environment else ()))
         lines = [*usual, *_own_patterns(text), f"!/{MANIFEST}", f"!/{IGNORE_FILE}"]
         try:

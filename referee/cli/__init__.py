@@ -1,49 +1,43 @@
 """The `referee` command. Its modules parse, call and print; each imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
-from referee.cli import (
-    analyse,
-    check,
-    close,
-    compare,
-    connect,
-    download,
-    export,
-    extend,
-    games,
-    grades,
-    init,
-    invite,
-    league,
-    match,
-    moves,
-    new,
-    play,
-    positions,
-    replay,
-    report,
-    rerun,
-    rules,
-    run,
-    serve,
-    standings,
-    submit,
-    tune,
-    verify,
-    withdraw,
-)
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable_lines
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
 
+# Each is a function of that name, in a module of that name.
+COMMANDS = (
+    *("analyse", "check", "close", "compare", "connect", "download", "export", "extend", "games", "grades"),
+    *("init", "invite", "league", "match", "moves", "new", "play", "positions", "replay", "report", "rerun"),
+    *("rules", "run", "serve", "standings", "submit", "tune", "verify", "withdraw"),
+)
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Commands(click.Group):
+    """A group that loads only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # An unknown name loads them all, so that click can suggest the nearest.
+        for name in [cmd_name] if cmd_name in COMMANDS else COMMANDS:
+            self.add_command(getattr(import_module(f"{__name__}.{name}"), name))
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="epervier-arena")
 def referee() -> None:
     """Épervier Arena: matches and tournaments between programs that play board games.
@@ -53,42 +47,14 @@ def referee() -> None:
     """
 
 
-referee.add_command(analyse.analyse)
-referee.add_command(check.check)
-referee.add_command(close.close)
-referee.add_command(compare.compare)
-referee.add_command(connect.connect)
-referee.add_command(download.download)
-referee.add_command(export.export)
-referee.add_command(extend.extend)
-referee.add_command(games.games)
-referee.add_command(grades.grades)
-referee.add_command(init.init)
-referee.add_command(invite.invite)
-referee.add_command(league.league)
-referee.add_command(match.match)
-referee.add_command(moves.moves)
-referee.add_command(new.new)
-referee.add_command(play.play)
-referee.add_command(positions.positions)
-referee.add_command(replay.replay)
-referee.add_command(report.report)
-referee.add_command(rerun.rerun)
-referee.add_command(rules.rules)
-referee.add_command(run.run)
-referee.add_command(serve.serve)
-referee.add_command(standings.standings)
-referee.add_command(submit.submit)
-referee.add_command(tune.tune)
-referee.add_command(verify.verify)
-referee.add_command(withdraw.withdraw)
-
-
 def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Most objects come from imports and are never freed, so looking for garbage among them is wasted time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     sys.exit(_exit_status())
 
 

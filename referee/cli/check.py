@@ -26,7 +26,7 @@ def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> in
     from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
     from referee.tools.check import check_bot, games_to_check
-    from referee.tournament.config import read_match_config
+    from referee.tournament.match_settings import read_match_config
 
     source = named_source(bot)
     if positions:
@@ -43,7 +43,7 @@ def _check_positions(source: "Source", typed: str, game: str | None, flags: dict
     from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
     from referee.tools.check_positions import check_positions
-    from referee.tournament.config import read_match_config
+    from referee.tournament.match_settings import read_match_config
     from referee.tournament.starts import read_starts, starts_that_fit
 
     starts = read_starts(typed, {}, notify)

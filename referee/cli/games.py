@@ -42,7 +42,7 @@ def games(family: str | None, as_json: bool, test: str | None, seats: int | None
 def _test(game: str, seats: int | None, flags: dict[str, Any]) -> int:
     from referee.tools.check_steps import describe_step
     from referee.tools.conformance import run_tests
-    from referee.tournament.config import read_match_config
+    from referee.tournament.match_settings import read_match_config
 
     passed = True
     for number, step in enumerate(run_tests(read_match_config(game, seats, match_keys(flags)).rules), 1):

@@ -5,6 +5,8 @@ import sys
 from contextlib import redirect_stdout
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 from referee.game.contract import Json, Rules
@@ -69,6 +71,13 @@ def game_packages() -> dict[str, str]:
     """The top-level Python package of each game that is not part of the referee, by the game's name."""
     packages = {name: points[0].module.partition(".")[0] for name, points in _entry_points().items()}
     return {name: package for name, package in packages.items() if package != "referee"}
+
+
+def game_package_paths() -> list[Path]:
+    """The folders or files of those packages. An editable install leaves them outside site-packages."""
+    specs = filter(None, map(find_spec, game_packages().values()))
+    places = (spec.submodule_search_locations or [spec.origin or ""] for spec in specs)
+    return [Path(path) for paths in places for path in paths if path]
 
 
 def stored_rules(name: str, version: int, options: Json, seats: int) -> Rules:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from pydantic_core import ErrorDetails
 
 from referee.inputs.errors import MOST_PROBLEMS, InputError
+from referee.inputs.field_docs import describe_fields
 from referee.inputs.text_files import read_text
 from referee.inputs.toml_limits import check_toml_limits
 from referee.inputs.values import fold, one_of, quote, suggest
@@ -34,7 +35,9 @@ class ConfigModel(BaseModel):
     Keys may be in any letter case, with `-` for `_`.
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        defer_build=True, extra="forbid", frozen=True, strict=True, json_schema_extra=describe_fields
+    )
 
     @model_validator(mode="before")
     @classmethod

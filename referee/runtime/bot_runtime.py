@@ -57,7 +57,7 @@ class BotRuntime:
             stdout=asyncio.subprocess.DEVNULL,
             start_new_session=True,
         )
-        self._exit.push_async_callback(reaper.communicate, b"\n")
+        self._exit.push_async_callback(self._clear_away, reaper)
         for background_work in self.stopwatch.run(), self.monitor.run(self.stopwatch):
             self._exit.callback(asyncio.create_task(background_work).cancel)
         return self
@@ -67,6 +67,11 @@ class BotRuntime:
         if self.cache_user.has_added:
             await asyncio.to_thread(self.cache_user.prune)
         self.cache_user.close()
+
+    async def _clear_away(self, reaper: asyncio.subprocess.Process) -> None:
+        """Do the reaper's work here, since it would first have to import what this process already has."""
+        orphan_reaper.clear_away(self._tag_prefix, str(self.folder))
+        await reaper.communicate(orphan_reaper.DISMISSAL)
 
     def new_process_tag(self) -> str:
         return f"{self._tag_prefix}-{next(self._tag_numbers)}."

@@ -12,8 +12,6 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from filelock import AsyncFileLock
-
 from referee.build.cache import cache_folder, filling, is_intact, remove, seal, using_the_cache
 from referee.build.content import content_hash, copy_files, list_files
 from referee.build.dependencies import ECOSYSTEMS, Ecosystem, network_settings
@@ -106,6 +104,8 @@ class Builder:
         self.runtime.cache_user.use(built, home)
         if await asyncio.to_thread(_is_ready, built, source):
             return built
+        from filelock import AsyncFileLock  # it is slow to import, and most bots are built already
+
         with using_the_cache(), located(f"{source.origin}: "):
             home.mkdir(parents=True, exist_ok=True)
             async with AsyncFileLock(home / "lock"):

@@ -9,9 +9,9 @@ class First(Bot):
 First().run()
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from referee.on_demand import offer_on_demand
 from referee.sdk._bot import Bot
 from referee.sdk._deadline import Deadline
 from referee.sdk._plain import plain_data
@@ -51,11 +51,4 @@ if TYPE_CHECKING:
     from referee.sdk._evaluation import move_values
     from referee.sdk._in_process import MatchResult, play_match
 else:
-
-    def __getattr__(name: str) -> object:
-        if name not in _ON_DEMAND:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_ON_DEMAND[name]), name)
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    offer_on_demand(__name__, _ON_DEMAND)

@@ -5,9 +5,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from referee.inputs.field_docs import describe_fields
+
 
 class _Part(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False)
+    model_config = ConfigDict(defer_build=True, json_schema_extra=describe_fields, allow_inf_nan=False)
 
 
 class Strength(_Part):

@@ -24,8 +24,7 @@ from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
 from referee.runtime.start_check import why_it_cannot_be_run
-from referee.tournament.config import read_match_config
-from referee.tournament.starts import read_starts, starts_that_fit
+from referee.tournament.match_settings import read_match_config
 
 MANUAL = "manual"
 """The name of the seat for a gRPC bot that its author starts by hand."""
@@ -79,6 +78,8 @@ def configs_from(
     typed: str, game: str, players: Sequence[Player], keys: Mapping[str, Any], notify: Callable[[str], None]
 ) -> list[MatchConfig]:
     """The config of a match from each position that `typed` names, if it suits these players."""
+    from referee.tournament.starts import read_starts, starts_that_fit  # most matches need no stored one
+
     with located("--from: "):
         starts = read_starts(typed, keys.get("options", {}), notify)
     number = len(players)

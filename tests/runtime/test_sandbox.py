@@ -1,8 +1,10 @@
 import asyncio
 import json
 import os
+import shutil
 import socket
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ import pytest
 from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.sandbox import this_system
+from referee.runtime.sandbox.mounts import mount_flags
 from referee.runtime.sandbox.portable import System
 from tests.support.commands import referee, refused
 from tests.support.folders import matches, sdk_bot, tournament
@@ -103,6 +106,39 @@ def test_nothing_that_a_bot_writes_outlives_its_block(sandbox):
     )
     assert [match["faults"] for match in matches()] == [[], []]
     assert not Path("mindful/memory").exists()
+
+
+@needs_sandbox
+def test_a_sandbox_that_worked_is_not_tried_again_until_it_fails(monkeypatch, tmp_path):
+    stand_in, broken = tmp_path / "bin/bwrap", tmp_path / "broken"
+    stand_in.parent.mkdir()
+    refusal = f"[ $# -gt 1 -a -e {broken} ] && echo forbidden >&2 && exit 1"
+    stand_in.write_text(f'#!/bin/sh\n{refusal}\nexec {shutil.which("bwrap")} "$@"')
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stand_in.parent), prepend=os.pathsep)
+    monkeypatch.setenv("REFEREE_CACHE", str(tmp_path))
+
+    def complaint(status):
+        this_system.cache_clear()
+        return referee("match", "epervier", "random", "random", status=status).stderr
+
+    try:
+        assert complaint(0) == ""
+        broken.touch()
+        assert "the sandbox failed: forbidden" in complaint(3)
+        assert "No sandbox: bubblewrap does not work here (forbidden" in complaint(0)
+    finally:
+        this_system.cache_clear()
+
+
+def test_a_mount_that_shows_nothing_new_is_left_out(tmp_path):
+    top = tmp_path.resolve()
+    for name in ("shown", "secret/shown", "written/shown"):
+        (top / name).mkdir(parents=True)
+    readable = [top, top / "shown", top / "secret/shown", top / "written/shown"]
+    flags = mount_flags(readable, [top / "written"], {top / "secret"})
+    read_only = [Path(path) for flag, path in pairwise(flags) if flag == "--ro-bind-try"]
+    assert read_only == [top, top / "secret/shown", top / "written/shown"]
 
 
 def test_without_bubblewrap_auto_says_so_once_and_required_refuses(monkeypatch):

@@ -5,11 +5,13 @@ import sys
 
 import pytest
 
-from referee import sdk
+from referee import api, sdk
 from referee.bots.greedy import Greedy
 from referee.bots.random import Random
+from referee.match.annotation import Annotation
 from referee.sdk import Bot, Deadline, MatchStart, Turn, play_match
 from tests.support.commands import referee_json
+from tests.support.folders import sdk_bot
 
 
 def test_the_sdk_imports_nothing_heavy_and_the_rules_only_when_asked():
@@ -20,6 +22,23 @@ def test_the_sdk_imports_nothing_heavy_and_the_rules_only_when_asked():
         "print(*sorted({'asyncio', 'click', 'grpc', 'numpy', 'pydantic', 'rich'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False"]
+
+
+def test_a_bot_plays_over_grpc_with_one_thread_and_without_grpcio():
+    choose = """
+        assert os.environ["REFEREE_TRANSPORT"] == "grpc" and "grpc" not in sys.modules
+        assert __import__("threading").active_count() == 1
+        return turn.moves[0]
+    """
+    assert referee_json("match", "epervier", sdk_bot("light", choose), "random")["faults"] == []
+
+
+@pytest.mark.parametrize("transport", ["grpc", "stdio"])
+def test_an_evaluation_that_is_no_number_costs_neither_the_move_nor_the_note(transport):
+    choose = "self.annotate(evaluation=float('nan'), note='é', marks=['a1']); return turn.moves[0]"
+    record = api.play_match("epervier", [sdk_bot("unsure", choose, transport=transport), "random"])
+    assert record.faults == ()
+    assert set(record._record.annotations.values()) == {Annotation(note="é", marks=("a1",))}
 
 
 def test_the_sdk_lists_its_names_and_has_no_others():

@@ -9,6 +9,15 @@ import signal
 import sys
 
 PROCESS_TAG = "REFEREE_PROCESS_TAG"
+DISMISSAL = b"done"
+"""What a referee sends the reaper when it has cleared everything away itself."""
+
+
+def clear_away(tag_prefix: str, folder: str) -> None:
+    import shutil
+
+    kill_tagged(tag_prefix)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def kill_tagged(tag_prefix: str) -> None:
@@ -41,8 +50,5 @@ if __name__ == "__main__":
     if sys.platform == "win32":  # there it shares the referee's console, and must outlast these keys
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGBREAK, signal.SIG_IGN)
-    sys.stdin.buffer.read()  # returns once the referee has closed the pipe, or died
-    import shutil
-
-    kill_tagged(sys.argv[1])
-    shutil.rmtree(sys.argv[2], ignore_errors=True)
+    if sys.stdin.buffer.read() != DISMISSAL:  # the read ends once the referee has closed the pipe, or died
+        clear_away(*sys.argv[1:])

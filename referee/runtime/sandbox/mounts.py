@@ -9,13 +9,14 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 _MOST_LINKS = 40  # as in the kernel, which takes more for a loop
+_READ_ONLY = "--ro-bind-try"
 
 
 def mount_flags(readable: Iterable[Path], writable: Iterable[Path], secrets: Collection[Path]) -> list[str]:
     """Bubblewrap's flags for these paths. A path that does not exist is left out."""
     links: dict[Path, Path] = {}
     mounts: dict[Path, list[str]] = {}
-    for flag, paths in ("--ro-bind-try", readable), ("--bind", writable):
+    for flag, paths in (_READ_ONLY, readable), ("--bind", writable):
         for path in filter(os.path.exists, paths):
             real = _follow(path.absolute(), links)
             mounts[real] = [flag, str(real), str(real)]
@@ -27,6 +28,10 @@ def mount_flags(readable: Iterable[Path], writable: Iterable[Path], secrets: Col
             mounts[secret] = (
                 ["--tmpfs", str(secret)] if secret.is_dir() else ["--ro-bind", os.devnull, str(secret)]
             )
+    read_only = {path for path in shown if mounts[path][0] == _READ_ONLY}
+    for path in read_only:  # every mount slows down the start, so one that shows nothing new is dropped
+        if _is_visible(path, read_only, covered | shown - read_only):
+            del mounts[path]
     for link, target in links.items():
         if not _is_visible(link, shown, covered):
             mounts[link] = ["--symlink", str(target), str(link)]

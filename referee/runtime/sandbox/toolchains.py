@@ -6,12 +6,11 @@ import site
 import subprocess
 import sys
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import referee
-from referee.game.registry import game_packages
+from referee.game.registry import game_package_paths
 
 _RUNTIMES = ("node", "java")
 _BUILD_TOOLS = ("npm", "go", "cargo", "javac", "g++", "make", "cmake")
@@ -45,10 +44,7 @@ def toolchains(named: str, building: bool) -> Toolchains:
 
 @cache
 def _python_paths() -> list[Path]:
-    folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages())]
-    for package in game_packages().values():  # an editable install leaves a game outside site-packages
-        if spec := find_spec(package):
-            folders += map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))
+    folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages()), *game_package_paths()]
     for prefix in map(Path, {sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)}):
         # Not the prefix itself, since a virtual environment may share its folder with a whole project.
         folders += [prefix / part for part in ("bin", "lib", "lib64", "include", "pyvenv.cfg")]

@@ -2,7 +2,7 @@
 
 import pkgutil
 
-from referee.bots.any_game import RANDOM_TARGET
+from referee.bots import RANDOM_TARGET
 from referee.game.plugin import BuiltInBot, Game
 from referee.match.match import Match
 from referee.protocol.messages import SeatMessages

@@ -15,7 +15,7 @@ from referee.inputs.values import one_of, quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.report.site.words import translations
-from referee.tournament.config import read_match_config
+from referee.tournament.match_settings import read_match_config
 from referee.tournament.single_match import Player, find_players
 from referee.tournament.starts import read_starts, starts_that_fit
 
