@@ -9,7 +9,7 @@ from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
 from referee.api._results import TournamentResults
 from referee.inputs.errors import InputError, MachineError
 from referee.report.exports.json_files import write_dice
-from referee.report.outputs import write_outputs
+from referee.report.refresh import refresh_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.store.opening import open_store
 from referee.store.students import save_students
@@ -87,7 +87,7 @@ def run_tournament(
                 )
 
         def write_results() -> Publication:
-            publication = publish(store, write_outputs, gates)
+            publication = publish(store, refresh_outputs, gates)
             if not publication.results.complete:
                 on_notice(_what_is_kept(publication.results, fresh_deals, retry_faults))
             return publication
@@ -103,7 +103,7 @@ def run_tournament(
         except MachineError:
             with suppress(OSError, MachineError):  # the same failure may keep the files from being written
                 if TournamentState.find(store):
-                    publish(store, write_outputs, gates)
+                    publish(store, refresh_outputs, gates)
             raise
         publication = write_results()
     return TournamentResults(store.folder, publication.results, publication.gate_report)

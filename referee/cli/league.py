@@ -55,8 +55,8 @@ def retry(jobs: int | None, max_minutes: float) -> int:
 def try_(folder: Path, jobs: int | None, max_minutes: float) -> int:
     """Judge the proposal in FOLDER against this checkout. Exits with 1 if it fails."""
     from referee.inputs.text import printable, printable_lines
+    from referee.report.exports.summary import SUMMARY, append_job_summary
     from referee.report.files import write_text
-    from referee.report.outputs import SUMMARY, append_job_summary
     from referee.report.terminal.progress import ProgressDisplay
     from referee.tools.league.changes import changed_judging_files
     from referee.tools.league.layout import RESULTS
@@ -104,7 +104,7 @@ def save() -> None:
 
 def _play(jobs: int | None, max_minutes: float, *, fresh: bool = False, retry: bool = False) -> int:
     from referee.api import TournamentResults
-    from referee.report.outputs import append_job_summary
+    from referee.report.exports.summary import append_job_summary
     from referee.report.terminal.progress import ProgressDisplay
     from referee.tools.league.play import play_leagues
     from referee.tournament.run import RunOptions

@@ -1,19 +1,17 @@
 """Writes all the files of a results folder. Like the rest of this package, it only reads the store."""
 
 import logging
-import os
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 
 from referee.match.record import Result
 from referee.report.exports.json_files import write_dice, write_results, writing_matches
 from referee.report.exports.junit import junit
 from referee.report.exports.schemas import schemas
-from referee.report.exports.summary import summary
+from referee.report.exports.summary import SUMMARY, summary
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
-from referee.report.files import FileInUseError, write_text
+from referee.report.files import SCHEMAS, FileInUseError, write_text
 from referee.report.ladder.match_log import MatchLog
 from referee.report.match_index import MOST_LISTED_ON_LADDER, MatchIndex
 from referee.report.site.pages import Site
@@ -26,10 +24,9 @@ from referee.tournament.publication import Publication
 
 log = logging.getLogger(__name__)
 
-SUMMARY = "summary.md"
 
-
-def write_outputs(store: Store, publication: Publication) -> None:
+def write_outputs(store: Store, publication: Publication) -> bool:
+    """Returns False if a file was left as it was, because another program has it open."""
     replays = publication.state.site.replays
     match_index = MatchIndex(store.scheduled(), replays)
     with open_analysed_matches(store, publication.results.game, replays) as analysed:
@@ -41,12 +38,12 @@ def write_outputs(store: Store, publication: Publication) -> None:
         if store.follows_roster:
             with suppress(DamagedCacheError), open_ladder_cache(store) as cache:
                 MatchLog(store, cache).note_rewritten()
-        write_reports(store, publication, match_index, analysed)
+        return write_reports(store, publication, match_index, analysed)
 
 
 def write_reports(
     store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
-) -> None:
+) -> bool:
     """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
     folder, state, results = store.folder, publication.state, publication.results
     grids, which = store.results(), "first"
@@ -56,15 +53,16 @@ def write_reports(
         grids, which = reversed(latest), "latest"
     write_dice(folder, state)
     write_results(folder, results)
-    with _unless_open_in_a_spreadsheet():
-        write_workbook(folder / "standings.xlsx", results, grids, which)
-    with _unless_open_in_a_spreadsheet():
-        write_text(folder / STANDINGS_CSV, standings_csv(results))
+    written = [
+        _unless_open_elsewhere(lambda: write_workbook(folder / "standings.xlsx", results, grids, which)),
+        _unless_open_elsewhere(lambda: write_text(folder / STANDINGS_CSV, standings_csv(results))),
+    ]
     write_text(folder / SUMMARY, summary(results, publication.gate_report))
     write_text(folder / "junit.xml", junit(results, match_index.faults))
     for name, text in schemas().items():
-        write_text(folder / "schemas" / name, text)
+        write_text(folder / SCHEMAS / name, text)
     Site(store, publication, match_index, analysed).write()
+    return all(written)
 
 
 def _latest_results(store: Store) -> list[Result]:
@@ -74,20 +72,14 @@ def _latest_results(store: Store) -> list[Result]:
     return list(store.published_results(reversed(Lineups(store).latest(MOST_LISTED_ON_LADDER))))
 
 
-@contextmanager
-def _unless_open_in_a_spreadsheet() -> Iterator[None]:
+def _unless_open_elsewhere(write: Callable[[], None]) -> bool:
     """People leave the standings open from one run to the next, which must not cost them the other files."""
     try:
-        yield
+        write()
     except FileInUseError as error:
         log.warning(
             "%s was not updated, because another program has it open. Close it, then run `referee report`.",
             error.filename,
         )
-
-
-def append_job_summary(folder: Path) -> None:
-    """In a GitHub Actions job, add the folder's summary to the job's page."""
-    if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(job_summary).open("ab") as page:
-            page.write((folder / SUMMARY).read_bytes() + b"\n")
+        return False
+    return True

@@ -34,7 +34,7 @@ class Publication:
 
 def publish(
     store: Store,
-    write: Callable[[Store, Publication], None],
+    write: Callable[[Store, Publication], object],
     gates: Gates | None = None,
     *,
     compute: Callable[[Store], Results] = tabulate,

@@ -1,11 +1,8 @@
 """Outputs are written and served alike on every system. `.ci/platforms` also runs this folder under Wine."""
 
-import errno
 import json
 import mimetypes
-import sys
 from asyncio import run
-from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,21 +12,8 @@ from referee.arena.web.site_files import SiteFiles
 from referee.report.exports.schemas import schemas
 from referee.report.files import write_text
 from tests.support.commands import referee
+from tests.support.open_files import held_open
 from tests.support.played import played
-
-
-@contextmanager
-def held_open(path):
-    """Windows refuses to replace an open file. On other systems that refusal is imitated."""
-    replace = Path.replace
-
-    def replace_unless_open(draft, target):
-        if sys.platform != "win32" and not file.closed and target.resolve() == path.resolve():
-            raise PermissionError(errno.EACCES, "Access is denied")
-        return replace(draft, target)
-
-    with path.open("rb") as file, patch.object(Path, "replace", replace_unless_open):
-        yield file
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from referee.arena.server.services import Services
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.site_files import SiteFiles
 from referee.game.registry import find_game
+from referee.report.files import SITE
 from referee.report.site.frames import replay_script
-from referee.report.site.pages import SITE
 from referee.report.site.rules_page import rules_html
 from referee.report.site.words import translations
 from referee.store.finals import FINAL, FINALS

@@ -1,6 +1,8 @@
 """`summary.md`, which a CI job shows."""
 
+import os
 import re
+from pathlib import Path
 
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
@@ -8,6 +10,8 @@ from referee.report.caveats import describe_caveats
 from referee.report.figures import with_margin
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
+
+SUMMARY = "summary.md"
 
 
 def summary(results: Results, gate_report: GateReport) -> str:
@@ -67,3 +71,10 @@ def markdown_text(text: str) -> str:
     """The text, escaped for Markdown. It uses character references, which no dialect reads as markup."""
     marks = r"[\\`*_\[\]<>&|~#$@!]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= )"
     return re.sub(marks, lambda mark: f"&#{ord(mark[0])};", printable(text))
+
+
+def append_job_summary(folder: Path) -> None:
+    """In a GitHub Actions job, add the folder's summary to the job's page."""
+    if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(job_summary).open("ab") as page:
+            page.write((folder / SUMMARY).read_bytes() + b"\n")

@@ -6,7 +6,7 @@ import orjson
 
 from referee.game.registry import find_game
 from referee.inputs.text import printable
-from referee.report.files import replacing, write_text
+from referee.report.files import SITE, replacing, write_text
 from referee.report.match_index import TIME_STEPS_MS, MatchIndex
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
@@ -21,7 +21,6 @@ from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
 from referee.tournament.results import Row
 
-SITE = "site"
 MOST_REPLAY_BYTES = 60 << 20
 _MOST_IN_HEAT_MAP = 24
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from referee.inputs.errors import InputError
-from referee.report.site.pages import SITE
+from referee.report.files import SITE
 
 MAIN_FILE = "league.toml"
 RESULTS = Path("results")
