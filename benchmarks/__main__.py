@@ -6,10 +6,26 @@ import sys
 os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
-from benchmarks import clocks, cluster, luck, rules, scale, season, sequential, transports
+from benchmarks import (
+    clocks,
+    cluster,
+    commands,
+    instructions,
+    luck,
+    rules,
+    scale,
+    season,
+    sequential,
+    transports,
+)
 
 _STRATEGIE = {"label": "Stratégie", "game": "strategie", "options": {"mode": "quick"}}
 PARTS = {
+    "fastchess": commands.fastchess_rows,
+    "start": commands.start_rows,
+    "second-run": commands.second_run_rows,
+    "class": commands.class_rows,
+    "instructions": instructions.rows,
     "rules": rules.rows,
     "stdio": transports.stdio_rows,
     "stdio-strategie": lambda: transports.stdio_rows(deals=50, **_STRATEGIE),
@@ -20,7 +36,6 @@ PARTS = {
     "season": season.rows,
     "season-five-seats": lambda: season.rows(seats=5, runs=3),
     "clocks": clocks.rows,
-    "help": scale.help_rows,
     "cluster": cluster.rows,
     "errors": sequential.error_rows,
     "saving": sequential.saving_rows,

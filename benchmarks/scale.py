@@ -135,16 +135,3 @@ def _rate_many():
     rating_data.ratings()
     rating_data.roles(find_game("epervier").rules.configure({}, 5).role_pairs)
     return time.perf_counter() - began
-
-
-def help_rows():
-    def run_ms(*words):
-        began = time.perf_counter()
-        subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
-        return (time.perf_counter() - began) * 1000
-
-    script = Path(sys.executable).with_name("referee")
-    ours, bare = interleaved(
-        lambda: run_ms(script, "--help"), lambda: run_ms(sys.executable, "-c", "import click"), runs=21
-    )
-    yield at_most("`referee --help`, beside importing click", ours, bare, 2, "ms")

@@ -110,7 +110,7 @@ async def _grpc_echo(messages):
 
 
 def _on_one_core(measure):
-    """As the referee places itself and quick bots."""
+    """A baseline is placed as the referee places itself and quick bots."""
 
     def placed():
         cpu_affinity = this_system().cpu_affinity()
@@ -123,12 +123,6 @@ def _on_one_core(measure):
     return placed
 
 
-def _also(ours, against):
-    return Row(
-        "… with the bare echo kept on one core too", "", f"{against:,.1f} µs", f"{ours / against:.2f}×"
-    )
-
-
 def _tournament(bot, deals, keys):
     return running.play([bot, bot], deals, **keys)[:2]
 
@@ -136,16 +130,14 @@ def _tournament(bot, deals, keys):
 def stdio_rows(label="Épervier", deals=DEALS, **keys):
     bot = "sample_bots/cpp"
     traffic = TrafficLog(running.play([bot, bot], 30, records=60, **keys).records)
-    (ours, start_ms), pipe, close_pipe, rules, dumps = interleaved(
+    (ours, start_ms), pipe, rules, dumps = interleaved(
         lambda: _tournament(bot, deals, keys),
-        traffic.pipe_us,
         _on_one_core(traffic.pipe_us),
         traffic.rules_us,
         traffic.dumps_us,
     )
     parts = f" (pipe {pipe:.0f}, rules {rules:.0f}, JSON {dumps:.0f})"
     yield at_most(f"A decision over stdio, C++ kit, {label}", ours, pipe + rules + dumps, 1.5, detail=parts)
-    yield _also(ours, close_pipe + rules + dumps)
     if not keys:
         yield Row("From one block to the next, C++ kit", f"{start_ms:.0f} ms")
 
@@ -155,16 +147,14 @@ def grpc_rows(label="Épervier", deals=DEALS, **keys):
     traffic = TrafficLog(running.play([bot, bot], 10, records=20, **keys).records)
     measures = [
         lambda: _tournament(bot, deals, keys),
-        traffic.grpc_us,
         _on_one_core(traffic.grpc_us),
         traffic.rules_us,
     ]
-    (ours, start_ms), echo, close_echo, rules, *theirs = interleaved(
+    (ours, start_ms), echo, rules, *theirs = interleaved(
         *measures, *[kaggle.decision_us] * (not keys), runs=3
     )
     parts = f" (echo {echo:.0f}, rules {rules:.0f})"
-    yield at_most(f"A decision over gRPC, Python bots, {label}", ours, echo + rules, 1.3, detail=parts)
-    yield _also(ours, close_echo + rules)
+    yield at_most(f"A decision over gRPC, Python bots, {label}", ours, echo + rules, 1.25, detail=parts)
     for their_us in theirs:
         speeds = (f"{1e6 / us:,.0f}" for us in (ours, their_us))
         yield Row(
