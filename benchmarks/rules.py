@@ -9,14 +9,14 @@ from referee.game.registry import find_game
 _DECISIONS = 30_000
 
 
-def ours(game, options=None):
-    rules, lots, decisions = find_game(game).rules.configure(options or {}), random.Random(), 0
+def ours(game, fewest_decisions=_DECISIONS):
+    rules, lots, decisions = find_game(game).rules.configure({}), random.Random(), 0
     began = time.perf_counter()
-    while decisions < _DECISIONS:
+    while decisions < fewest_decisions:
         state = rules.start()
         while state.seat:
-            if state.roll_due:
-                state.roll((int(lots.random() * 6) + 1, int(lots.random() * 6) + 1))
+            while chance := state.chance:
+                state.resolve(lots.choice(chance.outcomes))
             state.play(lots.choice(state.moves()))
             decisions += 1
     return (time.perf_counter() - began) / decisions * 1e6

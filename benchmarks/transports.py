@@ -31,11 +31,15 @@ for _ in grpc.insecure_channel(sys.argv[1]).stream_stream("/bare/Echo")(iter(out
 
 
 class TrafficLog:
-    """The turns of some matches that the same bots played."""
+    """The turns of one match from each deal, between two copies of a bot.
 
-    def __init__(self, records):
-        self.records, self.turns = records, []
-        for record in records:
+    A few matches would fit in the rules' caches, and so would a deal's second match, which repeats its first.
+    """
+
+    def __init__(self, bot, deals, **keys):
+        self.records = running.play([bot, bot], deals, records=2 * deals, **keys).records[::2]
+        self.turns = []
+        for record in self.records:
             match = Match(record.scheduled)
             seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
             self.turns += [(seat - 1, seat_messages[seat].turn(1)) for seat in decisions(match, record)]
@@ -50,7 +54,7 @@ class TrafficLog:
             state = record.scheduled.config.rules.start()
             for _, by, text, _ in record.history:
                 if by is PlayedBy.CHANCE:
-                    state.roll((int(text[0]), int(text[1])))
+                    state.resolve(text)
                 else:
                     state.moves()
                     state.play(text)
@@ -129,7 +133,7 @@ def _tournament(bot, deals, keys):
 
 def stdio_rows(label="Épervier", deals=DEALS, **keys):
     bot = "sample_bots/cpp"
-    traffic = TrafficLog(running.play([bot, bot], 30, records=60, **keys).records)
+    traffic = TrafficLog(bot, deals, **keys)
     (ours, start_ms), pipe, rules, dumps = interleaved(
         lambda: _tournament(bot, deals, keys),
         _on_one_core(traffic.pipe_us),
@@ -144,7 +148,7 @@ def stdio_rows(label="Épervier", deals=DEALS, **keys):
 
 def grpc_rows(label="Épervier", deals=DEALS, **keys):
     bot = "benchmarks/bots/racer"
-    traffic = TrafficLog(running.play([bot, bot], 10, records=20, **keys).records)
+    traffic = TrafficLog(bot, deals, **keys)
     measures = [
         lambda: _tournament(bot, deals, keys),
         _on_one_core(traffic.grpc_us),
