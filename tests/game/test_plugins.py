@@ -26,6 +26,21 @@ def test_a_broken_game_is_named_and_does_not_stop_the_others(with_plugins):
     assert "all bid at once" in with_plugins("rules", "bids").stdout
 
 
+def test_a_built_in_bot_plays_though_its_game_prints_as_it_loads(with_plugins):
+    Path("site/loud.py").write_text(
+        "import os, sample_games\n"
+        "from referee.game import BuiltInBot, Game\n"
+        "from referee.sdk import Bot\n"
+        "class First(Bot):\n"
+        "    def __init__(self): os.write(1, b'tables loaded\\n')\n"
+        "    def choose(self, turn): return turn.moves[0]\n"
+        "game = Game(sample_games.Bids, bots={'first': BuiltInBot('loud:First')})\n"
+    )
+    words = ("bids", "first", "random", "--json", "--sandbox", "off", *WIDE)  # a sandbox hides PYTHONPATH
+    played = with_plugins("match", *words, entry_points={"bids": "loud:game"})
+    assert json.loads(played.stdout)["faults"] == []
+
+
 def test_a_sound_game_keeps_the_contract_with_ten_seats(with_plugins):
     assert "keeps the contract" in with_plugins("games", "--test", "bids", "--seats", 10).stdout
 
