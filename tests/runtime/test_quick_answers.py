@@ -9,6 +9,8 @@ from referee.match.faults import FaultCode
 from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.match_runner import play_block
+from referee.runtime.seats.in_process_seat import InProcessSeat
+from referee.runtime.transports.stdio import StdioConnection
 from tests.support.folders import quick_bot
 from tests.support.matches import scheduled_match
 from tests.support.seats import WIDE, play, process_seat
@@ -79,3 +81,25 @@ def test_other_tasks_run_while_quick_bots_play():
             return len(records)
 
     assert 1 <= asyncio.run(run()) < 30
+
+
+def test_no_table_blocks_the_loop_while_another_tables_bot_is_thinking(monkeypatch):
+    blocked, quick_answer = [], StdioConnection.quick_answer
+    monkeypatch.setattr(
+        StdioConnection, "quick_answer", lambda *call: blocked.append(1) or quick_answer(*call)
+    )
+
+    async def run():
+        async with BotRuntime() as runtime:
+            matches = [scheduled_match("epervier", 2, 1, {}, clock=WIDE)]
+            quick = [await process_seat(runtime, quick_bot("quick"), Limits()) for _ in range(2)]
+            silent = [InProcessSeat(runtime.stopwatch, lambda *_: None) for _ in range(2)]
+            other_table = asyncio.create_task(play_block(matches, silent, {}, lambda _: None))
+            await play_block(matches, quick, {}, lambda _: None)
+            assert not blocked
+            other_table.cancel()
+            await asyncio.wait([other_table])
+            await play_block(matches, quick, {}, lambda _: None)
+            assert blocked
+
+    asyncio.run(run())

@@ -140,7 +140,8 @@ class Seat(ABC):
             began_real_ms = stopwatch.real_ms()
         self.tell(question)
         is_quick = connection.can_block and clock.last_charge_ms < _QUICK_ANSWER_MS
-        if not is_quick or sent_too_early or self._listener:
+        # An alarm means that another table's bot is thinking. Blocking would delay its answer.
+        if not is_quick or sent_too_early or self._listener or stopwatch.alarms:
             return await self._wait_for_answer(clock, sent_too_early, stopwatch.now_ms(), began_real_ms)
         sent_ms = stopwatch.before_blocking(_QUICK_ANSWER_MS)
         answer, real_ms = connection.quick_answer(self._turn_id, _QUICK_ANSWER_MS), stopwatch.real_ms()
