@@ -98,7 +98,13 @@ class StageRunner:
 
         while left:
             try:
-                block = Block(programs, tuple(left.values()), self._secrets, is_live=show is not None)
+                block = Block(
+                    programs,
+                    tuple(left.values()),
+                    self._secrets,
+                    is_live=show is not None,
+                    is_retry=bool(attempts),
+                )
                 await self._pool.play(block, receive)
             except WorkerLostError as loss:
                 if interrupted := next(iter(left.values()), None):

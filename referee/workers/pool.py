@@ -35,6 +35,8 @@ class Block:
     is_live: bool = False
     parameters: Mapping[bytes, Sequence[Mapping[str, float]]] | None = None
     """Each seat's parameters, under the key of each match. Without these, each program has its own."""
+    is_retry: bool = False
+    """Whether a worker was lost on these matches. Each is then reported at once, to show which one failed."""
 
 
 class WorkerLostError(Exception):

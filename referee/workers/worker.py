@@ -62,20 +62,23 @@ async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
         with suppress(BrokenPipeError):  # the run has died, which also ends the input
             reports.flush()
 
-    def report(message: StoredMatch | LiveUpdate | None) -> None:
+    def report_now(message: StoredMatch | LiveUpdate | None) -> None:
+        reports.write(frame(message))
+        reports.flush()
+
+    def report_soon(message: StoredMatch | LiveUpdate) -> None:
         """Matches that end soon after each other are sent together, so that the run wakes only once."""
         nonlocal sending
         reports.write(frame(message))
-        if not isinstance(message, StoredMatch):
-            reports.flush()
-        elif sending is None or sending.done():
+        if sending is None or sending.done():
             sending = asyncio.create_task(send_soon())
 
     threading.Thread(target=read_blocks, daemon=True).start()
     async with BotRuntime() as runtime:
         while True:
-            await play(runtime, pickle.loads(await blocks.get()), report)
-            report(None)
+            block: Block = pickle.loads(await blocks.get())
+            await play(runtime, block, report_now if block.is_live or block.is_retry else report_soon)
+            report_now(None)
 
 
 def collect_garbage_rarely() -> None:

@@ -164,13 +164,13 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
         "if 'referee.workers.worker' in sys.orig_argv:\n"
         "    from pathlib import Path\n"
         "    from referee.match.match import Match\n"
-        f"    left, answer = Path({str(tmp_path / 'errors')!r}), Match.answer\n"
+        f"    left, answer = Path({str(tmp_path / 'errors')!r}), Match.try_answer\n"
         "    def faulty(self, move, ms):\n"
         "        if len(self.history) > 8 and (errors := int(left.read_text())):\n"
         "            left.write_text(str(errors - 1))\n"
         "            raise KeyError('planted')\n"
-        "        answer(self, move, ms)\n"
-        "    Match.answer = faulty\n"
+        "        return answer(self, move, ms)\n"
+        "    Match.try_answer = faulty\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=1, **SHORT)
@@ -183,3 +183,17 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
     assert (matches(), results()["complete"]) == ([], False)
     referee("run", cup, "--jobs", 1)
     assert ([match["faults"] for match in matches()], Path("errors").read_text()) == ([[], []], "0")
+
+
+def test_a_worker_that_dies_in_one_match_loses_none_of_those_before_it(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "if 'referee.workers.worker' in sys.orig_argv:\n"
+        "    from referee.match.match import Match\n"
+        "    advance = Match.advance\n"
+        "    Match.advance = lambda self: os._exit(139) if self.scheduled.deal == 9 else advance(self)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=10, **SHORT)
+    assert "a worker ended with status 139" in referee("run", cup, "--jobs", 1, status=3).stderr
+    assert [match["deal"] for match in matches()] == [*range(1, 9)]
