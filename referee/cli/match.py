@@ -42,7 +42,9 @@ def match(
     import json
 
     from referee.api._matches import prepare_matches
+    from referee.runtime.sandbox import this_system
 
+    this_system().trusts_last_trial = True  # a trial would take a tenth of a quick match's time
     if as_json and traffic and traffic.name == "<stdout>":
         raise InputError("--traffic: with --json, standard output holds only JSON; name a file")
     if record_path and not record_path.parent.is_dir():

@@ -109,7 +109,7 @@ def test_nothing_that_a_bot_writes_outlives_its_block(sandbox):
 
 
 @needs_sandbox
-def test_a_sandbox_that_worked_is_not_tried_again_until_it_fails(monkeypatch, tmp_path):
+def test_only_a_single_match_relies_on_the_last_trial_and_only_until_the_sandbox_fails(monkeypatch, tmp_path):
     stand_in, broken = tmp_path / "bin/bwrap", tmp_path / "broken"
     stand_in.parent.mkdir()
     refusal = f"[ $# -gt 1 -a -e {broken} ] && echo forbidden >&2 && exit 1"
@@ -127,6 +127,12 @@ def test_a_sandbox_that_worked_is_not_tried_again_until_it_fails(monkeypatch, tm
         broken.touch()
         assert "the sandbox failed: forbidden" in complaint(3)
         assert "No sandbox: bubblewrap does not work here (forbidden" in complaint(0)
+        broken.unlink()
+        assert complaint(0) == ""
+        broken.touch()
+        this_system.cache_clear()
+        cup = tournament(bots=["random", "random"], deals=1, options={"max_turns": 1})
+        assert "No sandbox: bubblewrap does not work here" in referee("run", cup, "--jobs", 1).stderr
     finally:
         this_system.cache_clear()
 

@@ -19,6 +19,13 @@ from referee.runtime.sandbox.bubblewrap import Bubblewrap
 from referee.runtime.sandbox.portable import Invocation, Launch, System
 
 _MOST_THREADS = 4096
+# What can forbid the user namespace that bubblewrap needs. The first is this process's AppArmor profile.
+_NAMESPACE_SETTINGS = (
+    "/proc/self/attr/current",
+    "/proc/sys/kernel/apparmor_restrict_unprivileged_userns",
+    "/proc/sys/kernel/unprivileged_userns_clone",
+    "/proc/sys/user/max_user_namespaces",
+)
 
 
 class Linux(System):
@@ -93,7 +100,7 @@ class Linux(System):
         """Why there is no sandbox, if so.
 
         It is found by a trial run, since many systems have bubblewrap but forbid its use. A success is noted
-        in the cache, and holds until the machine restarts or the sandbox fails.
+        in the cache, and the note holds until its circumstances change or the sandbox fails.
         """
         if self._bubblewrap is None:
             return "bubblewrap (bwrap) is not installed"
@@ -101,7 +108,7 @@ class Linux(System):
         if not self._bubblewrap.is_safe:
             return f"bubblewrap {version} is too old: on this processor, 0.8 or later is needed"
         with suppress(OSError, ValueError):
-            if _trial_note().read_text() == _circumstances(self._bubblewrap):
+            if self.trusts_last_trial and _trial_note().read_text() == _circumstances(self._bubblewrap):
                 return None
         with tempfile.TemporaryDirectory() as scratch:
             launch = Launch((sys.executable, "-S", "-c", ""), Path("/"), Limits())
@@ -113,6 +120,7 @@ class Linux(System):
             with suppress(OSError):
                 _trial_note().write_text(_circumstances(self._bubblewrap))
             return None
+        self.distrust_sandbox()
         return f"bubblewrap does not work here ({trial.stderr.strip()[:200]}; its version is {version})"
 
 
@@ -127,5 +135,8 @@ def _circumstances(bubblewrap: Bubblewrap) -> str:
     status = (own / "status").read_text().splitlines()
     rights = [line for line in status if line.startswith(("Uid", "CapEff", "NoNewPrivs", "Seccomp"))]
     boot = Path("/proc/sys/kernel/random/boot_id").read_text()
+    for setting in _NAMESPACE_SETTINGS:
+        with suppress(OSError):  # no kernel has them all
+            rights.append(Path(setting).read_text())
     program = (bubblewrap, Path(bubblewrap.path).stat().st_mtime_ns)
     return ascii([boot, namespaces, rights, program, sys.executable])

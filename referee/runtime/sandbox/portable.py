@@ -78,6 +78,8 @@ class System:
     limits_files = False
     limits_cores = False
     polls_pipes = False
+    trusts_last_trial = False
+    """Whether an earlier command's successful trial of the sandbox may stand in for a new one."""
 
     def sandbox_problem(self) -> str | None:
         """Why there is no sandbox, if there is none."""
