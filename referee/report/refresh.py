@@ -48,14 +48,18 @@ def _stamp(folder: Path, inputs: bytes) -> str:
 
 
 def _sizes_and_times(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
-    """For each of the files, and each file in the folders. Byte code is left out."""
-    found, ahead = [], [*map(str, paths)]
+    """For each of the files, and each file in the folders. Byte code is left out.
+
+    A name starts at the given file or folder, so that it stays the same if the results folder is moved.
+    """
+    found, ahead = [], [(str(path), path.name) for path in paths]
     while ahead:
-        path = ahead.pop()
+        path, name = ahead.pop()
         with suppress(OSError):
             status = os.stat(path)  # noqa: PTH116 (a `Path` for each file would take three times as long)
             if not stat.S_ISDIR(status.st_mode):
-                found.append((os.path.basename(path), status.st_size, status.st_mtime_ns))  # noqa: PTH119
+                found.append((name, status.st_size, status.st_mtime_ns))
             else:
-                ahead += [entry.path for entry in os.scandir(path) if entry.name != "__pycache__"]
+                entries = [entry for entry in os.scandir(path) if entry.name != "__pycache__"]
+                ahead += [(entry.path, f"{name}/{entry.name}") for entry in entries]
     return sorted(found)

@@ -60,6 +60,17 @@ def test_an_output_that_was_edited_or_deleted_comes_back():
             assert path.read_bytes() == written[path]
 
 
+def test_a_renamed_part_of_the_site_comes_back_and_a_moved_results_folder_is_left_alone():
+    run()
+    (FOLDER / "site/replays").rename(FOLDER / "site/replays.old")
+    run()
+    assert list(FOLDER.glob("site/replays/*"))
+    written = INDEX.stat().st_mtime_ns
+    FOLDER.rename("moved")
+    referee("run", "cup.toml", "--out", "moved")
+    assert Path("moved/site/index.html").stat().st_mtime_ns == written
+
+
 def test_a_change_to_the_store_the_analyses_or_a_games_code_is_noticed(monkeypatch):
     Path("game").mkdir()
     monkeypatch.setattr(refresh, "game_package_paths", lambda: [Path("game")])
