@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import subprocess
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -156,23 +157,34 @@ def test_a_bot_that_cannot_start_is_not_entered():
     assert "a table needs 2 bots and there are 0" in referee("run", tournament(bots=bots), status=2).stderr
 
 
+@pytest.fixture
+def plant_in_workers(tmp_path, monkeypatch):
+    """A function that has every worker run some code as it starts."""
+
+    def plant(code):
+        only_in_workers = "import sys\nif 'referee.workers.worker' in sys.orig_argv:\n"
+        (tmp_path / "sitecustomize.py").write_text(only_in_workers + textwrap.indent(code, "    "))
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+
+    return plant
+
+
 @pytest.mark.long
-def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_run(tmp_path, monkeypatch):
+def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_run(
+    tmp_path, plant_in_workers
+):
     """The error is planted in each process that starts, and strikes as often as the file says."""
-    (tmp_path / "sitecustomize.py").write_text(
-        "import sys\n"
-        "if 'referee.workers.worker' in sys.orig_argv:\n"
-        "    from pathlib import Path\n"
-        "    from referee.match.match import Match\n"
-        f"    left, answer = Path({str(tmp_path / 'errors')!r}), Match.try_answer\n"
-        "    def faulty(self, move, ms):\n"
-        "        if len(self.history) > 8 and (errors := int(left.read_text())):\n"
-        "            left.write_text(str(errors - 1))\n"
-        "            raise KeyError('planted')\n"
-        "        return answer(self, move, ms)\n"
-        "    Match.try_answer = faulty\n"
+    plant_in_workers(
+        "from pathlib import Path\n"
+        "from referee.match.match import Match\n"
+        f"left, answer = Path({str(tmp_path / 'errors')!r}), Match.try_answer\n"
+        "def faulty(self, move, ms):\n"
+        "    if len(self.history) > 8 and (errors := int(left.read_text())):\n"
+        "        left.write_text(str(errors - 1))\n"
+        "        raise KeyError('planted')\n"
+        "    return answer(self, move, ms)\n"
+        "Match.try_answer = faulty\n"
     )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=1, **SHORT)
     Path("errors").write_text("5")
     with running("run", cup, "--jobs", 1) as run:
@@ -185,15 +197,13 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
     assert ([match["faults"] for match in matches()], Path("errors").read_text()) == ([[], []], "0")
 
 
-def test_a_worker_that_dies_in_one_match_loses_none_of_those_before_it(tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, sys\n"
-        "if 'referee.workers.worker' in sys.orig_argv:\n"
-        "    from referee.match.match import Match\n"
-        "    advance = Match.advance\n"
-        "    Match.advance = lambda self: os._exit(139) if self.scheduled.deal == 9 else advance(self)\n"
+def test_a_worker_that_dies_in_one_match_loses_none_of_those_before_it(plant_in_workers):
+    plant_in_workers(
+        "import os\n"
+        "from referee.match.match import Match\n"
+        "advance = Match.advance\n"
+        "Match.advance = lambda self: os._exit(139) if self.scheduled.deal == 9 else advance(self)\n"
     )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=10, **SHORT)
     assert "a worker ended with status 139" in referee("run", cup, "--jobs", 1, status=3).stderr
     assert [match["deal"] for match in matches()] == [*range(1, 9)]
