@@ -32,6 +32,7 @@ class ClusterTask:
         self.matches = pickle.dumps(block.matches)
         """As bytes, so that the Dask scheduler, which only passes them on, does not need the game."""
         self.parameters = block.parameters
+        self.is_retry = block.is_retry
         self.sources = {bot: replace(source, origin=None, folder=None) for bot, source in sources.items()}
         self.build_s = build_s
         self.version = release_version()
@@ -88,7 +89,8 @@ async def _play(task: ClusterTask, files: Mapping[str, bytes], deliver: Deliver)
         if (key := (config.rules.name, bot)) not in programs:
             programs[key] = await _build(bot, source, files.get(bot.hash), config.limits, task.build_s)
     seated = tuple(programs[config.rules.name, bot] for bot in matches[0].bots)
-    await _thread_state.pool.play(Block(seated, matches, parameters=task.parameters), deliver)
+    block = Block(seated, matches, parameters=task.parameters, is_retry=task.is_retry)
+    await _thread_state.pool.play(block, deliver)
 
 
 async def _build(bot: BotId, source: Source, packed: bytes | None, limits: Limits, build_s: int) -> Program:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.clusters import cluster
 from tests.support.commands import COMMAND, referee, referee_json, running, wait_for
 from tests.support.folders import matches, quick_bot, results, stored, tournament
 from tests.support.seats import needs_sandbox
@@ -197,13 +198,27 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
     assert ([match["faults"] for match in matches()], Path("errors").read_text()) == ([[], []], "0")
 
 
-def test_a_worker_that_dies_in_one_match_loses_none_of_those_before_it(plant_in_workers):
+@pytest.fixture
+def cup_that_kills_workers_at_deal_9(plant_in_workers):
     plant_in_workers(
         "import os\n"
         "from referee.match.match import Match\n"
         "advance = Match.advance\n"
         "Match.advance = lambda self: os._exit(139) if self.scheduled.deal == 9 else advance(self)\n"
     )
-    cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=10, **SHORT)
+    return tournament(bots=[quick_bot("a"), quick_bot("b")], deals=10, **SHORT)
+
+
+def test_a_worker_that_dies_in_one_match_loses_none_of_those_before_it(cup_that_kills_workers_at_deal_9):
+    cup = cup_that_kills_workers_at_deal_9
     assert "a worker ended with status 139" in referee("run", cup, "--jobs", 1, status=3).stderr
     assert [match["deal"] for match in matches()] == [*range(1, 9)]
+
+
+@pytest.mark.long
+def test_a_clusters_worker_that_dies_loses_no_earlier_match_either(cup_that_kills_workers_at_deal_9):
+    with cluster("cluster") as (address, start_worker):
+        start_worker("worker")
+        said = referee("run", cup_that_kills_workers_at_deal_9, "--cluster", address, status=3).stderr
+    assert "a worker ended with status 139" in said
+    assert {match["deal"] for match in matches()} == {*range(1, 9)}
