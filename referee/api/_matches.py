@@ -58,6 +58,8 @@ class MatchSummary:
         self.bots: tuple[str, ...] = result.bots
         self.ranks: tuple[int, ...] = result.ranks
         """From 1. Ties rank 1, 1, 3."""
+        self.payoffs: tuple[float, ...] | None = result.payoffs
+        """What each seat won or lost, or None in a game that has no payoffs."""
         self.details: Mapping[str, Any] = result.details
         """The game's own figures."""
         self.faults: tuple[Fault, ...] = tuple(

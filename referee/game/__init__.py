@@ -6,6 +6,7 @@ docs/add-a-game.md explains them.
 
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Outcome, Rules, State, Title
 from referee.game.evaluator import Evaluator
+from referee.game.payoffs import Payoffs
 from referee.game.plugin import BuiltInBot, Game
 from referee.game.scene import Scene, ScenePiece
 from referee.game.simultaneous import SimultaneousState
@@ -21,6 +22,7 @@ __all__ = [
     "Narrator",
     "Observation",
     "Outcome",
+    "Payoffs",
     "Rules",
     "Scene",
     "ScenePiece",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from referee.game.options import check_like, read_options
+from referee.game.payoffs import Payoffs, RankBy
 from referee.game.ranking import rank, rank_seats
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
@@ -57,11 +58,13 @@ class Outcome:
     """Each seat's rank, seat 1 first. Ties rank 1, 1, 3."""
     details: Json = field(default_factory=dict)
     """The game's own figures."""
+    payoffs: Sequence[float] | None = None
+    """What each seat won or lost. A game whose rules have `payoffs` must give them."""
 
     @classmethod
     def from_scores(cls, scores: Sequence[float], details: Json | None = None) -> Self:
-        """The seat with the highest score ranks first."""
-        return cls(rank(scores), details or {})
+        """The seat with the highest score ranks first, and the scores are the payoffs."""
+        return cls(rank(scores), details or {}, list(scores))
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,13 @@ class Rules(ABC):
     has_secrets: bool = False
     """Whether seats may know different things. If that depends on the options, set it in `__init__`."""
 
+    payoffs: Payoffs | None = None
+    """What a match can pay a seat, if the game has payoffs. If that depends on the options, set it in
+    `__init__`."""
+
+    rank_by: RankBy = "wins"
+    """What the game is played for. With "payoff", bots are ranked by their mean payoff and not by wins."""
+
     roles: ClassVar[tuple[str, ...]] = ()
     """Either none, or two: the role in which a seat scores points, and the one in which it concedes them."""
 
@@ -224,6 +234,13 @@ class Rules(ABC):
         """For `--from`: a new match that begins at a written position, under these rules' own options."""
         raise InputError(f"{self.label} has no written form for its positions; name a step of a record")
 
+    def outcome_from_details(self, details: Json) -> Outcome | None:
+        """For a match that was stored without its payoffs: its outcome, if its `details` are enough to tell.
+
+        Otherwise the referee finds them by replaying the stored moves, which is slower.
+        """
+        return None
+
     @property
     def stored_options(self) -> Json:
         added = self.added_options
@@ -248,6 +265,10 @@ class Rules(ABC):
     def sides(self) -> tuple[int, ...]:
         """Each seat's side, counted from 1. The seats of one side win, lose and forfeit together."""
         return tuple(range(1, self.seats + 1))
+
+    @property
+    def is_cooperative(self) -> bool:
+        return self.payoffs is not None and self.payoffs.kind == "cooperative"
 
     def seated(self, players: Sequence[T]) -> tuple[T, ...]:
         """A player for each seat, given one for each seat or one for each side."""

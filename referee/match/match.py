@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from hashlib import blake2b
 
-from referee.game.contract import Chance, Json, Observation
+from referee.game.contract import Chance, Json, Observation, Outcome
 from referee.game.ranking import rank_seats
 from referee.inputs.values import quote
 from referee.match import dice
@@ -101,7 +101,7 @@ class Match:
         if self.config.start:
             moves_played += self.config.digest.hex()  # the same moves from another position are another match
         if self.faults:
-            # Ratings count identical matches once. The seed makes a fault in each deal count separately.
+            # A fault is luck too, so with the seed a match that had one never looks like a repeat.
             moves_played += scheduled.seed.hex()
         ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
         first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
@@ -121,8 +121,17 @@ class Match:
             containment=containment or {},
             history_hash=int.from_bytes(blake2b(moves_played.encode(), digest_size=8).digest(), signed=True),
             thinking=tuple(ThinkingTime(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
+            payoffs=self._payoffs(outcome),
         )
         return Record(scheduled, result, tuple(self.history), tuple(self._move_indexes))
+
+    def _payoffs(self, outcome: Outcome) -> tuple[float, ...] | None:
+        rules = self.config.rules
+        if rules.payoffs is None:
+            return None
+        if outcome.payoffs is None or len(outcome.payoffs) != rules.seats:
+            raise TypeError("a game that has `payoffs` must give one for each seat in its `Outcome`")
+        return rules.payoffs.after_forfeits(outcome.payoffs, sorted(self._state.forfeits))
 
     def _if_late(self, ms: float) -> Violation | None:
         limit_ms = self.clocks[self._state.seat].limit_ms

@@ -62,6 +62,8 @@ class Result:
     history_hash: int = 0
     """A hash of the bots and the history: matches with identical moves have the same."""
     thinking: tuple[ThinkingTime, ...] = ()
+    payoffs: tuple[float, ...] | None = None
+    """What each seat is paid, once forfeits are counted. None in a game that has no payoffs."""
 
     @property
     def is_lost_by_all(self) -> bool:
@@ -84,6 +86,7 @@ class Result:
             "game": self.game,
             "bots": list(self.bots),
             "ranks": list(self.ranks),
+            **({"payoffs": list(self.payoffs)} if self.payoffs else {}),
             "details": self.details,
             "decisions": self.decisions,
             "faults": [self._fault_to_json(fault) for fault in self.faults],

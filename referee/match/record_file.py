@@ -16,6 +16,7 @@ from referee.inputs.json_files import JsonReader, LongList, NotJsonError
 from referee.inputs.values import quote
 from referee.match.annotation import Annotation, read_annotation
 from referee.match.config import MatchConfig
+from referee.match.earlier_results import with_payoffs
 from referee.match.faults import FAULT_ENCODING
 from referee.match.match import Match
 from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
@@ -61,6 +62,7 @@ class _Document(BaseModel):
     game: str
     bots: Annotated[tuple[str, ...], FailFast()]
     ranks: Annotated[tuple[int, ...], FailFast()]
+    payoffs: Annotated[tuple[float, ...], FailFast()] = ()
     details: dict[str, Any]
     decisions: int
     faults: Annotated[list[dict[str, Any]], FailFast()]
@@ -137,7 +139,9 @@ def read_record(source: str | TextIO) -> Record:
         faults=faults,
         forfeits=document.forfeits,
         containment=document.containment,
+        payoffs=document.payoffs or None,
     )
+    result = with_payoffs(result, config.rules)
     annotations: dict[int, Annotation] = {}
 
     def steps() -> Iterator[Step]:

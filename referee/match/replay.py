@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from referee.game.contract import Rules, State
 from referee.inputs.values import quote
@@ -132,7 +133,7 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
 
 def _confirmed(match: Match, result: Result) -> Record:
     replayed = match.record(result.containment, all_may_forfeit_to_a_draw=not result.is_lost_by_all)
-    recorded = result.to_json()
+    recorded = replace(result, payoffs=result.payoffs or replayed.result.payoffs).to_json()
     for key, value in replayed.result.to_json().items():
         if not is_part_of(value, recorded[key]):
             raise MismatchError(

@@ -132,10 +132,10 @@ class Store:
     def results(self, after: int = 0) -> Iterator[Result]:
         """The results of the current schedule in order, skipping its first `after` positions."""
         query = f"SELECT {_RESULT} FROM {self._scheduled} WHERE position > ? ORDER BY position"
-        return (unpack_result(*row) for row in self._rows(query, after))
+        return (self._result(*row) for row in self._rows(query, after))
 
     def result(self, key: bytes) -> Result:
-        return unpack_result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
+        return self._result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
 
     def records(self) -> Iterator[Record]:
         """The records of the current schedule, each verified as it is read."""
@@ -170,7 +170,7 @@ class Store:
 
     def published_results(self, positions: Iterable[int]) -> Iterator[Result]:
         query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE position = ?"
-        return (unpack_result(*row) for position in positions for row in self._rows(query, position))
+        return (self._result(*row) for position in positions for row in self._rows(query, position))
 
     def published_result(self, match_id: str) -> Result | None:
         """The result of the published match with exactly that id."""
@@ -178,7 +178,14 @@ class Store:
             return None
         bounds = [bytes.fromhex(match_id.ljust(32, filler)) for filler in "0f"]
         query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE key BETWEEN ? AND ?"
-        return next((unpack_result(*row) for row in self._rows(query, *bounds)), None)
+        return next((self._result(*row) for row in self._rows(query, *bounds)), None)
+
+    def _result(self, stored: StoredMatch, config: MatchConfig) -> Result:
+        """A match that was stored before its game had payoffs is replayed, to find them."""
+        result = unpack_result(stored, config)
+        if config.rules.payoffs and not result.payoffs:
+            return self.find(stored.key.hex()).result
+        return result
 
     def _rows(self, query: str, *values: object) -> Iterator[tuple[StoredMatch, MatchConfig]]:
         for key, deal, faults, history_hash, summary, bots, containment, config, *rest in self.db.execute(

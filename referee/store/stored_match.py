@@ -13,6 +13,7 @@ import orjson
 from referee.game.contract import Json
 from referee.match.annotation import read_annotation
 from referee.match.config import MatchConfig
+from referee.match.earlier_results import with_payoffs
 from referee.match.faults import FAULT_ENCODING
 from referee.match.record import LogEntry, PlayedBy, Record, Result, ThinkingTime
 from referee.match.replay import MismatchError, restore
@@ -27,7 +28,10 @@ class StoredMatch(NamedTuple):
     faults: int
     history_hash: int
     summary: bytes
-    """The JSON list [ranks, details, decisions, faults, forfeits, thinking times]."""
+    """The JSON list [ranks, details, decisions, faults, forfeits, thinking times].
+
+    In a game that has payoffs, they are a seventh item.
+    """
     bots: tuple[BotId, ...]
     containment: Json
     seed: bytes = b""
@@ -43,6 +47,8 @@ def pack(record: Record) -> StoredMatch:
     faults = [FAULT_ENCODING.encode(fault) for fault in result.faults]
     thinking = [[seat.decisions, seat.total_ms, seat.longest_ms] for seat in result.thinking]
     summary = [result.ranks, result.details, result.decisions, faults, result.forfeits, thinking]
+    if result.payoffs:
+        summary.append(result.payoffs)
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
     logs = [[entry.step, entry.seat, entry.text] for entry in record.logs]
     answers: list[object] = [record.move_indexes, tenths, logs]
@@ -66,8 +72,8 @@ def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
 
     Extra items at the end of a list, which a later release may add, are skipped.
     """
-    ranks, details, decisions, faults, forfeits, thinking, *_ = orjson.loads(stored.summary)
-    return Result(
+    ranks, details, decisions, faults, forfeits, thinking, *more = orjson.loads(stored.summary)
+    result = Result(
         id=match_id(stored.key),
         deal=stored.deal,
         game=config.rules.name,
@@ -85,7 +91,9 @@ def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
                 for answers, total_ms, longest_ms, *_ in thinking
             ]
         ),
+        payoffs=tuple(map(float, more[0])) if more and config.rules.payoffs else None,
     )
+    return with_payoffs(result, config.rules)
 
 
 def unpack(stored: StoredMatch, config: MatchConfig) -> Record:

@@ -1,15 +1,24 @@
 """The rules of an OpenSpiel game. Each game gets a class of its own, made when it is first named."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
-from referee.game.contract import Json, Rules
+from referee.game.contract import Json, Outcome, Rules
+from referee.game.payoffs import Payoffs
 from referee.games.openspiel.catalogue import game_types, players_parameter, seat_counts
 from referee.games.openspiel.library import SpielGame, engine_name, has_secrets, load_game
 from referee.games.openspiel.parameters import complete_parameters, default_parameters, read_parameters
 from referee.games.openspiel.state import OpenSpielState, most_decisions, random_match
 from referee.inputs.errors import InputError
+
+_KINDS: dict[str, Literal["general-sum", "constant-sum", "cooperative"]] = {
+    "ZERO_SUM": "constant-sum",
+    "CONSTANT_SUM": "constant-sum",
+    "GENERAL_SUM": "general-sum",
+    "IDENTICAL": "cooperative",
+}
 
 
 class OpenSpielRules(Rules):
@@ -25,6 +34,9 @@ class OpenSpielRules(Rules):
         players = {self.players_key: seats} if self.players_key else {}
         self.game: SpielGame = load_game(self.short_name, options | players)
         self.has_secrets = has_secrets(self.game)
+        lowest, highest = self.game.min_utility(), self.game.max_utility()
+        self.payoffs = Payoffs(lowest, highest, _KINDS[self.game.get_type().utility.name])
+        self.rank_by = "wins" if (lowest, highest) == (-1, 1) else "payoff"
 
     @classmethod
     def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
@@ -41,6 +53,10 @@ class OpenSpielRules(Rules):
 
     def start(self) -> OpenSpielState:
         return OpenSpielState(self.game)
+
+    def outcome_from_details(self, details: Json) -> Outcome:
+        returns = [-math.inf if value is None else value for value in details["returns"]]
+        return Outcome.from_scores(returns, details)
 
     @cached_property
     def usual_decisions(self) -> int:

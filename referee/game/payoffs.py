@@ -1,0 +1,40 @@
+"""What a game says about its payoffs, and what a forfeit does to them."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+RankBy = Literal["wins", "payoff"]
+"""What decides which of two bots is better."""
+
+
+@dataclass(frozen=True)
+class Payoffs:
+    """The payoffs that one match can give a seat, such as chips or points."""
+
+    lowest: float
+    highest: float
+    kind: Literal["general-sum", "constant-sum", "cooperative"] = "general-sum"
+    """In a constant-sum game, what one seat loses the others gain. In a cooperative one, all get the same."""
+
+    def after_forfeits(self, played_out: Sequence[float], forfeits: Collection[int]) -> tuple[float, ...]:
+        """What each seat is paid, given what it had when the match ended.
+
+        A seat that forfeited gets the lowest payoff, so a forfeit never pays better than playing on. In a
+        constant-sum game, the other seats share what that takes from it.
+        """
+        payoffs = [float(own) if math.isfinite(own) else self._nearest_end(own) for own in played_out]
+        lowest, taken = min(float(self.lowest), *payoffs), 0.0
+        for seat in forfeits:
+            taken += payoffs[seat - 1] - lowest
+            payoffs[seat - 1] = lowest
+        if self.kind == "constant-sum":
+            others = [index for index in range(len(payoffs)) if index + 1 not in forfeits]
+            for index in others:
+                payoffs[index] += taken / len(others)
+        return tuple(payoffs)
+
+    def _nearest_end(self, payoff: float) -> float:
+        """What an infinity counts as. A NaN counts as the lowest payoff."""
+        return float(self.highest if payoff > 0 else self.lowest)
