@@ -28,6 +28,11 @@ def _number(typed: Any) -> Any:
     return number
 
 
+def _number_as_written(typed: Any) -> Any:
+    number = _number(typed)
+    return typed if isinstance(typed, int) else number
+
+
 def _named(table: Any) -> Any:
     if isinstance(table, dict):
         if len(table) > MOST_PARAMETERS:
@@ -41,16 +46,17 @@ def _named(table: Any) -> Any:
 
 
 Number = Annotated[float, BeforeValidator(_number, json_schema_input_type=float)]
+_WrittenNumber = Annotated[int | float, BeforeValidator(_number_as_written, json_schema_input_type=float)]
 
 
 class Parameter(ConfigModel):
     """A number that a variant may change and `referee tune` may tune."""
 
-    value: Number = Field(examples=[1.0])
+    value: _WrittenNumber = Field(examples=[1.0])
     """What the bot receives."""
-    min: Number = Field(examples=[0.0])
+    min: _WrittenNumber = Field(examples=[0.0])
     """The least value that makes sense."""
-    max: Number = Field(examples=[2.0])
+    max: _WrittenNumber = Field(examples=[2.0])
     """The greatest value that makes sense."""
 
     @model_validator(mode="before")
@@ -68,6 +74,11 @@ class Parameter(ConfigModel):
             raise InputError(f"min, {self.min:g}, is above max, {self.max:g}")
         self.check(self.value)
         return self
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all three numbers are written without a decimal point."""
+        return all(isinstance(number, int) for number in (self.value, self.min, self.max))
 
     def check(self, value: float) -> None:
         if not self.min <= value <= self.max:

@@ -93,7 +93,7 @@ class Source:
     def parameters(self) -> dict[str, float]:
         """The value of each parameter that the bot declares."""
         declared = self.manifest.parameters
-        return {name: self.changed_parameters.get(name, declared[name].value) for name in declared}
+        return {name: self.changed_parameters.get(name, float(declared[name].value)) for name in declared}
 
     def check_plays(self, game: str) -> None:
         if not self.manifest.plays(game):

@@ -125,3 +125,5 @@ class Record:
     logs: tuple[LogEntry, ...] = ()
     annotations: Mapping[int, Annotation] = field(default_factory=dict)
     """What the bots said of their moves, by the index of the step. They are as private as the logs."""
+    parameters: tuple[Mapping[str, float], ...] = ()
+    """Each seat's values, if they were chosen for this match, as in tuning. Otherwise empty."""

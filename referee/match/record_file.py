@@ -8,7 +8,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import Annotated, Any, Literal, TextIO, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError
@@ -72,6 +72,7 @@ class _Document(BaseModel):
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: Annotated[tuple[str, ...], FailFast()]
+    parameters: Annotated[tuple[dict[str, FiniteFloat], ...], FailFast()] = ()
     history: LongList
     digest: str
 
@@ -95,6 +96,7 @@ def write_record(record: Record) -> str:
         "terms": scheduled.config.to_json(),
         "seed": scheduled.seed.hex(),
         "hashes": [bot.hash for bot in scheduled.bots],
+        **({"parameters": record.parameters} if record.parameters else {}),
         "digest": _digest(record),
         "referee_version": release_version(),
     }
@@ -121,6 +123,8 @@ def read_record(source: str | TextIO) -> Record:
     seats = range(1, config.rules.seats + 1)
     if not len(document.bots) == len(document.hashes) == len(seats):
         raise MismatchError(f"bots: the game has {len(seats)} seats")
+    if document.parameters and len(document.parameters) != len(seats):
+        raise MismatchError(f"parameters: the game has {len(seats)} seats")
     if any(fault.seat not in seats for fault in faults):
         raise MismatchError("faults: one names a seat that the game does not have")
     bots = tuple(map(BotId, document.bots, document.hashes))
@@ -154,7 +158,8 @@ def read_record(source: str | TextIO) -> Record:
     record = verify(Record(scheduled, result, history))
     if document.digest != _digest(record):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
-    return replace(record, logs=_read_logs(document.logs or (), seats, len(history)), annotations=annotations)
+    logs = _read_logs(document.logs or (), seats, len(history))
+    return replace(record, logs=logs, annotations=annotations, parameters=document.parameters)
 
 
 def _read_history(scheduled: ScheduledMatch, result: Result, unread: Iterator[Step]) -> tuple[Step, ...]:

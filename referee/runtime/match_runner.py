@@ -50,11 +50,12 @@ async def play_block(
         for scheduled in matches:
             if not all(seat.can_play for seat in seats):
                 return
-            if parameters:
-                for seat, values in zip(seats, parameters[scheduled.key], strict=True):
-                    seat.parameters = values
+            chosen = tuple(parameters[scheduled.key]) if parameters else ()
+            for index, values in enumerate(chosen):
+                seats[index].parameters = values
             runner = MatchRunner(scheduled, seats, containment, on_live_update)
-            on_record(await runner.play(last=scheduled is matches[-1]))
+            record = await runner.play(last=scheduled is matches[-1])
+            on_record(replace(record, parameters=chosen) if chosen else record)
 
 
 class MatchRunner:

@@ -5,6 +5,8 @@ bot with the opposite ones, and the values take a small step towards the winner'
 
 Fishtest does the same, but asks for the sizes of the changes and of the steps. Here a change is a share of
 the parameter's range, and a step is measured against the spread of the results, so neither has a unit.
+
+A whole number moves by fractions like any other, but only whole values near it are played.
 """
 
 import math
@@ -25,15 +27,36 @@ _LAST_STEP = 0.09
 """Divided by the root of the number of pairs, this is the step for a result of the usual size."""
 _BATCH = 1.1
 """Times the root of the number of pairs. So a batch moves the values as far in a long run as in a short."""
+_NEIGHBOURS = 0.25
+"""The share of pairs in which a whole number meets the next one, however wide its range."""
+_JITTER = 0.25
+"""How far a whole number is shifted before it is rounded, so that both of its neighbours are tried."""
+_NARROW_RANGE = 8
+"""A whole number with a narrower range takes the steps that it would have with this one."""
+_LONGEST_MOVE = 0.6
+"""How far one batch may move such a number."""
 
 Values = dict[str, float]
 
 
 class Range(NamedTuple):
-    """The least and the greatest value of a parameter."""
+    """The least and the greatest value of a parameter, and whether it takes only whole numbers."""
 
     low: float
     high: float
+    is_whole: bool = False
+
+    @property
+    def step_scale(self) -> float:
+        """How many times longer than usual the steps are, so that the next whole number is within reach."""
+        return max(1.0, _NARROW_RANGE / (self.high - self.low)) if self.is_whole else 1.0
+
+    def moved(self, before: float, after: float) -> float:
+        """The share that a batch leads to. Long steps are cut short, or they could jump the best number."""
+        if self.step_scale > 1:
+            reach = _LONGEST_MOVE / (self.high - self.low)
+            after = min(max(after, before - reach), before + reach)
+        return min(max(after, 0.0), 1.0)
 
     def share_of(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
@@ -45,8 +68,19 @@ class Range(NamedTuple):
         return min(max(value, self.low), self.high)
 
     def rounded(self, value: float) -> float:
-        """To a thousandth of the range or finer, which is more than matches can tell apart."""
-        return self.clip(round(value, 3 - math.floor(math.log10(self.high - self.low)))) + 0.0
+        """To a whole number, or else to a thousandth of the range, which is finer than matches can tell."""
+        digits = 0 if self.is_whole else 3 - math.floor(math.log10(self.high - self.low))
+        return self.clip(round(value, digits)) + 0.0
+
+    def whole_values_around(
+        self, share: float, offset: float, generator: random.Random
+    ) -> tuple[float, float]:
+        """Two different whole values, the lower first, that lie about `offset` to either side of `share`."""
+        usual_gap = max(1, round(2 * offset * (self.high - self.low)))
+        gap = 1 if generator.random() < _NEIGHBOURS else usual_gap
+        middle = self.value_at(share) + generator.uniform(-_JITTER, _JITTER)
+        lower = min(self.rounded(middle - gap / 2), self.high - gap)
+        return lower, lower + gap
 
 
 class Spsa:
@@ -94,12 +128,16 @@ class Spsa:
         change = _LAST_CHANGE * (self.pairs / self.batch[-1]) ** _CHANGE_DECAY
         plus, minus = {}, {}
         for name, sign in self._signs(pair).items():
-            share = self._shares[name]
+            limits, share = self.ranges[name], self._shares[name]
             # A change that the range cuts off on one side would push the value towards that end. So near an
             # end the change is smaller, but never so small that the value could not leave.
-            offset = sign * min(change, max(min(share, 1 - share), change / 2))
-            plus[name] = self.ranges[name].value_at(share + offset)
-            minus[name] = self.ranges[name].value_at(share - offset)
+            offset = min(change, max(min(share, 1 - share), change / 2))
+            if limits.is_whole:
+                generator = random.Random(f"{name} in pair {pair} of {self._seed}")
+                lower, higher = limits.whole_values_around(share, offset, generator)
+            else:
+                lower, higher = limits.value_at(share - offset), limits.value_at(share + offset)
+            plus[name], minus[name] = (higher, lower) if sign > 0 else (lower, higher)
         return plus, minus
 
     def update(self, leads: Sequence[float]) -> None:
@@ -111,10 +149,13 @@ class Spsa:
             spread = math.sqrt(self._squared_leads / self.played)
             decay = ((1 + _DELAY) / (self.played / self.pairs + _DELAY)) ** _STEP_DECAY
             step = _LAST_STEP / math.sqrt(self.pairs) * decay / spread
+            shares = dict(self._shares)
             for pair, lead in zip(batch, leads, strict=True):
                 for name, sign in self._signs(pair).items():
-                    self._shares[name] += step * lead * sign
-            self._shares = {name: min(max(share, 0.0), 1.0) for name, share in self._shares.items()}
+                    shares[name] += step * lead * sign * self.ranges[name].step_scale
+            self._shares = {
+                name: self.ranges[name].moved(self._shares[name], shares[name]) for name in shares
+            }
         values = {name: self.ranges[name].value_at(share) for name, share in self._shares.items()}
         self.course.append((self.played, values))
 

@@ -38,7 +38,7 @@ class StoredMatch(NamedTuple):
     answers: bytes = b""
     """The compressed JSON list [indexes of the moves, their times in tenths of a millisecond, logs].
 
-    If the match has annotations, a fourth item is an object that holds them.
+    If the match has annotations or parameters, a fourth item is an object that holds them.
     """
 
 
@@ -52,8 +52,13 @@ def pack(record: Record) -> StoredMatch:
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
     logs = [[entry.step, entry.seat, entry.text] for entry in record.logs]
     answers: list[object] = [record.move_indexes, tenths, logs]
+    extras: Json = {}
     if record.annotations:
-        answers.append({"annotations": [[step, said.to_json()] for step, said in record.annotations.items()]})
+        extras["annotations"] = [[step, said.to_json()] for step, said in record.annotations.items()]
+    if record.parameters:
+        extras["parameters"] = record.parameters
+    if extras:
+        answers.append(extras)
     return StoredMatch(
         key=scheduled.key,
         deal=result.deal,
@@ -112,4 +117,5 @@ def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
         annotations={
             step: said for step, data in extras.get("annotations", ()) if (said := read_annotation(data))
         },
+        parameters=tuple(extras.get("parameters", ())),
     )

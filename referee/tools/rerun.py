@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from referee.build.sources import Source
 from referee.inputs.errors import InputError
 from referee.match.clock import UNTIMED, SeatClock
 from referee.match.faults import Fault, Violation
@@ -40,7 +41,8 @@ async def rerun_seat(
 ) -> Violation | None:
     """Send the seat's recorded turns to the player. Returns its first violation, which ends the rerun.
 
-    The match follows the record, whatever the bot answers now.
+    The match follows the record, whatever the bot answers now. The bot gets the parameters that the record
+    holds, apart from those that its variant names.
     """
     match = Match(record.scheduled)
     messages, untimed = SeatMessages(match, number), SeatClock(UNTIMED)
@@ -48,7 +50,9 @@ async def rerun_seat(
         (seat,) = seated.seats
         if violation := await seat.start(UNTIMED.start_ms):
             return violation
-        seat.tell(messages.match_start(seat.parameters))
+        played = record.parameters[number - 1] if record.parameters else {}
+        typed = player.changed_parameters if isinstance(player, Source) else {}
+        seat.tell(messages.match_start({**seat.parameters, **played, **typed}))
         for due in decisions(match, record):
             if isinstance(due, Fault) and due.seat == number and due.asked and not due.forfeit:
                 seat.tell(messages.fault(due))

@@ -70,7 +70,7 @@ def test_no_value_leaves_its_range_and_level_pairs_move_nothing():
     while spsa.batch:
         played += spsa.batch
         for values in (values for pair in spsa.batch for values in spsa.opponents(pair)):
-            assert all(low <= values[name] <= high for name, (low, high) in RANGES.items())
+            assert all(low <= values[name] <= high for name, (low, high, _) in RANGES.items())
         spsa.update([0] * len(spsa.batch))
     assert played == list(range(1, 102))
     assert spsa.best == start
@@ -80,3 +80,37 @@ def test_a_rounded_value_is_short_and_in_its_range():
     assert Range(0, 2).rounded(1.23456) == 1.235
     assert Range(0, 1e6).rounded(123456.7) == 123000
     assert Range(0.00001, 2).rounded(0.00002) == 0.00001
+
+
+WHOLE_RANGES = [(0, 1), (-1, 1), (1, 4), (1, 8)]
+
+
+@pytest.mark.parametrize(("low", "high"), [*WHOLE_RANGES, (0, 100)])
+def test_a_whole_number_meets_both_neighbours_from_any_start_and_never_itself(low, high):
+    for start in range(low, high + 1):
+        spsa = Spsa({"n": Range(float(low), float(high), True)}, {"n": float(start)}, 2000, "1")
+        pairs = [[values["n"] for values in spsa.opponents(pair)] for pair in spsa.batch]
+        tried = {value for pair in pairs for value in pair}
+        assert all(plus != minus for plus, minus in pairs)
+        assert {start - 1, start + 1} & set(range(low, high + 1)) <= tried <= set(range(low, high + 1))
+
+
+def whole_search(low, high, start, best, seed, pairs):
+    """Each whole number further from the best costs 60 Elo."""
+    spsa = Spsa({"n": Range(float(low), float(high), True)}, {"n": float(start)}, pairs, str(seed))
+    generator = random.Random(seed)
+
+    def play(pair):
+        plus, minus = (-60 * abs(values["n"] - best) for values in spsa.opponents(pair))
+        return sum(1 if generator.random() < score_of(plus - minus) else -1 for _ in range(2))
+
+    while spsa.batch:
+        spsa.update([play(pair) for pair in spsa.batch])
+    return spsa.best["n"]
+
+
+@pytest.mark.parametrize(("low", "high"), WHOLE_RANGES)
+def test_the_best_whole_number_is_found_from_either_end(low, high):
+    for start in (low, high):
+        for best in range(low, high + 1):
+            assert whole_search(low, high, start, best, seed=0, pairs=600) == best

@@ -6,11 +6,13 @@ import sqlite3
 import tomllib
 from collections import defaultdict
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from referee.match.record_file import read_record, write_record
 from referee.stats.spsa import Range, Spsa
 from referee.store.opening import open_store
 from referee.tools.tuning.plan import make_plan
@@ -24,11 +26,31 @@ from tests.support.scripts import logged, script_bot
 
 WIDE = ("--jobs", 1, "--move-ms", 20_000, "--start-ms", 60_000)
 QUICK = ("--game", "connect-four", *WIDE)
-RISK = {"risk": {"value": 1, "min": 0, "max": 2}}
+RISK = {"risk": {"value": 1.0, "min": 0, "max": 2}}
+# At depth 2 it fills a column. At any other it spreads its pieces, and loses to that.
+DEEP = """
+    print(json.dumps({"hello": {}}), flush=True)
+    for line in sys.stdin:
+        ((kind, body),) = json.loads(line).items()
+        if kind == "match_start":
+            depth, seat, turns = round(body["parameters"]["depth"]), body["seat"], 0
+            log(body["parameters"])
+        elif kind == "turn":
+            turns += 1
+            wanted = "17"[seat - 1] if depth == 2 else "246"[turns % 3]
+            move = wanted if wanted in body["moves"] else body["moves"][0]
+            print(json.dumps({"answer": {"id": body["id"], "move": move}}), flush=True)
+    sys.exit()
+"""
 
 
 def peaked():
     return shutil.copytree(ROOT / "tests/bots/peaked", "peaked")
+
+
+def deep_bot(start):
+    parameters = {"depth": {"value": start, "min": 1, "max": 4}}
+    return script_bot("deep", DEEP, games=["connect-four"], parameters=parameters)
 
 
 def records(folder):
@@ -73,6 +95,44 @@ def test_a_process_gets_new_values_in_each_match_and_meets_no_deal_twice():
             risks[process].add(values["risk"])
     assert all(len(met) == len(set(met)) for met in deals.values())
     assert max(map(len, risks.values())) == 2
+
+
+def test_a_whole_number_is_tuned_to_its_neighbour_and_its_matches_can_be_rerun():
+    done = referee("tune", deep_bot(1), "--pairs", 6, "--seed", 1, "--out", "out", *QUICK)
+    assert "Only whole numbers are tried for depth." in done.stderr
+    assert "depth = { value = 2, min = 1, max = 4 }" in done.stdout
+    for record in records("out") + records("out/test"):
+        assert list(record.parameters) == [logged(record, seat=seat)[0] for seat in (1, 2)]
+        assert read_record(write_record(record)).parameters == record.parameters
+    tested = records("out/test")[0]
+    seat = tested.result.bots.index("tuned") + 1
+    assert (tested.parameters[seat - 1], tested.parameters[2 - seat]) == ({"depth": 2}, {"depth": 1})
+    rerun = ("rerun", "out/test", tested.result.id, "--seat", seat, "--bot")
+    assert "as in the record" in referee(*rerun, "deep").stdout
+    assert "the record has" in referee(*rerun, "deep,param.depth=1").stdout
+
+
+def test_a_search_that_ends_on_its_starting_values_tests_nothing():
+    done = referee("tune", deep_bot(2), "--pairs", 4, "--seed", 1, "--out", "out", *QUICK)
+    assert "the search ended on the starting values" in done.stdout
+    assert not Path("out/test").exists()
+
+
+def test_only_numbers_with_no_decimal_point_are_whole():
+    whole = {"value": 1, "min": 0, "max": 2}
+    bot = quick_bot("mine", parameters={"a": whole, "b": whole, "c": whole | {"max": 2.0}} | RISK)
+    assert make_plan(bot, "epervier", 1, "1", {}).whole_numbers == ("a", "b")
+    assert make_plan(f"{bot},param.a=2,param.b=0.5", "epervier", 1, "1", {}).whole_numbers == ("a",)
+
+
+def test_a_run_that_began_without_whole_numbers_goes_on_without_them():
+    keys = {"clock": {"move_ms": 20_000, "start_ms": 60_000}}
+    plan, notices = make_plan(deep_bot(1), "connect-four", 2, "1", keys), []
+    began = tune_bot(replace(plan, whole_numbers=()), None, RunOptions(jobs=1))
+    resumed = tune_bot(plan, None, RunOptions(jobs=1, notify=notices.append))
+    assert resumed.to_json() == began.to_json()
+    assert stored(began.folder) == 4
+    assert any("goes on trying fractions for depth" in notice for notice in notices)
 
 
 @pytest.mark.long

@@ -34,7 +34,7 @@ class Outcome:
 
     search: Search
     test: SequentialTest | None
-    """None if the values never moved, so that there was nothing to test."""
+    """None if the search ended on the starting values, so that there was nothing to test."""
     folder: Path
 
     @property
@@ -80,13 +80,19 @@ class Outcome:
         for bot, faults in self.test.faults.items():
             lines.append(f"In the test, {bot} made {count(faults, 'fault')}; see {self.folder / TEST}")
         for name, value in search.spsa.best.items():
-            share = search.spsa.ranges[name].share_of(value)
-            if min(share, 1 - share) < _NEAR_AN_END:
+            limits = search.spsa.ranges[name]
+            share, is_switch = limits.share_of(value), limits.is_whole and limits.high - limits.low == 1
+            if min(share, 1 - share) < _NEAR_AN_END and not is_switch:
                 end = "min" if share < 0.5 else "max"
                 lines.append(f"{name} ended near its {end}, so a better value may lie outside its range.")
         return lines
 
     def _verdict_line(self) -> str:
+        if self.test is None and self.search.spsa.has_moved:
+            return (
+                "INCONCLUSIVE: the search ended on the starting values, so there was nothing to test. "
+                "Keep them, or try more --pairs."
+            )
         if self.test is None:
             return (
                 "INCONCLUSIVE: every pair was level, so the values did not move. "
@@ -95,11 +101,15 @@ class Outcome:
         return f"{self.verdict.upper()}: {describe_verdict(self.test)} {_ADVICE[self.verdict]}"
 
     def _manifest_lines(self) -> list[str]:
-        declared = self.search.plan.source.manifest.parameters
-        return ["[parameters]"] + [
-            f"{name} = {{ value = {value!r}, min = {declared[name].min!r}, max = {declared[name].max!r} }}"
-            for name, value in self.search.best.items()
-        ]
+        """A whole number is written without a decimal point, so that it is still one when it is pasted."""
+        plan, lines = self.search.plan, ["[parameters]"]
+        for name, value in self.search.best.items():
+            declared = plan.source.manifest.parameters[name]
+            written = int(value) if name in plan.whole_numbers else value
+            lines.append(
+                f"{name} = {{ value = {written!r}, min = {declared.min!r}, max = {declared.max!r} }}"
+            )
+        return lines
 
 
 def describe_values(values: Mapping[str, float]) -> str:

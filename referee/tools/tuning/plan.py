@@ -16,6 +16,7 @@ from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError
 from referee.stats import spsa
 from referee.stats.spsa import Range
+from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.entries import Entries
@@ -46,6 +47,8 @@ class Plan:
     pairs: int
     evaluator: Evaluator | None
     """The game's evaluator, if that measures luck. Without one, wins are counted."""
+    whole_numbers: tuple[str, ...]
+    """The parameters that are given only whole values."""
 
     @property
     def name(self) -> str:
@@ -55,7 +58,11 @@ class Plan:
     def ranges(self) -> dict[str, Range]:
         """The parameters to tune, which are those that have more than one value."""
         declared = self.source.manifest.parameters
-        return {name: Range(it.min, it.max) for name, it in declared.items() if it.min < it.max}
+        return {
+            name: Range(float(it.min), float(it.max), name in self.whole_numbers)
+            for name, it in declared.items()
+            if it.min < it.max
+        }
 
     def entries(self, names: Iterable[str], find_again: bool = False) -> Entries:
         """The bot, entered once under each of the names."""
@@ -78,15 +85,33 @@ class Plan:
         return {
             "name": self.name,
             "bot": bot_hash,
-            "parameters": [[name, start[name], *limits] for name, limits in self.ranges.items()],
+            "parameters": [[name, start[name], it.low, it.high] for name, it in self.ranges.items()],
             "match": self.tournament.config.digest.hex(),
             "pairs": self.pairs,
             "seed": self.tournament.settings.seed,
-            "method": [spsa.VERSION, self.evaluator.version if self.evaluator else None],
+            "method": self._method,
         }
+
+    @property
+    def _method(self) -> list[object]:
+        return [spsa.VERSION, self.evaluator.version if self.evaluator else None, *self.whole_numbers]
+
+    @property
+    def _without_whole_numbers(self) -> "Plan":
+        """The plan as release 0.2.0 made it, which tuned every parameter as a real number."""
+        return replace(self, whole_numbers=())
+
+    def as_begun(self, store: Store) -> "Plan":
+        """The plan with the method that the folder's matches were played by."""
+        settings, earlier_plan = store.metadata(_SETTINGS), self._without_whole_numbers
+        return earlier_plan if settings and settings.get("method") == earlier_plan._method else self
 
     def default_folder(self, bot_hash: str) -> Path:
         """Its name has a hash of the settings, so the same command goes on and any other starts afresh."""
+        earlier = self._without_whole_numbers._hashed_folder(bot_hash)
+        return earlier if (earlier / DATABASE).exists() else self._hashed_folder(bot_hash)
+
+    def _hashed_folder(self, bot_hash: str) -> Path:
         digest = sha256(json.dumps(self.settings(bot_hash), sort_keys=True).encode()).hexdigest()
         return RESULTS / f"tune-{re.sub(r'[^A-Za-z0-9_]+', '-', self.name)[:40].strip('-')}-{digest[:8]}"
 
@@ -111,7 +136,7 @@ def make_plan(bot: str, game: str, pairs: int, seed: str | None, keys: Mapping[s
         raise InputError(f"tune needs a mode with two sides, and this one has {sides}; choose one with -o")
     source = named_source(bot, rules.name)
     source.check_plays(rules.name)
-    plan = Plan(bot, source, tournament, pairs, _evaluator_of_luck(rules.name))
+    plan = Plan(bot, source, tournament, pairs, _evaluator_of_luck(rules.name), _whole_numbers(source))
     if source.folder is None:
         raise InputError(f"{source.name} is built in, and has no parameters to tune")
     if not source.parameters:
@@ -122,6 +147,16 @@ def make_plan(bot: str, game: str, pairs: int, seed: str | None, keys: Mapping[s
     if not plan.ranges:
         raise InputError(f"{source.name} has nothing to tune, since each parameter's min equals its max")
     return plan
+
+
+def _whole_numbers(source: Source) -> tuple[str, ...]:
+    """A variant that starts from a fraction shows that the bot takes fractions there."""
+    start = source.parameters
+    return tuple(
+        name
+        for name, declared in source.manifest.parameters.items()
+        if declared.is_whole and declared.min < declared.max and start[name].is_integer()
+    )
 
 
 def _evaluator_of_luck(game: str) -> Evaluator | None:

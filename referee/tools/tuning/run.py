@@ -44,11 +44,12 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
         state = draft_state(plan.tournament, entries)
         state = replace(state, kind=FolderKind.TUNING, schedule=replace(state.schedule, deals=plan.pairs))
         state = with_seed(state, store, plan.tournament.settings.seed, fresh=False)
+        wanted, plan = plan, plan.as_begun(store)
         plan.claim(store, bot_hash)
-        _announce(plan, store, options)
+        _announce(plan, wanted, store, options)
         try:
             search = run_to_completion(_search(plan, entries, state, store, options))
-            test = _test(search, entries, state, folder, options) if search.spsa.has_moved else None
+            test = _test(search, entries, state, folder, options) if search.has_new_values else None
         except KeyboardInterrupt:
             options.notify(f"What was played is kept in {folder}; run the same command to go on.")
             raise
@@ -57,11 +58,21 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
     return outcome
 
 
-def _announce(plan: Plan, store: Store, options: RunOptions) -> None:
+def _announce(plan: Plan, wanted: Plan, store: Store, options: RunOptions) -> None:
     measure = "points less luck" if plan.evaluator else "wins"
     options.notify(f"Tuning {plan.name} on {measure}. Its course is plotted in {store.folder / PLOT}")
     if store.played():
         options.notify("This goes on from the matches that are kept there.")
+    if plan.whole_numbers:
+        options.notify(
+            f"Only whole numbers are tried for {', '.join(plan.whole_numbers)}. "
+            "To allow fractions, write the value with a decimal point, as in 1.0."
+        )
+    elif wanted.whole_numbers:
+        options.notify(
+            "Release 0.2.0 began this run, so it goes on trying fractions for "
+            f"{', '.join(wanted.whole_numbers)}. To try whole numbers, give another --out."
+        )
 
 
 async def _search(

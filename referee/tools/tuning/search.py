@@ -52,6 +52,10 @@ class Search:
         """The best values so far, with those of the parameters that are not tuned."""
         return self._start | self.spsa.best
 
+    @property
+    def has_new_values(self) -> bool:
+        return self.best != self._start
+
     def values_by_seat(self, scheduled: ScheduledMatch) -> list[Values]:
         return [self._values(scheduled.deal, bot.name) for bot in scheduled.bots]
 
