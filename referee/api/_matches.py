@@ -34,6 +34,8 @@ class Fault:
     forfeit: bool
     stderr: str
     """The last that the bot wrote to its log."""
+    replay_step: int
+    """The step that was due, as `referee replay --step` and `Move.step` count."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,9 @@ class MatchSummary:
         self.details: Mapping[str, Any] = result.details
         """The game's own figures."""
         self.faults: tuple[Fault, ...] = tuple(
-            Fault(f.seat, result.bots[f.seat - 1], f.reason.value, f.detail, f.forfeit, f.stderr)
+            Fault(
+                f.seat, result.bots[f.seat - 1], f.reason.value, f.detail, f.forfeit, f.stderr, f.replay_step
+            )
             for f in result.faults
         )
 

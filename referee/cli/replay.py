@@ -61,8 +61,8 @@ def replay(
         click.echo(text, nl=False)
         return
     record = load_record(path, match_id)
-    if step and step > len(record.history):
-        raise InputError(f"--step: this match has {len(record.history)} steps")
+    if step and step > record.last_replay_step:
+        raise InputError(f"--step: this match has {record.last_replay_step} steps")
     language = language or _language_of(path)
     if html:
         analysis = analysis_for_replay(path, record, notify)

@@ -43,8 +43,9 @@ def rerun(path: Path, match_id: str | None, bot: str, seat: int | None, traffic:
     number, config = choose_seat(record.result, seat, player.name), record.scheduled.config
     warn_if_unsandboxed(config.limits, notify)
     single = SingleMatch(config, traffic, echo_log)
-    if violation := run_to_completion(rerun_seat(single, record, number, player, show)):
-        click.echo(printable(f"Seat {number} faults, {violation.reason}: {violation.detail}"))
+    if fault := run_to_completion(rerun_seat(single, record, number, player, show)):
+        step, violation = fault
+        click.echo(printable(f"Seat {number} faults at step {step}, {violation.reason}: {violation.detail}"))
         return 1
     click.echo(f"Seat {number} answered every turn" + ("." if changes else " as in the record."))
     return 0

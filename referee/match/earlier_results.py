@@ -1,16 +1,27 @@
-"""Results that were stored without their payoffs, as all were up to release 0.2.0."""
+"""How the results of earlier releases differ from those of this one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from referee.game.contract import Rules
 from referee.game.ranking import rank_seats
+from referee.match.faults import Fault
 from referee.match.record import Result
+
+
+def all_forfeit_to_a_draw(faults: Iterable[Fault]) -> bool:
+    """Whether the release that found these faults called it a draw when all seats forfeited together.
+
+    Only 0.1.0 did, and only its faults have no code. A record's `referee_version` cannot tell, since it names
+    the release that wrote the file, which may have taken the match from an older store.
+    """
+    return not any(fault.code or fault.fields for fault in faults)
 
 
 def with_payoffs(result: Result, rules: Rules) -> Result:
     """The result with its payoffs, if it lacks them and its game can tell them from its details.
 
-    The game may also correct those details, and then the ranks follow.
+    Releases up to 0.2.0 stored none. The game may also correct those details, and then the ranks follow.
     """
     if result.payoffs or rules.payoffs is None:
         return result

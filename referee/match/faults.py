@@ -109,6 +109,11 @@ _SENTENCES = {
 _REASON_OF = {code: reason for reason, sentences in _SENTENCES.items() for code in sentences}
 
 
+def replay_step(steps_before: int) -> int:
+    """The number that people see for a step, and that `referee replay --step` takes. It counts from 1."""
+    return steps_before + 1
+
+
 @dataclass(frozen=True)
 class Violation:
     """Something that a bot did wrong, before the match has decided what it costs."""
@@ -141,10 +146,15 @@ class Fault(Violation):
     seat: int
     forfeit: bool
     step: int
-    """How many steps of the history came before it."""
+    """How many steps of the history came before it. People are shown `replay_step`."""
     asked: bool
     """True if it happened when the bot was asked for a move, and False if the bot was starting."""
     ms: float
+
+    @property
+    def replay_step(self) -> int:
+        """The step that was due. If the fault ended the match, it is one past the end of the history."""
+        return replay_step(self.step)
 
 
 def _decoded_fault(reason: str, **fields: Any) -> Fault:

@@ -8,6 +8,7 @@ from referee.game.ranking import rank_seats
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.clock import SeatClock
+from referee.match.earlier_results import all_forfeit_to_a_draw
 from referee.match.faults import Fault, FaultCode, Violation
 from referee.match.record import PlayedBy, Record, Result, Step, ThinkingTime
 from referee.match.scheduled import ScheduledMatch
@@ -88,12 +89,8 @@ class Match:
     def fault_start(self, seat: int, violation: Violation) -> Fault:
         return self._fault(seat, violation, False, 0.0)
 
-    def record(self, containment: Json | None = None, all_may_forfeit_to_a_draw: bool = False) -> Record:
-        """The record of the finished match.
-
-        When all seats forfeit together, they all lose. Release 0.1.0 called that a draw, and
-        `all_may_forfeit_to_a_draw` is for replaying its matches.
-        """
+    def record(self, containment: Json | None = None) -> Record:
+        """The record of the finished match. When all seats forfeit together, they all lose."""
         scheduled, outcome = self.scheduled, self._state.outcome()
         moves_played = "\n".join(
             [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
@@ -105,8 +102,11 @@ class Match:
             moves_played += scheduled.seed.hex()
         ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
         first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
-        if len(self._state.forfeits) == len(ranks) and len(first_sides) > 1 and not all_may_forfeit_to_a_draw:
+        history_hash = int.from_bytes(blake2b(moves_played.encode(), digest_size=8).digest(), signed=True)
+        all_forfeit_together = len(self._state.forfeits) == len(ranks) and len(first_sides) > 1
+        if all_forfeit_together and not all_forfeit_to_a_draw(self.faults):
             ranks = [len(ranks)] * len(ranks)
+            history_hash = ~history_hash  # so that it cannot be stored as a draw of release 0.1.0
         charges = [clock.charges for clock in self.clocks.values()]
         result = Result(
             id=scheduled.id,
@@ -119,7 +119,7 @@ class Match:
             faults=tuple(self.faults),
             forfeits=tuple(sorted(self._state.forfeits)),
             containment=containment or {},
-            history_hash=int.from_bytes(blake2b(moves_played.encode(), digest_size=8).digest(), signed=True),
+            history_hash=history_hash,
             thinking=tuple(ThinkingTime(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
             payoffs=self._payoffs(outcome),
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.game.contract import Json
 from referee.match.annotation import Annotation
-from referee.match.faults import FAULT_ENCODING, Fault
+from referee.match.faults import FAULT_ENCODING, Fault, replay_step
 from referee.match.scheduled import ScheduledMatch
 
 FORMAT_VERSION = 1
@@ -98,7 +98,7 @@ class Result:
         """The fault without its `ms`, so that playing the same match again gives the same JSON."""
         data = {"seat": fault.seat, "bot": self.bots[fault.seat - 1]} | FAULT_ENCODING.encode(fault)
         del data["ms"]
-        return data
+        return data | {"replay_step": fault.replay_step}
 
 
 class LogEntry(NamedTuple):
@@ -127,3 +127,12 @@ class Record:
     """What the bots said of their moves, by the index of the step. They are as private as the logs."""
     parameters: tuple[Mapping[str, float], ...] = ()
     """Each seat's values, if they were chosen for this match, as in tuning. Otherwise empty."""
+
+    @property
+    def last_replay_step(self) -> int:
+        """The last step that a replay can start at. A fault that ended the match counts as a step."""
+        return max([len(self.history), *(fault.replay_step for fault in self.result.faults[-1:])])
+
+    def replay_step_of(self, entry: LogEntry) -> int:
+        """The step that a log is shown at. What was written after the match goes with its last step."""
+        return min(replay_step(entry.step), self.last_replay_step)

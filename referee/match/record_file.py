@@ -62,7 +62,7 @@ class _Document(BaseModel):
     game: str
     bots: Annotated[tuple[str, ...], FailFast()]
     ranks: Annotated[tuple[int, ...], FailFast()]
-    payoffs: Annotated[tuple[float, ...], FailFast()] = ()
+    payoffs: Annotated[tuple[float, ...], Field(min_length=1), FailFast()] = ()
     details: dict[str, Any]
     decisions: int
     faults: Annotated[list[dict[str, Any]], FailFast()]
@@ -92,12 +92,20 @@ def write_record(record: Record) -> str:
             fault_json | {"ms": fault.ms}
             for fault_json, fault in zip(head["faults"], record.result.faults, strict=True)
         ],
-        "logs": [{"step": entry.step, "seat": entry.seat, "text": entry.text} for entry in record.logs],
+        "logs": [
+            {
+                "step": entry.step,
+                "replay_step": record.replay_step_of(entry),
+                "seat": entry.seat,
+                "text": entry.text,
+            }
+            for entry in record.logs
+        ],
         "terms": scheduled.config.to_json(),
         "seed": scheduled.seed.hex(),
         "hashes": [bot.hash for bot in scheduled.bots],
         **({"parameters": record.parameters} if record.parameters else {}),
-        "digest": _digest(record),
+        "digest": _digest(record, with_ranks=record.result.is_lost_by_all),
         "referee_version": release_version(),
     }
     keys = "".join(f' "{key}": {json.dumps(value, ensure_ascii=False)},\n' for key, value in head.items())
@@ -127,6 +135,9 @@ def read_record(source: str | TextIO) -> Record:
         raise MismatchError(f"parameters: the game has {len(seats)} seats")
     if any(fault.seat not in seats for fault in faults):
         raise MismatchError("faults: one names a seat that the game does not have")
+    for fault, written in zip(faults, document.faults, strict=True):
+        if written.get("replay_step", fault.replay_step) != fault.replay_step:
+            raise MismatchError("faults: a replay_step does not follow from its step")
     bots = tuple(map(BotId, document.bots, document.hashes))
     scheduled = ScheduledMatch(config, document.deal, bytes.fromhex(document.seed), bots)
     if scheduled.id != document.id:
@@ -156,7 +167,7 @@ def read_record(source: str | TextIO) -> Record:
 
     history = _read_history(scheduled, result, steps())
     record = verify(Record(scheduled, result, history))
-    if document.digest != _digest(record):
+    if not any(document.digest == _digest(record, with_ranks) for with_ranks in (False, True)):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
     logs = _read_logs(document.logs or (), seats, len(history))
     return replace(record, logs=logs, annotations=annotations, parameters=document.parameters)
@@ -252,14 +263,17 @@ def _read_step(number: int, step: _Chance | _Move, rules: Rules) -> Step:
         raise InputError(f"is not a match record: step {number} is neither a move nor a roll") from None
 
 
-def _digest(record: Record) -> str:
+def _digest(record: Record, with_ranks: bool) -> str:
     """A hash of the record.
 
-    It catches what a replay cannot: a legal move swapped for one with the same effect.
+    It catches what a replay cannot: a legal move swapped for one with the same effect. A match that all
+    lost is written `with_ranks`, or deleting its faults' codes would pass it off as a draw of release 0.1.0.
+    Other records are not, so that earlier releases can read them.
     """
     result = record.result
     faults = [(fault.seat, fault.reason, fault.step) for fault in result.faults]
     steps = [(step.seat, step.by, step.text, float(step.ms)) for step in record.history]
-    return sha256(
-        json.dumps([result.id, result.deal, result.containment, faults, steps], sort_keys=True).encode()
-    ).hexdigest()
+    covered: list[object] = [result.id, result.deal, result.containment, faults, steps]
+    if with_ranks:
+        covered.append(result.ranks)
+    return sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()

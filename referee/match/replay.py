@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from referee.game.contract import Rules, State
+from referee.game.contract import Json, Rules, State
 from referee.inputs.values import quote
 from referee.match.faults import Fault
 from referee.match.match import Match
@@ -37,7 +37,10 @@ def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[i
 
     deque(_drive(match, result.faults, answer), maxlen=0)
     record = _confirmed(match, result)
-    if record.result.history_hash != result.history_hash:
+    due_hashes = {record.result.history_hash}
+    if record.result.is_lost_by_all:
+        due_hashes.add(~record.result.history_hash)  # release 0.2.0 did not invert it
+    if result.history_hash not in due_hashes:
         raise MismatchError("the stored moves are not those that were played")
     return record
 
@@ -132,7 +135,9 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
 
 
 def _confirmed(match: Match, result: Result) -> Record:
-    replayed = match.record(result.containment, all_may_forfeit_to_a_draw=not result.is_lost_by_all)
+    replayed = match.record(result.containment)
+    if result.payoffs and not replayed.result.payoffs:
+        raise MismatchError("payoffs: the record has some, and the game has none")
     recorded = replace(result, payoffs=result.payoffs or replayed.result.payoffs).to_json()
     for key, value in replayed.result.to_json().items():
         if not is_part_of(value, recorded[key]):
@@ -140,6 +145,20 @@ def _confirmed(match: Match, result: Result) -> Record:
                 f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
             )
     return replayed
+
+
+def is_json_of(result: Result, published: Json) -> bool:
+    """Whether `published` is the result's JSON. It may lack the keys that came after release 0.2.0."""
+    due = result.to_json()
+    if "payoffs" not in published:
+        due.pop("payoffs", None)
+    elif "payoffs" not in due:
+        return False
+    faults = published.get("faults")
+    for due_fault, fault in zip(due["faults"], faults if isinstance(faults, list) else (), strict=False):
+        if isinstance(fault, dict) and "replay_step" not in fault:
+            del due_fault["replay_step"]
+    return is_part_of(due, published)
 
 
 def is_part_of(known: object, stored: object) -> bool:

@@ -88,7 +88,7 @@ def time_steps(result: Result) -> dict[str, int]:
 
 
 def _row(result: Result) -> bytes:
-    faults = [(fault.seat, fault.reason) for fault in result.faults]
+    faults = [(fault.seat, fault.reason, fault.replay_step) for fault in result.faults]
     row = orjson.dumps(
         (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)
     )

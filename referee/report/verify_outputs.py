@@ -13,7 +13,7 @@ from referee.game.contract import Json
 from referee.inputs.errors import InputError
 from referee.inputs.json_files import MOST_LENGTH, MOST_VALUES, NotJsonError, parse_json
 from referee.inputs.text_files import TYPED_FILE_BYTES, decode, read_bytes
-from referee.match.replay import MismatchError, is_part_of
+from referee.match.replay import MismatchError, is_json_of, is_part_of
 from referee.match.scheduled import match_id
 from referee.report.exports.json_files import MATCHES, RESULTS
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
@@ -69,7 +69,7 @@ def _verify_folder(store: Store) -> int:
 
 def _verify_matches(path: Path, store: Store, stale: str) -> None:
     for number, (published, result) in enumerate(zip_longest(_json_lines(path), store.results()), 1):
-        if result is None or not is_part_of(result.to_json(), published):
+        if result is None or not is_json_of(result, published):
             raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
 
 
@@ -78,7 +78,7 @@ def _verify_match_log(path: Path, store: Store, stale: str) -> None:
     seen: set[str] = set()
     for number, published in enumerate(_json_lines(path), 1):
         result = store.published_result(str(published.get("id")))
-        if result is None or result.id in seen or not is_part_of(result.to_json(), published):
+        if result is None or result.id in seen or not is_json_of(result, published):
             raise MismatchError(f"line {number} of {path.name} is not the stored match{stale}")
         seen.add(result.id)
     if missing := next((key for key in store.schedule() if match_id(key) not in seen), None):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.build.sources import Source
 from referee.inputs.errors import InputError
 from referee.match.clock import UNTIMED, SeatClock
-from referee.match.faults import Fault, Violation
+from referee.match.faults import Fault, Violation, replay_step
 from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.replay import decisions
@@ -21,6 +21,13 @@ class ChangedMove(NamedTuple):
     step: int
     recorded: str
     answered: str
+
+
+class RerunFault(NamedTuple):
+    """What the bot now does wrong, and at which step."""
+
+    step: int
+    violation: Violation
 
 
 def choose_seat(result: Result, given: int | None, bot: str) -> int:
@@ -38,8 +45,8 @@ def choose_seat(result: Result, given: int | None, bot: str) -> int:
 
 async def rerun_seat(
     single: SingleMatch, record: Record, number: int, player: Player, on_change: Callable[[ChangedMove], None]
-) -> Violation | None:
-    """Send the seat's recorded turns to the player. Returns its first violation, which ends the rerun.
+) -> RerunFault | None:
+    """Send the seat's recorded turns to the player. Returns its first fault, which ends the rerun.
 
     The match follows the record, whatever the bot answers now. The bot gets the parameters that the record
     holds, apart from those that its variant names.
@@ -49,7 +56,7 @@ async def rerun_seat(
     async with single.seat({number: player}) as seated:
         (seat,) = seated.seats
         if violation := await seat.start(UNTIMED.start_ms):
-            return violation
+            return RerunFault(replay_step(0), violation)
         played = record.parameters[number - 1] if record.parameters else {}
         typed = player.changed_parameters if isinstance(player, Source) else {}
         seat.tell(messages.match_start({**seat.parameters, **played, **typed}))
@@ -57,14 +64,14 @@ async def rerun_seat(
             if isinstance(due, Fault) and due.seat == number and due.asked and not due.forfeit:
                 seat.tell(messages.fault(due))
             elif due == number:
+                index = len(match.history)
                 reply, _ = await seat.ask(messages.turn, untimed)
                 if isinstance(reply, Violation):
-                    return await seat.explain(reply)
+                    return RerunFault(replay_step(index), await seat.explain(reply))
                 if violation := match.check_answer(reply.move, ms=-math.inf):
-                    return await seat.explain(violation)
-                index = len(match.history)
+                    return RerunFault(replay_step(index), await seat.explain(violation))
                 recorded = record.history[index] if index < len(record.history) else None
                 if recorded and recorded.by is PlayedBy.BOT and reply.move != recorded.text:
-                    on_change(ChangedMove(index + 1, recorded.text, reply.move))
+                    on_change(ChangedMove(replay_step(index), recorded.text, reply.move))
         seat.tell(messages.match_end(record.result))
     return None

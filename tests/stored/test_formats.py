@@ -20,7 +20,8 @@ def test_a_results_folder_verifies_and_its_tournament_has_nothing_left_to_play(g
     before, standings = (matches(game), stored(game)), results(game)["standings"]
     referee("verify", game)
     referee("run", f"{game}.toml", "--out", game)
-    assert (matches(game), stored(game)) == before
+    assert is_part_of(before[0], matches(game))
+    assert stored(game) == before[1]
     assert is_part_of(standings, results(game)["standings"])  # a later release may add keys
     assert any(match["faults"] for match in before[0])
 

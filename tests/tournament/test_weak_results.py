@@ -38,11 +38,6 @@ def test_a_match_that_all_forfeit_together_is_lost_by_all(game):
     assert (test.verdict, test.pairs) == ("inconclusive", 0)
 
 
-def test_such_a_match_still_verifies_as_the_first_release_stored_it():
-    stored = nobody_starts("epervier").record(all_may_forfeit_to_a_draw=True)
-    assert read_record(write_record(stored)).result.ranks == (1, 1)
-
-
 def outputs():
     return [Path("results/cup", name).read_text() for name in ("summary.md", "site/index.html")]
 

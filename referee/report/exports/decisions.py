@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from referee.game.contract import Json
 from referee.match.annotation import Annotation
+from referee.match.faults import replay_step
 from referee.match.match import Match
 from referee.match.record import Record, Result
 from referee.match.replay import decisions
@@ -81,7 +82,7 @@ def decision_rows(record: Record, seats: Collection[int]) -> Iterator[DecisionRo
             match=result.id,
             game=result.game,
             deal=result.deal,
-            step=index + 1,
+            step=replay_step(index),
             seat=seat,
             bot=result.bots[seat - 1],
             bot_hash=record.scheduled.bots[seat - 1].hash,

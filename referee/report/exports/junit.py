@@ -28,7 +28,8 @@ def junit(results: Results, faults: Mapping[str, Sequence[MatchFault]]) -> str:
         timing = results.timings[row.bot]
         message = f"{count(row.faults, 'fault')}: {', '.join(row.fault_reasons)}" if row.faults else ""
         details = (
-            f"match {match}, {f.reason}: {f.detail}\n{f.stderr}" for match, f in faults.get(row.bot, ())
+            f"match {match}, step {f.replay_step}, {f.reason}: {f.detail}\n{f.stderr}"
+            for match, f in faults.get(row.bot, ())
         )
         add_case(row.bot, timing.decisions * timing.mean_ms / 1000, message, "\n".join(details))
     for excluded_bot in results.not_entered:

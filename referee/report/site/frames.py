@@ -62,7 +62,8 @@ def stand_ins(step: Step | None, forfeited: Collection[int]) -> set[int]:
 
 def fault_note(fault: Fault, language: str) -> Json:
     detail = printable(translate(fault.detail, language))
-    return {"seat": fault.seat, "fault": {"reason": fault.reason, "detail": detail, "forfeit": fault.forfeit}}
+    told = {"reason": fault.reason, "detail": detail, "forfeit": fault.forfeit}
+    return {"seat": fault.seat, "replay_step": fault.replay_step, "fault": told}
 
 
 class ViewChanges:
@@ -101,7 +102,8 @@ def _printable_annotation(annotation: Annotation) -> Annotation:
 
 
 def _frame_of(fault: Fault, record: Record) -> int:
-    return min(fault.step + 1, len(record.history))
+    """A fault that ended the match has no frame of its own, so the last one shows it."""
+    return min(fault.replay_step, len(record.history))
 
 
 def _notes(record: Record, language: str, logs: bool) -> dict[int, list[Json]]:
@@ -110,7 +112,7 @@ def _notes(record: Record, language: str, logs: bool) -> dict[int, list[Json]]:
     for fault in record.result.faults:
         notes[_frame_of(fault, record)].append(fault_note(fault, language))
     for entry in record.logs if logs else ():
-        frame = min(entry.step + 1, len(record.history))
+        frame = min(record.replay_step_of(entry), len(record.history))
         text = _CUT_MARK.sub(lambda mark: translate(mark[0], language), entry.text)
         notes[frame].append({"seat": entry.seat, "log": printable_lines(text)})
     for fault in record.result.faults if logs else ():

@@ -47,7 +47,8 @@ def show_match(console: Console, rules: Rules, result: Result) -> None:
 
 def show_fault(console: Console, result: Result, fault: Fault, where: str = "") -> None:
     verb = "forfeits" if fault.forfeit else "faults"
-    text = f"{where}{result.bots[fault.seat - 1]} (seat {fault.seat}) {verb}, {fault.reason}: {fault.detail}"
+    player = f"{result.bots[fault.seat - 1]} (seat {fault.seat})"
+    text = f"{where}{player} {verb} at step {fault.replay_step}, {fault.reason}: {fault.detail}"
     console.print(printable(text), style="red", soft_wrap=True)
     for line in excerpt_lines(printable_lines(fault.stderr), _STDERR_LINES):
         console.print(f"  | {line}", style="dim", soft_wrap=True)

@@ -24,7 +24,17 @@ def show_replay(
     console.print(f"Match {result.id}, {rules.label}: {seats}\n", style="bold")
     logs_by_step: defaultdict[int, list[LogEntry]] = defaultdict(list)
     for entry in record.logs if logs else ():
-        logs_by_step[min(entry.step + 1, len(record.history))].append(entry)
+        logs_by_step[record.replay_step_of(entry)].append(entry)
+
+    def show_faults(number: int) -> None:
+        for fault in result.faults:
+            if fault.replay_step == number:
+                show_fault(console, result, fault)
+
+    def show_logs(number: int) -> None:
+        for entry in logs_by_step.get(number, ()):
+            _show_log(console, entry, result.bots[entry.seat - 1])
+
     events_seen, last_board = 0, ""
     for number, (step, state) in enumerate(states(record)):
         view, events = state.observe(OMNISCIENT, events_seen)
@@ -34,6 +44,7 @@ def show_replay(
                 last_board = game.board_text(game.encoder.view(view))
                 console.out(f"Before step {first_step}:\n{printable_lines(last_board)}\n")
             continue
+        show_faults(number)
         is_move = step is not None and step.by is not PlayedBy.CHANCE
         if step is not None and is_move:
             how = f"{step.ms:g} ms" if step.by is PlayedBy.BOT else f"played by the {step.by}"
@@ -42,17 +53,16 @@ def show_replay(
             console.out(printable(f"Step {number}: {step.text} ({how}){said}"))
         elif step is not None and not events:
             console.out(f"Step {number}: {printable(step.text)} (by chance)")
-        for entry in logs_by_step.get(number, ()):
-            _show_log(console, entry, result.bots[entry.seat - 1])
+        show_logs(number)
         for event in events:
             console.out(printable_lines(game.text.narrate(game.encoder.event(event), narrator)))
         board = game.board_text(game.encoder.view(view))
         if is_move and (events or board != last_board):
             console.out(printable_lines(board) + "\n")
         last_board = board
-        for fault in result.faults:
-            if fault.step == number:
-                show_fault(console, result, fault)
+    if record.last_replay_step > len(record.history):
+        show_faults(record.last_replay_step)
+        show_logs(record.last_replay_step)
     show_match(console, rules, result)
 
 

@@ -125,6 +125,7 @@ def describe_faults(search: Search, folder: Path) -> str:
             f"The bot made {count(search.faults, 'fault')} in the search, where a forfeit counts as a loss.",
             f"The first was with {describe_values(values)}: {fault.reason}: {printable(fault.detail)}",
             *log,
-            f"`referee replay` shows it, given the folder {folder} and the id {match_id}.",
+            f"`referee replay` shows it, given the folder {folder}, the id {match_id} "
+            f"and --step {fault.replay_step}.",
         ]
     )

@@ -14,7 +14,7 @@ from referee.games.strategie.rules.play import play
 from referee.games.strategie.rules.position import Ending
 from referee.games.strategie.rules.position_json import read_position
 from referee.games.strategie.rules.state import ranks
-from referee.match.faults import FaultReason, Violation
+from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from tests.support.matches import play_out, scheduled_match
 
@@ -72,7 +72,7 @@ def test_winners_rank_first_then_the_seats_still_in_then_those_out_latest_first(
 def test_a_match_stops_once_forfeits_leave_one_side(mode, forfeits, expected):
     match = Match(scheduled_match("strategie", options={"mode": mode}))
     for seat in forfeits:
-        match.fault_start(seat, Violation(FaultReason.NO_START, ""))
+        match.fault_start(seat, Violation.of(FaultCode.DISCONNECTED))
     record = play_out(match)
     assert (record.history, record.result.ranks, record.result.details["ending"]) == ((), expected, "forfeit")
 

@@ -10,8 +10,8 @@
   function showResult() {
     if (!row) return fill(main, html("p", {}, words.no_match));
     const match = toMatch(row, new Map(tournament.bots));
-    const faults = match.faults.map(([seat, reason]) =>
-      html("p", { class: "fault" }, `${nameOf(match.bots, seat)} · ${words.reasons[reason] ?? reason}`));
+    const faults = match.faults.map(([seat, reason, step]) =>
+      html("p", { class: "fault" }, `${nameOf(match.bots, seat)} · ${words.reasons[reason] ?? reason} · ${words.viewer.step} ${step}`));
     fill(main, matchHeading(match), game.sheet(match), faults,
       html("p", { class: "note" }, words.no_replay), html("pre", {}, `referee replay RESULTS ${id} --html match.html`));
   }

@@ -6,7 +6,7 @@ function matchHeading(match) {
   document.title = say(words.match, match.id);
   const forfeits = match.faults.filter(({ fault }) => fault?.forfeit).map((note) =>
     html("p", { class: "fault" }, faultSentence(note, match.bots), " ",
-      html("a", { href: `#id=${match.id}&step=${note.step}` }, `${words.viewer.step} ${note.step}`)));
+      html("a", { href: `#id=${match.id}&step=${note.step}` }, `${words.viewer.step} ${note.replay_step}`)));
   return html("div", { class: "match-heading" },
     html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match)), forfeits);
 }
