@@ -34,7 +34,7 @@ def names_in(folder: Path) -> list[str]:
 def list_files(folder: Path, whole: bool = False) -> list[str]:
     """The bot's files, as sorted paths relative to its folder. With `whole`, no file is ignored."""
     with located(f"{folder / IGNORE_FILE}: "):
-        ignored = None if whole else _ignore_list(folder)
+        ignored = None if whole else ignore_list(folder)
     files, size = [], 0
     for name in _walk(folder, ignored):
         files.append(name)
@@ -65,7 +65,7 @@ def copy_files(folder: Path, files: list[str], target: Path) -> None:
         (target / name).chmod(0o755 if (folder / name).stat().st_mode & 0o100 else 0o644)
 
 
-def _ignore_list(folder: Path) -> IgnoreList:
+def ignore_list(folder: Path) -> IgnoreList:
     path = folder / IGNORE_FILE
     text = read_text(path, IGNORE_FILE_BYTES) if path.is_file() else ""
     return IgnoreList(text, is_in_environment=os.path.exists(folder / VENV_SETTINGS))  # noqa: PTH110

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field
 from referee.build.bot_search import ZIP_LEVELS, Place, find_bot, is_near_top
 from referee.build.built_ins import built_in_bots
 from referee.build.downloads import Submission, with_executable_bits
+from referee.build.ignoring import IGNORE_FILE
 from referee.build.manifest import (
     MANIFEST,
     NAME_LENGTH,
@@ -22,14 +23,16 @@ from referee.build.manifest import (
     read_manifest,
 )
 from referee.build.parameters import ParameterValues, check_values
-from referee.build.revisions import at_revision
+from referee.build.revisions import at_revision, hidden_differences
 from referee.build.unpacked import is_zip, unzipped
 from referee.inputs.config_files import ConfigModel, validate
 from referee.inputs.errors import InputError, located
+from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 
 _VARIANT_KEY = re.compile(r",(name|args|rev|env\.\w+|param\.\w+)=")
+_FILES_SHOWN = 8
 
 
 class BotSettings(ConfigModel):
@@ -84,6 +87,8 @@ class Source:
     """Whether its manifest is anywhere but at the top of its origin, or in the only folder there."""
     download: Path | None = None
     """The Moodle or Canvas download that it was found in."""
+    hidden_differences: tuple[str, ...] = ()
+    """For a bot from a git revision, the files that differ from its folder's without `git diff` saying so."""
 
     @property
     def is_variant(self) -> bool:
@@ -94,6 +99,17 @@ class Source:
         """The value of each parameter that the bot declares."""
         declared = self.manifest.parameters
         return {name: self.changed_parameters.get(name, float(declared[name].value)) for name in declared}
+
+    def warn_of_hidden_differences(self, notify: Callable[[str], None]) -> None:
+        if files := self.hidden_differences:
+            shown = ", ".join(files[:_FILES_SHOWN])
+            more = f" and {len(files) - _FILES_SHOWN:,} more" if len(files) > _FILES_SHOWN else ""
+            notify(
+                printable(
+                    f"Warning: {self.name} differs from {self.origin} in files that `git diff` does not "
+                    f"show: {shown}{more}. Commit those that it needs, and list the rest in {IGNORE_FILE}."
+                )
+            )
 
     def check_plays(self, game: str) -> None:
         if not self.manifest.plays(game):
@@ -147,6 +163,11 @@ def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Sourc
     manifest = _manifest_of(bot, origin)
     name = manifest.name or name_of(origin)
     source = Source(name, manifest, origin, bot.path, is_wrapped=not is_near_top(top, bot.path))
+    if settings.rev and bot.path.is_relative_to(top):
+        present = origin / bot.path.relative_to(top)
+        source = replace(
+            source, hidden_differences=tuple(hidden_differences(present, bot.path, settings.rev))
+        )
     return _apply_variant(source, settings)
 
 

@@ -29,6 +29,7 @@ def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> in
     from referee.tournament.match_settings import read_match_config
 
     source = named_source(bot)
+    source.warn_of_hidden_differences(notify)
     if positions:
         return 0 if _check_positions(source, positions, game, flags) else 1
     games = games_to_check(source, game)

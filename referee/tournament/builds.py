@@ -38,6 +38,7 @@ async def build_entries(
 
     async with _builder(tournament, entries, out, notify) as builder:
         for name, source in entries.sources.items():
+            source.warn_of_hidden_differences(notify)
             try:
                 source.check_plays(config.rules.name)
                 programs[name] = await builder.build(source)

@@ -56,6 +56,7 @@ def find_players(bots: Iterable[str], game: str, notify: Callable[[str], None]) 
             player = manual if fold(typed) == MANUAL else named_source(typed, game)
             if isinstance(player, Source):
                 player.check_plays(game)
+                player.warn_of_hidden_differences(notify)
             players.append(player)
     problems.raise_any()
     return players
