@@ -25,6 +25,8 @@ class FinishedMatch(Protocol):
     @property
     def ranks(self) -> Sequence[int]: ...
     @property
+    def payoffs(self) -> Sequence[float] | None: ...
+    @property
     def forfeits(self) -> Sequence[int]: ...
     @property
     def details(self) -> Json: ...
@@ -91,10 +93,14 @@ class TextRenderer:
         return False
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
-        """The ranks, with a column for each detail that has a value for each seat."""
+        """The ranks and any payoffs, with a column for each other detail that has a value for each seat."""
         seats = range(len(match.bots))
         by_seat = {k: v for k, v in match.details.items() if isinstance(v, list) and len(v) == len(seats)}
         others = {key: value for key, value in match.details.items() if key not in by_seat}
+        if match.payoffs:
+            payoffs = list(match.payoffs)
+            unlike_payoffs = {key: values for key, values in by_seat.items() if values != payoffs}
+            by_seat = {"payoff": [_rounded(payoff) for payoff in payoffs]} | unlike_payoffs
         rows = [
             [
                 seat + 1,
@@ -115,6 +121,10 @@ def _lines(data: Json) -> Iterator[str]:
             value = "\n".join(value)
         text = str(_cell(value)).rstrip("\n")
         yield f"{key}:\n{text}" if "\n" in text else f"{key}: {text}"
+
+
+def _rounded(payoff: float) -> int | float:
+    return int(payoff) if payoff == int(payoff) else round(payoff, 4)
 
 
 def _cell(value: Any) -> str | int | float:

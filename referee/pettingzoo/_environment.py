@@ -99,12 +99,20 @@ class _Environment(AECEnv):  # type: ignore[misc]
             agent = self.agent_selection = self.possible_agents[self._deciding - 1]
             self.infos[agent]["moves"] = self._encodings[agent].numbered(self._turn(agent))
             return
-        ranks, sides = self._match.record().result.ranks, self._rules.sides
-        for agent, own, own_side in zip(self.agents, ranks, sides, strict=True):
-            opponents = [rank for rank, side in zip(ranks, sides, strict=True) if side != own_side]
-            self.rewards[agent] = sum((own < rank) - (own > rank) for rank in opponents) / len(opponents)
-            self.terminations[agent] = True
+        self.rewards = dict(zip(self.agents, self._final_rewards(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
+
+    def _final_rewards(self) -> list[float]:
+        """What the game is played for: the payoffs, or else how each seat ranks against its opponents."""
+        result, sides = self._match.record().result, self._rules.sides
+        if self._rules.rank_by == "payoff" and result.payoffs:
+            return list(result.payoffs)
+        rewards = []
+        for own, own_side in zip(result.ranks, sides, strict=True):
+            opponents = [rank for rank, side in zip(result.ranks, sides, strict=True) if side != own_side]
+            rewards.append(sum((own < rank) - (own > rank) for rank in opponents) / len(opponents))
+        return rewards
 
     def _turn(self, agent: str) -> Turn:
         """The agent's turn.

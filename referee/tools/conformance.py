@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,7 +12,7 @@ from random import Random
 import orjson
 from google.protobuf.json_format import MessageToDict
 
-from referee.game.contract import OMNISCIENT, SPECTATOR, Json, Observation, Rules, State
+from referee.game.contract import OMNISCIENT, SPECTATOR, Json, Observation, Outcome, Rules, State
 from referee.game.ranking import rank
 from referee.game.registry import find_game
 from referee.game.simultaneous import SimultaneousState
@@ -23,7 +24,7 @@ from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from referee.match.record import Record
 from referee.match.record_file import read_record, write_record
-from referee.match.replay import MismatchError, states
+from referee.match.replay import MismatchError, apply_step, states
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.protocol.lines import write_line
 from referee.protocol.messages import SeatMessages
@@ -35,6 +36,10 @@ from referee.v1.referee_pb2 import PlayResponse
 _MATCHES = 3
 _POSITIONS_A_MATCH = 12
 """How many positions of a match the slower tests look at."""
+_MOST_PAYOFF_MATCHES = 100
+_ENOUGH_STEPS = 500
+"""The payoffs of a short game are checked in many matches, until they add up to this many steps."""
+_ROUNDING = 1e-6
 
 
 class ConformanceError(Exception):
@@ -59,6 +64,35 @@ def matches_end_with_ranks(rules: Rules) -> None:
         _require(
             len(set(zip(rules.sides, ranks, strict=True))) == max(rules.sides), "allies rank differently"
         )
+
+
+def payoffs_are_as_declared(rules: Rules) -> None:
+    declared = rules.payoffs
+    _require(
+        rules.rank_by in ("wins", "payoff"), f'`rank_by` is {quote(rules.rank_by)}, not "wins" or "payoff"'
+    )
+    if declared is None:
+        _require(rules.rank_by == "wins", 'a game with `rank_by = "payoff"` must declare its `payoffs`')
+        return
+    lowest, highest = declared.lowest, declared.highest
+    span = f"from {lowest:g} to {highest:g}"
+    _require(-math.inf < lowest < highest < math.inf, f"`payoffs` must be a finite range, not {span}")
+    kinds = ("general-sum", "constant-sum", "cooperative")
+    _require(declared.kind in kinds, f"`kind` is {quote(declared.kind)}, not one of {', '.join(kinds)}")
+    margin, sums = _ROUNDING * (highest - lowest), []
+    for outcome in _outcomes(rules):
+        payoffs = list(outcome.payoffs or ())
+        _require(len(payoffs) == rules.seats, f"the outcome's payoffs {payoffs} are not one for each seat")
+        is_within = all(lowest - margin <= own <= highest + margin for own in payoffs)
+        _require(is_within, f"the payoffs {payoffs} are not all {span}")
+        if declared.kind == "cooperative":
+            _require(len(set(payoffs)) == 1, f"the game is cooperative, and its payoffs {payoffs} differ")
+        if declared.kind == "constant-sum":
+            sums.append(sum(payoffs))
+            _require(
+                abs(sums[-1] - sums[0]) <= margin,
+                f"the game is constant-sum, and its payoffs add up to both {sums[0]:g} and {sums[-1]:g}",
+            )
 
 
 def a_match_depends_only_on_its_seed_and_answers(rules: Rules) -> None:
@@ -167,6 +201,7 @@ def every_viewer_can_be_shown_the_match(rules: Rules) -> None:
 
 TESTS: tuple[Callable[[Rules], None], ...] = (
     matches_end_with_ranks,
+    payoffs_are_as_declared,
     a_match_depends_only_on_its_seed_and_answers,
     a_record_replays_from_its_file_and_from_the_store,
     the_options_give_the_same_rules_again,
@@ -216,6 +251,20 @@ def _random_decisions(match: Match) -> Iterator[int]:
 def _played_out(match: Match) -> Record:
     deque(_random_decisions(match), maxlen=0)
     return match.record()
+
+
+def _outcomes(rules: Rules) -> Iterator[Outcome]:
+    """The outcomes of some matches as the game gives them, before the referee has made a result of them."""
+    steps = 0
+    for seed in range(_MOST_PAYOFF_MATCHES):
+        match, state = _new_match(rules, seed), rules.start()
+        deque(_random_decisions(match), maxlen=0)
+        for step in match.history:
+            apply_step(state, step)
+        yield state.outcome()
+        steps += len(match.history)
+        if steps >= _ENOUGH_STEPS and seed + 1 >= _MATCHES:
+            return
 
 
 def _positions(rules: Rules) -> Iterator[State]:

@@ -3,11 +3,14 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
+from referee.game import Payoffs
+from referee.game.registry import find_game
 from referee.pettingzoo import PolicyBot, env
 from referee.sdk import play_match
 from tests.support.commands import ROOT, referee
@@ -88,3 +91,18 @@ def test_the_example_trains_and_passes_the_check(tmp_path):
     subprocess.run([sys.executable, "train.py", "epervier", "2"], cwd=folder, check=True)
     assert (folder / "weights.npz").exists()
     assert "ready to play" in referee("check", folder).stdout
+
+
+def test_the_rewards_of_a_game_that_is_played_for_a_payoff_are_its_payoffs(monkeypatch):
+    rules = find_game("epervier").rules
+    state = type(rules.configure({}).start())
+    plain_outcome = state.outcome
+    monkeypatch.setattr(state, "outcome", lambda self: replace(plain_outcome(self), payoffs=[7, 2.5]))
+    monkeypatch.setattr(rules, "payoffs", Payoffs(0, 10))
+    monkeypatch.setattr(rules, "rank_by", "payoff")
+    table, rewards = env("epervier", options={"max_turns": 4}), {}
+    table.reset(seed=3)
+    for agent in table.agent_iter():
+        observation, rewards[agent], over, _, _ = table.last()
+        table.step(None if over else pick(observation))
+    assert rewards == {"seat_1": 7, "seat_2": 2.5}

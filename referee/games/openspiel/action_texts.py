@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.library import SpielState
 
-_TELLTALE_ENDINGS = {"dark_chess": "+#"}
-"""The marks at the end of a game's texts that give a secret away. A check says where the hidden king is."""
 
-
-def name_actions(state: SpielState, player: int, actions: Sequence[int]) -> dict[str, int]:
+def name_actions(
+    state: SpielState, player: int, actions: Sequence[int], correction: Correction
+) -> dict[str, int]:
     """Each action by its text, in OpenSpiel's order."""
     texts = [" ".join(state.action_to_string(player, action).split()) for action in actions]
-    if marks := _TELLTALE_ENDINGS.get(state.get_game().get_type().short_name):
-        texts = [text.rstrip(marks) for text in texts]
-    return distinct_texts(texts, actions)
+    return distinct_texts(correction.move_texts(texts), actions)
 
 
 def distinct_texts(texts: Sequence[str], actions: Sequence[int]) -> dict[str, int]:

@@ -3,12 +3,22 @@
 import difflib
 from functools import cache
 
-from referee.game.contract import MOST_SEATS
 from referee.games.openspiel.library import SpielGameType, load_pyspiel
+from referee.games.openspiel.wrappers import WRAPPERS
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 
-_PLAYERS_PARAMETERS = ("players", "numPlayers", "num_players")
+_OWN_RANDOM_NUMBERS = "it draws its own random numbers, so its deals could not be shared or replayed"
+_ONE_PLAYER = "it has one player, and a match needs two or more"
+_REFUSED_WRAPPERS = {
+    "add_noise": _OWN_RANDOM_NUMBERS,
+    "cached_tree": "it only keeps another game's states in memory; play that game itself",
+    "coop_to_1p": _ONE_PLAYER,
+    "normal_form_extensive_game": "its moves are whole strategies, which are too many to list",
+    "restricted_nash_response": "it is a tool for solvers, in which a fixed policy plays in place of a bot",
+    "start_at": "it does not check the moves that it starts from; use --from, which does",
+    "turn_based_simultaneous_game": "the referee already asks the seats in turn; play its inner game itself",
+}
 
 
 @cache
@@ -35,6 +45,10 @@ def playable_name(typed: str) -> str:
 def refusal(game_type: SpielGameType) -> str:
     """Why the game cannot be played, or nothing if it can."""
     parameters = game_type.parameter_specification
+    if game_type.short_name in WRAPPERS:
+        return ""
+    if game_type.short_name in _REFUSED_WRAPPERS:
+        return _REFUSED_WRAPPERS[game_type.short_name]
     if game_type.dynamics.name == "MEAN_FIELD":
         return "it is a mean-field game, which has a population in place of players"
     if "filename" in parameters:
@@ -42,21 +56,12 @@ def refusal(game_type: SpielGameType) -> str:
     if not game_type.default_loadable:
         return "it needs another game as a parameter"
     if game_type.max_num_players < 2 or parameters.get("players") == 1:
-        return "it has one player, and a match needs two or more"
+        return _ONE_PLAYER
     if game_type.chance_mode.name == "SAMPLED_STOCHASTIC":
-        return "it draws its own random numbers, so its deals could not be shared or replayed"
+        return _OWN_RANDOM_NUMBERS
     if not (game_type.provides_observation_string or game_type.provides_information_state_string):
         return "it has no text that says what a player sees"
     return ""
-
-
-def players_parameter(game_type: SpielGameType) -> str | None:
-    """The parameter that sets the number of players, if the game has one."""
-    return next((name for name in _PLAYERS_PARAMETERS if name in game_type.parameter_specification), None)
-
-
-def seat_counts(game_type: SpielGameType) -> range:
-    return range(max(game_type.min_num_players, 2), min(game_type.max_num_players, MOST_SEATS) + 1)
 
 
 def _advice(typed: str) -> str:

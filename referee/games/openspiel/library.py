@@ -1,16 +1,20 @@
 """The way to pyspiel, which is an extra. It is imported only when one of its games is named."""
 
 import json
+import re
 from functools import lru_cache
 from typing import Any
 
 from referee.game.contract import Json
+from referee.games.openspiel.wrappers import WRAPPERS, inner_game, with_inner_parameters
 from referee.inputs.errors import InputError
 
 # pyspiel has no type hints. These names say which of its classes is meant.
 SpielGame = Any
 SpielGameType = Any
 SpielState = Any
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def load_pyspiel() -> Any:
@@ -42,10 +46,17 @@ def _load_game(name: str, parameters: str) -> SpielGame:
 def parameters_of(game: SpielGame) -> Json:
     """The values that the game has taken, in a form that loads it again. Some games leave a few out."""
     game.new_initial_state()  # some games read their parameters only now
+    name, taken = game.get_type().short_name, game.get_parameters()
+    if name in WRAPPERS:
+        return with_inner_parameters(name, taken, parameters_of(load_game(*inner_game(name, taken))))
     known = game.get_type().parameter_specification
-    return {key: value for key, value in game.get_parameters().items() if key in known}
+    return {key: value for key, value in taken.items() if key in known}
 
 
 def has_secrets(game: SpielGame) -> bool:
     """Asks the loaded game, because a parameter can hide what is otherwise public."""
     return bool(game.get_type().information.name == "IMPERFECT_INFORMATION")
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR_CODE.sub("", text)

@@ -2,23 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
-from typing import ClassVar, Literal, Self
+from functools import cache, cached_property
+from typing import ClassVar, Self
 
 from referee.game.contract import Json, Outcome, Rules
 from referee.game.payoffs import Payoffs
-from referee.games.openspiel.catalogue import game_types, players_parameter, seat_counts
+from referee.games.openspiel.catalogue import game_types
+from referee.games.openspiel.corrections import correction_of
 from referee.games.openspiel.library import SpielGame, engine_name, has_secrets, load_game
 from referee.games.openspiel.parameters import complete_parameters, default_parameters, read_parameters
-from referee.games.openspiel.state import OpenSpielState, most_decisions, random_match
+from referee.games.openspiel.payoffs import payoffs_of, rank_by
+from referee.games.openspiel.refused_options import check_inner_games, check_winner_is_paid
+from referee.games.openspiel.seats import players_parameter, seat_counts, with_seats, without_seats
+from referee.games.openspiel.state import OpenSpielState, most_decisions, outcome_of, random_match
+from referee.games.openspiel.wrappers import WRAPPERS, layers
 from referee.inputs.errors import InputError
-
-_KINDS: dict[str, Literal["general-sum", "constant-sum", "cooperative"]] = {
-    "ZERO_SUM": "constant-sum",
-    "CONSTANT_SUM": "constant-sum",
-    "GENERAL_SUM": "general-sum",
-    "IDENTICAL": "cooperative",
-}
 
 
 class OpenSpielRules(Rules):
@@ -26,37 +24,55 @@ class OpenSpielRules(Rules):
 
     short_name: ClassVar[str]
     """OpenSpiel's own name for the game."""
-    players_key: ClassVar[str | None]
-    """The parameter that `seats` sets, if the game has one."""
+    payoffs: Payoffs
 
-    def __init__(self, options: Json, seats: int) -> None:
+    def __init__(self, options: Json, seats: int, version: int | None = None) -> None:
         super().__init__(options, seats)
-        players = {self.players_key: seats} if self.players_key else {}
-        self.game: SpielGame = load_game(self.short_name, options | players)
+        name, parameters = self.short_name, with_seats(self.short_name, options, seats)
+        self.game: SpielGame = load_game(name, parameters)
         self.has_secrets = has_secrets(self.game)
-        lowest, highest = self.game.min_utility(), self.game.max_utility()
-        self.payoffs = Payoffs(lowest, highest, _KINDS[self.game.get_type().utility.name])
-        self.rank_by = "wins" if (lowest, highest) == (-1, 1) else "payoff"
+        self.payoffs = payoffs_of(name, parameters)
+        self.rank_by = rank_by(name, parameters)
+        self._correction = correction_of(name, parameters, version)
+        self.version = self._correction.version
 
     @classmethod
     def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
-        given = read_parameters(cls.short_name, options)
-        if cls.players_key in given:
-            players = given.pop(cls.players_key)
+        rules = cls(*cls._read_settings(options, seats))
+        check_winner_is_paid(cls.short_name, with_seats(cls.short_name, rules.options, rules.seats))
+        return rules
+
+    @classmethod
+    def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> Self:
+        """A stored match opens even if its options are refused for new ones."""
+        return cls(*cls._read_settings(options, seats), version)
+
+    @classmethod
+    def _read_settings(cls, options: Mapping[str, object], seats: int | None) -> tuple[Json, int]:
+        """Every option with its value, and the number of seats."""
+        name = cls.short_name
+        given = read_parameters(name, options)
+        check_inner_games(name, given)
+        *_, (innermost, its_parameters) = layers(name, given)
+        if (key := players_parameter(innermost)) and key in its_parameters:
+            players = its_parameters[key]
             if seats not in (None, players):
-                raise InputError(
-                    f"options.{cls.players_key}: it is {players}, and there are {seats} seats; leave it out"
-                )
+                raise InputError(f"options.{key}: it is {players}, and there are {seats} seats; leave it out")
             seats = players
-        seats = cls.checked_seats(seats)
-        return cls(_without(cls.players_key, complete_parameters(cls.short_name, given, seats)), seats)
+        seats = rules_class(innermost).checked_seats(seats)
+        return without_seats(name, complete_parameters(name, with_seats(name, given, seats), seats)), seats
 
     def start(self) -> OpenSpielState:
-        return OpenSpielState(self.game)
+        return OpenSpielState(self.game, self._correction)
 
-    def outcome_from_details(self, details: Json) -> Outcome:
-        returns = [-math.inf if value is None else value for value in details["returns"]]
-        return Outcome.from_scores(returns, details)
+    def outcome_from_details(self, details: Json) -> Outcome | None:
+        """A match that was stored without payoffs has the returns as OpenSpiel gave them, uncorrected."""
+        stored = details.get("returns")
+        if not isinstance(stored, list) or len(stored) != self.seats:
+            return None
+        returns = [float(value) if isinstance(value, int | float) else math.nan for value in stored]
+        others = {key: value for key, value in details.items() if key != "returns"}
+        return outcome_of(self._correction.returns(returns), others)
 
     @cached_property
     def usual_decisions(self) -> int:
@@ -67,20 +83,15 @@ class OpenSpielRules(Rules):
         return most_decisions(self.game)
 
 
+@cache
 def rules_class(short_name: str) -> type[OpenSpielRules]:
     game_type = game_types()[short_name]
-    players_key = players_parameter(game_type)
     attributes = {
         "name": f"openspiel:{short_name}",
-        "label": game_type.long_name,
+        "label": WRAPPERS[short_name].label if short_name in WRAPPERS else game_type.long_name,
         "engine": engine_name(),
-        "seat_counts": seat_counts(game_type),
-        "default_options": _without(players_key, default_parameters(short_name)),
+        "seat_counts": seat_counts(short_name),
+        "default_options": without_seats(short_name, default_parameters(short_name)),
         "short_name": short_name,
-        "players_key": players_key,
     }
     return type(f"OpenSpielRules[{short_name}]", (OpenSpielRules,), attributes)
-
-
-def _without(left_out: str | None, parameters: Json) -> Json:
-    return {key: value for key, value in sorted(parameters.items()) if key != left_out}

@@ -9,6 +9,7 @@ from typing import Any, Self
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observation, Outcome
 from referee.game.simultaneous import SimultaneousState
 from referee.games.openspiel.action_texts import name_actions
+from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.library import SpielGame, SpielState, has_secrets
 from referee.games.openspiel.redraw import redraw
 from referee.games.openspiel.views import json_number, player_view, whole_view
@@ -24,14 +25,20 @@ def most_decisions(game: SpielGame) -> int:
     return int(2 * game.max_game_length() * (game.num_players() if is_simultaneous else 1))
 
 
+def outcome_of(returns: Sequence[float], other_details: Json) -> Outcome:
+    details = {"returns": [json_number(value) for value in returns]} | other_details
+    return Outcome.from_scores([-math.inf if math.isnan(value) else value for value in returns], details)
+
+
 class OpenSpielState(SimultaneousState):
     """Wraps a pyspiel state. A turn of a sequential game is a step in which one seat chooses.
 
     Seat 1 is OpenSpiel's player 0.
     """
 
-    def __init__(self, game: SpielGame) -> None:
+    def __init__(self, game: SpielGame, correction: Correction) -> None:
         super().__init__(range(1, game.num_players() + 1))
+        self._correction = correction
         self._has_secrets = has_secrets(game)
         self._has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
         self._decisions_left = most_decisions(game)
@@ -71,16 +78,15 @@ class OpenSpielState(SimultaneousState):
         if viewer == SPECTATOR and self._has_secrets:
             return Observation({"text": _HIDDEN})
         if viewer in (OMNISCIENT, SPECTATOR):
-            return Observation(whole_view(self._state))
+            return Observation(whole_view(self._state, self._correction))
         state = self._before_last_move if self.chance else self._state
-        return Observation({"text": ""} if state is None else player_view(state, viewer - 1))
+        if state is None:
+            return Observation({"text": ""})
+        return Observation(player_view(state, viewer - 1, self._correction))
 
     def outcome(self) -> Outcome:
-        returns = self._state.returns()
-        details: Json = {"returns": [json_number(value) for value in returns]}
-        if self._is_cut_short:
-            details["cut_short"] = True
-        return Outcome.from_scores([-math.inf if math.isnan(value) else value for value in returns], details)
+        returns = self._correction.returns(self._state.returns())
+        return outcome_of(returns, {"cut_short": True} if self._is_cut_short else {})
 
     def redraw_secrets(self, viewer: int, random: Random) -> None:
         self._state = redraw(self._state, None if viewer == SPECTATOR else viewer - 1, random)
@@ -105,13 +111,13 @@ class OpenSpielState(SimultaneousState):
             return
         if state.is_chance_node():
             actions, weights = zip(*state.chance_outcomes(), strict=True)
-            self._outcomes = name_actions(state, state.current_player(), actions)
+            self._outcomes = name_actions(state, state.current_player(), actions, self._correction)
             self.chance = Chance(self._chance_name(len(actions)), list(self._outcomes), weights)
             return
         players = range(len(self.sides)) if state.is_simultaneous_node() else [state.current_player()]
         for player in players:
-            if actions := state.legal_actions(player):
-                self._moves[player + 1] = name_actions(state, player, actions)
+            if legal := self._correction.legal_actions(state, player):
+                self._moves[player + 1] = name_actions(state, player, legal, self._correction)
         if not self._moves:
             raise ValueError("the match is not over, and nobody has a move")
         if len(self._moves) > self._decisions_left:

@@ -12,7 +12,9 @@ from functools import cache
 from itertools import islice
 
 from referee.game.contract import OMNISCIENT, Json
+from referee.games.openspiel.corrections import correction_of
 from referee.games.openspiel.library import load_game, parameters_of
+from referee.games.openspiel.payoffs import payoffs_of
 from referee.games.openspiel.state import OpenSpielState, random_match
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
@@ -54,9 +56,10 @@ def _play(name: str, given: Json, seats: int) -> Json:
     game = load_game(name, parameters)
     if game.num_players() != seats:
         raise ValueError(f"the number of players is then {game.num_players()}, and not {seats}")
+    payoffs_of(name, parameters)
     stop_at = time.monotonic() + _PLAYING_S
     for seed in range(_MATCHES):
-        state = OpenSpielState(game)
+        state = OpenSpielState(game, correction_of(name, parameters))
         if not (state.chance or state.seat):
             raise ValueError("the match is over before it begins")
         for _ in islice(random_match(state, seed), _MOST_STEPS):

@@ -1,13 +1,12 @@
 """What a viewer is shown of an OpenSpiel state: a text and, for a seat, a tensor."""
 
 import math
-import re
 
 from referee.game.contract import Json
 from referee.game.text import TextRenderer
-from referee.games.openspiel.library import SpielGame, SpielState
+from referee.games.openspiel.corrections.correction import Correction
+from referee.games.openspiel.library import SpielGame, SpielState, without_colours
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _LARGEST_EXACT_INT = 2**53
 
 
@@ -18,29 +17,30 @@ class OpenSpielText(TextRenderer):
         return str(view["text"]).strip("\n")
 
 
-def whole_view(state: SpielState) -> Json:
+def whole_view(state: SpielState, correction: Correction) -> Json:
     """The whole state, with its secrets."""
-    return {"text": _COLOUR_CODE.sub("", str(state))}
+    return {"text": correction.view_text(without_colours(str(state)))}
 
 
-def player_view(state: SpielState, player: int) -> Json:
+def player_view(state: SpielState, player: int, correction: Correction) -> Json:
     """One player's observation. OpenSpiel counts players from 0."""
     game = state.get_game()
-    view: Json = {"text": player_text(state, player)}
+    view: Json = {"text": correction.view_text(player_text(state, player))}
     if game.get_type().provides_observation_tensor:
         tensor = state.observation_tensor(player)
     elif game.get_type().provides_information_state_tensor:
         tensor = state.information_state_tensor(player)
     else:
         return view
-    return view | {"tensor": [json_number(value) for value in tensor], "shape": tensor_shape(game)}
+    numbers = [json_number(value) for value in correction.tensor(tensor)]
+    return view | {"tensor": numbers, "shape": tensor_shape(game)}
 
 
 def player_text(state: SpielState, player: int) -> str:
     """A game with no observation has an information state, which is all that the player has seen so far."""
     if state.get_game().get_type().provides_observation_string:
-        return _COLOUR_CODE.sub("", state.observation_string(player))
-    return _COLOUR_CODE.sub("", state.information_state_string(player))
+        return without_colours(state.observation_string(player))
+    return without_colours(state.information_state_string(player))
 
 
 def tensor_shape(game: SpielGame) -> list[int]:

@@ -15,12 +15,15 @@ from tests.support.matches import play_out, scheduled_match
 
 REFUSED = {
     "it has one player": "2048 blackjack catch cliff_walking crossword deep_sea morpion_solitaire "
-    "pathfinding solitaire stones_and_gems",
+    "pathfinding solitaire stones_and_gems coop_to_1p",
     "it is a mean-field game": "mfg_crowd_modelling mfg_crowd_modelling_2d mfg_dynamic_routing mfg_garnet",
-    "it draws its own random numbers": "bridge_uncontested_bidding negotiation tarok",
+    "it draws its own random numbers": "bridge_uncontested_bidding negotiation tarok add_noise",
     "it reads its rules from a file": "efg_game nfg_game",
-    "it needs another game": "add_noise cached_tree coop_to_1p misere normal_form_extensive_game "
-    "repeated_game repeated_poker restricted_nash_response start_at turn_based_simultaneous_game zerosum",
+    "play that game itself": "cached_tree",
+    "too many to list": "normal_form_extensive_game",
+    "a tool for solvers": "restricted_nash_response",
+    "use --from": "start_at",
+    "already asks the seats in turn": "turn_based_simultaneous_game",
 }
 
 
@@ -52,5 +55,5 @@ def test_every_game_plays_and_verifies_or_is_refused():
             print(name)  # so that a failure says which game it was
             play_and_verify(f"openspiel:{name}")
             played.append(game_type)
-    assert len(played) == 96
-    assert sum(game_type.provides_observation_string for game_type in played) == 90
+    assert len(played) == 100
+    assert sum(game_type.provides_observation_string for game_type in played) == 94

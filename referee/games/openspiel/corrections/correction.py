@@ -1,0 +1,29 @@
+"""The places where the referee can put one of OpenSpiel's games right."""
+
+from collections.abc import Sequence
+
+from referee.games.openspiel.library import SpielState
+
+
+class Correction:
+    """Changes nothing. A game that needs a correction overrides some of the methods."""
+
+    version = 1
+    """The version of the rules. It rises with a correction that can change the course of a match."""
+
+    def legal_actions(self, state: SpielState, player: int) -> Sequence[int]:
+        actions: Sequence[int] = state.legal_actions(player)
+        return actions
+
+    def move_texts(self, texts: list[str]) -> list[str]:
+        return texts
+
+    def view_text(self, text: str) -> str:
+        """The text of a seat's view, or of the whole state."""
+        return text
+
+    def tensor(self, tensor: list[float]) -> list[float]:
+        return tensor
+
+    def returns(self, returns: list[float]) -> list[float]:
+        return returns
