@@ -18,6 +18,7 @@ from benchmarks import (
     sequential,
     transports,
 )
+from benchmarks.calibration import table as calibration
 
 _STRATEGIE = {"label": "Stratégie", "game": "strategie", "options": {"mode": "quick"}}
 PARTS = {
@@ -37,6 +38,8 @@ PARTS = {
     "season-five-seats": lambda: season.rows(seats=5, runs=3),
     "clocks": clocks.rows,
     "cluster": cluster.rows,
+    "coverage": calibration.coverage_rows,
+    "verdicts": calibration.error_rows,
     "errors": sequential.error_rows,
     "saving": sequential.saving_rows,
     "luck": luck.rows,

@@ -18,11 +18,12 @@ from referee.analysis.luck import luck_by_seat
 from referee.analysis.match_analysis import analyse_match, points_of
 from referee.api import run_tournament
 from referee.stats import sequential
-from referee.stats.point_margins import PointMargins
+from referee.stats.leads import Leads
 from referee.store.opening import open_store
 
 _TRIALS = 1000
 _ELO1 = 20
+_LARGEST_LEAD = 8
 _PAIRINGS = {
     ("search,args=--effort 400", "search,args=--effort 1"): (400, 11),
     ("greedy", str(ROOT / "sample_bots/python")): (400, 12),
@@ -66,7 +67,10 @@ def folder_rows(folder):
         outcomes = [_by_points(lambda: draws.choice(shifted)) for _ in range(_TRIALS)]  # noqa: B023
         errors = fmean(verdict != bool(elo) for verdict, _ in outcomes)
         length = fmean(length for _, length in outcomes)
-        yield Row(f"`--by points` {what}", f"{errors:.1%}", f"{length:.0f} pairs", target="about 5%")
+        yield Row(f"`--by points` {what}", f"{errors:.1%}", f"{length:.0f} pairs", target="5%")
+    outcomes = [_by_points(_with_a_rare_gain(pairs, draws)) for _ in range(_TRIALS)]
+    errors, length = fmean(not verdict for verdict, _ in outcomes), fmean(length for _, length in outcomes)
+    yield Row("`--by points` fails a rare, large gain", f"{errors:.1%}", f"{length:.0f} pairs", target="5%")
     yield Row("Analysing a match, in CPU time", f"{seconds:.2f} s", target="0.5 s")
 
 
@@ -112,6 +116,20 @@ def _with_lead(pairs, elo):
     return [pair._replace(margins=tuple(margin + shift for margin in pair.margins)) for pair in pairs]
 
 
+def _with_a_rare_gain(pairs, draws):
+    """Both bots play alike, except that the new one now and then wins a match by the most points possible."""
+    margins = [margin for pair in pairs for margin in pair.margins]
+    lead = fmean(margin**2 for margin in margins) ** 0.5 * NormalDist().inv_cdf(sequential.score_of(_ELO1))
+
+    def draw():
+        margin = draws.choice(margins) * draws.choice([-1, 1])
+        return Pair(
+            2, (_LARGEST_LEAD if draws.random() < 2 * lead / _LARGEST_LEAD else margin, -margin), (0, 0)
+        )
+
+    return draw
+
+
 def _by_wins(draw):
     counts, verdict = [0] * 5, None
     while verdict is None:
@@ -121,12 +139,12 @@ def _by_wins(draw):
 
 
 def _by_points(draw):
-    margins, verdict = PointMargins(), None
+    leads, verdict, pairs = Leads(_LARGEST_LEAD), None, 0
     while verdict is None:
-        pair = draw()
-        margins.add(pair.margins, pair.luck)
-        verdict = sequential.decision(margins.log_likelihood_ratio(0, _ELO1))
-    return verdict, margins.pairs
+        pair, pairs = draw(), pairs + 1
+        leads.add(pair.margins, fmean(pair.luck))
+        verdict = sequential.decision(leads.log_likelihood_ratio(0, _ELO1))
+    return verdict, pairs
 
 
 if __name__ == "__main__":

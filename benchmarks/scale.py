@@ -7,15 +7,20 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
+from benchmarks.made_up_ladder import played
 from benchmarks.method import Row, at_most, interleaved
 from benchmarks.running import ROOT
 from referee.game.registry import find_game
-from referee.stats.ratings import RatingData
+from referee.match.config import MatchConfig
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.store.stored_match import unpack_result
+from referee.tournament.tally import Tally, by_deal
 
 _KIT = (ROOT / "sample_bots/cpp").as_posix()
 
@@ -110,7 +115,7 @@ def field_rows():
     )
     (seconds,) = interleaved(_rate_many, runs=3)
     yield Row(
-        "Ratings for 200 bots over 100,000 five-seat matches",
+        "Standings for 200 bots over 100,000 five-seat matches",
         f"{seconds:.1f} s",
         target="< 5",
         met=seconds < 5,
@@ -118,20 +123,20 @@ def field_rows():
 
 
 def _rate_many():
-    lots = random.Random(1)
-    matches = [
-        (
-            number // 50,
-            lots.getrandbits(63),
-            lots.sample(range(200), 5),
-            lots.sample(range(1, 6), 5),
-            lots.choices(range(3), k=20),
-        )
+    """Its matches are copies of twenty real ones, with other deals and bots."""
+    config, lots = MatchConfig(find_game("epervier").rules.configure({}, 5)), random.Random(1)
+    names = [f"bot {number}" for number in range(200)]
+    bots = tuple(BotId(name, "1") for name in names[:5])
+    real = [
+        unpack_result(played(ScheduledMatch(config, 1, bytes([n] * 32), bots)), config) for n in range(20)
+    ]
+    results = [
+        replace(lots.choice(real), deal=number // 50, bots=tuple(lots.sample(names, 5)), history_hash=number)
         for number in range(100_000)
     ]
-    began, rating_data = time.perf_counter(), RatingData(200, range(5))
-    for match in matches:
-        rating_data.add(*match)
-    rating_data.ratings()
-    rating_data.roles(find_game("epervier").rules.configure({}, 5).role_pairs)
+    began, tally = time.perf_counter(), Tally(config.rules, names)
+    for deal in by_deal(results):
+        tally.add_deal(deal)
+    tally.ratings()
+    tally.strengths()
     return time.perf_counter() - began

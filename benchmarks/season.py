@@ -18,8 +18,8 @@ import psutil
 from benchmarks.made_up_ladder import add_table, copied, ladder_state, played, set_roster
 from benchmarks.method import RUNS, at_most
 from referee.arena.ladder.ladder import Ladder
+from referee.arena.ladder.publishing import publish_news
 from referee.arena.server.report_worker import ReportWorker
-from referee.report.ladder.publishing import publish_news
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.tournament.schedule import Table, scheduler_of

@@ -9,26 +9,26 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
-from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
-from referee.inputs.values import one_of, whole_number
+from referee.inputs.values import whole_number
 from referee.report.caveats import describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
-from referee.stats.point_margins import PointMargins
 from referee.store.opening import open_store
 from referee.store.tournament_state import FolderKind
 from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.compare import (
-    SequentialTest,
     comparison_starts,
     comparison_tournament,
+    in_drawn_order,
     play_until_verdict,
 )
 from referee.tournament.entries import named_entries
+from referee.tournament.pairs import checked_measure, measured_by
 from referee.tournament.publication import publish
-from referee.tournament.run import draft_state, keep_rules_version, with_seed
+from referee.tournament.run import as_it_began, draft_state, with_seed
+from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
 from referee.workers.pool import LocalPool
 
@@ -42,10 +42,12 @@ class Comparison:
         """`pass`, `fail` or `inconclusive`."""
         self.conclusion: str = describe_verdict(test)
         """The verdict in one sentence."""
-        self.elo: float = test.lead.elo
-        """The new bot's lead."""
+        self.elo: float = test.elo.value
+        """The new bot's lead. After a clean sweep it is only a bound, and `elo_bound` says which."""
+        self.elo_bound: str | None = test.elo.bound
+        """`lower` if the new bot won every match, `upper` if it lost every one, and otherwise None."""
         self.elo_margin: float | None = test.elo_margin
-        """Half the width of the lead's 95% interval, or None if there are too few pairs to tell."""
+        """Half the width of the lead's 95% interval, or None after a sweep or too few pairs."""
         self.pairs: int = test.pairs
 
     def to_json(self) -> dict[str, Any]:
@@ -65,7 +67,7 @@ def compare_bots(
     old: StrPath,
     *,
     game: str = "epervier",
-    by: str = "wins",
+    by: str | None = None,
     elo0: float = 0.0,
     elo1: float = 20.0,
     max_pairs: int = 20_000,
@@ -79,7 +81,7 @@ def compare_bots(
     """Play until it is clear whether `new` is stronger than `old`, as `referee compare` does.
 
     A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
-    results folder. With `by="points"`, the test is on the point margin less luck, and needs fewer matches.
+    results folder. `by` is "wins", "payoff" or "points", and by default what the game is played for.
     `start` is what `--from` takes. `keys` are those of a tournament file.
     """
     check_jobs(jobs)
@@ -91,10 +93,7 @@ def compare_bots(
     tournament = comparison_tournament(
         game, seed, {**keys, "options": starts[0].rules.options} if starts else keys
     )
-    with located("--by: "):
-        points = PointMargins() if one_of(by, ("wins", "points")) == "points" else None
-        if points:
-            find_game(game).load_evaluator()  # refuses a game that has none before any bot is built
+    measure = checked_measure(by or tournament.rank_by, tournament.config.rules)
     find = partial(named_entries, [os.fspath(new), os.fspath(old)], tournament.config.rules.name)
     entries = find()
     with tempfile.TemporaryDirectory() as scratch:
@@ -102,12 +101,14 @@ def compare_bots(
         entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))
         if entries.excluded:
             raise InputError(*(f"{excluded.bot}: {excluded.cause}" for excluded in entries.excluded))
-        test = SequentialTest(entries.bots[0].name, entries.bots[1].name, elo0, elo1, max_pairs, points)
         with open_store(folder, create=True, claim=True) as store:
-            tournament = keep_rules_version(tournament, store, on_notice)
-            configs = tuple(position.config(tournament.config) for position in starts)
-            state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON, starts=configs)
-            state = with_seed(state, store, tournament.settings.seed, fresh=False)
+            tournament = as_it_began(tournament, store, on_notice)
+            state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
+            state = with_seed(measured_by(measure, state), store, tournament.settings.seed, fresh=False)
+            configs = (position.config(tournament.config) for position in starts)
+            state = replace(state, starts=in_drawn_order(configs, state.seed.value))
+            names = entries.bots[0].name, entries.bots[1].name
+            test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs)
 
             async def play() -> None:
                 async with LocalPool(jobs) as pool:
@@ -120,6 +121,6 @@ def compare_bots(
             run_to_completion(play())
             if out:
                 publish(store, write_outputs)
-    for caveat in describe_caveats(test.unsandboxed, test.stalled):
+    for caveat in describe_caveats(test.tally.counts.unsandboxed, test.tally.counts.stalled):
         on_notice(caveat)
     return Comparison(test)

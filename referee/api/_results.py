@@ -1,6 +1,6 @@
 """Reading a results folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,14 @@ class Standing:
     interval: tuple[float, float] | None
     """The rating's 95% interval, or None if there are too few deals to tell."""
     faults: int
+    payoff: float | None = None
+    """Its mean payoff for a match, or None in a game that has no payoffs."""
+    payoff_interval: tuple[float, float] | None = None
+    adjusted_payoff: float | None = None
+    """The mean that it would have against the whole field, if the bots are ranked by that."""
+    adjusted_payoff_interval: tuple[float, float] | None = None
+    rating_bound: str | None = None
+    """`lower` if it won every match and `upper` if it lost every one: the end of `interval` that is known."""
 
 
 class TournamentResults:
@@ -44,9 +52,7 @@ class TournamentResults:
         self.complete: bool = results.complete
         """False if the run was cut short. Running it again plays the rest."""
         self.standings: list[Standing] = [
-            Standing(
-                row.rank, row.bot, row.matches, row.wins, row.score, row.rating, row.interval, row.faults
-            )
+            Standing(**{field.name: getattr(row, field.name) for field in fields(Standing)})
             for row in results.standings
         ]
         """The best bot first."""

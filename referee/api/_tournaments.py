@@ -25,8 +25,8 @@ from referee.tournament.publication import Publication, publish
 from referee.tournament.results import Results
 from referee.tournament.run import (
     RunOptions,
+    as_it_began,
     draft_state,
-    keep_rules_version,
     new_pool,
     play_tournament,
     with_seed,
@@ -68,7 +68,7 @@ def run_tournament(
 
     with open_store(Path(out), create=True, claim=True) as store:
         if not fresh_deals:
-            tournament = keep_rules_version(tournament, store, on_notice)
+            tournament = as_it_began(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
         save_students(store, entries.students)
 

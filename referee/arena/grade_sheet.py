@@ -14,7 +14,8 @@ from referee.report.exports.tables import Cell, csv_cell
 from referee.store.entrants import Version
 from referee.tournament.results import Row
 
-_OWN_HEADINGS = ("bot", "version", "submitted_at", "rank", "score", "rating", "matches", "note", "entrant")
+_FIGURES = ("rank", "score", "rating", "matches")
+_PAYOFFS = ("payoff", "adjusted_payoff")
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,14 @@ class GradeSheet:
         listed = headings_of(grade.columns for grade in self.grades) or ["name"]
         # Someone who is in no list has their name in the list's first column of names.
         for_name = next((heading for heading in listed if meaning_of(heading) in NAMES), listed[0])
-        rows: list[list[Cell]] = [[*apart_from(_OWN_HEADINGS, listed), *_OWN_HEADINGS]]
+        standings = [grade.standing for grade in self.grades if grade.standing]
+        payoffs = [name for name in _PAYOFFS if any(getattr(row, name) is not None for row in standings)]
+        figures = [*_FIGURES, *payoffs]
+        own_headings = ["bot", "version", "submitted_at", *figures, "note", "entrant"]
+        rows: list[list[Cell]] = [[*apart_from(own_headings, listed), *own_headings]]
         for grade in self.grades:
             columns = grade.columns or {for_name: grade.name}
-            rows.append([*(columns.get(heading) for heading in listed), *_own_cells(grade)])
+            rows.append([*(columns.get(heading) for heading in listed), *_own_cells(grade, figures)])
         return rows
 
     def to_csv(self) -> str:
@@ -89,8 +94,8 @@ def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     return text.getvalue()
 
 
-def _own_cells(grade: Grade) -> list[Cell]:
+def _own_cells(grade: Grade, figures: Sequence[str]) -> list[Cell]:
     version, row = grade.version, grade.standing
     time = version and version.submitted_at.astimezone(UTC).isoformat(timespec="seconds")
-    figures = (row.rank, row.score, row.rating, row.matches) if row else (None,) * 4
-    return [grade.bot, version.number if version else None, time or None, *figures, grade.note, grade.name]
+    values = [getattr(row, name) if row else None for name in figures]
+    return [grade.bot, version.number if version else None, time or None, *values, grade.note, grade.name]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from referee.cli.flags import PATH, from_flag, jobs_flag, match_flags, match_keys
+from referee.cli.flags import PATH, by_flag, from_flag, jobs_flag, match_flags, match_keys
 from referee.cli.output import notify
 
 _ELO = click.FloatRange(-1000, 1000)
@@ -16,12 +16,7 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.argument("new")
 @click.argument("old")
 @click.option("--game", default="epervier", show_default=True, metavar="G", help="The game to play.")
-@click.option(
-    "--by",
-    type=click.Choice(["wins", "points"], case_sensitive=False),
-    default="wins",
-    help="Test on wins, or on points less the luck of the dice, which needs fewer matches.  [default: wins]",
-)
+@by_flag
 @click.option(
     "--elo0", type=_ELO, default=0.0, metavar="X", help="A lead in Elo that should fail.  [default: 0]"
 )

@@ -38,6 +38,11 @@ from_flag = click.option(
     metavar="POSITION",
     help="Start at RECORD:STEP or FOLDER:ID:STEP, or at each position in a file, with new dice.",
 )
+by_flag = click.option(
+    "--by",
+    type=click.Choice(["wins", "payoff", "points"], case_sensitive=False),
+    help="Go by wins, by mean payoff, or by points less the luck of the dice.  [default: the game's own]",
+)
 jobs_flag = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from referee.cli.flags import PATH, jobs_flag, match_flags, match_keys
+from referee.cli.flags import PATH, by_flag, jobs_flag, match_flags, match_keys
 
 
 @click.command()
 @click.argument("bot")
 @click.option("--game", default="epervier", show_default=True, metavar="G", help="The game to play.")
+@by_flag
 @click.option(
     "--pairs",
     type=click.IntRange(1, 10_000_000),
@@ -43,7 +44,7 @@ def tune(bot: str, game: str, pairs: int, out: Path | None, as_json: bool, **fla
 
     # A game's stray print must not end up in the JSON.
     with redirect_stdout(sys.stderr), ProgressDisplay() as display:
-        plan = make_plan(bot, game, pairs, flags["seed"], match_keys(flags))
+        plan = make_plan(bot, game, flags["by"], pairs, flags["seed"], match_keys(flags))
         options = RunOptions(
             flags["jobs"], flags["cluster"], notify=display.notify, on_progress=display.update
         )

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from referee.game.contract import Json, State
+from referee.game.contract import Json, Rules, State
 
 if TYPE_CHECKING:
     from referee.v1.referee_pb2 import MatchStart, Turn
@@ -37,6 +37,13 @@ class Evaluator(ABC):
     @abstractmethod
     def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
         """What each seat scored in a finished match, in the unit of the values."""
+
+    def largest_lead(self, rules: Rules) -> float:
+        """The most points that one side can finish ahead of the other. `--by points` allows for such a match.
+
+        With this default, it allows only for the largest lead that it has seen.
+        """
+        return 0.0
 
     def outcome_values(self, state: State) -> Mapping[str, Sequence[float]]:
         """For each outcome of the chance that is due, the points that each seat can then expect.

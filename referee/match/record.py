@@ -78,6 +78,13 @@ class Result:
     def was_stalled(self) -> bool:
         return bool(self.containment.get("stalled"))
 
+    def payoff_of(self, bot: str) -> float:
+        """A bot that had several seats gets their mean, or their lowest if one of them forfeited."""
+        assert self.payoffs is not None
+        seats = [seat for seat, name in enumerate(self.bots, 1) if name == bot]
+        payoffs = [self.payoffs[seat - 1] for seat in seats]
+        return min(payoffs) if set(seats).intersection(self.forfeits) else sum(payoffs) / len(payoffs)
+
     def to_json(self) -> Json:
         return {
             "version": FORMAT_VERSION,

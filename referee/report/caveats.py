@@ -2,10 +2,17 @@
 
 from referee.inputs.text import count
 
+WHAT_TO_VARY = "To learn more, let the bots vary their play with each match's seed"
 
-def describe_caveats(unsandboxed: int, stalled: int) -> list[str]:
-    """The warnings for that many matches without a sandbox, and that many in which the referee stalled."""
+
+def describe_caveats(unsandboxed: int, stalled: int, repeated: int = 0) -> list[str]:
+    """The warnings for so many matches without a sandbox, with a stalled referee, and that were repeats."""
     caveats = []
+    if repeated:
+        caveats.append(
+            f"Nothing varied in {count(repeated, 'match', 'matches')}: each repeated an earlier one move for "
+            f"move. They count in the results, but narrow no interval. {WHAT_TO_VARY}."
+        )
     if unsandboxed:
         caveats.append(
             f"{count(unsandboxed, 'match', 'matches')} ran without a sandbox, "

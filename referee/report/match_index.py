@@ -1,7 +1,6 @@
 """The index of matches that the reports use. It is built in one pass, and its size is bounded."""
 
-import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
@@ -14,7 +13,6 @@ from referee.match.record import Result
 MOST_LISTED = 10_000
 MOST_LISTED_ON_LADDER = 2_000
 MOST_FAULTS = 20
-TIME_STEPS_MS = (1, 3, 10, 30, 100, 300, 1000, 3000)
 
 
 class MatchFault(NamedTuple):
@@ -25,14 +23,12 @@ class MatchFault(NamedTuple):
 
 
 class MatchIndex:
-    """A summary of a tournament's matches: which to list and replay, and each bot's faults and times."""
+    """A summary of a tournament's matches: which to list and replay, and each bot's first faults."""
 
     def __init__(self, scheduled: int, replays: int) -> None:
         self.listed: list[bytes] = []
         """The rows of the match list, as JSON. Above `MOST_LISTED` matches, they are an even sample."""
         self.faults: defaultdict[str, list[MatchFault]] = defaultdict(list)
-        self.longest: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        """For each bot, a histogram of its longest answer in each match, with `TIME_STEPS_MS` as bounds."""
         self._scheduled = max(scheduled, 1)
         self._replays = replays
         self._seen = self._sampled = 0
@@ -42,8 +38,7 @@ class MatchIndex:
     def add(self, result: Result) -> None:
         self._seen += 1
         must_list = self.add_faults(result)
-        for bot, step in time_steps(result).items():
-            self.longest[bot][step] += 1
+        for bot in result.bots:
             must_list |= self._first_matches.setdefault(bot, result.id) == result.id
         if self._sampled * self._scheduled < self._seen * MOST_LISTED:
             self._sampled += 1
@@ -77,14 +72,6 @@ class MatchIndex:
         faults = [shown.match for turn in zip_longest(*self.faults.values()) for shown in turn if shown]
         wanted = [*self._first_matches.values(), *worst_moves, *faults, *analysed, *spread]
         return list(dict.fromkeys(wanted))[: self._replays]
-
-
-def time_steps(result: Result) -> dict[str, int]:
-    """For each bot, the bar of the histogram for its longest answer, in whichever of its seats."""
-    steps: dict[str, int] = {}
-    for bot, thinking in zip(result.bots, result.thinking, strict=True):
-        steps[bot] = max(steps.get(bot, 0), bisect.bisect(TIME_STEPS_MS, thinking.longest_ms))
-    return steps
 
 
 def _row(result: Result) -> bytes:

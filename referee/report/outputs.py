@@ -3,7 +3,6 @@
 import logging
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 
 from referee.match.record import Result
 from referee.report.exports.json_files import write_dice, write_results, writing_matches
@@ -12,11 +11,9 @@ from referee.report.exports.schemas import schemas
 from referee.report.exports.summary import SUMMARY, summary
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
 from referee.report.files import SCHEMAS, FileInUseError, write_text
-from referee.report.ladder.match_log import MatchLog
 from referee.report.match_index import MOST_LISTED_ON_LADDER, MatchIndex
 from referee.report.site.pages import Site
 from referee.report.site.worst_moves import AnalysedMatches, open_analysed_matches
-from referee.store.ladder_cache import DamagedCacheError, open_ladder_cache
 from referee.store.lineups import Lineups
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
@@ -35,9 +32,6 @@ def write_outputs(store: Store, publication: Publication) -> bool:
                 write_match(result)
                 match_index.add(result)
                 analysed.add(result)
-        if store.follows_roster:
-            with suppress(DamagedCacheError), open_ladder_cache(store) as cache:
-                MatchLog(store, cache).note_rewritten()
         return write_reports(store, publication, match_index, analysed)
 
 

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import logging
+import math
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -22,10 +24,17 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import read_record_file
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.results import Results, Strength
+from referee.tournament.results import Results
+from referee.tournament.standings import PAYOFF_DIGITS
 from referee.tournament.tabulate import DICE, dice_document, tabulate
 from referee.tournament.verify import verify_store
 
+log = logging.getLogger(__name__)
+
+_ESTIMATES = (
+    *("rating", "interval", "rating_bound", "separated_from_next", "roles", "luck_adjusted_roles"),
+    *("payoff_interval", "adjusted_payoff", "adjusted_payoff_interval"),
+)
 _SETTINGS = ("options", "clock", "limits")
 _CSV_COLUMNS = {"rank", "bot", "matches", "score"}
 _MOST_BLANK_LINES = 10_000
@@ -50,19 +59,23 @@ def verify_path(path: Path) -> int:
 def _verify_folder(store: Store) -> int:
     """An earlier release may have written fewer keys and a later one more. Both leave a file true."""
     verified, state = verify_store(store), TournamentState.load(store)
-    stale = "" if state.complete else " (the run was cut short: `referee report` brings the files up to date)"
+    due, path = tabulate(store), store.folder / RESULTS
+    published = _read_results(path, due) if path.exists() else due
+    stale = ""
+    if not state.complete:
+        stale = " (the run was cut short: `referee report` brings the files up to date)"
+    elif published.interval_method != due.interval_method:
+        stale = " (another release wrote the files: `referee report` writes them again)"
     if (path := store.folder / MATCHES).exists():
         (_verify_match_log if store.follows_roster else _verify_matches)(path, store, stale)
     if (path := store.folder / DICE).exists():
-        published = _parse_object(_read(path), path)
+        dice = _parse_object(_read(path), path)
         for key, value in dice_document(state).items():
-            if published.get(key) != value:
+            if dice.get(key) != value:
                 raise MismatchError(f"{DICE}: {key} is not what the stored matches give{stale}")
-    results = tabulate(store)
-    if (path := store.folder / RESULTS).exists() and (wrong := _wrong_key(path, results)):
+    if wrong := _wrong_key(published, due):
         raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give{stale}")
-    path = store.folder / STANDINGS_CSV
-    if path.exists() and not any(_csv_agrees(path, due) for due in (results, _all_determined(results))):
+    if (path := store.folder / STANDINGS_CSV).exists() and not _csv_agrees(path, published):
         raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
     return verified
 
@@ -85,37 +98,45 @@ def _verify_match_log(path: Path, store: Store, stale: str) -> None:
         raise MismatchError(f"{path.name} lacks match {match_id(missing)}{stale}")
 
 
-def _wrong_key(path: Path, due: Results) -> str | None:
+def _read_results(path: Path, due: Results) -> Results:
     due_text = due.model_dump_json()
     data = _parse_object(_read(path, len(due_text)), path, _SPARE_VALUES + 3 * due_text.count(","))
     data.pop("referee_version", None)  # it names the release that wrote the file
     for key in _SETTINGS:
-        if not is_part_of(getattr(due, key), data.get(key)):
-            return key
-        data[key] = getattr(due, key)
+        if is_part_of(getattr(due, key), data.get(key)):
+            data[key] = getattr(due, key)
     try:
-        published = Results.model_validate(data)
+        return Results.model_validate(data)
     except ValidationError as error:
-        return str(error.errors()[0]["loc"][0])
+        wrong = error.errors()[0]["loc"][0]
+        raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give") from None
+
+
+def _wrong_key(published: Results, due: Results) -> str | None:
     if published.evaluator_version != due.evaluator_version:  # another evaluator measures other luck
         published, due = _without_luck(published), _without_luck(due)
+    if published.interval_method != due.interval_method:
+        log.warning(
+            "%s is from another release, so its counts are checked but not its ratings and intervals. "
+            "`referee report` writes this release's.",
+            RESULTS,
+        )
+        has_same_ranks = published.ranked_by == due.ranked_by == "score"
+        published, due = _counts_only(published, has_same_ranks), _counts_only(due, has_same_ranks)
     written = (key for key in Results.model_fields if key in published.model_fields_set)
     return next((key for key in written if not _agrees(getattr(published, key), getattr(due, key))), None)
 
 
 def _agrees(published: Any, due: Any) -> bool:
     """Whether two parts of `Results` are equal, in the fields that the published one has."""
-    if (
-        isinstance(published, Strength)
-        and "determined" not in published.model_fields_set
-        and not due.determined
-    ):
-        return bool(published.value == due.value)  # release 0.1.0 gave it a meaningless interval
     if isinstance(published, BaseModel):
         return all(_agrees(getattr(published, key), getattr(due, key)) for key in published.model_fields_set)
     if isinstance(published, dict):
         return published.keys() == due.keys() and all(_agrees(published[key], due[key]) for key in due)
-    if isinstance(published, list):
+    if isinstance(published, float) and isinstance(due, float):
+        # Payoffs that were added up in another order may be rounded the other way.
+        return math.isclose(published, due, abs_tol=1.5 * 10**-PAYOFF_DIGITS)
+    if isinstance(published, list | tuple) and due is not None:
         return len(published) == len(due) and all(map(_agrees, published, due))
     return bool(published == due)
 
@@ -125,13 +146,14 @@ def _without_luck(results: Results) -> Results:
     return results.model_copy(update={"evaluator_version": None, "standings": rows})
 
 
-def _all_determined(results: Results) -> Results:
-    """Release 0.1.0 wrote a number for a strength that is not determined."""
-    written = results.model_copy(deep=True)
-    for row in written.standings:
-        for strength in row.roles.values():
-            strength.determined = True
-    return written
+def _counts_only(results: Results, with_ranks: bool) -> Results:
+    """The results without all that depends on a release's statistics."""
+    blanks = dict.fromkeys(_ESTIMATES if with_ranks else (*_ESTIMATES, "rank", "points"))
+    rows = [row.model_copy(update=blanks) for row in sorted(results.standings, key=lambda row: row.bot)]
+    timings = {bot: own.model_copy(update={"mean_ms": None}) for bot, own in results.timings.items()}
+    return results.model_copy(
+        update={"standings": rows, "timings": timings, "ranked_by": None, "interval_method": None}
+    )
 
 
 def _csv_agrees(path: Path, results: Results) -> bool:

@@ -1,204 +1,142 @@
-"""Elo-scale ratings, and strengths by role, from matches in any order."""
+"""Ratings on the Elo scale, and strengths by role."""
 
 import math
-from array import array
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import combinations
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Sequence
 
 import numpy as np
 
-from referee.stats.fit import Fit, Integers, PairResults, fit
+from referee.stats.deal_sums import Floats, Totals
+from referee.stats.estimate import UNSEEN_DEALS, Bound, Estimate
+from referee.stats.fit import PRIOR, fit_linear, fit_logistic, win_chances
+from referee.stats.groups import are_all_linked, reachable
+from referee.stats.repeats import Sample
 
 ELO_PER_LOGIT = 400 / math.log(10)
 
 
-class Estimate(NamedTuple):
-    """An estimated value with its margin of error."""
-
-    value: float
-    margin: float | None
-    """Half the width of the 95% interval."""
-    determined: bool = True
-    """False if the matches cannot tell this value, however many more like them are played."""
-
-
-@dataclass(frozen=True)
 class Ratings:
-    """The bots' ratings on the Elo scale, read from a fit."""
+    """The bots' ratings, with the mean of those that have played at 0.
 
-    fit: Fit
-
-    @classmethod
-    def centred(cls, fitted: Fit) -> "Ratings":
-        return cls(fitted.centred(np.flatnonzero(fitted.deals)))
-
-    def of(self, bot: int) -> Estimate:
-        return _estimate(self.fit, bot, ELO_PER_LOGIT) if self.fit.deals[bot] else Estimate(0.0, None)
-
-    def separated(self, better: int, worse: int) -> bool:
-        margin = self.fit.margin_between(better, worse)
-        return margin is not None and bool(self.fit.strengths[better] - self.fit.strengths[worse] > margin)
-
-
-class RatingSource(Protocol):
-    """Anything that ratings and strengths by role can be worked out from."""
-
-    def ratings(self) -> Ratings: ...
-
-    def roles(self, pairs: Sequence[tuple[int, int]]) -> list[tuple[Estimate, Estimate]]: ...
-
-
-class DistinctMatches(NamedTuple):
-    """The matches that count, in the order of their deals."""
-
-    indexes: Integers
-    deals: Integers
-    seated: Integers
-
-
-class RatingData:
-    """The matches to compute ratings from, in compact arrays.
-
-    All have the same table size, and bots are numbered from 0.
+    A margin of error is the widest of three: what the spread of the results gives, what a few unseen deals
+    could change, and how far the rating moves if a clean sweep is taken at its least.
     """
 
-    def __init__(self, bots: int, sides: Sequence[int], *, precise: bool = False) -> None:
-        """With `precise`, points are scaled in double precision, as they are in running sums."""
-        self._float: type[np.floating[Any]] = np.float64 if precise else np.float32
-        self._bots = bots
-        self._sides = sides
-        self._deals, self._history_hashes = array("i"), array("q")
-        self._seated, self._ranks, self._grids = array("i"), array("b"), array("f")
+    def __init__(self, wins: Totals, samples: Sequence[Sample], weight: float) -> None:
+        """`wins` has 1, ½ or 0 for each two opponents in each match, which count as `weight` of a game."""
+        self._samples = samples
+        self._played = _by_bot(wins, wins.counts) > 0
+        to_elo = ELO_PER_LOGIT * _centring(self._played)
+        fitted = fit_logistic(wins, weight)
+        with_upsets = _with_upsets(wins, samples)
+        cautious = fitted if with_upsets is wins else fit_logistic(with_upsets, weight)
+        self._fit, self._cautious = fitted.combined(to_elo), to_elo @ cautious.values
+        self._least_margins = to_elo.diagonal() * _effect_of_unseen_deals(wins, cautious.values, samples)
+        self._won, self._lost = _won_and_lost(wins)
 
-    def add(
-        self,
-        deal: int,
-        history_hash: int,
-        bots: Iterable[int],
-        ranks: Iterable[int],
-        grid: Iterable[float] = (),
-    ) -> None:
-        """Add one match.
-
-        `history_hash` is equal for two matches only if the same bots made the same moves. `grid` is for a
-        game with roles: for each seat in the second role, it lists what each other seat scored against it in
-        the first role, with NaN for a score that should not count.
-        """
-        self._deals.append(deal)
-        self._history_hashes.append(history_hash)
-        self._seated.extend(bots)
-        self._ranks.extend(ranks)
-        self._grids.extend(grid)
-
-    def ratings(self) -> Ratings:
-        results = self.rank_pairs(self.distinct_matches())
-        return Ratings.centred(fit(results, self._bots, logistic=True, weight=pair_weight(self._sides)))
-
-    def roles(self, pairs: Sequence[tuple[int, int]]) -> list[tuple[Estimate, Estimate]]:
-        """For each bot, the points that it scores above the average, and those that it concedes below it.
-
-        `pairs` has the seat that scored and the seat that conceded, for each number of a match's `grid`.
-        """
-        results = self.point_pairs(self.distinct_matches(), pairs)
-        points = results.score.astype(self._float, copy=False)
-        mean, scale = (
-            (points.mean(dtype=float), points.std(dtype=float) or 1.0) if len(points) else (0.0, 1.0)
-        )
-        scaled = results._replace(score=(points - self._float(mean)) / self._float(scale))
-        fitted = fit(scaled, 2 * self._bots, logistic=False)
-        return role_strengths(fitted, float(scale), results.first, results.second)
-
-    def rank_pairs(self, matches: DistinctMatches) -> PairResults:
-        """Who outranked whom, for each two opponents in each match."""
-        pairs = _opposed_seats(self._sides)
-        first, second = map(list, zip(*pairs, strict=True))
-        kept, deals, seated = matches
-        ranks = np.asarray(self._ranks).reshape(-1, len(self._sides))[kept]
-        scores = (np.sign(ranks[:, second] - ranks[:, first]) + 1).astype(np.float32) / 2
-        return PairResults(
-            deals.repeat(len(pairs)), seated[:, first].ravel(), seated[:, second].ravel(), scores.ravel()
+    def of(self, bot: int) -> Estimate:
+        if not self._played[bot]:
+            return Estimate(0.0)
+        margin = self._fit.margin(bot, self._samples[bot])
+        return _widened(
+            self._fit.values[bot], margin, self._least_margins[bot], self._cautious[bot], self._bound(bot)
         )
 
-    def point_pairs(self, matches: DistinctMatches, pairs: Sequence[tuple[int, int]]) -> PairResults:
-        """The points in the grids. A bot's second role is a further player, numbered after all the bots."""
-        first, second = ([pair[role] - 1 for pair in pairs] for role in (0, 1))
-        kept, deals, seated = matches
-        points = np.asarray(self._grids).reshape(-1, len(first))[kept].ravel()
-        real = ~np.isnan(points)
-        columns = (deals.repeat(len(first)), seated[:, first].ravel(), seated[:, second].ravel() + self._bots)
-        return PairResults._make(column[real] for column in (*columns, points))
+    def lead(self, one: int, other: int) -> Estimate:
+        """How far the first bot's rating is above the second's."""
+        value = self._fit.values[one] - self._fit.values[other]
+        if not (self._played[one] and self._played[other]):
+            return Estimate(float(value))
+        return _widened(
+            value,
+            self._fit.margin_between(one, other, self._samples[one], self._samples[other]),
+            self._least_margins[one] + self._least_margins[other],
+            self._cautious[one] - self._cautious[other],
+            self._bound(one),
+        )
 
-    def distinct_matches(self, is_new: Callable[[int], bool] | None = None) -> DistinctMatches:
-        """The matches that count. `is_new` can leave out a group, by its hash, for having been seen before.
-
-        A group is the matches that one table played on one deal. Groups with identical moves count once,
-        since they add no evidence.
-        """
-        deals, hashes = np.asarray(self._deals), np.asarray(self._history_hashes)
-        seated = np.asarray(self._seated).reshape(-1, len(self._sides))
-        if not len(deals):
-            return DistinctMatches(deals, deals, seated)
-        group_columns = (*np.sort(seated).T, deals)
-        order = np.lexsort((hashes, *group_columns)).astype(np.int32)
-
-        starts_group = np.zeros(len(order), bool)
-        for column in group_columns:
-            starts_group |= np.diff(column[order], prepend=-1) != 0
-        group_of_match = np.cumsum(starts_group, dtype=np.int32) - 1
-
-        group_hashes = np.add.reduceat(hashes[order], np.flatnonzero(starts_group))
-        distinct, first_with_its_hash = np.unique(group_hashes, return_index=True)
-        group_counts = np.zeros(len(group_hashes), bool)
-        group_counts[first_with_its_hash] = list(map(is_new, distinct.tolist())) if is_new else True
-
-        kept = order[group_counts[group_of_match]]
-        return DistinctMatches(kept, deals[kept], seated[kept])
+    def _bound(self, bot: int) -> Bound | None:
+        if not self._lost[bot]:
+            return "lower"
+        return None if self._won[bot] else "upper"
 
 
-def pair_weight(sides: Sequence[int]) -> float:
-    """The weight of each pair of opponents, such that a match counts as one game for each seat."""
-    return len(sides) / (2 * len(_opposed_seats(sides)))
-
-
-def role_strengths(
-    fitted: Fit, scale: float, scorer: Integers, conceder: Integers
-) -> list[tuple[Estimate, Estimate]]:
-    """Each bot's two strengths, from a fit to points that were divided by `scale`, and the pairs that met."""
-    bots = len(fitted.deals) // 2
-    played = np.flatnonzero(fitted.deals[:bots])
-    by_role = fitted.centred(played), fitted.centred(played + bots)
+def role_strengths(points: Totals, samples: Sequence[Sample]) -> list[tuple[Estimate, Estimate]]:
+    """For each bot, the points that it scores above the average, and those that it concedes below it."""
+    bots, fitted = len(samples), fit_linear(points, PRIOR)
+    played = np.bincount(points.players[:, 0], minlength=bots) > 0
+    centred = fitted.combined(np.kron(np.eye(2), _centring(played)).astype(float))
 
     # If two groups of roles never met, adding to all the strengths of one group fits just as well.
     # That is so in a gauntlet of two seats, and between two bots.
-    all_are_linked = _is_connected(scorer, conceder, 2 * bots)
+    is_determined = are_all_linked(points.players, 2 * bots)
 
-    def strength(bot: int, role: int) -> Estimate:
-        value, margin, _ = _estimate(by_role[role], bot + role * bots, scale, digits=3)
-        if bot not in played:
-            return Estimate(0.0, None, determined=False)
-        return Estimate(value, margin) if all_are_linked else Estimate(value, None, determined=False)
+    def strength(bot: int, player: int) -> Estimate:
+        if not played[bot]:
+            return Estimate(0.0, determined=False)
+        if not is_determined:
+            return Estimate(float(centred.values[player]), determined=False)
+        return Estimate.around(float(centred.values[player]), centred.margin(player, samples[bot]))
 
-    return [(strength(bot, 0), strength(bot, 1)) for bot in range(bots)]
-
-
-def _opposed_seats(sides: Sequence[int]) -> list[tuple[int, int]]:
-    return [(a, b) for a, b in combinations(range(len(sides)), 2) if sides[a] != sides[b]]
+    return [(strength(bot, bot), strength(bot, bots + bot)) for bot in range(bots)]
 
 
-def _is_connected(first: Integers, second: Integers, players: int) -> bool:
-    """Whether a chain of these pairs links every two players that are in any of them."""
-    met = np.zeros((players, players), bool)
-    met[first, second] = met[second, first] = True
-    reached = np.zeros(players, bool)
-    reached[first[:1]] = True
-    while (further := met[reached].any(0) & ~reached).any():
-        reached |= further
-    return bool((reached == met.any(0)).all())
+def _widened(
+    value: float, margin: float | None, least_margin: float, cautious_value: float, bound: Bound | None
+) -> Estimate:
+    if margin is not None:
+        margin = float(max(margin, least_margin, abs(value - cautious_value)))
+    return Estimate.around(float(value), margin)._replace(bound=bound)
 
 
-def _estimate(fitted: Fit, player: int, scale: float, digits: int = 1) -> Estimate:
-    margin = fitted.margin(player)
-    value = round(float(fitted.strengths[player]) * scale, digits) + 0.0  # never -0.0
-    return Estimate(value, None if margin is None else round(margin * scale, digits))
+def _centring(played: np.ndarray) -> Floats:
+    """The weights that measure each bot from the mean of those that have played."""
+    weights: Floats = np.eye(len(played)) - played / max(played.sum(), 1)
+    return weights
+
+
+def _by_bot(wins: Totals, values: np.ndarray) -> Floats:
+    """For each bot, the sum of these values over its contests."""
+    return np.bincount(wins.players.ravel(), values.repeat(2), len(wins.products)).astype(float)
+
+
+def _won_and_lost(wins: Totals) -> tuple[Floats, Floats]:
+    scores = np.column_stack([wins.scores, wins.counts - wins.scores])
+    won = np.bincount(wins.players.ravel(), scores.ravel(), len(wins.products)).astype(float)
+    return won, _by_bot(wins, wins.counts) - won
+
+
+def _effect_of_unseen_deals(wins: Totals, strengths: Floats, samples: Sequence[Sample]) -> Floats:
+    """How far each strength would move if a few level deals had all been won, or all lost."""
+    chances, games = win_chances(wins, strengths), _by_bot(wins, wins.counts)
+    slopes = _by_bot(wins, wins.counts * chances * (1 - chances))
+    unseen_games = games * UNSEEN_DEALS / np.array([sample.observations or 1 for sample in samples])
+    effect: Floats = unseen_games / 2 / (slopes + PRIOR)
+    return effect
+
+
+def _with_upsets(wins: Totals, samples: Sequence[Sample]) -> Totals:
+    """The results with a few upsets in each clean sweep, or the same object if there is none.
+
+    A sweep is between two groups of bots, one of which never took even half a game from the other.
+    """
+    if not len(wins.scores):
+        return wins
+    first, second = wins.players.T
+    scored, conceded = wins.scores > 0, wins.scores < wins.counts
+    reached = reachable(
+        np.append(first[scored], second[conceded]), np.append(second[scored], first[conceded]), len(samples)
+    )
+    group = (reached & reached.T).argmax(1)  # named by its first bot
+    is_sweep = group[first] != group[second]
+    if not is_sweep.any():
+        return wins
+    # The observations between each two groups. Two bots that both have repeats may have them together.
+    table_deals_a_game = [sample.table_deals for sample in samples] / np.maximum(
+        _by_bot(wins, wins.counts), 1
+    )
+    repeats = np.array([max(sample.repeated, default=1) for sample in samples])
+    observations = wins.counts * table_deals_a_game[first] / np.minimum(repeats[first], repeats[second])
+    between = np.zeros((len(samples), len(samples)))
+    np.add.at(between, (group[first], group[second]), observations)
+    upsets = is_sweep * UNSEEN_DEALS / ((between + between.T)[group[first], group[second]] + UNSEEN_DEALS)
+    return wins._replace(scores=wins.scores + upsets * (wins.counts - 2 * wins.scores))

@@ -8,37 +8,36 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
+from referee.stats.repeats import Sample
+
 ALPHA = BETA = 0.05
 BOUNDS = (math.log(BETA / (1 - ALPHA)), math.log((1 - BETA) / ALPHA))
 
 _EMPTY_CELL = 0.001
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class EloDifference(NamedTuple):
-    """One bot's estimated lead over another, with 95% margins."""
+    """One bot's estimated lead over another."""
 
     score: float
     elo: float
-    elo_margin: float
     normalised_elo: float
     """The lead in units of the spread of one match, which says how soon a test can tell."""
-    normalised_margin: float
-    superiority: float
-    """The likelihood that the lead is above zero."""
 
 
 def difference(counts: Sequence[int]) -> EloDifference:
-    size, shares, scores = _distribution(counts)
-    score = sum(share * s for share, s in zip(shares, scores, strict=True))
-    variance = sum(share * (s - score) ** 2 for share, s in zip(shares, scores, strict=True))
-    error = math.sqrt(variance / size)
+    score, variance = _mean_and_variance(counts)
     per_score = 800 / math.log(10) / math.sqrt(variance * (len(counts) // 2))
-    margin = (_elo(score + _Z * error) - _elo(score - _Z * error)) / 2
-    superiority = NormalDist().cdf((score - 0.5) / error)
-    return EloDifference(
-        score, _elo(score), margin, (score - 0.5) * per_score, _Z * error * per_score, superiority
-    )
+    return EloDifference(score, 400 * math.log10(score / (1 - score)), (score - 0.5) * per_score)
+
+
+def superiority(counts: Sequence[int], sample: Sample) -> float:
+    """The likelihood that the lead is above zero."""
+    score, variance = _mean_and_variance(counts)
+    observations = sample.observations or 1
+    # The variance is at least what one unseen pair would give, since a few equal results have none at all.
+    error = math.sqrt(max(variance, 0.25 / observations) / observations)
+    return NormalDist().cdf((score - 0.5) / error)
 
 
 def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
@@ -82,6 +81,7 @@ def _best_fit(shares: list[float], scores: list[float], mean: float) -> float:
     return -sum(share * math.log1p(x * gap) for share, gap in cells)
 
 
-def _elo(score: float) -> float:
-    bounded = min(max(score, 0.001), 0.999)
-    return 400 * math.log10(bounded / (1 - bounded))
+def _mean_and_variance(counts: Sequence[int]) -> tuple[float, float]:
+    _, shares, scores = _distribution(counts)
+    mean = sum(share * score for share, score in zip(shares, scores, strict=True))
+    return mean, sum(share * (score - mean) ** 2 for share, score in zip(shares, scores, strict=True))

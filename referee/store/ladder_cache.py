@@ -16,9 +16,6 @@ LADDER_CACHE = "ladder.db"
 
 _TABLES = """
     CREATE TABLE IF NOT EXISTS kept (name TEXT PRIMARY KEY, json BLOB NOT NULL);
-    CREATE TABLE IF NOT EXISTS seen (
-        lineup INTEGER, kind TEXT, hash INTEGER, PRIMARY KEY (lineup, kind, hash)
-    ) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS progress (
         task TEXT, lineup INTEGER, position INTEGER NOT NULL, PRIMARY KEY (task, lineup)
     ) WITHOUT ROWID;
@@ -50,11 +47,6 @@ class LadderCache:
     def put(self, name: str, value: object) -> None:
         self._db.execute("INSERT OR REPLACE INTO kept VALUES (?, ?)", (name, orjson.dumps(value)))
 
-    def is_new(self, lineup: int, kind: str, moves_hash: int) -> bool:
-        """Note the hash of a deal's moves, and say whether this is the first time."""
-        query = "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)"
-        return self._db.execute(query, (lineup, kind, moves_hash)).rowcount > 0
-
     def progress(self, task: str, lineup: int) -> int:
         """The position of the last of the lineup's matches that the task has dealt with, or 0."""
         query = "SELECT position FROM progress WHERE task = ? AND lineup = ?"
@@ -69,7 +61,6 @@ class LadderCache:
 
     def clear(self) -> None:
         self._db.execute("DELETE FROM kept WHERE name != ?", (_LAST_MATCH,))
-        self._db.execute("DELETE FROM seen")
         self._db.execute("DELETE FROM progress")
 
 

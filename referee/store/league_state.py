@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.match.scheduled import BotId
-from referee.store.run_history import Interval, load_rating_history
+from referee.store.run_history import Merits, load_rating_history
 from referee.store.store import Store
 
 MOST_COMMITS = 200
@@ -17,12 +17,12 @@ _COMMITS, _LINKS, _IS_PROPOSAL = "league_commits", "league_links", "league_is_pr
 
 
 class CommitRatings(NamedTuple):
-    """Each bot's rating and its interval, after a finished run."""
+    """The bots' merits after a finished run."""
 
     time: datetime
     commit: str | None
     """None outside a git repository, and for a run of release 0.1.0."""
-    ratings: dict[str, tuple[float, Interval | None]]
+    merits: Merits
 
 
 class LeagueLink(NamedTuple):
@@ -46,20 +46,13 @@ class PlayedMatch(NamedTuple):
 def load_commit_history(store: Store) -> list[CommitRatings]:
     """Oldest first. It is empty in a folder that is not a league's."""
     return [
-        CommitRatings(
-            datetime.fromisoformat(time),
-            commit and str(commit),
-            {
-                bot: (float(rating), (float(interval[0]), float(interval[1])) if interval else None)
-                for bot, (rating, interval, *_) in ratings.items()
-            },
-        )
+        CommitRatings(datetime.fromisoformat(time), commit and str(commit), Merits.from_json(ratings))
         for time, commit, ratings, *_ in store.metadata(_COMMITS) or ()
     ]
 
 
 def save_commit_history(store: Store, history: list[CommitRatings]) -> None:
-    rows = [[entry.time.isoformat(), entry.commit, entry.ratings] for entry in thinned(history)]
+    rows = [[entry.time.isoformat(), entry.commit, entry.merits.to_json()] for entry in thinned(history)]
     store.set_metadata(_COMMITS, rows)
 
 
@@ -67,7 +60,7 @@ def adopt_rating_history(store: Store) -> None:
     """Begin the history by commit with the ratings that `referee run` stored, if it has not begun."""
     if store.metadata(_COMMITS) is None:
         runs = load_rating_history(store, most=1 << 30)
-        save_commit_history(store, [CommitRatings(run.time, None, run.ratings) for run in runs])
+        save_commit_history(store, [CommitRatings(run.time, None, run.merits) for run in runs])
 
 
 def thinned(history: list[CommitRatings]) -> list[CommitRatings]:

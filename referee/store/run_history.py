@@ -4,12 +4,13 @@ import json
 from datetime import datetime
 from typing import NamedTuple
 
+from referee.game.contract import Json
+from referee.game.payoffs import RankBy
+from referee.stats.estimate import Estimate
 from referee.store.store import Store
 
 GATE_REPORT = "verdict"
 _HISTORY_BEGINS_AFTER = "history_begins_after"
-
-Interval = tuple[float, float]
 
 
 class GateReport(NamedTuple):
@@ -20,11 +21,32 @@ class GateReport(NamedTuple):
     """Each bot's rank in the baseline, if there was one."""
 
 
+class Merits(NamedTuple):
+    """How good each bot is: its rating, or its mean payoff."""
+
+    rank_by: RankBy
+    by_bot: dict[str, Estimate]
+
+    def to_json(self) -> Json:
+        return {bot: [own.value, own.interval, own.bound, self.rank_by] for bot, own in self.by_bot.items()}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Merits":
+        """Up to release 0.2.0, each bot had only a rating and its interval."""
+        by_bot = {}
+        rank_by: RankBy = "wins"
+        for bot, (value, interval, *more) in data.items():
+            bound, rank_by, *_ = more or (None, "wins")
+            ends = (float(interval[0]), float(interval[1])) if interval else None
+            by_bot[bot] = Estimate(float(value), ends, bound)
+        return cls(rank_by, by_bot)
+
+
 class PastRatings(NamedTuple):
-    """Each bot's rating and its interval, at one time."""
+    """The bots' merits at one time."""
 
     time: datetime
-    ratings: dict[str, tuple[float, Interval | None]]
+    merits: Merits
 
 
 def load_gate_report(store: Store) -> GateReport:
@@ -42,14 +64,10 @@ def load_rating_history(store: Store, most: int) -> list[PastRatings]:
     """The latest entries, oldest first."""
     query = "SELECT time, json FROM runs WHERE id > ? ORDER BY id DESC LIMIT ?"
     rows = store.db.execute(query, (store.metadata(_HISTORY_BEGINS_AFTER) or 0, most)).fetchall()
-    history = []
-    for time, text in reversed(rows):
-        ratings = {
-            bot: (float(rating), (float(interval[0]), float(interval[1])) if interval else None)
-            for bot, (rating, interval, *_) in json.loads(text).items()
-        }
-        history.append(PastRatings(datetime.fromisoformat(time), ratings))
-    return history
+    return [
+        PastRatings(datetime.fromisoformat(time), Merits.from_json(json.loads(text)))
+        for time, text in reversed(rows)
+    ]
 
 
 def begin_new_rating_history(store: Store) -> None:
@@ -64,5 +82,5 @@ def shorten_rating_history(store: Store, most: int) -> None:
 
 
 def add_to_rating_history(store: Store, entry: PastRatings) -> None:
-    row = (entry.time.isoformat(timespec="seconds"), json.dumps(entry.ratings))
+    row = (entry.time.isoformat(timespec="seconds"), json.dumps(entry.merits.to_json()))
     store.db.execute("INSERT INTO runs (time, json) VALUES (?, ?)", row)

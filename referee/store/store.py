@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -133,6 +134,12 @@ class Store:
         """The results of the current schedule in order, skipping its first `after` positions."""
         query = f"SELECT {_RESULT} FROM {self._scheduled} WHERE position > ? ORDER BY position"
         return (self._result(*row) for row in self._rows(query, after))
+
+    def deals(self) -> Iterator[list[Result]]:
+        """The results of the current schedule, a whole deal at a time."""
+        query = f"SELECT {_RESULT} FROM {self._scheduled} ORDER BY deal, position"
+        results = (self._result(*row) for row in self._rows(query))
+        return (list(own) for _, own in groupby(results, lambda result: result.deal))
 
     def result(self, key: bytes) -> Result:
         return self._result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from referee.game.contract import Json
+from referee.game.payoffs import RankBy
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import LANGUAGES, quote
 from referee.match import dice
@@ -17,6 +18,12 @@ from referee.store.store import Store
 
 LADDER = "ladder"
 """The format of an arena. No tournament file can ask for it, since it has no end."""
+
+SELF_PLAY = "self-play"
+"""The `partners` of a comparison in a cooperative game, in which the two bots never meet."""
+
+INTERVAL_METHOD = 2
+"""It must rise whenever the same matches would give other ratings or intervals."""
 
 
 class FolderKind(StrEnum):
@@ -56,6 +63,17 @@ class ScheduleOptions:
     challengers: Sequence[str] = ()
     interval_width: float | None = None
     max_deals: int | None = None
+    decided_by: RankBy = "wins"
+    """What the format goes by, if it reads the results to decide who meets whom or when to stop."""
+
+    @property
+    def all_meet_alike(self) -> bool:
+        """Whether every bot meets every other equally often."""
+        return self.format == "round-robin" and self.tables is None
+
+    @property
+    def reads_results(self) -> bool:
+        return self.format in ("swiss", "knockout") or self.interval_width is not None
 
 
 SeatedDeal = tuple[tuple[str, ...], int]
@@ -106,11 +124,14 @@ class TournamentState:
     luck_adjusted: bool = False
     starts: tuple[MatchConfig, ...] = ()
     """If the matches begin at given positions: the config for each, which the deals take in turn."""
+    rank_by: RankBy | None = None
+    """None leaves it to the game."""
+    interval_method: int = INTERVAL_METHOD
+    """The method of the intervals that decided when to stop, if the schedule has an `interval_width`."""
 
     @property
-    def ranks_by_rating(self) -> bool:
-        """Scores can be compared only if all the bots have had the same opponents."""
-        return self.schedule.format != "round-robin" or self.schedule.tables is not None
+    def ranks_by_payoff(self) -> bool:
+        return (self.rank_by or self.config.rules.rank_by) == "payoff"
 
     def save(self, store: Store) -> None:
         store.set_metadata(_STATE, _encode_state(self))
@@ -151,6 +172,7 @@ SCHEDULE_ENCODING = Encoding(
     Key("challengers", "challengers", list),
     Key("interval_width", "interval_width", int | float | None),
     Key("max_deals", "max_deals", int | None),
+    Key("decided_by", "decided_by", str, omitted_value="wins"),
 )
 
 
@@ -170,6 +192,8 @@ def _encode_state(state: TournamentState) -> Json:
         **({"luck_adjusted": True} if state.luck_adjusted else {}),
         **({"analysis_s": state.site.analysis_s} if state.site.analysis_s else {}),
         **({"starts": [config.to_json() for config in state.starts]} if state.starts else {}),
+        **({"rank_by": state.rank_by} if state.rank_by else {}),
+        **({"interval_method": state.interval_method} if state.schedule.interval_width else {}),
     }
 
 
@@ -191,6 +215,8 @@ def _decode_state(data: Json) -> TournamentState:
         kind=FolderKind(data["kind"]),
         luck_adjusted=bool(data.get("luck_adjusted")),
         starts=tuple(map(MatchConfig.from_json, data.get("starts", ()))),
+        rank_by=data.get("rank_by"),
+        interval_method=int(data.get("interval_method", 1)),
     )
 
 

@@ -11,6 +11,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from referee.build.manifest import Name
 from referee.build.sources import BotEntry
+from referee.game.contract import Rules
+from referee.game.payoffs import RankBy
 from referee.inputs.config_files import ConfigModel, among, read_config, validate
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
@@ -110,6 +112,8 @@ class TournamentSettings(MatchSettings):
     """Built-in names, folders, zips, patterns and variants."""
     format: Annotated[str, among(*FORMATS), Field(json_schema_extra={"enum": [*FORMATS]})] = "round-robin"
     """Who meets whom."""
+    rank_by: Annotated[RankBy, among("wins", "payoff")] | None = None
+    """Whether bots are ranked by their wins or by their mean payoff. The default is the game's."""
     partners: Annotated[Literal["self", "mixed"], among("self", "mixed")] = "self"
     """Where a game has teams: whether a bot partners a copy of itself, or the other bots."""
     deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] = 10
@@ -125,7 +129,7 @@ class TournamentSettings(MatchSettings):
     rounds: Annotated[int, Field(ge=1, le=1000)] | None = None
     """Swiss: how many rounds. The default grows with the logarithm of the field."""
     interval_width: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
-    """Round robin and gauntlet: add deals until every rating's interval is narrower than this, in Elo."""
+    """Round robin and gauntlet: add deals until every interval is narrower than this, in Elo or in payoff."""
     max_deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] | None = None
     """The budget for `interval_width`. The default is 1000 deals."""
     luck_adjusted: bool = False
@@ -164,6 +168,12 @@ class Tournament:
     """The folder that its paths start from."""
     settings: TournamentSettings
     config: MatchConfig
+    decided_by: RankBy | None = None
+    """What its format goes by, if that is not what it is ranked by."""
+
+    @property
+    def rank_by(self) -> RankBy:
+        return self.settings.rank_by or self.config.rules.rank_by
 
     def initial_state(self, bots: tuple[BotId, ...], excluded: tuple[ExcludedBot, ...]) -> TournamentState:
         """It has no seed yet, since that may come from the results folder."""
@@ -171,6 +181,8 @@ class Tournament:
         site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
         no_seed = Seed("", drawn=False)
         schedule = settings.schedule_options()
+        if schedule.reads_results:
+            schedule = replace(schedule, decided_by=self.decided_by or self.rank_by)
         return TournamentState(
             self.name,
             self.config,
@@ -181,6 +193,7 @@ class Tournament:
             settings.language,
             site,
             luck_adjusted=settings.luck_adjusted,
+            rank_by=settings.rank_by,
         )
 
     def under_rules_version(self, version: int) -> "Tournament":
@@ -213,4 +226,12 @@ def load_tournament(
         config = settings.config(base)
         if settings.luck_adjusted:
             check_can_adjust(config.rules)
-        return Tournament(label, tidy_name(settings.name or default_name), base, settings, config)
+        tournament = Tournament(label, tidy_name(settings.name or default_name), base, settings, config)
+        with located("rank_by: "):
+            check_can_rank(config.rules, tournament.rank_by)
+        return tournament
+
+
+def check_can_rank(rules: Rules, rank_by: RankBy) -> None:
+    if rank_by == "payoff" and rules.payoffs is None:
+        raise InputError(f"{rules.label} has no payoffs, so its bots can be ranked only by wins")

@@ -11,17 +11,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
+from statistics import fmean
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote, suggest
 from referee.match import dice
 from referee.match.scheduled import BotId
-from referee.stats.fit import FEWEST_DEALS
+from referee.stats.estimate import FEWEST_DEALS
 from referee.store.store import Store
 from referee.store.tournament_state import ScheduleOptions, TournamentState
 from referee.tournament import pairings
 from referee.tournament.schedule import Scheduler, Table, scheduler_of
-from referee.tournament.standings import Scoreboard
+from referee.tournament.standings import PAYOFF_DIGITS
+from referee.tournament.tabulate import tally_tables
+from referee.tournament.tally import Tally
 
 EXTRA_DEALS = 5
 
@@ -52,11 +55,14 @@ class Format(ABC):
     def _table(self, group: Iterable[int], deals: range) -> Table:
         return Table(tuple(self.bots[index] for index in group), deals)
 
-    def _scores(self, store: Store, group: Sequence[int], deals: range) -> dict[int, Fraction]:
+    def _merits(self, store: Store, group: Sequence[int], deals: range) -> dict[int, Fraction | float]:
+        """How well each bot of a table did in those deals."""
         table = self._table(group, deals)
-        board = Scoreboard(self.scheduler.config.rules, [bot.name for bot in table.bots])
-        board.add_all(store.result(scheduled.key) for scheduled in self.scheduler.matches(table))
-        return {index: board.rows[self.bots[index].name].score for index in group}
+        tally = tally_tables(store, self.scheduler, table.bots, [table])
+        rows = {index: tally.rows[self.bots[index].name] for index in group}
+        if self.options.decided_by == "payoff":
+            return {index: round(row.mean_payoff, PAYOFF_DIGITS) for index, row in rows.items()}
+        return {index: row.score for index, row in rows.items()}
 
 
 class RoundRobin(Format):
@@ -71,26 +77,23 @@ class RoundRobin(Format):
         Each further stage adds a quarter more deals.
         """
         options, done, deals = self.options, 0, self.options.deals
-        board = Scoreboard(self.scheduler.config.rules, [bot.name for bot in self.bots])
+        tally = Tally(self.scheduler.config.rules, (bot.name for bot in self.bots))
         while done < deals:
             yield (stage := _Tables(self, range(done + 1, deals + 1)))
             done = deals
-            if options.interval_width and options.max_deals:
-                board.add_all(
-                    store.result(scheduled.key)
-                    for table in stage
-                    for scheduled in self.scheduler.matches(table)
-                )
-                margins = [
-                    estimate.margin for estimate in map(board.rating_data.ratings().of, range(len(self.bots)))
-                ]
-                # After FEWEST_DEALS, a bot lacks an interval only if its deals repeat the same moves, and
-                # then more deals will not help.
-                if (
-                    deals < FEWEST_DEALS
-                    or 2 * max(filter(None, margins), default=0) >= options.interval_width
-                ):
+            if options.interval_width is not None and options.max_deals:
+                tally.merge(tally_tables(store, self.scheduler, self.bots, stage))
+                if deals < FEWEST_DEALS or self._widest_interval(tally) >= options.interval_width:
                     deals = min(deals + max(deals // 4, 5), options.max_deals)
+
+    def _widest_interval(self, tally: Tally) -> float:
+        """It leaves out the bots that sit at a table where nothing varies, whom more deals would not help."""
+        if self.options.decided_by == "payoff":
+            estimate_of = tally.mean_payoffs(adjusted=not self.options.all_meet_alike).of
+        else:
+            estimate_of = tally.ratings().of
+        bots = [bot for bot, sample in enumerate(tally.samples()) if not sample.repeated]
+        return 2 * max((estimate_of(bot).margin or 0 for bot in bots), default=0)
 
     def groups(self) -> Iterable[pairings.Group]:
         return pairings.groups(len(self.bots), self.scheduler.table_size, self.options.tables)
@@ -144,7 +147,8 @@ class Gauntlet(RoundRobin):
 class Swiss(Format):
     """The format in which bots with similar points meet in each round.
 
-    A round gives each bot its score at its table, from 0 to 1, and a bye gives a half.
+    By wins, a round gives each bot its score at its table, from 0 to 1, and a bye gives a half. By payoff,
+    it gives each its mean payoff, and a bye gives the mean of theirs.
     """
 
     def most_table_deals(self) -> int:
@@ -152,7 +156,7 @@ class Swiss(Format):
 
     def stages(self, store: Store) -> Iterator[Stage]:
         size, everyone = self.scheduler.table_size, range(len(self.bots))
-        points = dict.fromkeys(everyone, Fraction(0))
+        points: dict[int, Fraction | float] = dict.fromkeys(everyone, Fraction(0))
         byes: Counter[int] = Counter()
         met: pairings.Meetings = Counter()
         for number in range(self._rounds):
@@ -163,13 +167,16 @@ class Swiss(Format):
             groups = pairings.neighbours([index for index in order if index not in with_bye], size, met)
             deals = range(number * self.options.deals + 1, (number + 1) * self.options.deals + 1)
             yield [self._table(group, deals) for group in groups]
-            earned = dict.fromkeys(with_bye, Fraction(1, 2))
+            earned: dict[int, Fraction | float] = {}
             for group in groups:
-                earned |= self._scores(store, group, deals)
+                earned |= self._merits(store, group, deals)
                 met.update(pairings.pairs_in(group))
+            is_by_wins = self.options.decided_by == "wins"
+            earned |= dict.fromkeys(with_bye, Fraction(1, 2) if is_by_wins else fmean(earned.values()))
             byes.update(with_bye)
             points = {index: points[index] + earned[index] for index in everyone}
-            self.placings = {self.bots[index].name: float(points[index]) for index in everyone}
+            if is_by_wins:
+                self.placings = {self.bots[index].name: float(points[index]) for index in everyone}
 
     @property
     def _rounds(self) -> int:
@@ -198,7 +205,7 @@ class Knockout(Format):
             for extra in count():
                 yield [self._table(group, deals) for group in due]
                 for group in due[:]:
-                    scores = self._scores(store, group, range(first, deals.stop))
+                    scores = self._merits(store, group, range(first, deals.stop))
                     order = rankings[group] = sorted(
                         group, key=lambda i: (-scores[i], self._tie_break(number, i))
                     )

@@ -9,13 +9,15 @@ from typing import Annotated, TextIO
 
 from pydantic import BaseModel, FailFast, ValidationError
 
+from referee.game.payoffs import RankBy
 from referee.inputs.errors import InputError, located
 from referee.inputs.json_files import JsonReader, NotJsonError
 from referee.inputs.text import count
 from referee.inputs.text_files import open_text
+from referee.stats.estimate import Estimate, Interval
 from referee.store.run_history import GateReport
 from referee.tournament.config import GateSettings, Tournament
-from referee.tournament.results import NotEntered, Results, Row, margin_of
+from referee.tournament.results import NotEntered, Results
 
 _BASELINE_BYTES = 64 << 20
 
@@ -25,7 +27,18 @@ class _BaselineRow(BaseModel):
     hash: str
     rank: int
     rating: float
-    interval: tuple[float, float] | None
+    interval: Interval | None
+    payoff: float | None = None
+    payoff_interval: Interval | None = None
+    adjusted_payoff: float | None = None
+    adjusted_payoff_interval: Interval | None = None
+
+    def merit(self, rank_by: RankBy) -> Estimate:
+        if rank_by == "wins":
+            return Estimate(self.rating, self.interval)
+        if self.adjusted_payoff is not None:
+            return Estimate(self.adjusted_payoff, self.adjusted_payoff_interval)
+        return Estimate(self.payoff or 0.0, self.payoff_interval)
 
 
 class Baseline(BaseModel):
@@ -43,9 +56,10 @@ class Gates:
     settings: GateSettings
     baseline: Baseline | None
     changed_only: bool
+    is_cooperative: bool
 
     def check(self, results: Results) -> GateReport:
-        return _check_gates(results, self.settings, self.baseline, self.changed_only)
+        return _check_gates(results, self)
 
 
 def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool) -> Gates:
@@ -55,12 +69,12 @@ def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool
         baseline = tournament.base / settings.baseline.replace("\\", "/")
     if changed_only and not baseline:
         raise InputError("--changed-only: needs a --baseline, to tell which bots have changed")
-    return Gates(
-        settings, _read_baseline(baseline, tournament.config.rules.name) if baseline else None, changed_only
-    )
+    earlier = _read_baseline(baseline, tournament) if baseline else None
+    return Gates(settings, earlier, changed_only, tournament.config.rules.is_cooperative)
 
 
-def _read_baseline(path: Path, game: str) -> Baseline:
+def _read_baseline(path: Path, tournament: Tournament) -> Baseline:
+    game = tournament.config.rules.name
     with located(f"baseline: {path}: "):
         try:
             with open_text(path, _BASELINE_BYTES) as file:
@@ -71,6 +85,11 @@ def _read_baseline(path: Path, game: str) -> Baseline:
             raise InputError(f"is not a results.json: {error.errors()[0]['msg']}") from None
         if baseline.game != game:
             raise InputError(f"is of {baseline.game}, and this tournament is of {game}")
+        if tournament.rank_by == "payoff" and any(row.payoff is None for row in baseline.standings):
+            raise InputError(
+                "has no payoffs, which this tournament is ranked by; `referee report` on its folder adds "
+                'them, or else set rank_by = "wins"'
+            )
     return baseline
 
 
@@ -86,21 +105,24 @@ def _baseline_keys(file: TextIO) -> dict[str, object]:
     return data
 
 
-def _check_gates(
-    results: Results, gates: GateSettings, baseline: Baseline | None, changed_only: bool
-) -> GateReport:
+def _check_gates(results: Results, gates: Gates) -> GateReport:
+    baseline, changed_only = gates.baseline, gates.changed_only
     earlier = {row.bot: row for row in baseline.standings} if baseline else {}
     rows = {row.bot: row for row in results.standings}
     unchanged = {bot for bot, row in rows.items() if bot in earlier and earlier[bot].hash == row.hash}
     exempt = unchanged if changed_only else set()
     known_broken = {known.bot for known in baseline.not_entered} if changed_only and baseline else set()
-    failures = failed_gates(results, gates, exempt, known_broken, must_have_played=changed_only)
-    # Ratings are relative to the mean of a run's bots, so the two runs are aligned on the bots they share.
-    anchors = unchanged or rows.keys() & earlier.keys()
-    shift = fmean([rows[bot].rating - earlier[bot].rating for bot in anchors] or [0])
-    for bot, row in rows.items():
-        if bot not in exempt and bot in earlier and (drop := _significant_drop(earlier[bot], row, shift)):
-            failures.append(f"{bot} is significantly worse than in the baseline, by {drop:.0f} Elo")
+    failures = failed_gates(results, gates.settings, exempt, known_broken, must_have_played=changed_only)
+    before = {bot: earlier[bot].merit(results.rank_by) for bot in rows if bot in earlier}
+    now = {bot: results.merit(rows[bot]) for bot in before}
+    # A bot's figure moves when its opponents change, so the two runs are aligned on the bots they share.
+    # Partners lose with a bot that gets worse, so aligning the same partners would hide its drop.
+    shift = fmean([now[bot].value - before[bot].value for bot in unchanged or before] or [0])
+    has_same_partners = gates.is_cooperative and rows.keys() == earlier.keys()
+    for bot in before:
+        own_shift = 0 if has_same_partners and bot not in unchanged else shift
+        if bot not in exempt and (drop := _significant_drop(before[bot], now[bot], own_shift)):
+            failures.append(describe_drop(bot, drop, results.rank_by))
     return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)
 
 
@@ -134,8 +156,13 @@ def failed_gates(
     return failures
 
 
-def _significant_drop(before: _BaselineRow, now: Row, shift: float) -> float | None:
+def describe_drop(bot: str, drop: float, rank_by: RankBy) -> str:
+    amount = f"{drop:.3g} a match in payoff" if rank_by == "payoff" else f"{drop:.0f} Elo"
+    return f"{bot} is significantly worse than in the baseline, by {amount}"
+
+
+def _significant_drop(before: Estimate, now: Estimate, shift: float) -> float | None:
     if not (before.interval and now.interval):
         return None
-    drop = before.rating + shift - now.rating
-    return drop if drop > math.hypot(margin_of(before.interval), margin_of(now.interval)) else None
+    drop = before.value + shift - now.value
+    return drop if drop > math.hypot(before.value - before.interval[0], now.interval[1] - now.value) else None

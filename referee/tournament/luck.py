@@ -1,37 +1,20 @@
 """The setting `luck_adjusted`: strengths by role with the luck of the dice taken out."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from referee.analysis.cache import CACHE
-from referee.analysis.folder import ROLLS, FolderAnalysis, open_analysis
+from referee.analysis.folder import ROLLS, open_analysis
 from referee.analysis.luck import luck_by_role_pair
 from referee.game.contract import Rules
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import count
 from referee.match.record import Result
-from referee.stats.ratings import Estimate, RatingData
 from referee.store.store import Store
-from referee.store.tournament_state import LADDER, TournamentState
-from referee.tournament.standings import role_points
-
-
-class AdjustedStrengths(NamedTuple):
-    """Each bot's strength in each role, and the version of the evaluator that measured the luck."""
-
-    by_bot: dict[str, dict[str, Estimate]]
-    evaluator_version: int
-
-    @classmethod
-    def of(
-        cls, rules: Rules, bots: Sequence[str], strengths: Sequence[tuple[Estimate, Estimate]]
-    ) -> "AdjustedStrengths":
-        return cls(
-            {bot: dict(zip(rules.roles, own, strict=True)) for bot, own in zip(bots, strengths, strict=True)},
-            find_game(rules.name).load_evaluator().version,
-        )
+from referee.store.tournament_state import TournamentState
+from referee.tournament.tally import LuckOfMatch
 
 
 def check_can_adjust(rules: Rules) -> None:
@@ -54,40 +37,29 @@ def measure_luck(store: Store, jobs: int | None = None, notify: Callable[[str], 
         analysis.judge(store.results(), [ROLLS], on_progress)
 
 
-def adjusted_strengths(store: Store, state: TournamentState) -> AdjustedStrengths | None:
-    """None unless the tournament asks for them and `measure_luck` has seen every match."""
+@contextmanager
+def measured_luck(store: Store, state: TournamentState) -> Iterator[LuckOfMatch | None]:
+    """It gives None unless the tournament asks for the luck, and `measure_luck` has seen every match."""
     if not (state.luck_adjusted and (store.folder / CACHE).exists()):
-        return None
-    rules, bots = state.config.rules, sorted(bot.name for bot in state.bots)
+        yield None
+        return
     with open_analysis(store) as analysis:
-        if not analysis.has_rolls(store.results()):
-            return None
-        data = _rating_data(analysis, rules, bots, store.results(), precise=state.schedule.format == LADDER)
-    return AdjustedStrengths.of(rules, bots, data.roles(rules.role_pairs))
+        if analysis.has_rolls(store.results()):
+            yield lambda result: luck_by_role_pair(analysis.rolls(result), state.config.rules)
+        else:
+            yield None
 
 
-def measured_rating_data(
-    store: Store, rules: Rules, bots: Sequence[str], results: Sequence[Result]
-) -> RatingData:
-    """A few matches with their luck taken out. What is not measured yet is measured on one core."""
+def luck_of_a_few(store: Store, rules: Rules, results: Sequence[Result]) -> LuckOfMatch:
+    """The luck of these matches. What is not measured yet is measured on one core."""
 
-    def measure(check: bool) -> RatingData:
+    def measure(check: bool) -> dict[str, Sequence[float]]:
         with open_analysis(store, jobs=1, check=check) as analysis:
             analysis.judge(results, [ROLLS])
-            return _rating_data(analysis, rules, bots, results, precise=True)
+            return {result.id: luck_by_role_pair(analysis.rolls(result), rules) for result in results}
 
     try:
-        return measure(check=False)  # the check reads every analysis of the season
+        luck = measure(check=False)  # the check reads every analysis of the season
     except (sqlite3.DatabaseError, MachineError):
-        return measure(check=True)
-
-
-def _rating_data(
-    analysis: FolderAnalysis, rules: Rules, bots: Sequence[str], results: Iterable[Result], precise: bool
-) -> RatingData:
-    data = RatingData(len(bots), rules.sides, precise=precise)
-    for result in results:
-        luck = luck_by_role_pair(analysis.rolls(result), rules)
-        grid = [points - own for points, own in zip(role_points(result, rules), luck, strict=True)]
-        data.add(result.deal, result.history_hash, map(bots.index, result.bots), result.ranks, grid)
-    return data
+        luck = measure(check=True)
+    return lambda result: luck[result.id]

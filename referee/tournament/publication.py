@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from referee.store.run_history import (
     GateReport,
+    Merits,
     PastRatings,
     add_to_rating_history,
     load_gate_report,
@@ -60,6 +61,10 @@ def publish(
     return publication
 
 
+def merits_of(results: Results) -> Merits:
+    return Merits(results.rank_by, {row.bot: results.merit(row) for row in results.standings})
+
+
 def _note_that_deals_are_public(store: Store) -> None:
     """Record that the deals are public, since a replay shows its dice even while the seed is secret.
 
@@ -77,12 +82,7 @@ def _new_history_entry(
     is_ladder = state.schedule.format == LADDER
     if not (results.complete or (is_ladder and results.matches)):
         return None
-    entry = PastRatings(
-        datetime.now(UTC).replace(microsecond=0),
-        {row.bot: (row.rating, row.interval) for row in results.standings},
-    )
-    if last and (
-        last.ratings == entry.ratings or (is_ladder and entry.time - last.time < _LADDER_HISTORY_GAP)
-    ):
+    entry = PastRatings(datetime.now(UTC).replace(microsecond=0), merits_of(results))
+    if last and (last.merits == entry.merits or (is_ladder and entry.time - last.time < _LADDER_HISTORY_GAP)):
         return None
     return entry

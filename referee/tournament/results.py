@@ -1,11 +1,14 @@
 """The models of `results.json`. Its JSON Schema and every other output are made from them."""
 
-from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from referee.game.payoffs import RankBy
 from referee.inputs.field_docs import describe_fields
+from referee.stats.estimate import Bound, Estimate
+
+RankedBy = Literal["score", "rating", "payoff", "adjusted_payoff"]
 
 
 class _Part(BaseModel):
@@ -21,6 +24,10 @@ class Strength(_Part):
     """The 95% interval; null below five deals, or if the strength is not determined."""
     determined: bool = True
     """False if the schedule cannot tell this strength. Then `value` is only one of many that fit."""
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.value, self.interval, determined=self.determined)
 
 
 class Row(_Part):
@@ -39,9 +46,19 @@ class Row(_Part):
     rating: float
     """The rating on the Elo scale, where the mean of all the bots is 0."""
     interval: tuple[float, float] | None
-    """The rating's 95% interval; null below five distinct deals."""
+    """The rating's 95% interval; null below five independent deals."""
+    rating_bound: Bound | None = None
+    """`lower` if the bot won every match, and `upper` if it lost every one. Only that end of `interval` is
+    then known, and the true rating may lie any way beyond the other."""
+    payoff: float | None = None
+    """Its mean payoff for a match. Null in a game that has no payoffs."""
+    payoff_interval: tuple[float, float] | None = None
+    """The payoff's 95% interval; null below five independent deals. It need not be even around the mean."""
+    adjusted_payoff: float | None = None
+    """The mean that it would have against the whole field. Null unless the standings are ranked by it."""
+    adjusted_payoff_interval: tuple[float, float] | None = None
     separated_from_next: bool | None
-    """Whether its rating is above the next bot's with 95% confidence; null for the last."""
+    """Whether it is above the next bot with 95% confidence, by rating or by payoff; null for the last."""
     points: float | None
     """In a Swiss, its points; in a knockout, how far it went."""
     totals: dict[str, int]
@@ -56,6 +73,17 @@ class Row(_Part):
     could_know_deals: bool
     """Whether it was entered or changed after the deals were published."""
 
+    @property
+    def rating_estimate(self) -> Estimate:
+        return Estimate(self.rating, self.interval, self.rating_bound)
+
+    @property
+    def payoff_estimate(self) -> Estimate:
+        """The adjusted payoff, if there is one."""
+        if self.adjusted_payoff is not None:
+            return Estimate(self.adjusted_payoff, self.adjusted_payoff_interval)
+        return Estimate(self.payoff or 0.0, self.payoff_interval)
+
 
 class Timing(_Part):
     """A bot's thinking times over all its decisions."""
@@ -63,10 +91,8 @@ class Timing(_Part):
     decisions: int
     mean_ms: float
     max_ms: float
-
-
-def margin_of(interval: Sequence[float]) -> float:
-    return (interval[1] - interval[0]) / 2
+    longest_answers: list[int] = []
+    """How many matches had their longest answer below 1, 3, 10, 30, 100, 300, 1000 and 3000 ms, and above."""
 
 
 class NotEntered(_Part):
@@ -89,6 +115,8 @@ class Results(_Part):
     """The library that runs the game's rules, with its version. Null for a game that needs none."""
     evaluator_version: int | None = None
     """The version of the evaluator that measured the luck. Null if luck was not measured."""
+    interval_method: int = 1
+    """It rises whenever a release works out other ratings or intervals from the same matches."""
     seats: int
     options: dict[str, Any]
     clock: dict[str, int]
@@ -96,13 +124,15 @@ class Results(_Part):
     limits: dict[str, bool | int | str]
     format: str
     deals: int
-    ranked_by: Literal["score", "rating"]
+    ranked_by: RankedBy
     """What orders the standings, after any points."""
     matches: int
     unsandboxed_matches: int = 0
     """How many of the matches ran without a sandbox."""
     stalled_matches: int = 0
     """In how many the referee stalled for so long that the clocks could not be enforced."""
+    repeated_matches: int = 0
+    """How many were an earlier one again, at a table where nothing ever varied."""
     scheduled: int
     complete: bool
     seed_hash: str
@@ -116,5 +146,15 @@ class Results(_Part):
     """Each title's holders."""
     head_to_head: dict[str, dict[str, tuple[int, int, int]]]
     """How often the first bot ranked above, with and below the second."""
+    head_to_head_payoffs: dict[str, dict[str, float]] = {}
+    """The first bot's mean payoff in its matches with the second, in a game that has payoffs."""
     timings: dict[str, Timing]
     not_entered: list[NotEntered]
+
+    @property
+    def rank_by(self) -> RankBy:
+        return "payoff" if self.ranked_by in ("payoff", "adjusted_payoff") else "wins"
+
+    def merit(self, row: Row) -> Estimate:
+        """How good a bot is: its payoff if the standings go by payoffs, and otherwise its rating."""
+        return row.payoff_estimate if self.rank_by == "payoff" else row.rating_estimate

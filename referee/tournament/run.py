@@ -61,23 +61,44 @@ def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
                     f"bots: a table needs {size} bots and there are {len(state.bots)}; "
                     "a bot may be listed twice"
                 )
+            if state.schedule.format == "knockout" and state.config.rules.is_cooperative:
+                raise InputError("format: a knockout needs losers, and this game is cooperative")
             format_of(state).most_matches()  # this checks the format's keys against the bots
     except InputError as error:
         raise InputError(*map(describe_excluded_bot, entries.excluded), *error.problems) from None
     return state
 
 
-def keep_rules_version(tournament: Tournament, store: Store, notify: Notify) -> Tournament:
-    """The tournament under the version of the rules that its results folder began with."""
-    earlier, rules = TournamentState.find(store), tournament.config.rules
-    if earlier is None or earlier.config.rules.name != rules.name:
+def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournament:
+    """The tournament with what its results folder began with, wherever a change would play it again."""
+    earlier = TournamentState.find(store)
+    if earlier is None or earlier.config.rules.name != tournament.config.rules.name:
         return tournament
+    return _keep_pairings(_keep_rules_version(tournament, earlier, store.folder, notify), earlier)
+
+
+def _keep_pairings(tournament: Tournament, earlier: TournamentState) -> Tournament:
+    """A format that went by wins, before its game was ranked by payoff, keeps its pairings."""
+    is_left_to_game = tournament.settings.rank_by is None and earlier.rank_by is None
+    if (
+        is_left_to_game
+        and earlier.schedule.reads_results
+        and earlier.schedule.format == tournament.settings.format
+    ):
+        return replace(tournament, decided_by=earlier.schedule.decided_by)
+    return tournament
+
+
+def _keep_rules_version(
+    tournament: Tournament, earlier: TournamentState, folder: Path, notify: Notify
+) -> Tournament:
+    rules = tournament.config.rules
     version = earlier.config.rules.version
     if version >= rules.version:
         return tournament
     can_redeal = earlier.kind is FolderKind.TOURNAMENT and tournament.settings.seed is None
     notify(
-        f"{store.folder} goes on under version {version} of the {rules.label} rules and boards, as it began. "
+        f"{folder} goes on under version {version} of the {rules.label} rules and boards, as it began. "
         f"Version {rules.version} is newer; to play it, "
         + ("add --fresh-deals." if can_redeal else "give another --out.")
     )

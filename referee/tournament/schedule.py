@@ -10,7 +10,7 @@ from referee.inputs.errors import InputError
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.store.tournament_state import SeatedDeal, TournamentState
+from referee.store.tournament_state import SELF_PLAY, SeatedDeal, TournamentState
 
 _MOST_FOR_ALL_SEATINGS = 7
 
@@ -38,14 +38,22 @@ class Scheduler:
     """If there are any, the deals take these configs in turn."""
     earlier_seeds: Mapping[SeatedDeal, str] = field(default_factory=dict)
     """The matches that have another seed than `seed`."""
+    self_play: bool = False
+    """Whether each of a table's bots plays alone, with a copy of itself in every seat."""
 
     @property
     def table_size(self) -> int:
+        if self.self_play:
+            return 2
         return self.config.rules.seats if self.mixed_partners else max(self.config.rules.sides)
 
     @property
     def matches_a_deal(self) -> int:
         return len(seating_cycle(self.table_size, self.all_seatings)[0])
+
+    def opening(self, deal: int) -> str:
+        """A text that is the same for two deals only if they begin at the same position."""
+        return self._config_of(deal).digest.hex() if self.starts else ""
 
     def matches(self, table: Table) -> Iterator[ScheduledMatch]:
         """The table's matches in schedule order: deal by deal, and within a deal seating by seating."""
@@ -72,6 +80,8 @@ class Scheduler:
                         yield due
 
     def _cycle(self, table: Table) -> list[list[tuple[BotId, ...]]]:
+        if self.self_play:
+            return [[(bot,) * self.config.rules.seats for bot in table.bots]]
         # The bots are sorted by name, so that their order in the file changes no match.
         # Two bots need no sorting, since they play each deal in both orders.
         bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
@@ -80,12 +90,14 @@ class Scheduler:
             for deal in seating_cycle(len(bots), self.all_seatings)
         ]
 
+    def _config_of(self, deal: int) -> MatchConfig:
+        return self.starts[(deal - 1) % len(self.starts)] if self.starts else self.config
+
     def _scheduled_match(self, deal: int, bots: tuple[BotId, ...]) -> ScheduledMatch:
-        config = self.starts[(deal - 1) % len(self.starts)] if self.starts else self.config
         seed = self.seed
         if self.earlier_seeds:
             seed = self.earlier_seeds.get((tuple(bot.name for bot in bots), deal), seed)
-        return ScheduledMatch(config, deal, dice.deal_seed(seed, deal), bots)
+        return ScheduledMatch(self._config_of(deal), deal, dice.deal_seed(seed, deal), bots)
 
 
 def scheduler_of(state: TournamentState) -> Scheduler:
@@ -97,6 +109,7 @@ def scheduler_of(state: TournamentState) -> Scheduler:
         options.seatings == "all",
         state.starts,
         state.seed.earlier,
+        options.partners == SELF_PLAY,
     )
 
 

@@ -1,8 +1,10 @@
 """Checks a store: every match by the rules, and the schedule by the seed and the format."""
 
+from dataclasses import replace
+
 from referee.match.replay import MismatchError
 from referee.store.store import Store
-from referee.store.tournament_state import TournamentState
+from referee.store.tournament_state import INTERVAL_METHOD, TournamentState
 from referee.tournament.formats import FORMATS, format_of
 
 
@@ -21,6 +23,11 @@ def verify_store(store: Store) -> int:
 
 
 def _check_schedule(store: Store, state: TournamentState) -> None:
+    if state.schedule.interval_width and state.interval_method != INTERVAL_METHOD:
+        # Other intervals decided when to stop, so the number of deals is taken as it is.
+        last_deal = max((result.deal for result in store.results()), default=0)
+        most_deals = max(last_deal, state.schedule.deals) if state.complete else state.schedule.max_deals
+        state = replace(state, schedule=replace(state.schedule, interval_width=0, max_deals=most_deals))
     tournament_format, stored, position = format_of(state), store.schedule(), 0
     for stage in tournament_format.stages(store):
         all_played = True

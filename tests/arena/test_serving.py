@@ -15,7 +15,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from referee.arena.ladder.matchmaking import Matchmaker
 from referee.build.archives import zip_folder
-from referee.stats.ratings import Estimate
+from referee.stats.estimate import Estimate
 from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest, SubmitRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
 from tests.support.arenas import invite, serving
@@ -162,7 +162,7 @@ def test_a_remote_bot_gets_its_latency_never_meets_a_deal_twice_and_comes_back_a
 def test_the_newest_and_least_certain_bot_plays_first_and_a_settled_ladder_slows_down():
     matchmaker = Matchmaker()
     matchmaker.count(["sure", "unsure"], 100)
-    matchmaker.rate({"sure": Estimate(0, 20), "unsure": Estimate(0, 90)})
+    matchmaker.rate({"sure": Estimate.around(0, 20), "unsure": Estimate.around(0, 90)})
     assert matchmaker.table(["unsure", "sure"], 2)[0] == "unsure"
     assert matchmaker.table(["sure", "unsure", "new", "newest"], 2) == ("newest", "new")
     assert matchmaker.rest_s(["sure", "unsure"]) == 0

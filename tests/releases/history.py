@@ -6,6 +6,7 @@
 import subprocess
 import sys
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 class Release:
     version: str
     commit: str
+    extras: Sequence[str] = ()
 
     @property
     def folder(self):

@@ -21,8 +21,9 @@ def install(release):
         release.export(source)
         subprocess.run([sys.executable, "-m", "venv", release.environment], check=True)
         pip = [release.environment / "bin/python", "-m", "pip"]
+        package = f"{source}[{','.join(release.extras)}]" if release.extras else source
         subprocess.run(
-            [*pip, "install", "--quiet", "--constraint", source / "constraints.txt", source], check=True
+            [*pip, "install", "--quiet", "--constraint", source / "constraints.txt", package], check=True
         )
         write_kits(release, source / "sample_bots")
     release.installed_marker.touch()

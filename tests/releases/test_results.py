@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.releases.history import RELEASES
 from tests.releases.snapshots import StoredRows, without_new_keys
 from tests.support.commands import referee, referee_json, wait_for
 from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
@@ -37,7 +38,14 @@ def varied_bot(name, step):
 
 
 def outputs(folder):
-    return {"results": results(folder), "matches": matches(folder)}
+    """Without what a later release may work out better from the same matches."""
+    published = results(folder)
+    for row in published["standings"]:
+        for key in "rating", "interval", "separated_from_next", "roles":
+            del row[key]
+    for timing in published["timings"].values():
+        del timing["mean_ms"]
+    return {"results": published, "matches": matches(folder)}
 
 
 def assert_opens_and_verifies(folder):
@@ -133,6 +141,8 @@ def test_a_comparison_verifies_and_reaches_the_same_outcome_without_playing(old)
     rows = StoredRows("compared")
 
     assert_opens_and_verifies("compared")
+    for key in "elo", "los":  # three pairs may be a clean sweep, which has neither
+        del before[key]
     assert without_new_keys(referee_json(*words, status=1), before) == before
     rows.assert_unchanged()
 
@@ -143,6 +153,37 @@ def test_the_record_of_a_whole_match_verifies_and_can_be_shown(old, game):
     assert "verified 1 match" in referee("verify", "record.json").stdout
     referee("replay", "record.json", "--html", "replay.html")
     assert Path("replay.html").exists()
+
+
+def test_the_ratings_of_epervier_are_those_that_the_release_gave(old):
+    bots = [varied_bot("ann", 7), varied_bot("bob", 11), varied_bot("cat", 13)]
+    old.run("run", tournament(for_a_release=True, bots=bots, deals=20, options={"max_turns": 40}))
+    before = results()["standings"]
+    referee("report", CUP)
+    for was, now in zip(before, results()["standings"], strict=True):
+        assert (now["bot"], now["rating"], now["interval"]) == (was["bot"], was["rating"], was["interval"])
+        for role, strength in was["roles"].items():
+            assert now["roles"][role]["value"] == pytest.approx(strength["value"], abs=0.0011)
+
+
+@pytest.mark.parametrize("keys", [{}, {"format": "swiss"}, {"interval_width": 150}], ids=str)
+@pytest.mark.parametrize("old", RELEASES[1:2], ids=lambda release: release.version, indirect=True)
+def test_poker_is_ranked_by_its_chips_without_playing_again(old, keys):
+    king = "'Private: 4' in (text := turn['view']['plain']['text']) or 'Private: 5' in text"
+    choices = {"maniac": "moves[-1]", "tight": f"moves[-1 if {king} else 0]", "folder": "moves[0]"}
+    bots = [quick_bot(name, choice, games=["openspiel:*"]) for name, choice in choices.items()]
+    cup = tournament(game="openspiel:leduc_poker", bots=bots, deals=100, **keys)
+    old.run("run", cup)
+    rows = StoredRows(CUP)
+    assert results()["standings"][0]["bot"] == "maniac"
+
+    assert "`referee report` writes" in referee("verify", CUP).stderr
+    referee("report", CUP)
+    assert results()["standings"][0]["bot"] == "tight"
+    assert not referee("verify", CUP).stderr
+    if "interval_width" not in keys:  # the corrected intervals may ask for more deals
+        referee("run", cup)
+        rows.assert_unchanged()
 
 
 def run_league_script(variables):

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.report.terminal.comparison import describe_verdict
-from referee.tournament.compare import SequentialTest
+from tests.support.tallies import compared
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,8 @@ from referee.tournament.compare import SequentialTest
             (-20, 0),
             "mine is within 20 Elo of greedy, or better: +0 ± 13 Elo.",
         ),
+        ("pass", [0, 0, 0, 0, 52], (0, 20), "mine is stronger than greedy: at least +560 Elo."),
+        ("fail", [52, 0, 0, 0, 0], (0, 20), "mine is weaker than greedy: at most -560 Elo."),
         (
             "inconclusive",
             [8, 3, 4, 0, 0],
@@ -38,5 +40,6 @@ from referee.tournament.compare import SequentialTest
     ],
 )
 def test_the_verdict_is_one_plain_sentence(verdict, pentanomial, bounds, sentence):
-    test = SequentialTest("mine", "greedy", *bounds, max_pairs=1000, pentanomial=pentanomial, verdict=verdict)
+    test = compared(pentanomial, *bounds)
+    test.verdict = verdict
     assert describe_verdict(test) == sentence

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from referee.analysis import folder as analysis_folder
-from referee.report.ladder.publishing import publish_news
+from referee.arena.ladder.publishing import publish_news
 from referee.store.opening import open_store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.analysis_sample import analyse_sample, choose_sample

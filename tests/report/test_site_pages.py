@@ -10,16 +10,17 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.match.record import ThinkingTime
-from referee.report.match_index import MatchIndex
 from referee.report.outputs import write_outputs
 from referee.report.site.rendering import _environment, slug
+from referee.stats.estimate import Estimate
 from referee.store.opening import open_store
 from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.luck import measure_luck
 from referee.tournament.publication import publish
+from referee.tournament.tally import Tally
 from tests.support.accessibility import serious_violations
 from tests.support.browser import browsing, needs_chromium
-from tests.support.matches import random_record
+from tests.support.matches import random_record, scheduled_match
 from tests.support.played import played
 
 SHORT = {"max_turns": 2}
@@ -58,9 +59,12 @@ def test_numbers_and_plurals_follow_the_language(language, expected):
     template = (
         "{% for n in [0, 1, 1200] %}{{ n|counted(words.matches_count) }}|{% endfor %}"
         "{{ (-1234.5)|number('.1f') }}|"
-        "{{ 1234|with_margin([234, 2234]) }}|{{ 0.125|number('.1%') }}"
+        "{{ lead|with_margin }}|{{ 0.125|number('.1%') }}"
     )
-    assert _environment("epervier", language).from_string(template).render() == expected
+    assert (
+        _environment("epervier", language).from_string(template).render(lead=Estimate.around(1234, 1000))
+        == expected
+    )
 
 
 def test_a_french_site_names_the_mode_in_french():
@@ -71,10 +75,12 @@ def test_a_french_site_names_the_mode_in_french():
 
 def test_a_bot_in_two_seats_counts_once_in_the_chart_of_thinking_times():
     thinking = tuple(ThinkingTime(1, ms, ms) for ms in (2, 20, 200, 0.5))
-    result = replace(random_record(options=SHORT).result, bots=("a", "b", "a", "b"), thinking=thinking)
-    index = MatchIndex(1, replays=0)
-    index.add(result)
-    assert index.longest == {"a": {5: 1}, "b": {3: 1}}
+    result = replace(
+        random_record(options=SHORT).result, bots=("a", "b", "a", "b"), ranks=(1, 3, 1, 3), thinking=thinking
+    )
+    tally = Tally(scheduled_match("strategie", options={"mode": "allied"}).config.rules, "ab")
+    tally.add_deal([result])
+    assert [row.longest_answers for row in tally.rows.values()] == [{5: 1}, {3: 1}]
 
 
 @pytest.mark.parametrize(("replays", "links"), [(0, 0), (2, 1), (200, 4)])

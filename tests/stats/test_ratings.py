@@ -1,22 +1,19 @@
 import math
 import random
-from itertools import combinations, count
+from itertools import combinations
 from statistics import NormalDist
 
 import pytest
 
-from referee.game.ranking import rank
-from referee.stats.fit import student_t
-from referee.stats.ratings import ELO_PER_LOGIT, Estimate, RatingData
+from referee.stats.estimate import Estimate, student_t
+from referee.stats.ratings import ELO_PER_LOGIT
+from tests.support.tallies import AnyGame, result, tally_of
 
-TRACES = count(1 << 40, 7**20)
+WIN, DRAW, LOSS = (1, 0), (0, 0), (0, 1)
 
 
-def rating_data(bots, matches, seats=2):
-    filled = RatingData(bots, range(seats))
-    for deal, table, ranks, *history_hash in matches:
-        filled.add(deal, history_hash[0] if history_hash else hash(str(next(TRACES))), table, ranks)
-    return filled
+def ratings_of(bots, matches):
+    return tally_of(bots, (result(*match) for match in matches)).ratings()
 
 
 def simulated(lots, elos, seats, deals):
@@ -34,7 +31,7 @@ def simulated(lots, elos, seats, deals):
                     elos[b] / ELO_PER_LOGIT - math.log(-math.log(cdf(z)))
                     for b, z in zip(seated, luck, strict=True)
                 ]
-                yield deal, seated, rank(merits), lots.getrandbits(63)
+                yield deal, seated, merits
 
 
 @pytest.mark.long
@@ -42,61 +39,77 @@ def simulated(lots, elos, seats, deals):
 def test_the_intervals_cover_the_truth_93_to_97_percent_of_the_time(seats):
     lots, elos, covered = random.Random(seats), [-120, -50, 0, 60, 110], []
     for _ in range(300):
-        ratings = rating_data(5, simulated(lots, elos, seats, 15), seats).ratings()
+        ratings = ratings_of(5, simulated(lots, elos, seats, 15))
         covered += [
             abs(ratings.of(bot).value - elo) <= ratings.of(bot).margin for bot, elo in enumerate(elos)
         ]
     assert 0.93 <= sum(covered) / len(covered) <= 0.97
 
 
-def test_the_order_of_results_changes_nothing():
-    lots = random.Random(1)
-    matches = list(simulated(lots, [0, 50, 100, 0], 3, 8))
-    first = rating_data(4, matches, 3).ratings()
-    lots.shuffle(matches)
-    assert (rating_data(4, matches, 3).ratings().fit.covariance == first.fit.covariance).all()
-
-
 def test_three_wins_in_four_is_191_elo():
-    ratings = rating_data(
-        2, [(deal, (0, 1), (1, 2) if deal % 4 else (2, 1)) for deal in range(4000)]
-    ).ratings()
-    assert ratings.of(0).value - ratings.of(1).value == pytest.approx(190.8, abs=0.3)
-    assert ratings.separated(0, 1)
-    assert not ratings.separated(1, 0)
+    ratings = ratings_of(2, [(deal, (0, 1), WIN if deal % 4 else LOSS) for deal in range(4000)])
+    assert ratings.lead(0, 1).value == pytest.approx(190.8, abs=0.3)
+    assert ratings.lead(0, 1).is_above_zero
+    assert ratings.lead(1, 0).is_below_zero
 
 
-def test_there_is_no_interval_below_five_deals_and_identical_deals_count_once():
-    def margin(deals, distinct):
-        return (
-            rating_data(2, [(d, (0, 1), (1, 2), d % distinct) for d in range(deals)]).ratings().of(0).margin
-        )
-
-    assert margin(4, 4) is margin(100, 4) is None
-    assert margin(5, 5) == margin(100, 5) > 0
+def test_deals_with_the_same_moves_all_count():
+    """The wins are all alike and the losses all differ, as when one bot folds at once or else plays on."""
+    matches = [(deal, (0, 1), WIN if deal % 4 else LOSS) for deal in range(400)]
+    alike = [(*match, 0 if match[2] == WIN else 1 + match[0]) for match in matches]
+    assert ratings_of(2, alike).of(0) == ratings_of(2, matches).of(0)
 
 
-def test_degenerate_results_give_finite_numbers_and_no_false_certainty():
-    assert rating_data(2, []).ratings().of(0) == Estimate(0, None)
-    wins = rating_data(2, [(deal, (0, 1), (1, 2)) for deal in range(20)]).ratings().of(0)
-    assert 200 < wins.value < 1000
-    assert 100 < wins.margin < 1000
-    assert rating_data(2, [(deal, (0, 1), (1, 1)) for deal in range(20)]).ratings().of(0).value == 0
-    apart = [(d, pair, (1, 2) if d % 5 else (2, 1)) for d in range(200) for pair in ((0, 1), (2, 3))]
-    ratings = rating_data(4, apart).ratings()
-    assert (ratings.separated(0, 1), ratings.separated(0, 3)) == (True, False)
+def test_there_is_no_interval_below_five_deals_or_if_nothing_varied():
+    assert ratings_of(2, [(deal, (0, 1), WIN) for deal in range(4)]).of(0).interval is None
+    assert ratings_of(2, [(deal, (0, 1), WIN) for deal in range(5)]).of(0).interval
+    assert ratings_of(2, [(deal, (0, 1), WIN, 0) for deal in range(100)]).of(0).interval is None
+
+
+def test_one_game_played_a_hundred_times_does_not_separate_two_bots_that_beat_all_the_others():
+    repeated = [(deal, (0, 1), WIN, 0) for deal in range(100)]
+    others = [(deal, (best, weak), WIN) for deal in range(100) for best in (0, 1) for weak in range(2, 8)]
+    assert not ratings_of(8, repeated + others).lead(0, 1).is_above_zero
+    assert ratings_of(8, [match[:3] for match in repeated] + others).lead(0, 1).is_above_zero
+
+
+@pytest.mark.parametrize("deals", [10, 100, 1000])
+def test_a_clean_sweep_gives_the_bound_that_two_unseen_losses_would(deals):
+    ratings = ratings_of(2, [(deal, (0, 1), WIN) for deal in range(deals)])
+    assert (ratings.of(0).bound, ratings.of(1).bound) == ("lower", "upper")
+    assert ratings.lead(0, 1).interval[0] == pytest.approx(400 * math.log10(deals / 2), rel=0.06)
+
+
+def test_level_results_still_leave_room_for_a_difference():
+    level = ratings_of(2, [(deal, (0, 1), DRAW) for deal in range(20)]).lead(0, 1)
+    assert level.value == 0
+    assert 30 < level.margin < 60
+
+
+def test_bots_that_never_played_or_never_met_give_no_false_certainty():
+    assert ratings_of(2, []).of(0) == Estimate(0)
+    apart = [(deal, pair, WIN if deal % 5 else LOSS) for deal in range(200) for pair in ((0, 1), (2, 3))]
+    ratings = ratings_of(4, apart)
+    assert (ratings.lead(0, 1).is_above_zero, ratings.lead(0, 3).is_above_zero) == (True, False)
+
+
+class GameWithRoles(AnyGame):
+    roles = ("attack", "defence")
+    role_pairs = ((2, 1), (1, 2))
+
+    def role_points(self, details):
+        return details["grid"]
 
 
 def test_attack_and_defence_are_told_apart_even_at_a_table_of_two():
-    attack, defence, lots = [1, 0, -1], [0, -0.5, 0.5], random.Random(1)
-    filled = RatingData(3, (1, 2))
+    attack, defence, lots, results = [1, 0, -1], [0, -0.5, 0.5], random.Random(1), []
     for deal in range(300):
         for a, b in combinations(range(3), 2):
             grid = [4 + attack[y] - defence[x] + lots.gauss() for x, y in ((a, b), (b, a))]
-            filled.add(deal, lots.getrandbits(63), (a, b), (1, 1), grid)
-    for bot, (scoring, conceding) in enumerate(filled.roles([(2, 1), (1, 2)])):
-        assert abs(scoring.value - attack[bot]) < 1.5 * scoring.margin < 0.2
-        assert abs(conceding.value - defence[bot]) < 1.5 * conceding.margin < 0.2
+            results.append(result(deal, (a, b), DRAW, details={"grid": grid}))
+    for bot, own in enumerate(tally_of(3, results, GameWithRoles({}, 2)).strengths()):
+        assert abs(own["attack"].value - attack[bot]) < 1.5 * own["attack"].margin < 0.2
+        assert abs(own["defence"].value - defence[bot]) < 1.5 * own["defence"].margin < 0.2
 
 
 def test_students_t():

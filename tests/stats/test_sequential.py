@@ -5,17 +5,25 @@ from pathlib import Path
 import pytest
 
 from referee.stats import sequential
+from referee.stats.repeats import Sample
+from tests.support.tallies import compared
 
 REFERENCE = json.loads((Path(__file__).parent / "reference.json").read_text())
 
 
 @pytest.mark.parametrize("case", REFERENCE["elo"], ids=lambda case: str(case["counts"]))
 def test_elo_matches_the_published_figures(case):
-    lead = sequential.difference(case["counts"])
-    found = dict(zip(("score", "elo", "err", "nelo", "nerr", "los"), lead, strict=True))
-    found["los"] *= 100
-    for key in case.keys() - {"counts"}:
+    counts, deals = case["counts"], sum(case["counts"])
+    found = dict(zip(("score", "elo", "nelo"), sequential.difference(counts), strict=True))
+    found["los"] = 100 * sequential.superiority(counts, Sample(deals, deals))
+    for key in case.keys() & found.keys():
         assert found[key] == pytest.approx(case[key], abs=0.001 if key == "score" else 0.011), key
+
+
+@pytest.mark.parametrize("case", [case for case in REFERENCE["elo"] if len(case["counts"]) == 5][:2], ids=str)
+def test_the_margin_is_within_one_percent_of_the_published_one(case):
+    """Ours has Student's t and the small-sample correction, where fastchess has the normal quantile."""
+    assert compared(case["counts"]).elo_margin == pytest.approx(case["err"], rel=0.01)
 
 
 @pytest.mark.parametrize("case", REFERENCE["sprt"], ids=lambda case: str(case["counts"]))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from referee.stats.estimate import Estimate
 from referee.store.league_state import (
     MOST_COMMITS,
     CommitRatings,
@@ -16,6 +17,7 @@ from referee.store.league_state import (
     write_compact_copy,
 )
 from referee.store.opening import open_store
+from referee.store.run_history import Merits
 from tests.support.commands import referee
 from tests.support.folders import quick_bot, tournament
 from tests.support.leagues import league_file, small_league
@@ -25,7 +27,10 @@ START = datetime(2027, 1, 1, tzinfo=UTC)
 
 
 def test_years_of_daily_commits_are_thinned_evenly():
-    entries = [CommitRatings(START + timedelta(days=day), f"{day:040x}", {}) for day in range(5 * 365)]
+    entries = [
+        CommitRatings(START + timedelta(days=day), f"{day:040x}", Merits("wins", {}))
+        for day in range(5 * 365)
+    ]
     history = []
     for entry in entries:
         history = thinned([*history, entry])
@@ -43,8 +48,12 @@ def test_the_leaderboard_draws_a_line_for_each_bot_and_keeps_names_as_text():
     assert "by-commit" not in page.read_text()
     with open_store(Path("results/cup")) as store:
         history = [
-            CommitRatings(START, None, {"b": (0.0, None), "gone": (0.0, None)}),
-            CommitRatings(START, "abc1234" + "0" * 33, {"b": (-50.0, (-70.0, -30.0)), "<i>": (50.0, None)}),
+            CommitRatings(START, None, Merits("wins", {"b": Estimate(0.0), "gone": Estimate(0.0)})),
+            CommitRatings(
+                START,
+                "abc1234" + "0" * 33,
+                Merits("wins", {"b": Estimate.around(-50, 20), "<i>": Estimate(50)}),
+            ),
         ]
         save_commit_history(store, history)
     referee("report", "results/cup")
@@ -77,4 +86,4 @@ def test_the_store_keeps_no_replaced_match_and_a_renamed_bot_keeps_its_history()
                 [copy.db.execute(f"SELECT count(*) FROM {t}").fetchone() for t in ("matches", "shared")]
             )
     assert sizes[0] == sizes[1] == sizes[2]
-    assert set(history[0].ratings) == {"first", "final", "middle"}
+    assert set(history[0].merits.by_bot) == {"first", "final", "middle"}

@@ -121,13 +121,13 @@ def test_a_search_that_ends_on_its_starting_values_tests_nothing():
 def test_only_numbers_with_no_decimal_point_are_whole():
     whole = {"value": 1, "min": 0, "max": 2}
     bot = quick_bot("mine", parameters={"a": whole, "b": whole, "c": whole | {"max": 2.0}} | RISK)
-    assert make_plan(bot, "epervier", 1, "1", {}).whole_numbers == ("a", "b")
-    assert make_plan(f"{bot},param.a=2,param.b=0.5", "epervier", 1, "1", {}).whole_numbers == ("a",)
+    assert make_plan(bot, "epervier", None, 1, "1", {}).whole_numbers == ("a", "b")
+    assert make_plan(f"{bot},param.a=2,param.b=0.5", "epervier", None, 1, "1", {}).whole_numbers == ("a",)
 
 
 def test_a_run_that_began_without_whole_numbers_goes_on_without_them():
     keys = {"clock": {"move_ms": 20_000, "start_ms": 60_000}}
-    plan, notices = make_plan(deep_bot(1), "connect-four", 2, "1", keys), []
+    plan, notices = make_plan(deep_bot(1), "connect-four", None, 2, "1", keys), []
     began = tune_bot(replace(plan, whole_numbers=()), None, RunOptions(jobs=1))
     resumed = tune_bot(plan, None, RunOptions(jobs=1, notify=notices.append))
     assert resumed.to_json() == began.to_json()
@@ -242,7 +242,7 @@ def test_faults_are_reported_and_steer_the_values_away():
 @pytest.mark.long
 def test_the_bot_may_be_edited_while_it_is_tuned():
     clock = {"move_ms": 20_000, "start_ms": 60_000}
-    plan = make_plan(peaked(), "connect-four", 8, "1", {"clock": clock})
+    plan = make_plan(peaked(), "connect-four", None, 8, "1", {"clock": clock})
     options = RunOptions(jobs=1, on_progress=lambda *_: Path("peaked/bot.py").write_text("half written"))
     outcome = tune_bot(plan, None, options)
     assert outcome.test.played > 0

@@ -35,6 +35,7 @@ def play(name, seats, bots, seed="1", strength=lambda name: -int(name), **plan):
 
     class Results:
         result = played.__getitem__
+        faults = played.get
 
     for stage in layout.stages(Results):
         stages.append([tuple(int(bot.name) for bot in table.bots) for table in stage])

@@ -9,8 +9,9 @@ from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from referee.match.record_file import read_record, write_record
 from referee.store.stored_match import pack
-from referee.tournament.compare import SequentialTest
-from referee.tournament.standings import Scoreboard
+from referee.tournament.pairs import Pair
+from referee.tournament.sequential_test import SequentialTest
+from referee.tournament.standings import titles
 from tests.support.commands import referee
 from tests.support.folders import quick_bot, results, tournament
 from tests.support.matches import play_out, scheduled_match
@@ -29,12 +30,10 @@ def nobody_starts(game):
 def test_a_match_that_all_forfeit_together_is_lost_by_all(game):
     record = read_record(write_record(nobody_starts(game).record()))
     assert record.result.ranks == (2, 2)
-    board = Scoreboard(record.scheduled.config.rules, record.result.bots)
-    board.add(record.result)
-    assert [(row.matches, row.score) for row in board.table(False, {})] == [(1, 0), (1, 0)]
-    assert not any(board.titles().values())
-    test = SequentialTest(*record.result.bots, 0, 20, max_pairs=1)
-    test.add(record.result, record.result)
+    test = SequentialTest(record.scheduled.config.rules, record.result.bots, "wins", 0, 20, max_pairs=1)
+    test.add(Pair((record.result, record.result), [0, 0]))
+    assert [(row.matches, row.score) for row in test.tally.rows.values()] == [(2, 0), (2, 0)]
+    assert not any(titles(test.tally).values())
     assert (test.verdict, test.pairs) == ("inconclusive", 0)
 
 

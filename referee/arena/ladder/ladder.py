@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from referee.arena.ladder.matchmaking import Matchmaker
+from referee.arena.ladder.matchmaking import Matchmaker, on_elo_scale
 from referee.arena.ladder.roster import Roster
 from referee.inputs.errors import MachineError
 from referee.match.record import Record
@@ -14,12 +14,11 @@ from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
 from referee.runtime.seats.process_seat import ProcessSeat
-from referee.stats.ratings import Estimate
 from referee.store.arena_state import ArenaState
 from referee.store.published_matches import PublishedMatches
 from referee.store.stored_match import pack
 from referee.store.tournament_state import TournamentState
-from referee.tournament.results import Row, margin_of
+from referee.tournament.results import Results
 from referee.tournament.schedule import Scheduler, Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.workers.pool import BLOCK_DEALS
@@ -77,15 +76,9 @@ class Ladder:
         keys = (scheduled.key for scheduled in scheduler.matches(table))
         return [key for key in keys if self._store.faults(key) is not None]
 
-    def update_ratings(self, standings: Iterable[Row]) -> None:
-        self._matchmaker.rate(
-            {
-                BotId(row.bot, row.hash): Estimate(
-                    row.rating, margin_of(row.interval) if row.interval else None
-                )
-                for row in standings
-            }
-        )
+    def update_ratings(self, results: Results) -> None:
+        merits = {BotId(row.bot, row.hash): results.merit(row) for row in results.standings}
+        self._matchmaker.rate(on_elo_scale(merits) if results.rank_by == "payoff" else merits)
 
     def follow_roster(self) -> None:
         """If the roster has changed, make only the matches between the bots' current versions count."""

@@ -3,12 +3,24 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import fmean, pstdev
 
 from referee.match.scheduled import BotId
-from referee.stats.ratings import Estimate
+from referee.stats.estimate import Estimate
 
 _WIDEST_MARGIN = 400.0
-_UNRATED = Estimate(0.0, None)
+_USUAL_SPREAD = 200.0
+_UNRATED = Estimate(0.0)
+
+
+def on_elo_scale(payoffs: Mapping[BotId, Estimate]) -> dict[BotId, Estimate]:
+    """Mean payoffs, spread as widely as ratings usually are, since the matchmaker's figures are in Elo."""
+    values = [own.value for own in payoffs.values()] or [0.0]
+    mean, scale = fmean(values), _USUAL_SPREAD / (pstdev(values) or 1)
+    return {
+        bot: Estimate.around(scale * (own.value - mean), own.margin and scale * own.margin)
+        for bot, own in payoffs.items()
+    }
 
 
 class Matchmaker:

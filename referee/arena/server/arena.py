@@ -45,7 +45,7 @@ from referee.tools.web_server import listen, serving
 from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries
-from referee.tournament.run import Notify, keep_rules_version, with_seed
+from referee.tournament.run import Notify, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
@@ -64,7 +64,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
     if tournament.settings.seed is not None:
         notify("The file's seed is not used: entrants must not be able to know an arena's dice.")
     with open_store(out, create=True, claim=True) as store:
-        tournament = keep_rules_version(tournament, store, notify).without_public_logs()
+        tournament = as_it_began(tournament, store, notify).without_public_logs()
         check_season(tournament, store, notify)
         reserve_organiser_names(tournament, store, entries.sources.keys())
         entries = await build_entries(tournament, entries, out, notify)
@@ -192,7 +192,7 @@ class Arena:
 
     async def _publish_ladder(self, at_once: bool = False) -> None:
         if results := await self._report_worker.publish(self._folder, at_once=at_once):
-            self._ladder.update_ratings(results.standings)
+            self._ladder.update_ratings(results)
             if self._services.deciding_final is None:
                 self._live_feed.post(results)
 

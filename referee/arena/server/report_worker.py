@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from referee.report.ladder.publishing import publish_news, tidy_match_log
+from referee.arena.ladder.publishing import publish_news, tidy_match_log
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.opening import open_store
 from referee.tournament.results import Results

@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import describe_caveats
-from referee.report.figures import with_margin
+from referee.report.columns import explain_columns, merit_columns
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
 
@@ -23,7 +23,9 @@ def summary(results: Results, gate_report: GateReport) -> str:
         f"{game_label(results.game)}, {results.seats} seats, {extent}.",
         "",
     ]
-    for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
+    for caveat in describe_caveats(
+        results.unsandboxed_matches, results.stalled_matches, results.repeated_matches
+    ):
         lines += [f"> **Warning:** {caveat}", ""]
     if gate_report.failures:
         lines += [
@@ -32,19 +34,21 @@ def summary(results: Results, gate_report: GateReport) -> str:
             *(f"- {markdown_text(failure)}" for failure in gate_report.failures),
             "",
         ]
-    headings, alignments = "| # | Bot | Matches | Score | Rating | Faults |", "|--:|:--|--:|--:|--:|--:|"
+    columns = merit_columns(results)
+    headings = f"| # | Bot | Matches | {' | '.join(column.heading for column in columns)} | Faults |"
+    alignments = "|--:|:--|" + "--:|" * (len(columns) + 2)
     lines += [headings, alignments] if earlier is None else [headings + " Change |", alignments + ":--|"]
     for row in results.standings:
         name = markdown_text(row.bot) + (" †" if row.could_know_deals else "")
-        rating = with_margin(row.rating, row.interval) + (" ≈" if row.separated_from_next is False else "")
-        cells = [row.rank, name, row.matches, f"{row.score:.1%}", rating, row.faults]
+        figures = [column.text(row) for column in columns]
+        figures[-1] += " ≈" if row.separated_from_next is False else ""
+        cells = [row.rank, name, row.matches, *figures, row.faults]
         if earlier is not None:
             cells.append(_change(row, earlier))
         lines.append("| " + " | ".join(map(str, cells)) + " |")
-    lines += [
-        "",
-        "Ratings are Elo with 95% intervals. ≈ marks a bot that is not really separated from the next.",
-    ]
+    notes = ["Ratings are Elo with 95% intervals."] if results.rank_by == "wins" else []
+    notes += [*explain_columns(results), "≈ marks a bot that is not really separated from the next."]
+    lines += ["", " ".join(notes)]
     if any(row.could_know_deals for row in results.standings):
         lines.append("† marks one that was entered or changed after the deals were published.")
     lines.append("")

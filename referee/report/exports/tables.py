@@ -13,6 +13,7 @@ from referee.inputs.text import printable
 from referee.match.record import Result
 from referee.report.figures import share
 from referee.report.files import replacing
+from referee.stats.estimate import Interval
 from referee.tournament.results import Results, Row
 
 STANDINGS_CSV = "standings.csv"
@@ -44,10 +45,7 @@ def csv_cell(cell: Cell) -> Cell:
 def write_workbook(path: Path, results: Results, matches: Iterable[Result], which: str = "first") -> None:
     """`which` says which of the tournament's matches `matches` begins with."""
     bots = [row.bot for row in results.standings]
-    against = [
-        [bot, *(share(c) if (c := results.head_to_head[bot].get(opponent)) else None for opponent in bots)]
-        for bot in bots
-    ]
+    against = [[bot, *(_against(results, bot, opponent) for opponent in bots)] for bot in bots]
     # A spreadsheet hides the end of a text that is wider than its column, which is where variants differ.
     name_width = max([_COLUMN_WIDTH, *(len(printable(bot)) + _NAME_MARGIN for bot in bots)])
     with replacing(path) as draft:
@@ -56,7 +54,7 @@ def write_workbook(path: Path, results: Results, matches: Iterable[Result], whic
 
         def add_sheet(name: str, rows: Iterable[tuple[Sequence[Cell], bool]], name_columns: range) -> None:
             sheet = book.add_worksheet(name)
-            for column in range(len(bots) + 17):
+            for column in range(len(bots) + 24):
                 sheet.set_column(column, column, name_width if column in name_columns else _COLUMN_WIDTH)
             for number, (row, heading) in enumerate(rows):
                 for column, cell in enumerate(row):
@@ -77,6 +75,12 @@ def write_workbook(path: Path, results: Results, matches: Iterable[Result], whic
             raise error.args[0] from None
 
 
+def _against(results: Results, bot: str, opponent: str) -> float | None:
+    if not (counts := results.head_to_head[bot].get(opponent)):
+        return None
+    return results.head_to_head_payoffs[bot][opponent] if results.rank_by == "payoff" else share(counts)
+
+
 def _grids(matches: Iterable[Result], played: int, which: str) -> Iterable[tuple[Sequence[Cell], bool]]:
     if played > MOST_GRIDS:
         yield [f"The {which} {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
@@ -89,11 +93,19 @@ def _grids(matches: Iterable[Result], played: int, which: str) -> Iterable[tuple
 
 
 def _cells(row: Row) -> dict[str, Cell]:
-    low, high = row.interval or (None, None)
-    cells: dict[str, Cell] = row.model_dump(include={"rank", "bot", "matches", "wins", "score", "rating"})
-    cells |= {"rating_low": low, "rating_high": high, "points": row.points, "faults": row.faults}
-    cells |= {"could_know_deals": int(row.could_know_deals)}
+    cells: dict[str, Cell] = row.model_dump(include={"rank", "bot", "matches", "wins", "score"})
+    cells |= _with_interval("rating", row.rating, row.interval)
+    cells |= {"points": row.points, "faults": row.faults, "could_know_deals": int(row.could_know_deals)}
     cells |= {f"{tally}_total": total for tally, total in row.totals.items()}
     for column, roles in ("strength", row.roles), ("luck_adjusted_strength", row.luck_adjusted_roles):
         cells |= {f"{role}_{column}": own.value if own.determined else None for role, own in roles.items()}
-    return cells
+    if row.payoff is not None:
+        cells |= _with_interval("payoff", row.payoff, row.payoff_interval)
+    if row.adjusted_payoff is not None:
+        cells |= _with_interval("adjusted_payoff", row.adjusted_payoff, row.adjusted_payoff_interval)
+    return cells | {"rating_bound": row.rating_bound}
+
+
+def _with_interval(name: str, value: float, interval: Interval | None) -> dict[str, Cell]:
+    low, high = interval or (None, None)
+    return {name: value, f"{name}_low": low, f"{name}_high": high}

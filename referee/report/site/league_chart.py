@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.game.payoffs import RankBy
 from referee.report.site.charts import Scale
+from referee.stats.estimate import Estimate
 from referee.store.league_state import CommitRatings
-from referee.store.run_history import Interval
 
 _COLOURS = 6
 _DASHES = ("none", "7 4", "2 4")
@@ -19,8 +20,7 @@ class Point(NamedTuple):
 
     x: float
     y: float
-    rating: float
-    interval: Interval | None
+    merit: Estimate
     entry: CommitRatings
 
 
@@ -48,22 +48,24 @@ class HistoryChart:
         return len(self.history) <= _MOST_DOTS
 
 
-def history_chart(history: Sequence[CommitRatings], bots: Sequence[str]) -> HistoryChart | None:
-    """`bots` are in the order of the standings, and only the best are drawn. None if there is no history."""
-    rated = [bot for bot in bots if any(bot in entry.ratings for entry in history)]
+def history_chart(
+    history: Sequence[CommitRatings], bots: Sequence[str], rank_by: RankBy
+) -> HistoryChart | None:
+    """`bots` are in the order of the standings, and only the best are drawn. None with no history."""
+    history = [entry for entry in history if entry.merits.rank_by == rank_by]
+    rated = [bot for bot in bots if any(bot in entry.merits.by_bot for entry in history)]
     if not rated:
         return None
     drawn, last = rated[: _COLOURS * len(_DASHES)], len(history) - 1
-    scale = Scale.around(
-        (entry.ratings[bot][0], None) for entry in history for bot in drawn if bot in entry.ratings
-    )
+    values = [own.value for entry in history for bot in drawn if (own := entry.merits.by_bot.get(bot))]
+    scale = Scale.around(map(Estimate, values), rank_by)
     places = [round(100 * index / last, 2) if last else 50.0 for index in range(len(history))]
     lines = []
     for number, bot in enumerate(drawn):
         points = [
-            Point(x, round(100 - scale.percent(entry.ratings[bot][0]), 2), *entry.ratings[bot], entry)
+            Point(x, round(100 - scale.percent(merit.value), 2), merit, entry)
             for x, entry in zip(places, history, strict=True)
-            if bot in entry.ratings
+            if (merit := entry.merits.by_bot.get(bot))
         ]
         lines.append(Line(bot, number % _COLOURS + 1, _DASHES[number // _COLOURS], points))
     steps = max(step for step in range(1, _MOST_LABELS) if last % step == 0 or last > 4 * _MOST_LABELS)

@@ -6,11 +6,14 @@ import orjson
 
 from referee.game.registry import find_game
 from referee.inputs.text import printable
+from referee.report.columns import has_bounds, merit_columns
+from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
-from referee.report.match_index import TIME_STEPS_MS, MatchIndex
+from referee.report.match_index import MatchIndex
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
+from referee.report.site.heat_map import heat_map
 from referee.report.site.league_chart import history_chart
 from referee.report.site.rendering import page_assets, render, slug
 from referee.report.site.worst_moves import AnalysedMatches, in_words
@@ -18,11 +21,11 @@ from referee.store.arena_state import ArenaState
 from referee.store.league_state import load_commit_history, load_league_links
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
+from referee.tournament.bot_totals import TIME_STEPS_MS
 from referee.tournament.publication import Publication
 from referee.tournament.results import Row
 
 MOST_REPLAY_BYTES = 60 << 20
-_MOST_IN_HEAT_MAP = 24
 
 
 class Site:
@@ -66,14 +69,16 @@ class Site:
             self._write_bot(row)
         for name in ("matches", "match", *(("live",) if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
-        scale = Scale.around((row.rating, row.interval) for row in self.results.standings)
-        bots = [row.bot for row in self.results.standings]
+        results = self.results
+        bots = [row.bot for row in results.standings]
         self._page(
             "index.html",
             "index.html",
-            scale=scale,
-            heat_map_rows=self.results.standings[:_MOST_IN_HEAT_MAP],
-            league_chart=history_chart(load_commit_history(self.store), bots),
+            scale=Scale.around(map(results.merit, results.standings), results.rank_by),
+            columns=merit_columns(results),
+            has_bounds=has_bounds(results),
+            heat_map=heat_map(results),
+            league_chart=history_chart(load_commit_history(self.store), bots, results.rank_by),
             league_links=load_league_links(self.store),
         )
         for path in [
@@ -125,18 +130,19 @@ class Site:
         return self.live or f"replays/{match_id}.js" in self._written
 
     def _write_bot(self, row: Row) -> None:
+        rank_by = self.results.rank_by
         history = [
-            (past.time.isoformat(), *past.ratings[row.bot])
-            for past in self._rating_history
-            if row.bot in past.ratings
+            (time.isoformat(), merits.by_bot[row.bot])
+            for time, merits in self._rating_history
+            if merits.rank_by == rank_by and row.bot in merits.by_bot
         ]
-        longest = self.match_index.longest[row.bot]
         self._page(
             f"bots/{slug(row.bot)}.html",
             "bot.html",
             row=row,
             history=history,
-            scale=Scale.around((rating, interval) for _, rating, interval in history),
+            scale=Scale.around((merit for _, merit in history), rank_by),
+            payoff_digits=payoff_digits(map(self.results.merit, self.results.standings)),
             faults_shown=self.match_index.faults.get(row.bot, []),
             has_replay=self._has_replay,
             analysed=self._analysed.counts[row.bot],
@@ -147,11 +153,10 @@ class Site:
                 if self._has_replay(mistake.match_id)
             ],
             steps=TIME_STEPS_MS,
-            longest=[longest[index] for index in range(len(TIME_STEPS_MS) + 1)],
         )
         self._write(
             f"badges/{slug(row.bot)}.svg",
-            render("badge.svg", self.results.game, self.state.language, row=row),
+            render("badge.svg", self.results.game, self.state.language, row=row, results=self.results),
         )
 
     def _page(self, name: str, template: str, **values: Any) -> None:

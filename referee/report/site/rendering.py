@@ -79,6 +79,9 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         marks = {"-": "−", ",": words["thousands"], ".": words["point"], "%": words["percent"]}
         return number.translate(str.maketrans(marks))
 
+    def figure(text: str) -> str:
+        return local(_THOUSANDS.sub(",", text))
+
     def counted(number: int, forms: Json, *values: object) -> str:
         """The number in a text that has a form for one and a form for any other number, as its {0}."""
         form: str = forms["one" if number in words["singular"] else "other"]
@@ -107,7 +110,9 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         share=figures.share,
         number=lambda value, form="g": local(format(value, f",{form}")),
         whole=lambda value: local(f"{value:,}"),
-        with_margin=lambda *values: local(_THOUSANDS.sub(",", figures.with_margin(*values))),
+        figure=figure,
+        with_margin=lambda *values: figure(figures.with_margin(*values)),
+        merit=lambda *values: figure(figures.merit_text(*values)),
         counted=counted,
         translated=lambda name, table: words.get(table, {}).get(name, name.replace("_", " ").capitalize()),
     )

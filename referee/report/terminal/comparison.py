@@ -1,60 +1,83 @@
 """The state and the verdict of `referee compare`, in words."""
 
 from referee.inputs.text import count, printable
-from referee.stats.point_margins import PointMargins
+from referee.report.caveats import WHAT_TO_VARY
+from referee.report.figures import payoff_digits, payoff_text
+from referee.stats.estimate import Estimate
 from referee.stats.sequential import BOUNDS
-from referee.tournament.compare import SequentialTest
+from referee.tournament.sequential_test import SequentialTest
+
+_BOUND_WORDS = {"lower": "at least", "upper": "at most"}
 
 
 def describe_progress(test: SequentialTest) -> str:
-    lead, (low, high) = test.lead, BOUNDS
-    margin = "" if test.elo_margin is None else f" ± {test.elo_margin:.1f}"
-    points = f"Points {_point_lead(test.points)}  " if test.points else ""
-    return (
-        f"{test.pairs:,} pairs {test.pentanomial}  Elo {lead.elo:+z.1f}{margin}  {points}"
-        f"LLR {test.llr:+.2f} ({low:+.2f}, {high:+.2f})"
-    )
+    figures = [f"{test.pairs:,} pairs"]
+    if test.by != "payoff":
+        figures = [f"{test.pairs:,} pairs {test.pentanomial}", f"Elo {_elo_text(test.elo, 1)}"]
+    if test.by != "wins":
+        figures.append(f"{'Points' if test.by == 'points' else 'Payoff lead'} {payoff_text(test.lead)}")
+    return "  ".join([*figures, f"LLR {test.llr:+z.2f} ({BOUNDS[0]:+.2f}, {BOUNDS[1]:+.2f})"])
 
 
 def describe_verdict(test: SequentialTest) -> str:
     """One sentence."""
-    if test.points:
-        finding = _finding(test, test.points.mean, test.points.margin_of_error)
-        return printable(f"{finding}: {_point_lead(test.points)} points a match, with the luck taken out.")
-    elo, margin = test.lead.elo, test.elo_margin
-    figure = f"{elo:+z.0f}" + ("" if margin is None else f" ± {margin:.0f}")
-    return printable(f"{_finding(test, elo, margin)}: {figure} Elo.")
+    lead = test.lead
+    if test.by == "wins":
+        figure = f"{_elo_text(lead, 0)} Elo"
+    elif test.by == "points":
+        figure = f"{payoff_text(lead)} points a match, with the luck taken out"
+    else:
+        figure = f"a lead in payoff of {payoff_text(lead)} a match"
+    if lead.interval is None and test.repeated_pairs:
+        return printable(f"nothing varied, so these matches cannot tell whether {_question(test)}.")
+    return printable(f"{_finding(test, lead)}: {figure}.")
 
 
 def describe_outcome(test: SequentialTest) -> str:
     lines = [describe_progress(test), f"{(test.verdict or '').upper()}: {describe_verdict(test)}"]
-    if repeats := test.played - test.pairs - test.forfeited_by_both:
-        lines.append(f"{count(repeats, 'pair')} repeated an earlier one move for move, and did not count.")
-    if test.forfeited_by_both:
-        lines.append(f"{count(test.forfeited_by_both, 'pair')} did not count, because both bots forfeited.")
+    if test.repeated_pairs:
+        lines.append(
+            f"Nothing varied in {count(test.repeated_pairs, 'pair')}: each repeated an earlier one move for "
+            f"move, and added no certainty. {WHAT_TO_VARY}, or give more openings with --from."
+        )
+    if lost_by_both := test.played - test.pairs:
+        lines.append(f"{count(lost_by_both, 'pair')} did not count, because both bots forfeited.")
     for bot, faults in test.faults.items():
         lines.append(f"{printable(bot)} made {count(faults, 'fault')}; --out keeps the matches.")
     return "\n".join(lines)
 
 
-def _point_lead(points: PointMargins) -> str:
-    margin = points.margin_of_error
-    return f"{points.mean:+z.2f}" + ("" if margin is None else f" ± {margin:.2f}")
+def _elo_text(elo: Estimate, digits: int) -> str:
+    value = f"{elo.value:+z.{digits}f}"
+    if elo.bound:
+        return f"{_BOUND_WORDS[elo.bound]} {value}"
+    return value if elo.margin is None else f"{value} ± {elo.margin:.{digits}f}"
 
 
-def _finding(test: SequentialTest, lead: float, margin: float | None) -> str:
+def _hypothesis_text(test: SequentialTest, elo: float) -> str:
+    """A lead that the test was given in Elo, in the unit that it is on."""
+    if test.leads is None or test.by == "points":
+        return f"{elo:g} Elo"
+    lead = test.leads.lead_of(elo)
+    return f"{lead:.{payoff_digits([Estimate(lead)])}f} a match"
+
+
+def _question(test: SequentialTest) -> str:
+    return f"{test.new} is stronger than {test.old}"
+
+
+def _finding(test: SequentialTest, lead: Estimate) -> str:
     new, old = test.new, test.old
-    is_clear = margin is not None and abs(lead) > margin
     if test.verdict == "pass":
-        if test.elo0 >= 0 or (is_clear and lead > 0):
+        if test.elo0 >= 0 or lead.is_above_zero:
             return f"{new} is stronger than {old}"
-        return f"{new} is within {-test.elo0:g} Elo of {old}, or better"
+        return f"{new} is within {_hypothesis_text(test, -test.elo0)} of {old}, or better"
     if test.verdict == "fail":
-        if test.elo1 <= 0 or (is_clear and lead < 0):
+        if test.elo1 <= 0 or lead.is_below_zero:
             return f"{new} is weaker than {old}"
-        return f"{new} does not lead {old} by the {test.elo1:g} Elo that it needs to pass"
+        return f"{new} does not lead {old} by the {_hypothesis_text(test, test.elo1)} that it needs to pass"
     pairs = count(test.pairs, "pair")
-    if is_clear:
-        strength = "stronger" if lead > 0 else "weaker"
+    if lead.is_above_zero or lead.is_below_zero:
+        strength = "stronger" if lead.is_above_zero else "weaker"
         return f"{new} looks {strength} than {old}, but the test stopped after {pairs}"
-    return f"after {pairs} it is too early to tell whether {new} is stronger than {old}"
+    return f"after {pairs} it is too early to tell whether {_question(test)}"

@@ -10,7 +10,8 @@ from rich.table import Table
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import describe_caveats
-from referee.report.figures import share, strength_text, with_margin
+from referee.report.columns import explain_columns, merit_columns
+from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
 from referee.report.terminal.matches import show_title
 from referee.tournament.entries import describe_excluded_bot
@@ -32,17 +33,17 @@ def show_standings(console: Console, results: Results) -> None:
     columns: list[Column] = (
         [("Points", lambda row: f"{row.points:.4g}")] if rows and rows[0].points is not None else []
     )
+    *figures, (_, last_heading, last_text) = merit_columns(results)
     columns += [
         ("Matches", lambda row: row.matches),
-        ("Score", lambda row: f"{row.score:.1%}"),
-        (
-            "Rating",
-            _rating,
-        ),
+        *((heading, text) for _, heading, text in figures),
+        (last_heading, lambda row: last_text(row) + ("~" if row.separated_from_next is False else " ")),
         ("Faults", lambda row: row.faults),
         ("Mean/max ms", lambda row: f"{timings[row.bot].mean_ms:.1f}/{timings[row.bot].max_ms:.0f}"),
     ]
     _print_table(console, rows, columns)
+    for sentence in explain_columns(results):
+        console.print(sentence, style="dim")
     if any(row.separated_from_next is False for row in rows):
         console.print("~ not really separated from the next bot", style="dim")
     if any(row.could_know_deals for row in rows):
@@ -57,15 +58,12 @@ def show_standings(console: Console, results: Results) -> None:
         _print_head_to_head(console, results)
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
-    for caveat in describe_caveats(results.unsandboxed_matches, results.stalled_matches):
+    for caveat in describe_caveats(
+        results.unsandboxed_matches, results.stalled_matches, results.repeated_matches
+    ):
         console.print(caveat, style="yellow", soft_wrap=True)
     for excluded_bot in results.not_entered:
         console.print(describe_excluded_bot(excluded_bot), style="red", soft_wrap=True)
-
-
-def _rating(row: Row) -> str:
-    mark = "~" if row.separated_from_next is False else " "
-    return with_margin(row.rating, row.interval) + mark
 
 
 def _role_columns(role: str) -> list[Column]:
@@ -96,8 +94,12 @@ def _print_head_to_head(console: Console, results: Results) -> None:
 
 def _against(results: Results, label: str, opponent: Row) -> Column:
     def cell(row: Row) -> str:
-        counts = results.head_to_head[row.bot].get(opponent.bot)
-        return f"{share(counts):.0%}" if counts else ""
+        if not (counts := results.head_to_head[row.bot].get(opponent.bot)):
+            return ""
+        if results.rank_by == "wins":
+            return f"{share(counts):.0%}"
+        digits = payoff_digits(map(results.merit, results.standings))
+        return f"{results.head_to_head_payoffs[row.bot][opponent.bot]:+z.{digits}f}"
 
     return f"v {label}", cell
 

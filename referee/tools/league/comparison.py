@@ -2,36 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import combinations, islice
-from typing import NamedTuple
 
 from referee.game.registry import find_game
 from referee.match.scheduled import BotId
-from referee.stats.ratings import ELO_PER_LOGIT
+from referee.stats.estimate import Estimate
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tools.analyse import WorstMove, analyse_record
 from referee.tournament import pairings
 from referee.tournament.schedule import Table, scheduler_of
-from referee.tournament.standings import Scoreboard
+from referee.tournament.tabulate import tally_tables
 
 _WORST_MOVES = 3
 _ANALYSED_MATCHES = 6
-
-
-class RatingChange(NamedTuple):
-    """How many Elo the new version is above the previous one."""
-
-    value: float
-    margin: float | None
-    """Half the width of the 95% interval. None if there are too few different deals."""
-
-    @property
-    def is_gain(self) -> bool:
-        return self.margin is not None and self.value > self.margin
-
-    @property
-    def is_loss(self) -> bool:
-        return self.margin is not None and -self.value > self.margin
 
 
 def comparison_tables(state: TournamentState, new: BotId, previous: BotId, deals: int) -> list[Table]:
@@ -46,21 +29,18 @@ def comparison_tables(state: TournamentState, new: BotId, previous: BotId, deals
     return [Table(bots, range(1, deals + 1)) for bots in seated]
 
 
-def rating_change(
+def change_in_merit(
     store: Store, state: TournamentState, tables: Sequence[Table], new: BotId, previous: BotId
-) -> RatingChange | None:
-    """None if one of the versions has played no match."""
-    names = [new.name, previous.name, *(bot.name for bot in state.bots if bot != new)]
-    scheduler, board = scheduler_of(state), Scoreboard(state.config.rules, names)
-    keys = (scheduled.key for table in tables for scheduled in scheduler.matches(table))
-    board.add_all(store.result(key) for key in keys if store.faults(key) is not None)
-    if not (board.rows[new.name].matches and board.rows[previous.name].matches):
+) -> Estimate | None:
+    """How far the new version is above the previous one, in Elo or in payoff.
+
+    None if one of the versions has played no match.
+    """
+    tally = tally_tables(store, scheduler_of(state), (previous, *state.bots), tables)
+    if not (tally.rows[new.name].matches and tally.rows[previous.name].matches):
         return None
-    ratings = board.rating_data.ratings()
-    margin = ratings.fit.margin_between(0, 1)
-    return RatingChange(
-        ratings.of(0).value - ratings.of(1).value, None if margin is None else margin * ELO_PER_LOGIT
-    )
+    measure = tally.mean_payoffs(adjusted=True) if state.ranks_by_payoff else tally.ratings()
+    return measure.lead(tally.numbers[new.name], tally.numbers[previous.name])
 
 
 def worst_moves(store: Store, game: str, bot: str) -> list[WorstMove]:

@@ -27,8 +27,8 @@ from referee.tools.league.runner import SANDBOX, Runner, time_share
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries
 from referee.tournament.gates import read_gates
-from referee.tournament.publication import Publication, publish
-from referee.tournament.run import RunOptions, draft_state, keep_rules_version
+from referee.tournament.publication import Publication, merits_of, publish
+from referee.tournament.run import RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
 
 _STORED_RUNS = 30
@@ -74,7 +74,7 @@ def _play(
             options.notify(f"The last run of {league.file} is unfinished, so this one goes on with it.")
             fresh = False
         if not fresh:
-            tournament = keep_rules_version(tournament, store, options.notify)
+            tournament = as_it_began(tournament, store, options.notify)
         if tournament.settings.seed is not None:
             options.notify(f"Warning: {league.file} has a seed, so the author of any bot can know the dice.")
         state = draft_state(tournament, runner.entries)
@@ -105,15 +105,15 @@ def _follow_renames(store: Store, earlier: TournamentState, state: TournamentSta
         if bot.hash in gone and all(bot.name != known.name for known in earlier.bots):
             old_name = gone.pop(bot.hash)
             for entry in history:
-                if old_name in entry.ratings:
-                    entry.ratings[bot.name] = entry.ratings.pop(old_name)
+                if old_name in (merits := entry.merits.by_bot):
+                    merits[bot.name] = merits.pop(old_name)
     save_commit_history(store, history)
 
 
 def _add_to_history(store: Store) -> None:
     """A finished run adds an entry if the ratings have changed."""
     results, history = tabulate(store), load_commit_history(store)
-    ratings = {row.bot: (row.rating, row.interval) for row in results.standings}
-    if results.complete and not (history and history[-1].ratings == ratings):
-        entry = CommitRatings(datetime.now(UTC).replace(microsecond=0), current_commit(), ratings)
+    merits = merits_of(results)
+    if results.complete and not (history and history[-1].merits == merits):
+        entry = CommitRatings(datetime.now(UTC).replace(microsecond=0), current_commit(), merits)
         save_commit_history(store, [*history, entry])

@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.inputs.errors import InputError
 from referee.match.scheduled import BotId
 from referee.report.outputs import write_outputs
+from referee.stats.estimate import Estimate
 from referee.store.league_state import adopt_rating_history, note_whether_proposal, save_league_links
 from referee.store.opening import open_store
 from referee.store.run_history import GateReport, save_gate_report
@@ -14,7 +15,7 @@ from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tools.analyse import WorstMove
 from referee.tools.league.changes import BotChange, bot_changes, changed_settings
-from referee.tools.league.comparison import RatingChange, comparison_tables, rating_change, worst_moves
+from referee.tools.league.comparison import change_in_merit, comparison_tables, worst_moves
 from referee.tools.league.deals import with_new_seed
 from referee.tools.league.layout import League, find_leagues, join_sites
 from referee.tools.league.play import earlier_state, links_from
@@ -23,10 +24,10 @@ from referee.tools.league.runner import SANDBOX, Runner, time_share
 from referee.tools.league.scaffold import check_source_file
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
-from referee.tournament.gates import read_gates
+from referee.tournament.gates import describe_drop, read_gates
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
-from referee.tournament.run import RunOptions, draft_state, keep_rules_version
+from referee.tournament.run import RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
 
 
@@ -35,7 +36,8 @@ class JudgedBot:
     """What was found about one bot that a proposal changes."""
 
     change: BotChange
-    rating_change: RatingChange | None = None
+    gain: Estimate | None = None
+    """How far it is above its previous version, in Elo or in payoff."""
     worst_moves: list[WorstMove] = field(default_factory=list)
 
 
@@ -107,35 +109,33 @@ def _judge(
     before = base.entries if base else Entries({}, built=[])
     changes = bot_changes(before, Path(), proposed.entries, proposed.tournament.base)
 
-    state = draft_state(keep_rules_version(proposed.tournament, store, options.notify), proposed.entries)
+    state = draft_state(as_it_began(proposed.tournament, store, options.notify), proposed.entries)
     # Fewer deals would widen the intervals, and so let a worse bot pass.
     deals = max(state.schedule.deals, base.tournament.settings.deals if base else 0)
     state = with_new_seed(state, store, written=None, fresh=False, retry=False, unseen=_new_files(changes))
     same_game = base is not None and base.tournament.config.rules.name == state.config.rules.name
     compared = [change for change in changes if same_game and change.before and change.has_new_files]
-    rating_changes = {}
+    gains = {}
     for done, change in enumerate(compared):
         share = time_share(options, len(compared) - done + 1)
-        rating_changes[change] = _compare(change, before, proposed, state, deals, store, share)
+        gains[change] = _compare(change, before, proposed, state, deals, store, share)
     proposed.play(state, store, time_share(options, 1))
 
     results = tabulate(store)
     failures = proposal_failures(results, base, proposed.tournament, changes)
-    for change, found in rating_changes.items():
+    for change, found in gains.items():
         assert change.after
         if found is None:
             failures.append(f"{change.after.name} could not be compared with its previous version in time")
-        elif found.is_loss:
-            failures.append(
-                f"{change.after.name} is significantly worse than in the baseline, by {-found.value:.0f} Elo"
-            )
+        elif found.is_below_zero:
+            failures.append(describe_drop(change.after.name, -found.value, results.rank_by))
     for change in changes:
         if ranks and change.before and change.after and change.before.name in ranks:
             ranks[change.after.name] = ranks[change.before.name]
     save_gate_report(store, report := GateReport(failures, ranks))
     publish(store, write_outputs)
     bots = [
-        JudgedBot(change, rating_changes.get(change), worst_moves(store, results.game, change.after.name))
+        JudgedBot(change, gains.get(change), worst_moves(store, results.game, change.after.name))
         if change.after and change.has_new_files
         else JudgedBot(change)
         for change in changes
@@ -156,7 +156,7 @@ def _compare(
     deals: int,
     store: Store,
     options: RunOptions,
-) -> RatingChange | None:
+) -> Estimate | None:
     assert change.before
     assert change.after
     name = f"{change.after.name} (previous)"
@@ -167,4 +167,4 @@ def _compare(
     entries = Entries({name: source}, built=[replace(before.programs[change.before], identity=previous)])
     tables = comparison_tables(state, change.after, previous, deals)
     proposed.play_tables(state, tables, entries, store, options)
-    return rating_change(store, state, tables, change.after, previous)
+    return change_in_merit(store, state, tables, change.after, previous)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from referee.report.exports.summary import markdown_text, summary
-from referee.report.figures import with_margin
+from referee.report.figures import merit_text
+from referee.stats.estimate import Estimate
 from referee.tools.league.proposal import JudgedBot, Judgement
 from referee.tournament.results import Results
 
@@ -33,13 +34,14 @@ def _league_summary(judgement: Judgement) -> str:
         parts.append(f"**Changed in {file}:** {keys}. The gates of the base still apply.")
     if not judgement.bots:
         return "\n\n".join([*parts, "No bot changed."])
-    rows = ["| Changed bot | What changed | Change in rating | Verdict |", "|:--|:--|--:|:--|"]
+    figure, unit = ("payoff", "mean payoff") if results.rank_by == "payoff" else ("rating", "Elo")
+    rows = [f"| Changed bot | What changed | Change in {figure} | Verdict |", "|:--|:--|--:|:--|"]
     rows += ["| " + " | ".join(_cells(bot, results)) + " |" for bot in judgement.bots]
     parts.append("\n".join(rows))
-    if any(bot.rating_change for bot in judgement.bots):
+    if any(bot.gain for bot in judgement.bots):
         parts.append(
             "Both versions of a bot played each other and the same opponents, on the same deals, which "
-            "this job drew. The change is in Elo, with its 95% interval."
+            f"this job drew. The change is in {unit}, with its 95% interval."
         )
     return "\n\n".join([*parts, *(_worst_moves(bot) for bot in judgement.bots if bot.worst_moves)])
 
@@ -58,28 +60,26 @@ def _cells(bot: JudgedBot, results: Results) -> list[str]:
     name = markdown_text(after.name)
     if before is None:
         row = next(row for row in results.standings if row.bot == after.name)
-        return [
-            name,
-            "new",
-            "",
-            f"It enters at rank {row.rank}, rated {with_margin(row.rating, row.interval)}.",
-        ]
+        merit = merit_text(results.merit(row), results.rank_by)
+        how_good = f"with a payoff of {merit}" if results.rank_by == "payoff" else f"rated {merit}"
+        return [name, "new", "", f"It enters at rank {row.rank}, {how_good}."]
     what = [f"renamed from {markdown_text(before.name)}"] if before.name != after.name else []
     if not bot.change.has_new_files:
         return [name, *what, "", "It is the same bot."]
-    what_text, found = ", ".join([*what, "edited"]), bot.rating_change
+    what_text, found = ", ".join([*what, "edited"]), bot.gain
     if found is None:
         return [name, what_text, "", "It was not compared with its previous version."]
-    if found.margin is None:
-        return [name, what_text, f"{found.value:+z.0f}", "There are too few different deals to tell."]
-    verdict = (
-        "**Stronger** than"
-        if found.is_gain
-        else "**Weaker** than"
-        if found.is_loss
-        else "No clear difference from"
-    )
-    return [name, what_text, f"{found.value:+z.0f} ± {found.margin:.0f}", f"{verdict} its previous version."]
+    return [name, what_text, merit_text(found, results.rank_by), _verdict(found)]
+
+
+def _verdict(gain: Estimate) -> str:
+    if gain.interval is None:
+        return "There are too few different deals to tell."
+    if gain.is_above_zero:
+        return "**Stronger** than its previous version."
+    if gain.is_below_zero:
+        return "**Weaker** than its previous version."
+    return "No clear difference from its previous version."
 
 
 def _worst_moves(bot: JudgedBot) -> str:

@@ -13,7 +13,7 @@ from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.comparison import describe_verdict
 from referee.tools.tuning.search import Search
-from referee.tournament.compare import SequentialTest
+from referee.tournament.sequential_test import SequentialTest
 
 PLOT, SUMMARY, TEST = "course.svg", "tuning.json", "test"
 TUNED, START = "tuned", "start"
@@ -43,7 +43,7 @@ class Outcome:
 
     @property
     def caveats(self) -> list[str]:
-        parts: list[Search | SequentialTest] = [self.search, self.test] if self.test else [self.search]
+        parts = [self.search.tally.counts, *([self.test.tally.counts] if self.test else [])]
         return describe_caveats(sum(it.unsandboxed for it in parts), sum(it.stalled for it in parts))
 
     def to_json(self) -> Json:
@@ -54,7 +54,7 @@ class Outcome:
             "parameters": search.best,
             "start": plan.source.parameters,
             "pairs": plan.pairs,
-            "by": "points" if plan.evaluator else "wins",
+            "by": plan.by,
             "faults": search.faults,
             "verdict": self.verdict,
             "test": self.test.to_json() if self.test else None,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from referee.build.manifest import MANIFEST
 from referee.build.sources import Source, named_source
-from referee.game.contract import Json
+from referee.game.contract import Json, Rules
 from referee.game.evaluator import Evaluator
 from referee.game.registry import find_game
 from referee.inputs.config_files import validate
@@ -20,6 +20,7 @@ from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.entries import Entries
+from referee.tournament.pairs import Measure, checked_measure
 
 RESULTS = Path("results")
 
@@ -32,7 +33,7 @@ _SETTING_NAMES = {
     "match": "the game or the match flags",
     "pairs": "--pairs",
     "seed": "--seed",
-    "method": "the referee's way of tuning",
+    "method": "--by or the referee's way of tuning",
 }
 
 
@@ -45,8 +46,7 @@ class Plan:
     source: Source
     tournament: Tournament
     pairs: int
-    evaluator: Evaluator | None
-    """The game's evaluator, if that measures luck. Without one, wins are counted."""
+    by: Measure
     whole_numbers: tuple[str, ...]
     """The parameters that are given only whole values."""
 
@@ -94,7 +94,10 @@ class Plan:
 
     @property
     def _method(self) -> list[object]:
-        return [spsa.VERSION, self.evaluator.version if self.evaluator else None, *self.whole_numbers]
+        measure: int | str | None = None if self.by == "wins" else self.by
+        if self.by == "points":
+            measure = find_game(self.tournament.config.rules.name).load_evaluator().version
+        return [spsa.VERSION, measure, *self.whole_numbers]
 
     @property
     def _without_whole_numbers(self) -> "Plan":
@@ -127,16 +130,19 @@ class Plan:
             )
 
 
-def make_plan(bot: str, game: str, pairs: int, seed: str | None, keys: Mapping[str, object]) -> Plan:
+def make_plan(
+    bot: str, game: str, by: str | None, pairs: int, seed: str | None, keys: Mapping[str, object]
+) -> Plan:
     """`keys` are those of a tournament file. Raises `InputError` if there is nothing to tune."""
     settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})
     tournament = Tournament("tune", "Tuning", Path(), settings, settings.config(Path()))
     rules = tournament.config.rules
     if (sides := max(rules.sides)) != 2:
         raise InputError(f"tune needs a mode with two sides, and this one has {sides}; choose one with -o")
+    measure = checked_measure(by or _usual_measure(rules), rules)
     source = named_source(bot, rules.name)
     source.check_plays(rules.name)
-    plan = Plan(bot, source, tournament, pairs, _evaluator_of_luck(rules.name), _whole_numbers(source))
+    plan = Plan(bot, source, tournament, pairs, measure, _whole_numbers(source))
     if source.folder is None:
         raise InputError(f"{source.name} is built in, and has no parameters to tune")
     if not source.parameters:
@@ -159,9 +165,10 @@ def _whole_numbers(source: Source) -> tuple[str, ...]:
     )
 
 
-def _evaluator_of_luck(game: str) -> Evaluator | None:
-    plugin = find_game(game)
-    if plugin.evaluator is None:
-        return None
-    evaluator = plugin.load_evaluator()
-    return None if type(evaluator).outcome_values is Evaluator.outcome_values else evaluator
+def _usual_measure(rules: Rules) -> Measure:
+    """Points tell the same as wins in fewer matches, where the game's evaluator can take the luck out."""
+    game = find_game(rules.name)
+    if rules.rank_by == "payoff" or game.evaluator is None:
+        return rules.rank_by
+    measures_luck = type(game.load_evaluator()).outcome_values is not Evaluator.outcome_values
+    return "points" if measures_luck else "wins"

@@ -10,7 +10,6 @@ from referee.report.files import write_text
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_progress
 from referee.runtime.event_loop import run_to_completion
-from referee.stats.point_margins import PointMargins
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, TournamentState
@@ -19,10 +18,12 @@ from referee.tools.tuning.plan import RESULTS, Plan
 from referee.tools.tuning.plot import plot_course
 from referee.tools.tuning.search import MINUS, PLUS, Search
 from referee.tournament.builds import build_entries, repair_builds
-from referee.tournament.compare import SequentialTest, play_until_verdict
+from referee.tournament.compare import play_until_verdict
 from referee.tournament.entries import Entries
+from referee.tournament.pairs import measured_by
 from referee.tournament.publication import publish
 from referee.tournament.run import RunOptions, draft_state, new_pool, with_seed
+from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
 from referee.workers.parameter_pool import ParameterPool
 
@@ -41,7 +42,7 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
     bot_hash = entries.bots[0].hash
     folder = out or plan.default_folder(bot_hash)
     with open_store(folder, create=True, claim=True) as store:
-        state = draft_state(plan.tournament, entries)
+        state = measured_by(plan.by, draft_state(plan.tournament, entries))
         state = replace(state, kind=FolderKind.TUNING, schedule=replace(state.schedule, deals=plan.pairs))
         state = with_seed(state, store, plan.tournament.settings.seed, fresh=False)
         wanted, plan = plan, plan.as_begun(store)
@@ -59,7 +60,7 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
 
 
 def _announce(plan: Plan, wanted: Plan, store: Store, options: RunOptions) -> None:
-    measure = "points less luck" if plan.evaluator else "wins"
+    measure = "points less luck" if plan.by == "points" else plan.by
     options.notify(f"Tuning {plan.name} on {measure}. Its course is plotted in {store.folder / PLOT}")
     if store.played():
         options.notify("This goes on from the matches that are kept there.")
@@ -121,13 +122,13 @@ def _test(
     built = [replace(program, identity=program.identity._replace(name=name)) for name in values]
     entries = replace(plan.entries(values), built=built)
     options.notify("Testing the tuned values against the starting ones, on new deals.")
-    points = PointMargins() if plan.evaluator else None
-    test = SequentialTest(TUNED, START, _FAILING_ELO, _PASSING_ELO, plan.pairs, points)
+    rules = plan.tournament.config.rules
+    test = SequentialTest(rules, (TUNED, START), plan.by, _FAILING_ELO, _PASSING_ELO, plan.pairs)
     with open_store(folder / TEST, create=True, claim=True) as store:
         state = replace(draft_state(plan.tournament, entries), name="Tuning test", kind=FolderKind.COMPARISON)
         # With the values in the seed, no stored match with other values can be taken for one of these.
         seed = f"test of {describe_values(search.best)} after {searched.seed.hash}"
-        state = with_seed(state, store, seed, fresh=False)
+        state = with_seed(measured_by(plan.by, state), store, seed, fresh=False)
 
         async def play() -> None:
             repair = _repair(plan, entries, folder, options)

@@ -7,18 +7,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from referee.analysis.folder import ROLLS, open_analysis
-from referee.analysis.luck import luck_by_seat
-from referee.analysis.match_analysis import lead, points_of
 from referee.match.faults import Fault
-from referee.match.record import Result
 from referee.match.scheduled import ScheduledMatch
 from referee.stats.spsa import Spsa, Values
-from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tools.tuning.plan import Plan
+from referee.tournament.pairs import Pair, read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
+from referee.tournament.tally import Tally
 
 PLUS, MINUS = "plus", "minus"
 """The names under which the bot plays with a pair's changes, and with the opposite ones."""
@@ -38,14 +35,16 @@ class Search:
     def __init__(self, plan: Plan, state: TournamentState) -> None:
         self.plan = plan
         self.spsa = Spsa(plan.ranges, plan.source.parameters, plan.pairs, state.seed.value)
-        self.faults = 0
+        self.tally = Tally(state.config.rules, (PLUS, MINUS))
         self.first_fault: FaultInMatch | None = None
         self.always_forfeits = False
         """Whether both bots forfeited in every pair of the first batch, which ends the search."""
-        self.unsandboxed = 0
-        self.stalled = 0
         self._state = state
         self._start = plan.source.parameters
+
+    @property
+    def faults(self) -> int:
+        return sum(row.faults.total() for row in self.tally.rows.values())
 
     @property
     def best(self) -> Values:
@@ -65,13 +64,12 @@ class Search:
         runner.begin(state)
         while batch := self.spsa.batch:
             await runner.play_stage(scheduler_of(state), [Table(state.bots, batch)])
-            results = list(store.results(2 * self.spsa.played))
-            self._count_trouble(results)
-            if self.spsa.played == 0 and _both_forfeit_every_pair(results):
+            pairs = read_pairs(store, self.spsa.played, self.plan.by, (PLUS, MINUS), jobs)
+            self._count(pairs)
+            if self.spsa.played == 0 and all(map(_both_forfeit, pairs)):
                 self.always_forfeits = True
                 return
-            leads = self._leads(store, results, jobs)
-            self.spsa.update([one + other for one, other in zip(leads[::2], leads[1::2], strict=True)])
+            self.spsa.update([pair.lead for pair in pairs])
             on_batch()
         replace(state, complete=True).save(store)
 
@@ -79,39 +77,15 @@ class Search:
         plus, minus = self.spsa.opponents(pair)
         return self._start | (plus if bot == PLUS else minus)
 
-    def _count_trouble(self, results: Sequence[Result]) -> None:
-        for result in results:
-            self.unsandboxed += result.was_unsandboxed
-            self.stalled += result.was_stalled
-            self.faults += len(result.faults)
-            if result.faults and self.first_fault is None:
-                fault = result.faults[0]
-                values = self._values(result.deal, result.bots[fault.seat - 1])
-                self.first_fault = FaultInMatch(fault, result.id, values)
-
-    def _leads(self, store: Store, results: Sequence[Result], jobs: int | None) -> list[float]:
-        """How far `PLUS` was ahead in each match."""
-        if self.plan.evaluator is None:
-            return [_lead_in_wins(result) for result in results]
-        rules, leads = self._state.config.rules, []
-        with open_analysis(store, jobs) as analysis:
-            analysis.judge(results, [ROLLS])
-            for result in results:
-                seat = result.bots.index(PLUS) + 1
-                luck = luck_by_seat(analysis.rolls(result), rules.seats)
-                leads.append(lead(points_of(result), seat, rules) - lead(luck, seat, rules))
-        return leads
+    def _count(self, pairs: Sequence[Pair]) -> None:
+        for pair in pairs:
+            self.tally.add_deal(pair.results)
+            for result in pair.results:
+                if result.faults and self.first_fault is None:
+                    fault = result.faults[0]
+                    values = self._values(result.deal, result.bots[fault.seat - 1])
+                    self.first_fault = FaultInMatch(fault, result.id, values)
 
 
-def _lead_in_wins(result: Result) -> float:
-    plus, minus = (result.ranks[result.bots.index(bot)] for bot in (PLUS, MINUS))
-    if plus == minus:
-        return 0.0
-    return 1.0 if plus < minus else -1.0
-
-
-def _both_forfeit_every_pair(results: Sequence[Result]) -> bool:
-    return all(
-        {result.bots[seat - 1] for result in pair for seat in result.forfeits} == {PLUS, MINUS}
-        for pair in zip(results[::2], results[1::2], strict=True)
-    )
+def _both_forfeit(pair: Pair) -> bool:
+    return {result.bots[seat - 1] for result in pair.results for seat in result.forfeits} == {PLUS, MINUS}

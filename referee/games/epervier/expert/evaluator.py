@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.game.contract import SPECTATOR, Json, State
+from referee.game.contract import SPECTATOR, Json, Rules, State
 from referee.game.evaluator import Evaluator
 from referee.games.epervier.expert.network import HAWK, TEAMS
 from referee.games.epervier.expert.picks import pick_merits
@@ -11,6 +11,7 @@ from referee.games.epervier.expert.rolls import ROLLS, best_plays
 from referee.games.epervier.expert.situation import Situation, team_of
 from referee.games.epervier.expert.valuation import Valuation
 from referee.games.epervier.rules.dice import DICE_OF
+from referee.games.epervier.rules.epervier import Epervier
 from referee.games.epervier.rules.observations import View
 from referee.games.epervier.rules.score import most_points
 from referee.v1.referee_pb2 import MatchStart, Turn
@@ -68,6 +69,10 @@ class EpervierEvaluator(Evaluator):
 
     def points(self, ranks: Sequence[int], details: Json) -> Sequence[float]:
         return [float(total) for total in details["attacker_totals"]]
+
+    def largest_lead(self, rules: Rules) -> float:
+        assert isinstance(rules, Epervier)
+        return most_points(rules.settings, rules.seats)
 
     def continues_turn(self, turn: Turn) -> bool:
         return len(turn.view.epervier.dice) == 1

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 
-from referee.game.contract import OMNISCIENT, Json, State
+from referee.game.contract import OMNISCIENT, Json, Rules, State
 from referee.game.evaluator import Evaluator
 from referee.games.strategie.expert.plans import Planner
 from referee.games.strategie.expert.setting import setting_of
@@ -48,6 +48,9 @@ class StrategieEvaluator(Evaluator):
         """The share of the other seats that a seat finished ahead of, times 50. A tie counts half."""
         ahead = [sum((rank < other) + (rank == other) / 2 for other in ranks) - 0.5 for rank in ranks]
         return [WIN * count / (len(ranks) - 1) for count in ahead]
+
+    def largest_lead(self, rules: Rules) -> float:
+        return WIN
 
     def continues_turn(self, turn: Turn) -> bool:
         return bool(turn.view.strategie.acting)

@@ -49,10 +49,6 @@ class MatchLog:
         with writing_matches(self._store.folder) as write_match:
             for result in self._store.results():
                 write_match(result)
-        self.note_rewritten()
-
-    def note_rewritten(self) -> None:
-        """Note that the file now holds the schedule."""
         self._cache.forget_progress(MATCHES)
         for lineup in self._lineups.counting():
             self._cache.set_progress(MATCHES, lineup.id, lineup.last_position)

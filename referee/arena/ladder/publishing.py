@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable
 from typing import TypeVar
 
-from referee.report.ladder.match_log import MatchLog
-from referee.report.ladder.running_totals import RunningTotals
+from referee.arena.ladder.match_log import MatchLog
+from referee.arena.ladder.running_totals import RunningTotals
 from referee.report.match_index import MatchIndex
 from referee.report.outputs import write_outputs, write_reports
 from referee.report.site.worst_moves import AnalysedMatches

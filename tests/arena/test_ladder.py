@@ -15,11 +15,11 @@ from pathlib import Path
 import pytest
 
 from benchmarks.made_up_ladder import add_table, copied, ladder_state, played, set_roster
+from referee.arena.ladder.match_log import MatchLog
+from referee.arena.ladder.publishing import publish_news, tidy_match_log
 from referee.arena.server.report_worker import ReportWorker
 from referee.match.replay import MismatchError
 from referee.report import outputs
-from referee.report.ladder.match_log import MatchLog
-from referee.report.ladder.publishing import publish_news, tidy_match_log
 from referee.report.verify_outputs import verify_path
 from referee.store.lineups import Lineups
 from referee.store.opening import open_store
@@ -115,18 +115,30 @@ def test_other_settings_begin_afresh_and_the_earlier_ones_bring_their_matches_ba
     assert check(store) == first
 
 
-def test_a_deal_with_the_moves_of_one_in_an_earlier_publication_counts_once(new_ladder):
+def test_a_table_that_never_varies_gets_no_interval_until_it_does(new_ladder):
     store, state = new_ladder(bots=2)
     copy = copies(state)
-
-    def repeating(scheduled):
-        return copy(scheduled)._replace(history_hash=scheduled.deal % 6)
-
-    ratings = []
     for _ in range(3):
-        add_table(store, state, state.bots, repeating)
-        ratings.append({row.bot: row.interval for row in check(store).standings})
-    assert ratings[0] != ratings[1] == ratings[2]
+        add_table(store, state, state.bots, lambda scheduled: copy(scheduled)._replace(history_hash=1))
+        results = check(store)
+    assert (results.matches, results.repeated_matches, results.standings[0].interval) == (18, 16, None)
+    add_table(store, state, state.bots, copy)
+    results = check(store)
+    assert results.repeated_matches == 0
+    assert results.standings[0].interval
+
+
+def test_a_ladder_of_poker_is_ranked_by_adjusted_payoff_from_the_same_sums(new_ladder):
+    store, state = new_ladder('game = "openspiel:leduc_poker"\n')
+    for _ in range(2):
+        play_all(store, state, partial(played, crash_chance=0.05))
+        add_table(store, state, state.bots[:2])
+        results = check(store)
+    assert results.ranked_by == "adjusted_payoff"
+    assert all(row.adjusted_payoff_interval for row in results.standings)
+    assert any(row.adjusted_payoff != row.payoff for row in results.standings)
+    set_roster(store, state, resubmitted(state))
+    assert check(store).matches == verify_path(store.folder)
 
 
 def test_every_file_is_the_one_that_report_writes_and_the_list_has_the_latest(new_ladder, monkeypatch):

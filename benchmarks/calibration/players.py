@@ -1,0 +1,112 @@
+"""Players that follow known probabilities, and the exact results that those give."""
+
+import copy
+import random
+from hashlib import blake2b
+from typing import NamedTuple
+
+from referee.match.match import Match
+from referee.store.stored_match import pack
+from referee.workers.pool import Pool
+
+
+class PolicyPlayers(Pool):
+    """Plays in this process. A policy is given a seat, its text and its moves, and weighs each move."""
+
+    capacity = 1
+
+    def __init__(self, policies):
+        self._policies = policies
+
+    async def play(self, block, deliver):
+        for scheduled in block.matches:
+            match, draws = Match(scheduled), random.Random(scheduled.key)
+            while seat := match.advance():
+                policy = self._policies[scheduled.bots[seat - 1].name]
+                weights = policy(seat, match.observe(seat).view["text"], match.moves)
+                match.answer(draws.choices(match.moves, weights)[0], 1.0)
+            deliver(pack(match.record()))
+
+    async def close(self):
+        pass
+
+
+class Truth(NamedTuple):
+    """What the first of two players can expect of a match."""
+
+    payoff: float
+    squared_payoff: float
+    score: float
+
+
+def value_of_first_seat(state, policies):
+    """It walks the whole tree of the game."""
+    if state.chance:
+        steps, weights = state.chance.outcomes, state.chance.weights
+    elif state.seat:
+        steps = state.moves()
+        weights = policies[state.seat - 1](state.seat, state.observe(state.seat).view["text"], steps)
+    else:
+        own, other = state.outcome().payoffs
+        return Truth(own, own**2, 0.5 if own == other else own > other)
+    totals = [0.0] * 3
+    for step, weight in zip(steps, weights, strict=True):
+        if weight:
+            after = copy.deepcopy(state)
+            (after.resolve if state.chance else after.play)(step)
+            value = value_of_first_seat(after, policies)
+            totals = [total + part * weight / sum(weights) for total, part in zip(totals, value, strict=True)]
+    return Truth(*totals)
+
+
+def truth_of_pair(config, policy, opponent):
+    """The mean over both seats, in a zero-sum game."""
+    first = value_of_first_seat(config.new_state(), (policy, opponent))
+    second = value_of_first_seat(config.new_state(), (opponent, policy))
+    return Truth(
+        (first.payoff - second.payoff) / 2,
+        (first.squared_payoff + second.squared_payoff) / 2,
+        (first.score + 1 - second.score) / 2,
+    )
+
+
+def mixed(*weights):
+    """The policy of a matrix game, which always weighs its moves like this."""
+    return lambda seat, text, moves: weights
+
+
+def kuhn(opens, calls_after_passing, bets_after_a_pass, calls):
+    """A policy for Kuhn poker. Each argument has the chance of a bet with a jack, a queen and a king.
+
+    The first two are for seat 1, and the last two for seat 2.
+    """
+    by_situation = {
+        (1, "11"): opens,
+        (1, "12"): calls_after_passing,
+        (2, "11"): bets_after_a_pass,
+        (2, "21"): calls,
+    }
+
+    def policy(seat, text, moves):
+        chance = by_situation[seat, text[1:]][int(text[0])]  # the text is the card, then each seat's chips
+        return 1 - chance, chance
+
+    return policy
+
+
+OPTIMAL_KUHN = kuhn((0.2, 0, 0.6), (0, 0.2 + 1 / 3, 1), (1 / 3, 0, 1), (0, 1 / 3, 1))
+
+
+def blend(one, other, share):
+    """The policy that follows `other` in that share of its decisions."""
+    return lambda *turn: [(1 - share) * a + share * b for a, b in zip(one(*turn), other(*turn), strict=True)]
+
+
+def fixed(name):
+    """A policy that always makes the same move in the same position. Its name decides which."""
+
+    def policy(seat, text, moves):
+        chosen = min(moves, key=lambda move: blake2b(f"{name} {text} {move}".encode()).digest())
+        return [move == chosen for move in moves]
+
+    return policy

@@ -1,0 +1,48 @@
+"""The columns that say how good each bot is. The terminal, the summary and the site all show these."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.report.figures import interval_text, payoff_digits, with_margin
+from referee.tournament.results import Results, Row
+
+
+class Column(NamedTuple):
+    """One column of the standings."""
+
+    key: str
+    """The name of its heading in the site's translations."""
+    heading: str
+    text: Callable[[Row], str]
+
+
+def merit_columns(results: Results) -> list[Column]:
+    """The last of them has the interval."""
+    if results.rank_by == "wins":
+        return [
+            Column("score", "Score", lambda row: f"{row.score:.1%}"),
+            Column("rating", "Rating", lambda row: with_margin(row.rating_estimate)),
+        ]
+    digits = payoff_digits(row.payoff_estimate for row in results.standings)
+    columns = [Column("payoff", "Payoff", lambda row: f"{row.payoff:+z.{digits}f}")]
+    if results.ranked_by == "adjusted_payoff":
+        columns.append(Column("adjusted", "Adjusted", lambda row: f"{row.adjusted_payoff:+z.{digits}f}"))
+    return [
+        *columns,
+        Column("interval", "95% interval", lambda row: interval_text(row.payoff_estimate, digits)),
+    ]
+
+
+def explain_columns(results: Results) -> list[str]:
+    """A sentence for each thing in those columns that needs one."""
+    if results.ranked_by == "adjusted_payoff":
+        return ["Payoff is the mean for a match. Bots rank by that mean adjusted for who met whom."]
+    if results.ranked_by == "payoff":
+        return ["Payoff is the mean for a match."]
+    if has_bounds(results):
+        return ["A rating with ≥ or ≤ is only a bound, since the bot won or lost every match."]
+    return []
+
+
+def has_bounds(results: Results) -> bool:
+    return any(results.merit(row).bound and row.interval for row in results.standings)
