@@ -78,7 +78,7 @@ def test_a_bot_in_two_seats_counts_once_in_the_chart_of_thinking_times():
     result = replace(
         random_record(options=SHORT).result, bots=("a", "b", "a", "b"), ranks=(1, 3, 1, 3), thinking=thinking
     )
-    tally = Tally(scheduled_match("strategie", options={"mode": "allied"}).config.rules, "ab")
+    tally = Tally(scheduled_match("strategie", options={"mode": "teams"}).config.rules, "ab")
     tally.add_deal([result])
     assert [row.longest_answers for row in tally.rows.values()] == [{5: 1}, {3: 1}]
 
