@@ -11,7 +11,7 @@ from typing import Any, Unpack
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import whole_number
-from referee.report.caveats import describe_caveats
+from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
@@ -123,4 +123,6 @@ def compare_bots(
                 publish(store, write_outputs)
     for caveat in describe_caveats(test.tally.counts.unsandboxed, test.tally.counts.stalled):
         on_notice(caveat)
+    if not state.seed.drawn:
+        on_notice(PUBLIC_DICE)
     return Comparison(test)

@@ -16,8 +16,8 @@ from referee.match.record import PlayedBy, Record, Result
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
-from referee.runtime.bot_runtime import warn_if_unsandboxed
 from referee.runtime.event_loop import run_to_completion
+from referee.runtime.sandbox_check import check_sandbox
 from referee.tournament.single_match import SingleMatch, config_for_players, configs_from, find_players
 
 
@@ -145,7 +145,7 @@ def prepare_matches(
         configs = configs_from(os.fspath(start), game, players, keys, on_notice)
     else:
         configs = [config_for_players(game, players, keys)]
-    warn_if_unsandboxed(configs[0].limits, on_notice)
+    check_sandbox(configs[0].limits, players, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
 
     def play(config: MatchConfig) -> MatchRecord:

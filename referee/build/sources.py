@@ -24,6 +24,7 @@ from referee.build.manifest import (
 )
 from referee.build.parameters import ParameterValues, check_values
 from referee.build.revisions import at_revision, hidden_differences
+from referee.build.students import read_label
 from referee.build.unpacked import is_zip, unzipped
 from referee.inputs.config_files import ConfigModel, validate
 from referee.inputs.errors import InputError, located
@@ -87,6 +88,8 @@ class Source:
     """Whether its manifest is anywhere but at the top of its origin, or in the only folder there."""
     download: Path | None = None
     """The Moodle or Canvas download that it was found in."""
+    needs_sandbox: bool = False
+    """Whether it is likely to be someone else's code, which has no sandbox only if the user says so."""
     hidden_differences: tuple[str, ...] = ()
     """For a bot from a git revision, the files that differ from its folder's without `git diff` saying so."""
 
@@ -163,6 +166,8 @@ def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Sourc
     manifest = _manifest_of(bot, origin)
     name = manifest.name or name_of(origin)
     source = Source(name, manifest, origin, bot.path, is_wrapped=not is_near_top(top, bot.path))
+    is_handed_in = any(read_label(folder.name) for folder in (origin, origin.absolute().parent))
+    source = replace(source, needs_sandbox=is_zip(origin) or is_handed_in or not bot.path.is_relative_to(top))
     if settings.rev and bot.path.is_relative_to(top):
         present = origin / bot.path.relative_to(top)
         source = replace(
@@ -180,7 +185,7 @@ def student_source(submission: Submission, settings: BotSettings) -> Source:
     source = Source(
         submission.student.name, manifest, origin, folder, is_wrapped=True, download=submission.download
     )
-    return _apply_variant(source, settings)
+    return _apply_variant(replace(source, needs_sandbox=True), settings)
 
 
 def name_of(origin: Path) -> str:

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> int:
     """Test that BOT builds, starts and follows the protocol. Exits with 1 if a step fails."""
     from referee.build.sources import named_source
-    from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
+    from referee.runtime.sandbox_check import check_sandbox
     from referee.tools.check import check_bot, games_to_check
     from referee.tournament.match_settings import read_match_config
 
@@ -34,15 +34,15 @@ def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> in
         return 0 if _check_positions(source, positions, game, flags) else 1
     games = games_to_check(source, game)
     config = read_match_config(games[0], None, match_keys(flags))
-    warn_if_unsandboxed(config.limits, notify)
+    check_sandbox(config.limits, [source], notify)
     passed = run_to_completion(check_bot(source, games, config, click.echo))
     click.echo("The bot is ready to play." if passed else "The bot failed the check.")
     return 0 if passed else 1
 
 
 def _check_positions(source: "Source", typed: str, game: str | None, flags: dict[str, Any]) -> bool:
-    from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
+    from referee.runtime.sandbox_check import check_sandbox
     from referee.tools.check_positions import check_positions
     from referee.tournament.match_settings import read_match_config
     from referee.tournament.starts import read_starts, starts_that_fit
@@ -51,5 +51,5 @@ def _check_positions(source: "Source", typed: str, game: str | None, flags: dict
     if game:
         starts = starts_that_fit(starts, game, lambda rules: True, "", notify)
     settings = read_match_config(starts[0].rules.name, None, match_keys(flags))
-    warn_if_unsandboxed(settings.limits, notify)
+    check_sandbox(settings.limits, [source], notify)
     return run_to_completion(check_positions(source, starts, settings, click.echo))

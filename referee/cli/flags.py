@@ -38,6 +38,11 @@ from_flag = click.option(
     metavar="POSITION",
     help="Start at RECORD:STEP or FOLDER:ID:STEP, or at each position in a file, with new dice.",
 )
+sandbox_flag = click.option(
+    "--sandbox",
+    type=click.Choice(["auto", "required", "off"], case_sensitive=False),
+    help="Run bots in the sandbox: where there is one, always, or never.  [default: the file's, or auto]",
+)
 by_flag = click.option(
     "--by",
     type=click.Choice(["wins", "payoff", "points"], case_sensitive=False),
@@ -71,11 +76,7 @@ def clock_flags(command: Command) -> Command:
         click.option(
             "--memory-mb", type=int, metavar="N", help="The memory that a bot may use.  [default: 1024]"
         ),
-        click.option(
-            "--sandbox",
-            metavar="WHEN",
-            help="Run bots in the sandbox: auto, required or off.  [default: auto]",
-        ),
+        sandbox_flag,
     ]
     for flag in reversed(flags):
         command = flag(command)

@@ -57,8 +57,8 @@ def play(
     import webbrowser
 
     from referee.report.terminal.matches import plain_console, show_match
-    from referee.runtime.bot_runtime import warn_if_unsandboxed
     from referee.runtime.event_loop import run_to_completion
+    from referee.runtime.sandbox_check import check_sandbox
     from referee.tools.play.app import PlayApp
     from referee.tools.play.lineups import Lineups
 
@@ -72,7 +72,7 @@ def play(
 
     lineups = Lineups(game or "epervier", bots, match_keys(flags), notify)
     first = lineups.first(seed, in_order, start)
-    warn_if_unsandboxed(first.config.limits, notify)
+    check_sandbox(first.config.limits, first.opponents, notify)
     starts_at_once = game or seed or in_order or start
     app = PlayApp(lineups, language, records, show_result)
     with suppress(KeyboardInterrupt):

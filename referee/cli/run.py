@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from referee.cli.flags import PATH, jobs_flag
+from referee.cli.flags import PATH, jobs_flag, sandbox_flag
 
 _MATCHES_WITHOUT_ASKING = 100_000
 
@@ -27,11 +27,7 @@ _MATCHES_WITHOUT_ASKING = 100_000
     metavar="N",
     help="Stop after this long. A later run plays the rest.",
 )
-@click.option(
-    "--sandbox",
-    type=click.Choice(["auto", "required", "off"], case_sensitive=False),
-    help="Use this in place of the file's sandbox setting.",
-)
+@sandbox_flag
 @click.option(
     "--baseline", type=PATH, help="Fail if a bot is clearly worse than in this earlier results.json."
 )

@@ -1,6 +1,7 @@
 """Everything random in a match. Each value is a hash of its own name, keyed with the deal's seed.
 
-So no value depends on how many were drawn before it, and none tells anything about the seed or another value.
+So no value depends on how many were drawn before it, and none tells anything about another. A value does let
+a guess at the seed be checked, so only a seed that was drawn at random is secret.
 """
 
 import secrets

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import AsyncExitStack
 from itertools import count
 from pathlib import Path
@@ -13,12 +13,12 @@ from typing import Self
 from referee.build.cache import cache_folder
 from referee.build.cache_pruning import CacheUser, cache_limit_mb
 from referee.game.contract import Json
-from referee.inputs.errors import InputError
 from referee.match.limits import Limits
 from referee.runtime.blame import check_descriptors
 from referee.runtime.processes import orphan_reaper
 from referee.runtime.processes.monitor import ProcessMonitor
 from referee.runtime.sandbox import this_system
+from referee.runtime.sandbox_check import missing_sandbox
 from referee.runtime.stopwatch import Stopwatch
 from referee.runtime.transports.pending_connections import PendingConnections
 
@@ -86,7 +86,7 @@ class BotRuntime:
             self._cpu_affinity.unpin(self.monitor.members())
 
     def sandboxes(self, limits: Limits) -> bool:
-        return limits.sandbox != "off" and sandbox_warning(limits) is None
+        return limits.sandbox != "off" and missing_sandbox(limits) is None
 
     def containment(self, limits: Limits) -> Json:
         return limits.in_force(self.sandboxes(limits), self.system.limits_files, self.system.limits_cores)
@@ -108,20 +108,6 @@ class BotRuntime:
         )
         self._exit.push_async_callback(server.stop, None)
         return address
-
-
-def warn_if_unsandboxed(limits: Limits, notify: Callable[[str], None]) -> None:
-    if warning := sandbox_warning(limits):
-        notify(warning)
-
-
-def sandbox_warning(limits: Limits) -> str | None:
-    """The warning to show, once, if bots will run without the sandbox that they were meant to have."""
-    if limits.sandbox == "off" or (problem := this_system().sandbox_problem()) is None:
-        return None
-    if limits.sandbox == "required":
-        raise InputError(f"sandbox: is required, but {problem}")
-    return f"No sandbox: {problem}. Bots run with your own rights."
 
 
 def _suits_a_socket(path: Path) -> bool:

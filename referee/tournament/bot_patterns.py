@@ -31,7 +31,11 @@ _MOST_MATCHES = 20_000
 def find_bots(settings: BotSettings, base: Path, game: str) -> Iterator[FoundBot | MissingBot]:
     """Raises `InputError` if the item names one bot and that is broken, or if a pattern matches nothing."""
     if _is_pattern(settings, base):
-        yield from _find_matches(settings, base)
+        for bot in _find_matches(settings, base):
+            if isinstance(bot, FoundBot):
+                yield replace(bot, source=replace(bot.source, needs_sandbox=True))
+            else:
+                yield bot
         return
     path = path_of(settings, base, game)
     if path and not read_label(path.name) and (students := _find_students(path, settings)):

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from referee.build.sources import Source
 from referee.inputs.errors import InputError
-from referee.runtime.bot_runtime import BotRuntime, warn_if_unsandboxed
+from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
 from referee.runtime.event_loop import all_or_first_error
 from referee.runtime.program import Program
+from referee.runtime.sandbox_check import check_sandbox
 from referee.runtime.start_check import check_that_it_starts
 from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries, excluded_bot
@@ -24,7 +25,7 @@ async def build_entries(
 ) -> Entries:
     """A bot that cannot be built, or cannot start, is left out with the cause."""
     config = tournament.config
-    warn_if_unsandboxed(config.limits, notify)
+    check_sandbox(config.limits, entries.sources.values(), notify)
     programs: dict[str, Program] = {}
     errors: dict[str, InputError] = {}
     free_cores = asyncio.Semaphore(default_jobs())

@@ -40,6 +40,11 @@ class Entries:
             return tuple(BotId(name, "") for name in self.sources)
         return tuple(program.identity for program in self.built)
 
+    def trusted(self) -> "Entries":
+        """The same bots, once the organiser has said that they may run without the sandbox."""
+        sources = {name: replace(source, needs_sandbox=False) for name, source in self.sources.items()}
+        return replace(self, sources=sources)
+
     @property
     def programs(self) -> dict[BotId, Program]:
         return {program.identity: program for program in self.built or ()}
@@ -76,7 +81,8 @@ def find_entries(tournament: Tournament) -> Entries:
     owners |= {
         students[bot.student]: bot.student for bot in found if isinstance(bot, MissingBot) and bot.student
     }
-    return Entries({source.name: source for source in sources}, excluded, students=owners)
+    entries = Entries({source.name: source for source in sources}, excluded, students=owners)
+    return entries.trusted() if tournament.settings.sandbox == "off" else entries
 
 
 def named_entries(bots: Iterable[str], game: str) -> Entries:

@@ -140,7 +140,7 @@ class Results(_Part):
     seed: str | None
     """The seed's text, or null while it is secret."""
     seed_drawn: bool
-    """Whether the seed was drawn at random. If not, the tournament file gave it, and it was always public."""
+    """Whether the seed was drawn at random. If not, the matches were played on public dice."""
     standings: list[Row]
     titles: dict[str, list[str]]
     """Each title's holders."""

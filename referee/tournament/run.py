@@ -13,8 +13,10 @@ from pathlib import Path
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
 from referee.match import dice
+from referee.match.limits import Limits
 from referee.match.scheduled import BotId
 from referee.runtime.program import Program
+from referee.runtime.sandbox_check import missing_sandbox
 from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, Seed, TournamentState, drawn_seed
@@ -74,7 +76,18 @@ def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournam
     earlier = TournamentState.find(store)
     if earlier is None or earlier.config.rules.name != tournament.config.rules.name:
         return tournament
-    return _keep_pairings(_keep_rules_version(tournament, earlier, store.folder, notify), earlier)
+    tournament = _keep_rules_version(tournament, earlier, store.folder, notify)
+    return _keep_sandbox(_keep_pairings(tournament, earlier), earlier)
+
+
+def _keep_sandbox(tournament: Tournament, earlier: TournamentState) -> Tournament:
+    """On a machine that has no sandbox, turning it off changes nothing for the matches."""
+    config = tournament.config
+    if (earlier.config.limits.sandbox, config.limits.sandbox) == ("auto", "off") and missing_sandbox(
+        Limits()
+    ):
+        return replace(tournament, config=replace(config, limits=replace(config.limits, sandbox="auto")))
+    return tournament
 
 
 def _keep_pairings(tournament: Tournament, earlier: TournamentState) -> Tournament:

@@ -16,6 +16,7 @@ from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
+from referee.runtime.sandbox_check import check_sandbox
 from referee.runtime.start_check import why_it_cannot_be_run
 from referee.store.stored_match import StoredMatch
 from referee.workers.pool import Block, Deliver, LocalPool, WorkerLostError
@@ -97,6 +98,7 @@ async def _build(bot: BotId, source: Source, packed: bytes | None, limits: Limit
     if packed is not None:
         folder = unpack_files(bot, packed)
         source = replace(source, origin=folder, folder=folder, whole=True)
+    check_sandbox(limits, [source], lambda warning: None)  # each match says whether it had one
     async with BotRuntime() as runtime:
         program = await Builder(runtime, limits, build_s).build(source)
     if program.identity != bot:

@@ -56,3 +56,10 @@ def test_every_output_says_that_the_referee_stalled(monkeypatch):
     played(["a", "b"], deals=1, options={"max_turns": 1})
     assert all("referee stalled" in text for text in (referee("report", "results/cup").stdout, *outputs()))
     assert not any("without a sandbox" in text for text in outputs())
+
+
+def test_every_output_says_that_a_written_seed_makes_the_dice_public():
+    keys = {"bots": [quick_bot("a"), quick_bot("b")], "deals": 1, "options": {"max_turns": 1}}
+    assert all("public dice" in text for text in (referee("run", tournament(**keys)).stdout, *outputs()))
+    drawn = referee("run", tournament(seed=None, **keys)).stdout
+    assert not any("public dice" in text for text in (drawn, *outputs()))

@@ -19,7 +19,7 @@ from referee.arena.server.live_feed import LiveFeed
 from referee.arena.server.match_reader import MatchReader, is_published
 from referee.arena.server.options import ServerOptions
 from referee.arena.server.report_worker import ReportWorker
-from referee.arena.server.season import check_season, reserve_organiser_names
+from referee.arena.server.season import check_season, check_uploads_have_a_sandbox, reserve_organiser_names
 from referee.arena.server.services import Services
 from referee.arena.server.submissions import Submissions
 from referee.arena.server.upload_check import UploadChecker
@@ -67,6 +67,10 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
         tournament = as_it_began(tournament, store, notify).without_public_logs()
         check_season(tournament, store, notify)
         reserve_organiser_names(tournament, store, entries.sources.keys())
+        if options.allow_unsandboxed_uploads:
+            entries = entries.trusted()
+        else:
+            check_uploads_have_a_sandbox(tournament, store)
         entries = await build_entries(tournament, entries, out, notify)
         secrets = [out.resolve(), tournament.base, *entries.origins, *(options.certificate(out) or ())]
         jobs = options.jobs or max(default_jobs() - 1, 1)  # a core is left for checks and pages

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
+from referee.runtime.sandbox_check import missing_sandbox, no_sandbox_error
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants
 from referee.store.run_history import begin_new_rating_history
@@ -36,6 +37,17 @@ def check_season(tournament: Tournament, store: Store, notify: Notify) -> None:
         f"Season {state.season} begins, since the file has changed ({changed}). The bots stay, and their "
         "ratings count only the matches played under these settings. Earlier matches and finals are kept."
     )
+
+
+def check_uploads_have_a_sandbox(tournament: Tournament, store: Store) -> None:
+    """The uploads that an arena accepted while it had a sandbox must not run once it has lost it."""
+    has_uploads = any(version.archive for _, version in Entrants(store).playing())
+    if (
+        has_uploads
+        and tournament.settings.sandbox != "off"
+        and (problem := missing_sandbox(tournament.config.limits))
+    ):
+        raise no_sandbox_error(problem, "the entrants' bots", "add --allow-unsandboxed-uploads")
 
 
 def reserve_organiser_names(tournament: Tournament, store: Store, names: Collection[str]) -> None:

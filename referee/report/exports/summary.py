@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
-from referee.report.caveats import describe_caveats
+from referee.report.caveats import caveats_of
 from referee.report.columns import explain_columns, merit_columns
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
@@ -23,9 +23,7 @@ def summary(results: Results, gate_report: GateReport) -> str:
         f"{game_label(results.game)}, {results.seats} seats, {extent}.",
         "",
     ]
-    for caveat in describe_caveats(
-        results.unsandboxed_matches, results.stalled_matches, results.repeated_matches
-    ):
+    for caveat in caveats_of(results):
         lines += [f"> **Warning:** {caveat}", ""]
     if gate_report.failures:
         lines += [

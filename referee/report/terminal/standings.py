@@ -9,7 +9,7 @@ from rich.table import Table
 
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
-from referee.report.caveats import describe_caveats
+from referee.report.caveats import caveats_of
 from referee.report.columns import explain_columns, merit_columns
 from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
@@ -58,9 +58,7 @@ def show_standings(console: Console, results: Results) -> None:
         _print_head_to_head(console, results)
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
-    for caveat in describe_caveats(
-        results.unsandboxed_matches, results.stalled_matches, results.repeated_matches
-    ):
+    for caveat in caveats_of(results):
         console.print(caveat, style="yellow", soft_wrap=True)
     for excluded_bot in results.not_entered:
         console.print(describe_excluded_bot(excluded_bot), style="red", soft_wrap=True)
