@@ -267,6 +267,10 @@ class Rules(ABC):
         return tuple(range(1, self.seats + 1))
 
     @property
+    def is_constant_sum(self) -> bool:
+        return self.payoffs is not None and self.payoffs.kind == "constant-sum"
+
+    @property
     def is_cooperative(self) -> bool:
         return self.payoffs is not None and self.payoffs.kind == "cooperative"
 

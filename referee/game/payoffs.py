@@ -21,19 +21,13 @@ class Payoffs:
     def after_forfeits(self, played_out: Sequence[float], forfeits: Collection[int]) -> tuple[float, ...]:
         """What each seat is paid, given what it had when the match ended.
 
-        A seat that forfeited gets the lowest payoff, so a forfeit never pays better than playing on. In a
-        constant-sum game, the other seats share what that takes from it.
+        A seat that forfeited gets the lowest payoff, and the others keep what they won against the random
+        moves that were played for it. So playing on at random always pays at least as well as a forfeit, and
+        no seat gets a windfall from another's fault.
         """
         payoffs = [float(own) if math.isfinite(own) else self._nearest_end(own) for own in played_out]
-        lowest, taken = min(float(self.lowest), *payoffs), 0.0
-        for seat in forfeits:
-            taken += payoffs[seat - 1] - lowest
-            payoffs[seat - 1] = lowest
-        if self.kind == "constant-sum":
-            others = [index for index in range(len(payoffs)) if index + 1 not in forfeits]
-            for index in others:
-                payoffs[index] += taken / len(others)
-        return tuple(payoffs)
+        lowest = min(float(self.lowest), *payoffs)
+        return tuple(lowest if seat in forfeits else own for seat, own in enumerate(payoffs, 1))
 
     def _nearest_end(self, payoff: float) -> float:
         """What an infinity counts as. A NaN counts as the lowest payoff."""

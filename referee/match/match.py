@@ -131,7 +131,7 @@ class Match:
             return None
         if outcome.payoffs is None or len(outcome.payoffs) != rules.seats:
             raise TypeError("a game that has `payoffs` must give one for each seat in its `Outcome`")
-        return rules.payoffs.after_forfeits(outcome.payoffs, sorted(self._state.forfeits))
+        return rules.payoffs.after_forfeits(outcome.payoffs, self._state.forfeits)
 
     def _if_late(self, ms: float) -> Violation | None:
         limit_ms = self.clocks[self._state.seat].limit_ms

@@ -24,9 +24,13 @@ def merit_columns(results: Results) -> list[Column]:
             Column("rating", "Rating", lambda row: with_margin(row.rating_estimate)),
         ]
     digits = payoff_digits(row.payoff_estimate for row in results.standings)
-    columns = [Column("payoff", "Payoff", lambda row: f"{row.payoff:+z.{digits}f}")]
+
+    def number(payoff: float | None) -> str:
+        return "" if payoff is None else f"{payoff:+z.{digits}f}"
+
+    columns = [Column("payoff", "Payoff", lambda row: number(row.payoff))]
     if results.ranked_by == "adjusted_payoff":
-        columns.append(Column("adjusted", "Adjusted", lambda row: f"{row.adjusted_payoff:+z.{digits}f}"))
+        columns.append(Column("adjusted", "Adjusted", lambda row: number(row.adjusted_payoff)))
     return [
         *columns,
         Column("interval", "95% interval", lambda row: interval_text(row.payoff_estimate, digits)),
@@ -36,12 +40,20 @@ def merit_columns(results: Results) -> list[Column]:
 def explain_columns(results: Results) -> list[str]:
     """A sentence for each thing in those columns that needs one."""
     if results.ranked_by == "adjusted_payoff":
-        return ["Payoff is the mean for a match. Bots rank by that mean adjusted for who met whom."]
+        meaning = "Payoff is the mean for a match. Bots rank by that mean adjusted for who met whom."
+        guess = "An adjusted payoff with no interval is a guess, which only a round robin would settle."
+        return [meaning, guess] if has_guesses(results) else [meaning]
     if results.ranked_by == "payoff":
         return ["Payoff is the mean for a match."]
     if has_bounds(results):
         return ["A rating with ≥ or ≤ is only a bound, since the bot won or lost every match."]
     return []
+
+
+def has_guesses(results: Results) -> bool:
+    if results.ranked_by != "adjusted_payoff":
+        return False
+    return any(row.payoff_interval and not results.merit(row).interval for row in results.standings)
 
 
 def has_bounds(results: Results) -> bool:

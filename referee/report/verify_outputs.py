@@ -4,7 +4,7 @@ import csv
 import json
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -73,7 +73,7 @@ def _verify_folder(store: Store) -> int:
         for key, value in dice_document(state).items():
             if dice.get(key) != value:
                 raise MismatchError(f"{DICE}: {key} is not what the stored matches give{stale}")
-    if wrong := _wrong_key(published, due):
+    if wrong := _wrong_key(published, due, state):
         raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give{stale}")
     if (path := store.folder / STANDINGS_CSV).exists() and not _csv_agrees(path, published):
         raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
@@ -112,17 +112,20 @@ def _read_results(path: Path, due: Results) -> Results:
         raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give") from None
 
 
-def _wrong_key(published: Results, due: Results) -> str | None:
+def _wrong_key(published: Results, due: Results, state: TournamentState) -> str | None:
     if published.evaluator_version != due.evaluator_version:  # another evaluator measures other luck
         published, due = _without_luck(published), _without_luck(due)
-    if published.interval_method != due.interval_method:
+    # Only the store can say that another release made the files, or a forger could.
+    if published.interval_method == state.interval_method != due.interval_method:
         log.warning(
             "%s is from another release, so its counts are checked but not its ratings and intervals. "
             "`referee report` writes this release's.",
             RESULTS,
         )
-        has_same_ranks = published.ranked_by == due.ranked_by == "score"
-        published, due = _counts_only(published, has_same_ranks), _counts_only(due, has_same_ranks)
+        unchecked = [*_ESTIMATES, *([] if published.ranked_by == due.ranked_by == "score" else ["rank"])]
+        if published.rank_by != due.rank_by:
+            unchecked.append("points")
+        published, due = _without(unchecked, published), _without(unchecked, due)
     written = (key for key in Results.model_fields if key in published.model_fields_set)
     return next((key for key in written if not _agrees(getattr(published, key), getattr(due, key))), None)
 
@@ -146,9 +149,9 @@ def _without_luck(results: Results) -> Results:
     return results.model_copy(update={"evaluator_version": None, "standings": rows})
 
 
-def _counts_only(results: Results, with_ranks: bool) -> Results:
-    """The results without all that depends on a release's statistics."""
-    blanks = dict.fromkeys(_ESTIMATES if with_ranks else (*_ESTIMATES, "rank", "points"))
+def _without(fields: Sequence[str], results: Results) -> Results:
+    """The results without these fields of a row, and all else that depends on a release's statistics."""
+    blanks = dict.fromkeys(fields)
     rows = [row.model_copy(update=blanks) for row in sorted(results.standings, key=lambda row: row.bot)]
     timings = {bot: own.model_copy(update={"mean_ms": None}) for bot, own in results.timings.items()}
     return results.model_copy(

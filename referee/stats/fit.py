@@ -76,6 +76,13 @@ def fit_linear(totals: Totals, prior: float) -> Fit:
     return Fit(strengths, inverse @ noise @ inverse)
 
 
+def are_determined(totals: Totals, weights: Floats) -> list[bool]:
+    """For each weighted sum of the strengths, whether all the least-squares fits agree on it."""
+    information = _information(totals, totals.counts.astype(float), prior=0)
+    seen = weights @ np.linalg.pinv(information, 1e-11, hermitian=True) @ information
+    return [bool(np.allclose(own, part, atol=1e-6)) for own, part in zip(weights, seen, strict=True)]
+
+
 def mean_score(totals: Totals) -> float:
     return float(totals.scores.sum() / (totals.counts.sum() or 1))
 

@@ -57,11 +57,19 @@ class Leads:
     def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
         """The log of the richer gambler's wealth: positive if that is the one who bets against `elo0`."""
         low, high = self.lead_of(elo0), self.lead_of(elo1)
-        if not low < high:
-            return 0.0
+        if not self._squared_margins:
+            return self._moments.count * (_rarity(min(elo0, 0)) - _rarity(max(elo1, 0)))
         # This stake makes the wealth the likelihood ratio, if the leads are normal after all.
         stake = (high - low) / (self._moments.variance + (high - low) ** 2)
         leads = np.array(self._by_pair)
         against_low = np.log1p(min(stake, _MOST_AT_STAKE / (self._most + abs(low))) * (leads - low)).sum()
         against_high = np.log1p(min(stake, _MOST_AT_STAKE / (self._most + abs(high))) * (high - leads)).sum()
         return float(max(against_low, 0) if against_low >= against_high else -max(against_high, 0))
+
+
+def _rarity(elo: float) -> float:
+    """Less the log of the highest chance of a level pair, given a lead of so much Elo.
+
+    A margin that is nearly always zero has a mean that is small beside its spread.
+    """
+    return math.log1p(NormalDist().inv_cdf(score_of(elo)) ** 2)

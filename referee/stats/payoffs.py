@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.stats.deal_sums import Totals
+from referee.stats.deal_sums import Floats, Totals
 from referee.stats.estimate import Estimate, Interval
-from referee.stats.fit import Fit, fit_linear, mean_score
+from referee.stats.fit import Fit, are_determined, fit_linear, mean_score
 from referee.stats.groups import are_all_linked
 from referee.stats.means import Moments, mean_estimate, with_unseen_deals
 from referee.stats.repeats import Sample
@@ -56,13 +56,26 @@ def fit_adjusted_means(payoffs: Totals, bots: int) -> Fit:
     That suits any game: in a cooperative one, a good partner keeps less than nothing. After a full round
     robin these are the plain means.
     """
+    weights = _against_the_field(payoffs, bots)
+    fitted = fit_linear(payoffs, prior=0).combined(weights)
+    return Fit(weights.any(1) * (mean_score(payoffs) + fitted.values), fitted.covariance)
+
+
+def can_adjust(payoffs: Totals, bots: int, is_constant_sum: bool) -> list[bool]:
+    """For each bot, whether the tables that played are enough to tell its mean against the whole field.
+
+    In a constant-sum game, a chain of opponents tells how any two bots compare. In another, a gauntlet does
+    not tell a good challenger from generous opponents.
+    """
+    if is_constant_sum:
+        return [are_all_linked(payoffs.players % max(bots, 1), bots)] * bots
+    return are_determined(payoffs, _against_the_field(payoffs, bots))
+
+
+def _against_the_field(payoffs: Totals, bots: int) -> Floats:
+    """For each bot that has played, the weights of the strengths in its mean."""
     played = np.bincount(payoffs.players[:, 0], minlength=bots) > 0
     others = played * (1 - np.eye(bots))
     others *= (payoffs.players.shape[1] - 1) / np.maximum(others.sum(1, keepdims=True), 1)
-    fitted = fit_linear(payoffs, prior=0).combined(np.hstack([np.eye(bots), -others]))
-    return Fit(played * (mean_score(payoffs) + fitted.values), fitted.covariance)
-
-
-def have_all_met(payoffs: Totals, bots: int) -> bool:
-    """Whether every two bots have met, or are linked by a chain of bots that have."""
-    return are_all_linked(payoffs.players % max(bots, 1), bots)
+    weights: Floats = played[:, None] * np.hstack([np.eye(bots), -others])
+    return weights

@@ -127,7 +127,7 @@ class TournamentState:
     rank_by: RankBy | None = None
     """None leaves it to the game."""
     interval_method: int = INTERVAL_METHOD
-    """The method of the intervals that decided when to stop, if the schedule has an `interval_width`."""
+    """The method of the release that last ran the tournament."""
 
     @property
     def ranks_by_payoff(self) -> bool:
@@ -193,7 +193,7 @@ def _encode_state(state: TournamentState) -> Json:
         **({"analysis_s": state.site.analysis_s} if state.site.analysis_s else {}),
         **({"starts": [config.to_json() for config in state.starts]} if state.starts else {}),
         **({"rank_by": state.rank_by} if state.rank_by else {}),
-        **({"interval_method": state.interval_method} if state.schedule.interval_width else {}),
+        **({"interval_method": state.interval_method} if state.interval_method > 1 else {}),
     }
 
 

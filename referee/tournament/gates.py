@@ -26,6 +26,7 @@ class _BaselineRow(BaseModel):
     bot: str
     hash: str
     rank: int
+    matches: int = 1
     rating: float
     interval: Interval | None
     payoff: float | None = None
@@ -56,7 +57,8 @@ class Gates:
     settings: GateSettings
     baseline: Baseline | None
     changed_only: bool
-    is_cooperative: bool
+    is_relative: bool
+    """Whether one bot can gain only what the others lose."""
 
     def check(self, results: Results) -> GateReport:
         return _check_gates(results, self)
@@ -70,7 +72,8 @@ def read_gates(tournament: Tournament, baseline: Path | None, changed_only: bool
     if changed_only and not baseline:
         raise InputError("--changed-only: needs a --baseline, to tell which bots have changed")
     earlier = _read_baseline(baseline, tournament) if baseline else None
-    return Gates(settings, earlier, changed_only, tournament.config.rules.is_cooperative)
+    is_relative = tournament.rank_by == "wins" or tournament.config.rules.is_constant_sum
+    return Gates(settings, earlier, changed_only, is_relative)
 
 
 def _read_baseline(path: Path, tournament: Tournament) -> Baseline:
@@ -85,7 +88,9 @@ def _read_baseline(path: Path, tournament: Tournament) -> Baseline:
             raise InputError(f"is not a results.json: {error.errors()[0]['msg']}") from None
         if baseline.game != game:
             raise InputError(f"is of {baseline.game}, and this tournament is of {game}")
-        if tournament.rank_by == "payoff" and any(row.payoff is None for row in baseline.standings):
+        if tournament.rank_by == "payoff" and any(
+            row.matches and row.payoff is None for row in baseline.standings
+        ):
             raise InputError(
                 "has no payoffs, which this tournament is ranked by; `referee report` on its folder adds "
                 'them, or else set rank_by = "wins"'
@@ -116,11 +121,11 @@ def _check_gates(results: Results, gates: Gates) -> GateReport:
     before = {bot: earlier[bot].merit(results.rank_by) for bot in rows if bot in earlier}
     now = {bot: results.merit(rows[bot]) for bot in before}
     # A bot's figure moves when its opponents change, so the two runs are aligned on the bots they share.
-    # Partners lose with a bot that gets worse, so aligning the same partners would hide its drop.
+    # Where all can gain or lose together, aligning the same bots would hide what a changed one did.
     shift = fmean([now[bot].value - before[bot].value for bot in unchanged or before] or [0])
-    has_same_partners = gates.is_cooperative and rows.keys() == earlier.keys()
+    is_absolute = not gates.is_relative and rows.keys() == earlier.keys()
     for bot in before:
-        own_shift = 0 if has_same_partners and bot not in unchanged else shift
+        own_shift = 0 if is_absolute and bot not in unchanged else shift
         if bot not in exempt and (drop := _significant_drop(before[bot], now[bot], own_shift)):
             failures.append(describe_drop(bot, drop, results.rank_by))
     return GateReport(failures, {bot: row.rank for bot, row in earlier.items()} if baseline else None)

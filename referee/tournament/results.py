@@ -51,7 +51,7 @@ class Row(_Part):
     """`lower` if the bot won every match, and `upper` if it lost every one. Only that end of `interval` is
     then known, and the true rating may lie any way beyond the other."""
     payoff: float | None = None
-    """Its mean payoff for a match. Null in a game that has no payoffs."""
+    """Its mean payoff for a match. Null if it has played none, or the game has no payoffs."""
     payoff_interval: tuple[float, float] | None = None
     """The payoff's 95% interval; null below five independent deals. It need not be even around the mean."""
     adjusted_payoff: float | None = None

@@ -36,7 +36,7 @@ class SequentialTest:
     def add(self, pair: Pair, opening: str = "") -> None:
         self.played += 1
         self.tally.add_deal(pair.results, opening)
-        if any(result.is_lost_by_all for result in pair.results):
+        if any(result.is_lost_by_all and {self.new, self.old} == set(result.bots) for result in pair.results):
             self._repeats_in_a_row += 1
         else:
             self._weigh(pair)

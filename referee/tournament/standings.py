@@ -34,8 +34,8 @@ def standings(state: TournamentState, tally: Tally, with_luck: bool) -> list[Row
     rows = []
     for number, (name, totals) in enumerate(tally.rows.items()):
         rating = _rounded(ratings.of(number), 1)
-        payoff, payoff_interval = _payoff(payoffs, number)
-        adjusted_payoff, adjusted_payoff_interval = _payoff(adjusted, number)
+        payoff, payoff_interval = _payoff(payoffs if totals.matches else None, number)
+        adjusted_payoff, adjusted_payoff_interval = _payoff(adjusted if totals.matches else None, number)
         row = Row(
             rank=1,
             bot=name,
@@ -84,7 +84,7 @@ def _ranked(
     rows: list[Row], by: RankedBy, measure: Ratings | MeanPayoffs, numbers: Mapping[str, int]
 ) -> list[Row]:
     def merit(row: Row) -> tuple[float, bool, float]:
-        return row.points or 0, bool(row.matches), getattr(row, by)
+        return row.points or 0, bool(row.matches), getattr(row, by) or 0
 
     rows = sorted(rows, key=merit, reverse=True)
     for place, (above, row) in enumerate(pairwise(rows), 2):

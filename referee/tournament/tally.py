@@ -14,7 +14,7 @@ from referee.game.contract import Json, Rules
 from referee.match.record import Result
 from referee.stats.deal_sums import Contests, DealSums
 from referee.stats.estimate import Estimate
-from referee.stats.payoffs import MeanPayoffs, fit_adjusted_means, fit_plain_means, have_all_met
+from referee.stats.payoffs import MeanPayoffs, can_adjust, fit_adjusted_means, fit_plain_means
 from referee.stats.ratings import Ratings, role_strengths
 from referee.stats.repeats import Sample
 from referee.tournament.bot_totals import TIME_STEPS_MS, BotTotals, Encounters
@@ -77,11 +77,12 @@ class Tally:
         return Ratings(self._sums[_WINS].totals(), self.samples(), weight)
 
     def mean_payoffs(self, *, adjusted: bool = False) -> MeanPayoffs:
-        """With `adjusted`, they allow for who met whom."""
+        """With `adjusted`, they allow for who met whom. One that cannot be told gets no interval."""
         assert self.rules.payoffs is not None
         totals, bots, samples = self._sums[_PAYOFFS].totals(), len(self.rows), self.samples()
-        if adjusted and not have_all_met(totals, bots):
-            samples = [Sample()] * bots  # nothing tells how the groups compare, so there is no interval
+        if adjusted:
+            is_known = can_adjust(totals, bots, self.rules.is_constant_sum)
+            samples = [own if known else Sample() for own, known in zip(samples, is_known, strict=True)]
         fitted = (fit_adjusted_means if adjusted else fit_plain_means)(totals, bots)
         by_deal = [row.payoff_by_deal for row in self.rows.values()]
         return MeanPayoffs(fitted, samples, by_deal, (self.rules.payoffs.lowest, self.rules.payoffs.highest))

@@ -86,8 +86,6 @@ def test_the_mean_and_its_interval_leave_the_luck_out():
     assert (estimate.value, estimate.margin) == pytest.approx((0.5, 1.115), abs=0.002)
 
 
-def test_there_is_no_evidence_in_nothing_but_level_scores():
-    level = Leads(MOST)
-    for _ in range(100):
-        level.add((0, 0))
-    assert level.log_likelihood_ratio(0, 20) == 0
+def test_nothing_but_level_pairs_fails_once_even_the_rarest_gain_would_have_shown():
+    verdict, pairs = verdict_of(lambda: ((0, 0), 0), 20)
+    assert (verdict, pairs) == (False, 568)

@@ -7,8 +7,9 @@ from statistics import fmean
 
 import pytest
 
+from referee.game import Payoffs
 from referee.tournament.tally import Tally
-from tests.support.tallies import result, tally_of
+from tests.support.tallies import AnyGame, result, tally_of
 
 SKILL = [2.0, 1.0, 0.0, -1.0, -2.0]
 GAMES = {
@@ -65,6 +66,18 @@ def test_groups_that_never_met_get_no_adjusted_interval():
     tally = tally_of(4, played("zero-sum", [(0, 1), (2, 3)], random.Random(1), 20, noise=1))
     assert tally.mean_payoffs().of(0).interval
     assert tally.mean_payoffs(adjusted=True).of(0).interval is None
+
+
+def test_a_gauntlet_tells_the_other_bots_means_only_in_a_constant_sum_game():
+    def have_intervals(kind):
+        rules = AnyGame({}, 2)
+        rules.payoffs = Payoffs(-10, 10, kind)
+        results = played("zero-sum", [(0, 1), (0, 2), (0, 3)], random.Random(1), 20, noise=1)
+        payoffs = tally_of(4, results, rules).mean_payoffs(adjusted=True)
+        return [payoffs.of(bot).interval is not None for bot in range(4)]
+
+    assert have_intervals("constant-sum") == [True] * 4
+    assert have_intervals("general-sum") == [True, False, False, False]
 
 
 def test_a_payoff_that_has_not_varied_yet_leaves_room_for_one_that_is_rare():

@@ -90,6 +90,7 @@ def test_verify_checks_the_seed_every_match_the_schedule_and_the_standings():
         return referee("verify", "copy", status=1).stdout
 
     assert "standings is not" in caught(("results.json", '"rank": 1', '"rank": 2'))
+    assert "interval_method" in caught(("results.json", '"interval_method": 2', '"interval_method": 1'))
     assert "line 1 of matches.jsonl" in caught(("matches.jsonl", '"deal":1', '"deal":2'))
     assert "standings.csv" in caught(("standings.csv", "1,greedy", "1,random"))
     assert "seed_hash" in caught(("dice.json", results()["seed_hash"], "0"))

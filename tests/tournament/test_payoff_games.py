@@ -4,12 +4,17 @@ import csv
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from referee.tournament.pairs import Pair
+from referee.tournament.sequential_test import SequentialTest
 from tests.support.commands import referee, referee_json, refused
 from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
+from tests.support.matches import scheduled_match
+from tests.support.tallies import result
 
 pytest.importorskip("pyspiel")
 
@@ -77,7 +82,9 @@ def test_a_bot_that_crashes_in_place_of_folding_gains_nothing():
     referee("run", tournament(game=KUHN, bots=[honest, crasher], deals=12))
     forfeited = [match for match in matches() if match["forfeits"]]
     assert forfeited
-    assert all(sorted(match["payoffs"]) == [-2, 2] for match in forfeited)
+    for match in forfeited:
+        other = 2 - match["forfeits"][0]
+        assert match["payoffs"][other] == match["details"]["returns"][other]
     assert all(match["payoffs"][match["forfeits"][0] - 1] == -2 for match in forfeited)
     assert order() == ["honest", "crasher"]
 
@@ -114,6 +121,26 @@ def test_in_a_cooperative_game_compare_has_each_bot_play_with_itself():
     assert (outcome["verdict"], outcome["payoff"]) == ("pass", 8)
     assert {tuple(match["bots"]) for match in matches("out")} == {("safe", "safe"), ("rash", "rash")}
     referee("verify", "out")
+
+
+def test_in_a_cooperative_game_a_bot_that_fails_to_start_pays_for_it():
+    rules = scheduled_match("openspiel:tiny_hanabi").config.rules
+    test = SequentialTest(rules, ("new", "old"), "payoff", 0, 20, max_pairs=1)
+    failed = replace(result(1, ("new", "new"), (0, 0)), ranks=(2, 2), forfeits=(1, 2))
+    test.add(Pair((failed, result(1, ("old", "old"), (8, 8))), [-8]))
+    assert (test.pairs, test.lead.value) == (1, -8)
+
+
+def test_where_all_can_lose_together_the_gate_sees_a_bot_that_makes_them():
+    keys = {"game": "openspiel:matrix_sh", "deals": 40}
+    mostly_stag = "moves[turn['id'] % 10 == 0]"
+    cup = tournament(bots=[bot("mine", mostly_stag), bot("other", mostly_stag)], **keys)
+    referee("run", cup)
+    shutil.copy("results/cup/results.json", "baseline.json")
+    bot("mine", "moves[1]")
+    output = referee("run", cup, "--baseline", "baseline.json", status=1).stdout
+    assert "mine is significantly worse" in output
+    assert "other is significantly worse" not in output
 
 
 def test_the_baseline_gate_goes_by_the_chips():

@@ -6,7 +6,7 @@ import orjson
 
 from referee.game.registry import find_game
 from referee.inputs.text import printable
-from referee.report.columns import has_bounds, merit_columns
+from referee.report.columns import has_bounds, has_guesses, merit_columns
 from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
 from referee.report.match_index import MatchIndex
@@ -76,6 +76,7 @@ class Site:
             "index.html",
             scale=Scale.around(map(results.merit, results.standings), results.rank_by),
             columns=merit_columns(results),
+            has_guesses=has_guesses(results),
             has_bounds=has_bounds(results),
             heat_map=heat_map(results),
             league_chart=history_chart(load_commit_history(self.store), bots, results.rank_by),

@@ -56,9 +56,9 @@ def _elo_text(elo: Estimate, digits: int) -> str:
 
 def _hypothesis_text(test: SequentialTest, elo: float) -> str:
     """A lead that the test was given in Elo, in the unit that it is on."""
-    if test.leads is None or test.by == "points":
+    lead = test.leads.lead_of(elo) if test.leads and test.by == "payoff" else 0
+    if not lead:
         return f"{elo:g} Elo"
-    lead = test.leads.lead_of(elo)
     return f"{lead:.{payoff_digits([Estimate(lead)])}f} a match"
 
 

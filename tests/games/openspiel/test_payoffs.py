@@ -77,7 +77,7 @@ def test_a_forfeit_is_paid_the_lowest_payoff():
     result = play_out(match).result
     sheet = find_game(result.game).text.score_sheet(result)
     assert sheet.header == ["Seat", "Bot", "Rank", "Payoff", "Returns"]
-    assert [row[2:4] for row in sheet.rows] == [[2, -13], [1, 13]]
+    assert [row[2:4] for row in sheet.rows] == [[2, -13], [1, 7]]
 
 
 def test_a_score_sheet_does_not_repeat_the_payoffs_as_returns():
