@@ -190,7 +190,8 @@ class GitHub(Host):
 class GitLab(Host):
     """Its jobs share one build folder, as they do on a shell runner."""
 
-    def run(self, name, branch="main", **variables):
+    def run(self, name, branch="main", project="origin", **variables):
+        """The job runs in that project, which is the league's own or a fork beside it."""
         loader = type("Loader", (yaml.SafeLoader,), {})
         loader.add_constructor("!reference", lambda own, node: own.construct_sequence(node))
         file = yaml.load((self.work / ".gitlab-ci.yml").read_text(), loader)
@@ -202,19 +203,23 @@ class GitLab(Host):
         job, build = self.new_job(), self.root / "build"
         if not build.exists():
             git(self.root, "clone", self.origin, build)
+        git(build, "remote", "set-url", "origin", repository := self.root / f"{project}.git")
         git(build, "fetch", "origin", branch)
         git(build, "checkout", "--force", "--detach", "FETCH_HEAD")
         git(build, "clean", "-ffdx")
         known = {
             "CI_PROJECT_DIR": str(build),
-            "CI_REPOSITORY_URL": str(self.origin),
+            "CI_REPOSITORY_URL": str(repository),
             "CI_DEFAULT_BRANCH": "main",
             "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
-            "CI_MERGE_REQUEST_PROJECT_ID": "1",
-            "CI_PROJECT_ID": "1",
+            "CI_MERGE_REQUEST_PROJECT_PATH": "origin",
+            "CI_PROJECT_PATH": project,
         }
         known |= {key: text.replace("$CI_PROJECT_DIR", str(build)) for key, text in file["variables"].items()}
         job.passed = self.shell(job, "\n".join(lines), build, known | variables)
+        self.shell(job, "\n".join(file[name].get("after_script", ())), build, known | variables)
+        for path in file[name]["artifacts"]["paths"]:
+            _copy(build / path, job.folder / path)
         return job
 
 
@@ -223,7 +228,7 @@ def _builds(job):
 
 
 def _copy(source, target):
-    if source.exists():
+    if source.is_dir():
         shutil.copytree(source, target, symlinks=True, dirs_exist_ok=True)
 
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from referee.tools.league.scaffold import CI_FILES, COMMON_FILES, template
 from referee.tools.league.upgrade import RELEASED
@@ -46,6 +47,24 @@ def test_untouched_files_are_replaced_once_and_the_changes_are_shown():
     before = contents()
     assert "is up to date" in upgrade()
     assert contents() == before
+
+
+def test_the_files_of_the_last_release_are_replaced_and_an_edit_is_kept():
+    for path in (RELEASED / "0.2.0").iterdir():
+        shutil.copyfile(path, Path("league", FILES[path.name]))
+    edit(WORKFLOW, "LEAGUE_MINUTES: 20", "LEAGUE_MINUTES: 30")
+    assert ".gitlab-ci.yml: updated" in upgrade()
+    edit(WORKFLOW, "LEAGUE_MINUTES: 30", "LEAGUE_MINUTES: 20")
+    assert all(Path("league", path).read_text() == template(name) for name, path in FILES.items())
+
+
+def test_each_attempt_of_a_run_packs_its_site_under_a_name_that_the_publishing_job_is_told():
+    upgrade()
+    jobs = yaml.safe_load(WORKFLOW.read_text())["jobs"]
+    (packing,) = [step for step in jobs["play"]["steps"] if step.get("id") == "site"]
+    assert packing["with"]["name"] == jobs["play"]["outputs"]["artifact"]
+    assert "${{ github.run_attempt }}" in packing["with"]["name"]
+    assert jobs["publish"]["steps"][0]["with"] == {"artifact_name": "${{ needs.play.outputs.artifact }}"}
 
 
 def test_edits_are_merged_and_line_ends_are_kept():

@@ -56,9 +56,15 @@ proposal:
   cache: { key: builds, paths: [.builds], policy: pull }
   script:
     - !reference [.prepare, script]
+    # A merge request from a fork runs in the fork, but its base and the results are in the league's project.
+    - git remote set-url origin "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$CI_MERGE_REQUEST_PROJECT_PATH.git"
+    - |
+      git fetch origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" || {
+        echo "This job cannot read $CI_MERGE_REQUEST_PROJECT_PATH. Add $CI_PROJECT_PATH to its job token allowlist,"
+        echo "or have one of its members run this pipeline from the merge request's Pipelines tab."
+        exit 1
+      }
     # Without merged results pipelines the checkout is only the source branch, so the job makes the merge.
-    - if [ "$CI_MERGE_REQUEST_PROJECT_ID" = "$CI_PROJECT_ID" ]; then target=origin; else target="$CI_MERGE_REQUEST_PROJECT_URL.git"; fi
-    - git fetch "$target" "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - base=$(git rev-parse FETCH_HEAD)
     - git -c user.name=League -c user.email=league@example.invalid merge --no-edit "$base"
     - git worktree add --force --detach .base "$base"
@@ -66,8 +72,12 @@ proposal:
     - cd .base
     - referee league restore
     - sh ../league.sh try ..
+  after_script:
+    - rm -rf results
+    - mv .base/results results
   artifacts:
     when: always
-    expose_as: League summary
-    paths: [.base/results/summary.md]
-    reports: { junit: [.base/results/junit.xml, .base/results/leagues/*/junit.xml] }
+    expose_as: League results
+    expire_in: 14 days
+    paths: [results/]
+    reports: { junit: [results/junit.xml, results/leagues/*/junit.xml] }

@@ -27,6 +27,7 @@ jobs:
       contents: write # for the branch league-results. No step that runs a bot is given the token.
     outputs:
       site: ${{ steps.site.outcome }}
+      artifact: github-pages-${{ github.run_attempt }}
     defaults:
       run:
         working-directory: league
@@ -94,6 +95,8 @@ jobs:
         if: ${{ !cancelled() && steps.save.outcome == 'success' && hashFiles('league/results/site/index.html') != '' }}
         uses: actions/upload-pages-artifact@v5
         with:
+          # Artifacts outlive an attempt, and deploy-pages refuses two of one name.
+          name: github-pages-${{ github.run_attempt }}
           path: league/results/site
 
   publish:
@@ -109,6 +112,9 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v5
+        with:
+          # If only this job is run again, the artifact is that of an earlier attempt.
+          artifact_name: ${{ needs.play.outputs.artifact }}
 
   proposal:
     if: github.event_name == 'pull_request'
