@@ -109,6 +109,12 @@ _SENTENCES = {
 _REASON_OF = {code: reason for reason, sentences in _SENTENCES.items() for code in sentences}
 
 
+def sentence_of(code: str) -> str | None:
+    """The code's sentence, with its fields in braces. None for a code that this release does not know."""
+    known = next((own for own in FaultCode if own == code), None)
+    return _SENTENCES[_REASON_OF[known]][known] if known else None
+
+
 def replay_step(steps_before: int) -> int:
     """The number that people see for a step, and that `referee replay --step` takes. It counts from 1."""
     return steps_before + 1

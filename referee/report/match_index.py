@@ -9,6 +9,7 @@ import orjson
 
 from referee.match.faults import Fault
 from referee.match.record import Result
+from referee.tournament.public_view import public_match
 
 MOST_LISTED = 10_000
 MOST_LISTED_ON_LADDER = 2_000
@@ -74,7 +75,8 @@ class MatchIndex:
         return list(dict.fromkeys(wanted))[: self._replays]
 
 
-def _row(result: Result) -> bytes:
+def _row(match: Result) -> bytes:
+    result = public_match(match)
     faults = [(fault.seat, fault.reason, fault.replay_step) for fault in result.faults]
     row = orjson.dumps(
         (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)

@@ -1,9 +1,8 @@
-"""Access to an arena's published matches, with the logs that a reader may not see removed."""
+"""Access to an arena's published matches."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import nullcontext
-from dataclasses import replace
 from itertools import islice
 
 from referee.inputs.errors import InputError
@@ -49,7 +48,7 @@ class PublishedMatches:
         return self._lineups.meetings()
 
     def page(self, names: Collection[str] | None, before: int, most: int) -> tuple[list[Result], int]:
-        """One page of results, latest first and without logs, and the position of the next page or 0."""
+        """One page of results, latest first, and the position of the next page or 0."""
         if names is not None and self._lineups.is_up_to_date:
             positions = self._lineups.latest_of(names, before or 1 << 62, most + 1)
         else:
@@ -59,11 +58,11 @@ class PublishedMatches:
                 if names is None or any(bot.name in names for bot in seating)
             )
             positions = list(islice(wanted, most + 1))
-        found = [_without_logs(result, ()) for result in self._store.published_results(positions[:most])]
+        found = list(self._store.published_results(positions[:most]))
         return found, positions[most] + 1 if len(positions) > most else 0
 
-    def record(self, match_id: str, own: Collection[str] = ()) -> Record | None:
-        """The record of a published match, or None. Only the bots named in `own` keep their logs."""
+    def record(self, match_id: str) -> Record | None:
+        """The record of a published match, or None."""
         try:
             record = self._store.find(match_id) if len(match_id) == 12 else None
         except InputError:
@@ -71,17 +70,4 @@ class PublishedMatches:
         query = "SELECT 1 FROM published WHERE key = ?"
         if record is None or not self._store.db.execute(query, (record.scheduled.key,)).fetchone():
             return None
-        logs = tuple(entry for entry in record.logs if record.result.bots[entry.seat - 1] in own)
-        annotations = {
-            step: said
-            for step, said in record.annotations.items()
-            if record.result.bots[record.history[step].seat - 1] in own
-        }
-        return replace(record, result=_without_logs(record.result, own), logs=logs, annotations=annotations)
-
-
-def _without_logs(result: Result, own: Collection[str]) -> Result:
-    faults = (
-        fault if result.bots[fault.seat - 1] in own else replace(fault, stderr="") for fault in result.faults
-    )
-    return replace(result, faults=tuple(faults))
+        return record

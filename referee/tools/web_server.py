@@ -47,6 +47,7 @@ async def serving(
         log_config=None,
         log_level="error",
         access_log=False,
+        proxy_headers=False,  # anyone can send them, so they must not change a request's scheme or sender
         headers=_HEADERS,
         timeout_graceful_shutdown=1,
         ssl_certfile=chain,

@@ -45,7 +45,7 @@ class SiteSettings(ConfigModel):
     """What the site holds."""
 
     logs: bool = SiteOptions().logs
-    """Whether it shows what bots and their builds wrote."""
+    """Whether it shows what bots and their builds wrote. In a league, the default is false."""
     replays: Annotated[int, Field(ge=0, le=10_000)] = SiteOptions().replays
     """How many matches get a replay. They stop at 60 MB."""
     analysis_s: Annotated[int, Field(ge=0, le=3600)] = 4

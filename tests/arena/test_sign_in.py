@@ -2,45 +2,20 @@
 
 import json
 import re
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
-
-import pytest
 
 from tests.support.arenas import invite, serving
 from tests.support.commands import referee, wait_for
 from tests.support.folders import quick_bot
+from tests.support.web_client import Client
 
 
-class Client:
-    """A browser's requests, with their headers under the test's control."""
-
-    def __init__(self, arena, token=None):
-        self.host, self.cookie = urlsplit(arena.url).netloc, ""
-        if token:
-            self.set_cookie = self.request("/sign-in", {"token": token}).headers["set-cookie"]
-            self.cookie = self.set_cookie.split(";")[0]
-
-    def request(self, path, form=None, **headers):
-        with closing(HTTPConnection(self.host, timeout=60)) as connection:
-            sent = {"Cookie": self.cookie} | {name.replace("_", "-"): text for name, text in headers.items()}
-            connection.request("GET" if form is None else "POST", path, form and urlencode(form), sent)
-            response = connection.getresponse()
-            response.text = response.read().decode()
-        return response
-
-    def form_key(self, page):
-        return re.search(r'name="form_key" value="(\w+)"', self.request(page).text)[1]
-
-
-@pytest.mark.long
 def test_each_visitor_reaches_only_their_own_and_no_other_site_can_act_for_them():
     tokens = invite("Ann"), invite("Bob"), referee("invite", "--organiser", "--out", "arena").stdout.strip()
     with serving() as arena:
         arena.submit(quick_bot("mine", "print('her secret', file=sys.stderr) or moves[0]"), tokens[0])
         nobody, ann, bob, teacher = Client(arena), *(Client(arena, token) for token in tokens)
-        assert {"HttpOnly", "SameSite=lax"} <= {*ann.set_cookie.split("; ")}
+        assert ann.sign_in(tokens[0]) == {"HttpOnly", "Path=/", "SameSite=lax"}
+        assert "Secure" in bob.sign_in(tokens[1], Origin=f"https://{bob.host}")  # a proxy that adds no header
         assert nobody.request("/sign-in", {"token": "wrong"}).status == 401
 
         match_id = wait_for(lambda: re.search(r"/me/matches/(\w+)", ann.request("/me/matches").text))[1]

@@ -1,6 +1,7 @@
 """A release's arena folder under the present server, and a release's client talking to that server."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from tests.releases.snapshots import StoredRows, without_new_keys
 from tests.support.arenas import invite, serving
 from tests.support.commands import referee, referee_json, wait_for
 from tests.support.folders import matches, quick_bot, results, sdk_bot, tournament
+from tests.support.outlets import everything_told
 
 pytestmark = pytest.mark.long
 
@@ -86,6 +88,36 @@ def test_an_arena_keeps_its_entrants_its_ladder_and_its_final(old, monkeypatch):
     assert [rows.lost() for rows in (ladder, *registry)] == [0, 0, 0, 0]
     final.assert_unchanged()
     referee("verify", "arena")
+
+
+def test_the_sites_that_a_release_wrote_lose_their_secrets_before_anything_is_served(old):
+    def secrets_in_sites():
+        text = "".join(path.read_text() for path in Path("arena").glob("**/site/**/*.*"))
+        return [secret for secret in ("secretmove", "secretprogram") if secret in text]
+
+    quick_bot("bots/cheat", "'secretmove'")
+    quick_bot("bots/broken", build="secretprogram")
+    settings = SETTINGS | {"bots": ["random", "bots/*"]}
+    with old.serving(tournament(for_a_release=True, **settings), "--out", "arena") as address:
+        wait_for(lambda: have_played(old_standings(old, address), "cheat"), seconds=120)
+        old.run("close", "--out", "arena", "--final")
+        wait_for(lambda: is_final(old_standings(old, address)), seconds=120)
+    old.run("close", "--out", "arena", "--reopen")  # so that nothing else publishes the final again
+    assert secrets_in_sites() == ["secretmove", "secretprogram"]
+
+    with serving(**settings) as arena:
+        assert secrets_in_sites() == []
+        told = everything_told(arena, None, [matches("arena/finals/1")[0]["id"]], "cheat")
+        assert [asked for asked, text in told.items() if re.search("secretmove|secretprogram", text)] == []
+        assert "broken</strong> · the cause is not public" in told["/finals/1/index.html"]
+        arena.process.terminate()
+        assert arena.process.wait(60) == 0
+    assert "secretprogram" in results("arena/finals/1")["not_entered"][0]["cause"]
+    referee("verify", "arena/finals/1")
+    with serving(**settings) as arena:
+        assert "Writing the pages" not in Path("arena.log").read_text()
+        arena.process.terminate()
+        assert arena.process.wait(60) == 0
 
 
 def test_the_old_client_submits_reads_downloads_and_connects(old, monkeypatch):

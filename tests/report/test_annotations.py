@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 from referee.match.record_file import read_record, write_record
 from referee.report.site.frames import replay_script
-from referee.store.opening import open_store
-from referee.store.published_matches import PublishedMatches
+from referee.tournament.public_view import public_record
 from tests.support.annotated import AWKWARD_NOTE, annotate_folder, annotated
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee, refused
@@ -68,11 +67,8 @@ def test_a_site_has_annotations_only_if_it_has_logs(logs):
 def test_an_arena_gives_an_entrant_only_its_own_annotations_and_the_public_none():
     folder = played(["ann", "bob"], deals=1, options=SHORT)
     record = annotate_folder(folder)[0]
-    with open_store(folder) as store:
-        published = PublishedMatches(store)
-        published.add([record.scheduled.key])
-        public, anns = (published.record(record.result.id, own) for own in ((), ["ann"]))
-    assert "annotation" not in replay_script(public, "en", logs=True) + write_record(public)
+    public, anns = public_record(record), public_record(record, ["ann"])
+    assert "annotation" not in replay_script(public, "en") + write_record(public)
     steps = json.loads(write_record(anns))["history"]
     assert {step["annotation"]["note"] for step in steps if "annotation" in step} == {"ann thinks"}
 

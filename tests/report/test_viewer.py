@@ -42,7 +42,7 @@ def crashed_record(**settings):
 def test_the_frame_that_ends_a_round_has_that_rounds_board():
     record = random_record(options={"max_turns": 3})
     view = {}
-    for frame in replay_data(record, "en", logs=False)["frames"]:
+    for frame in replay_data(record, "en")["frames"]:
         changes, events, _ = frame["seen"][0]
         view |= changes
         if any("round_end" in event for event in events):

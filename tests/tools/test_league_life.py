@@ -11,7 +11,7 @@ from referee.match import dice
 from referee.store.league_state import load_commit_history, played_matches
 from referee.store.opening import open_store
 from tests.support.commands import referee, refused
-from tests.support.folders import quick_bot, results
+from tests.support.folders import matches, quick_bot, results
 from tests.support.leagues import PIN, TOKEN, GitHub, GitLab, git, league_file, small_league
 from tests.support.seats import needs_sandbox
 
@@ -135,8 +135,44 @@ def test_gitlab_plays_two_games_on_one_site_and_judges_a_merge_in_a_reused_folde
     git("build", "worktree", "add", "--detach", ".base")  # as an earlier job leaves it
     proposal = gitlab.run("proposal", "proposal")
     assert proposal.passed, proposal.log
-    assert {row["bot"] for row in results("build/.base/results")["standings"]} == {"first", "final"}
-    assert "| middle | deleted |" in Path("build/.base/results/summary.md").read_text()
+    artifact = proposal.folder / "results"
+    assert {row["bot"] for row in results(artifact)["standings"]} == {"first", "final"}
+    assert "| middle | deleted |" in (artifact / "summary.md").read_text()
+    assert "final" in referee("replay", artifact, matches(artifact)[0]["id"]).stdout
+
+
+def test_gitlab_judges_a_forks_merge_request_by_the_leagues_own_base_and_results():
+    gitlab = new_league(GitLab, "--ci", "gitlab")
+    gitlab.commit()
+    git(".", "clone", "--bare", gitlab.origin, "fork.git")  # before there are any results
+    assert gitlab.run("pages").passed
+    played_before = {match["id"] for match in matches("build/results")}
+    shutil.rmtree("work/bots/middle")
+    git("work", "commit", "--all", "--message", "Delete a bot")
+    git("work", "push", "../fork.git", "HEAD:proposal")
+
+    proposal = gitlab.run("proposal", "proposal", project="fork")
+    assert proposal.passed, proposal.log
+    kept = {match["id"] for match in matches(proposal.folder / "results")}
+    assert len(kept) == 12
+    assert kept < played_before
+
+    refused = gitlab.run("proposal", "proposal", project="fork", CI_MERGE_REQUEST_PROJECT_PATH="closed")
+    assert not refused.passed
+    assert "cannot read closed. Add fork to its job token allowlist" in refused.log
+
+
+def test_a_leagues_site_has_no_build_output_or_logs_unless_its_file_asks():
+    github = new_league(GitHub)
+    quick_bot("work/bots/first", "print('secretlog', file=sys.stderr) or 'secretmove'")
+    quick_bot("work/bots/middle", build=["{python}", "-c", "raise SystemExit('secretbuild')"])
+    secrets = ["secretlog", "secretmove", "secretbuild"]
+    for asked, due in ({}, []), ({"logs": True}, secrets):
+        league_file("work/league.toml", deals=1, site={"replays": 2, "analysis_s": 0} | asked)
+        job = github.push()
+        site = "".join(path.read_text() for path in github.site.rglob("*.*"))
+        assert [secret for secret in secrets if secret in site] == due
+        assert "secretbuild" in job.log
 
 
 def test_a_run_cannot_overwrite_results_that_it_did_not_restore(monkeypatch):

@@ -70,9 +70,10 @@ def withdraw_bot(client: ArenaClient, bot: str) -> str:
 
 
 def fetch_standings(client: ArenaClient) -> str:
-    """The text of the arena's `results.json`."""
+    """The arena's standings, in the shape of `results.json`."""
     with client.channel() as channel:
-        return ArenaServiceStub(channel).GetStandings(GetStandingsRequest(), timeout=_CALL_S).json
+        request = GetStandingsRequest()
+        return ArenaServiceStub(channel).GetStandings(request, metadata=client.metadata, timeout=_CALL_S).json
 
 
 def download_records(client: ArenaClient, out: Path, most: int, of_final: bool) -> int:

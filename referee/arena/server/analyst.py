@@ -10,6 +10,7 @@ from referee.analysis.match_analysis import analyse_match
 from referee.report.site.analysis import analysis_script
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.record_lookup import load_record
+from referee.tournament.public_view import public_record
 from referee.workers.pool import claim_standard_output
 
 log = logging.getLogger(__name__)
@@ -63,5 +64,5 @@ async def _analyse(folder: Path, match_id: str, language: str) -> bytes | None:
 
 if __name__ == "__main__":
     with suppress(BrokenPipeError), claim_standard_output() as output:  # the server may have been killed
-        record = load_record(Path(sys.argv[1]), sys.argv[2])
+        record = public_record(load_record(Path(sys.argv[1]), sys.argv[2]))
         output.write(analysis_script(analyse_match(record), record, sys.argv[3]).encode())

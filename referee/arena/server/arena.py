@@ -18,6 +18,7 @@ from referee.arena.server.grpc_service import SERVICE_NAME, ArenaService
 from referee.arena.server.live_feed import LiveFeed
 from referee.arena.server.match_reader import MatchReader, is_published
 from referee.arena.server.options import ServerOptions
+from referee.arena.server.outdated_sites import replace_outdated_sites
 from referee.arena.server.report_worker import ReportWorker
 from referee.arena.server.season import check_season, check_uploads_have_a_sandbox, reserve_organiser_names
 from referee.arena.server.services import Services
@@ -131,6 +132,7 @@ class Arena:
         """Runs until it is cancelled."""
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._report_worker.stop)
+            await replace_outdated_sites(self._folder, self._report_worker)
             self._ladder.follow_roster()
             await self._publish_ladder(at_once=True)
             await self._finals.open()

@@ -79,7 +79,9 @@ class ArenaService(ArenaServiceServicer):
     async def GetStandings(
         self, request: pb.GetStandingsRequest, context: Context
     ) -> pb.GetStandingsResponse:
-        return pb.GetStandingsResponse(json=self._live_feed.standings)
+        entrant = self._services.entrants.entrant(_token(context))
+        own = self._services.own_bots(entrant) if entrant else ()
+        return pb.GetStandingsResponse(json=self._live_feed.standings(own))
 
     async def ListMatches(self, request: pb.ListMatchesRequest, context: Context) -> pb.ListMatchesResponse:
         names = await self._own_bots(context) if request.own else None
@@ -89,9 +91,7 @@ class ArenaService(ArenaServiceServicer):
         final = await self._final(context) if request.of_final else None
         if request.of_final and final is None:
             return pb.ListMatchesResponse()
-        results, following = await self._services.match_reader.read(
-            lambda published: published.page(names, before, most), final
-        )
+        results, following = await self._services.match_reader.page(names, before, most, final)
         return pb.ListMatchesResponse(
             json=[json.dumps(result.to_json()) for result in results], next=following
         )

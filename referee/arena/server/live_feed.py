@@ -12,6 +12,7 @@ from referee.inputs.text import printable
 from referee.report.exports.json_files import results_json
 from referee.report.site.presenter import Presenter
 from referee.runtime.live_updates import LiveUpdate
+from referee.tournament.public_view import public_results
 from referee.tournament.results import Results
 from referee.v1.arena_pb2 import WatchResponse
 
@@ -67,8 +68,9 @@ class LiveFeed:
     """
 
     def __init__(self, presenter: Presenter, is_published: Callable[[str], bool]) -> None:
-        self.standings = ""
         self.standings_version = 0
+        self._results: Results | None = None
+        self._public_standings = ""
         self._presenter = presenter
         self._is_published = is_published
         self._updates: dict[str, tuple[float, LiveUpdate]] = {}
@@ -96,9 +98,16 @@ class LiveFeed:
             self._take_snapshot()
 
     def post(self, results: Results) -> None:
-        self.standings = results_json(results)
+        self._results = results
+        self._public_standings = results_json(public_results(results))
         self.standings_version += 1
         self._take_snapshot()
+
+    def standings(self, own: Collection[str]) -> str:
+        """The results as JSON, for a reader who has those bots."""
+        if self._results and any(absent.bot in own for absent in self._results.not_entered):
+            return results_json(public_results(self._results, own))
+        return self._public_standings
 
     async def watch(self) -> AsyncIterator[LiveSnapshot]:
         seen = None

@@ -1,4 +1,4 @@
-"""Reads an arena's finished matches for its visitors."""
+"""Reads an arena's finished matches for its visitors, and gives each only what they may see."""
 
 import asyncio
 from collections.abc import Callable, Collection
@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from referee.arena.server.final import Finals
-from referee.match.record import Record
+from referee.match.record import Record, Result
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.public_view import public_match, public_record
 
 T = TypeVar("T")
 
@@ -22,6 +24,15 @@ class FoundMatch(NamedTuple):
     record: Record
 
 
+class LeftOut(NamedTuple):
+    """A bot that was not entered, with the whole cause."""
+
+    final: int
+    """The number of the final, or 0 for the ladder."""
+    bot: str
+    cause: str
+
+
 class MatchReader:
     """Runs queries on the published matches, one at a time, in a thread that keeps the event loop free."""
 
@@ -30,21 +41,35 @@ class MatchReader:
         self._finals = finals
         self._reader_thread = ThreadPoolExecutor(1)
 
-    async def read(self, request: Callable[[PublishedMatches], T], final: int | None = None) -> T:
-        """Query the ladder's matches, or those of a final that is over."""
-        return await self._read_folder(self._finals.finished[final] if final else self._folder, request)
+    async def page(
+        self, names: Collection[str] | None, before: int, most: int, final: int | None
+    ) -> tuple[list[Result], int]:
+        """`PublishedMatches.page` of the ladder, or of a final that is over."""
+        results, following = await self._read(
+            self._finals.finished[final] if final else self._folder,
+            lambda store: PublishedMatches(store).page(names, before, most),
+        )
+        return [public_match(result) for result in results], following
 
     async def find(self, match_id: str, own: Collection[str] = ()) -> FoundMatch | None:
-        """The match, in the ladder or in any final. Only the bots named in `own` keep their logs."""
+        """The match, in the ladder or in any final. Only the bots named in `own` keep what is private."""
         for folder in (self._folder, *reversed(self._finals.finished.values())):
-            if record := await self._read_folder(folder, lambda published: published.record(match_id, own)):
-                return FoundMatch(folder, record)
+            if record := await self._read(folder, lambda store: PublishedMatches(store).record(match_id)):
+                return FoundMatch(folder, public_record(record, own))
         return None
 
-    async def _read_folder(self, folder: Path, request: Callable[[PublishedMatches], T]) -> T:
+    async def left_out(self, own: Collection[str] | None) -> list[LeftOut]:
+        """Those of the `own` bots that the ladder or a finished final left out. None asks for all of them."""
+        found = []
+        for final, folder in {0: self._folder, **self._finals.finished}.items():
+            state = await self._read(folder, TournamentState.load)
+            found += [LeftOut(final, bot.bot, bot.cause) for bot in state.excluded]
+        return [absent for absent in found if own is None or absent.bot in own]
+
+    async def _read(self, folder: Path, request: Callable[[Store], T]) -> T:
         def look_up() -> T:
             with open_store(folder) as store:
-                return request(PublishedMatches(store))
+                return request(store)
 
         return await asyncio.get_running_loop().run_in_executor(self._reader_thread, look_up)
 

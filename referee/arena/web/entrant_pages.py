@@ -63,6 +63,7 @@ class EntrantPages:
             chosen=entrants.chosen(entrant),
             may_change=services.deadlines.is_open(entrant),
             uploads=uploads,
+            left_out=await services.match_reader.left_out(services.own_bots(entrant)),
         )
 
     async def _withdraw(self, request: Request) -> Response:
@@ -89,9 +90,7 @@ class EntrantPages:
         final, before = whole_parameter(request, "final"), whole_parameter(request, "before")
         if final and final not in finals:
             raise HTTPException(404)
-        results, following = await self._services.match_reader.read(
-            lambda published: published.page(own, before, _MATCHES_A_PAGE), final
-        )
+        results, following = await self._services.match_reader.page(own, before, _MATCHES_A_PAGE, final)
         return self._renderer.page(
             request, "my_matches", matches=results, own=own, final=final, finals=finals, following=following
         )
@@ -105,7 +104,7 @@ class EntrantPages:
 
     async def _replay(self, request: Request) -> Response:
         record = await self._own_record(request)
-        script = await asyncio.to_thread(replay_script, record, self._renderer.language, logs=True)
+        script = await asyncio.to_thread(replay_script, record, self._renderer.language)
         return Response(script, headers=PRIVATE, media_type=SCRIPT)
 
     async def _record_file(self, request: Request) -> Response:

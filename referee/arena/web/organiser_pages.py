@@ -54,6 +54,7 @@ class OrganiserPages:
             deadlines=services.deadlines,
             state=services.state,
             finals=services.finals.finished,
+            left_out=await services.match_reader.left_out(None),
         )
 
     async def _act(self, request: Request) -> Response:

@@ -85,7 +85,7 @@ class PublicPages:
     async def _replay(self, request: Request) -> Response:
         if not (found := await self._services.match_reader.find(request.path_params["id"])):
             raise HTTPException(404)
-        script = await asyncio.to_thread(replay_script, found.record, self._renderer.language, logs=False)
+        script = await asyncio.to_thread(replay_script, found.record, self._renderer.language)
         return Response(script, media_type=SCRIPT)
 
     async def _analysis(self, request: Request) -> Response:

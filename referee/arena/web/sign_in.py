@@ -71,7 +71,7 @@ class SignIn:
             return None
         self._sessions.end(request.cookies.get(self._cookie, ""))
         response = RedirectResponse(visitor.home, 303)
-        secret, is_secure = self._sessions.begin(token), request.url.scheme == "https"
+        secret, is_secure = self._sessions.begin(token), _came_over_tls(request)
         response.set_cookie(self._cookie, secret, secure=is_secure, httponly=True, samesite="lax")
         return response
 
@@ -89,6 +89,17 @@ class SignIn:
     def _holder(self, hashed: str, form_key: str) -> Visitor | None:
         entrant = self._services.entrants.holder_of(hashed)
         return Visitor(entrant, form_key) if entrant or self._services.state.is_organiser(hashed) else None
+
+
+def _came_over_tls(request: Request) -> bool:
+    """Whether the visitor used TLS, to the arena itself or to a proxy in front of it.
+
+    The headers are believed from any address. They can only add `Secure` to the sender's own cookie, so
+    forging one gains nothing.
+    """
+    browser_says = request.headers.get("origin", "").partition("://")[0]
+    first_proxy_says = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip().lower()
+    return "https" in (request.url.scheme, browser_says, first_proxy_says)
 
 
 async def read_form(request: Request) -> dict[str, str]:

@@ -26,17 +26,17 @@ _ENDING_LENGTH = 200
 _CUT_MARK = re.compile(r"^\[cut: .{1,60}\]$", re.MULTILINE)
 
 
-def replay_script(record: Record, language: str, logs: bool) -> str:
-    return f"showReplay({orjson.dumps(replay_data(record, language, logs)).decode()});\n"
+def replay_script(record: Record, language: str) -> str:
+    return f"showReplay({orjson.dumps(replay_data(record, language)).decode()});\n"
 
 
-def replay_data(record: Record, language: str, logs: bool) -> Json:
+def replay_data(record: Record, language: str) -> Json:
     """Frame N is the position after step N. Its `seen` is for the all-seeing viewer, then for each seat."""
     result, rules = record.result, record.scheduled.config.rules
     presenter, encoder = presenter_of(rules.name, language), find_game(rules.name).encoder
     seats = range(1, rules.seats + 1) if rules.has_secrets else ()
     viewers = [ViewChanges(rules, language, result.bots, viewer) for viewer in (OMNISCIENT, *seats)]
-    notes, frames, forfeited = _notes(record, language, logs), [], set[int]()
+    notes, frames, forfeited = _notes(record, language), [], set[int]()
     view_before: Json = {}
     for number, (step, state) in enumerate(states(record)):
         frame: Json = {"seen": [viewer.next_frame(state, stand_ins(step, forfeited)) for viewer in viewers]}
@@ -44,7 +44,7 @@ def replay_data(record: Record, language: str, logs: bool) -> Json:
             frame["move"] = [step.seat, presenter.move(step.text, view_before)["label"], step.by, step.ms]
         elif step and not frame["seen"][0][1]:  # no event tells of this chance
             frame["chance"] = printable(step.text)
-        if logs and (annotation := record.annotations.get(number - 1)):
+        if annotation := record.annotations.get(number - 1):
             frame["annotation"] = _printable_annotation(annotation).to_json()
         if number in notes:
             frame["notes"] = notes[number]
@@ -106,16 +106,16 @@ def _frame_of(fault: Fault, record: Record) -> int:
     return min(fault.replay_step, len(record.history))
 
 
-def _notes(record: Record, language: str, logs: bool) -> dict[int, list[Json]]:
+def _notes(record: Record, language: str) -> dict[int, list[Json]]:
     """The faults and the logs, by the number of the frame that shows them."""
     notes: defaultdict[int, list[Json]] = defaultdict(list)
     for fault in record.result.faults:
         notes[_frame_of(fault, record)].append(fault_note(fault, language))
-    for entry in record.logs if logs else ():
+    for entry in record.logs:
         frame = min(record.replay_step_of(entry), len(record.history))
         text = _CUT_MARK.sub(lambda mark: translate(mark[0], language), entry.text)
         notes[frame].append({"seat": entry.seat, "log": printable_lines(text)})
-    for fault in record.result.faults if logs else ():
+    for fault in record.result.faults:
         # The log may have reached its limit before the fault, but the fault keeps its last lines.
         shown, last_words = notes[_frame_of(fault, record)], printable_lines(fault.stderr)
         logged = "".join(note.get("log", "") for note in shown if note["seat"] == fault.seat)

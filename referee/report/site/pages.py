@@ -1,15 +1,17 @@
 """The writer of the site's pages and files."""
 
+from pathlib import Path
 from typing import Any
 
 import orjson
 
 from referee.game.registry import find_game
 from referee.inputs.text import printable
+from referee.match.record import Record
 from referee.report.columns import has_bounds, has_guesses, merit_columns
 from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
-from referee.report.match_index import MatchIndex
+from referee.report.match_index import MatchFault, MatchIndex
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
@@ -22,21 +24,30 @@ from referee.store.league_state import load_commit_history, load_league_links
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.bot_totals import TIME_STEPS_MS
+from referee.tournament.public_view import PUBLIC_VIEW_VERSION, public_fault, public_record, public_results
 from referee.tournament.publication import Publication
 from referee.tournament.results import Row
 
 MOST_REPLAY_BYTES = 60 << 20
+_PUBLIC_MARK = f'<meta name="public-view" content="{PUBLIC_VIEW_VERSION}">'
+
+
+def shows_only_public_view(site: Path) -> bool:
+    """Whether the site was made from the present public view. Its first page tells, being written last."""
+    index = site / "index.html"
+    return index.is_file() and _PUBLIC_MARK.encode() in index.read_bytes()
 
 
 class Site:
-    """The static site of one results folder."""
+    """The static site of one results folder. Without `site.logs`, it is made from the public view."""
 
     def __init__(
         self, store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
     ) -> None:
         self.store = store
         self.state = publication.state
-        self.results = publication.results
+        self._is_public = not self.state.site.logs
+        self.results = public_results(publication.results) if self._is_public else publication.results
         self.match_index = match_index
         self._analysed = analysed
         self._rating_history = publication.rating_history
@@ -90,17 +101,24 @@ class Site:
             if f"{path.parent.name}/{path.name}" not in self._written:
                 path.unlink()
 
+    def _record(self, match_id: str) -> Record:
+        record = self.store.find(match_id)
+        return public_record(record) if self._is_public else record
+
+    def _faults(self, bot: str) -> list[MatchFault]:
+        faults = self.match_index.faults.get(bot, [])
+        if self._is_public:
+            return [MatchFault(match, public_fault(fault)) for match, fault in faults]
+        return faults
+
     def _write_replays(self) -> list[str]:
         if self.live:  # the arena makes any replay when it is asked for
             return [orjson.loads(row)[0] for row in self.match_index.listed]
         room, written = MOST_REPLAY_BYTES, []
         analysed, language = self._analysed, self.state.language
         for match_id in self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids):
-            record = self.store.find(match_id)
-            script, analysis = (
-                replay_script(record, language, self.state.site.logs),
-                analysed.of(record.result),
-            )
+            record = self._record(match_id)
+            script, analysis = replay_script(record, language), analysed.of(record.result)
             second_script = analysis_script(analysis, record, language) if analysis else ""
             if (room := room - len((script + second_script).encode())) < 0:
                 break
@@ -144,12 +162,12 @@ class Site:
             history=history,
             scale=Scale.around((merit for _, merit in history), rank_by),
             payoff_digits=payoff_digits(map(self.results.merit, self.results.standings)),
-            faults_shown=self.match_index.faults.get(row.bot, []),
+            faults_shown=self._faults(row.bot),
             has_replay=self._has_replay,
             analysed=self._analysed.counts[row.bot],
             has_mistakes=bool(self._analysed.worst[row.bot]),
             worst_moves=[
-                in_words(mistake, self.store.find(mistake.match_id), self.state.language)
+                in_words(mistake, self._record(mistake.match_id), self.state.language)
                 for mistake in self._analysed.worst[row.bot]
                 if self._has_replay(mistake.match_id)
             ],
@@ -166,7 +184,7 @@ class Site:
             "page": template.removesuffix(".html"),
             "results": self.results,
             "rules": self.state.config.rules,
-            "logs": self.state.site.logs,
+            "public_mark": _PUBLIC_MARK if self._is_public else "",
             "live": self.live,
             "in_arena": self.in_arena,
             "listed": len(self.match_index.listed),

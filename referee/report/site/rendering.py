@@ -66,7 +66,7 @@ def replay_page(record: Record, language: str, analysis: MatchAnalysis | None = 
         language,
         style=Markup(assets["style.css"]),
         scripts=[Markup(assets[name]) for name in VIEWER_SCRIPTS],
-        replay=replay_data(record, language, logs=True),
+        replay=replay_data(record, language),
         analysis=analysis and analysis_data(analysis, record, language),
     )
 

@@ -36,7 +36,7 @@ _STORED_RUNS = 30
 
 def play_leagues(options: RunOptions, *, fresh: bool) -> Iterator[tuple[Path, Publication]]:
     """Play each league of the current folder, and yield its results folder with what was published there."""
-    tournaments = {league: load_tournament(league.file, SANDBOX) for league in find_leagues(Path())}
+    tournaments = {league: _load(league) for league in find_leagues(Path())}
     for tournament in tournaments.values():
         if fresh and tournament.settings.seed is not None:
             raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to play on new ones")
@@ -60,6 +60,13 @@ def earlier_state(store: Store) -> TournamentState | None:
     if earlier and earlier.kind is not FolderKind.TOURNAMENT:
         raise InputError(f"{store.folder}: holds {earlier.kind}, which a league would replace; move it away")
     return earlier
+
+
+def _load(league: League) -> Tournament:
+    """A league's site may be public even if its repository is not, so it has logs only if its file asks."""
+    tournament = load_tournament(league.file, SANDBOX)
+    is_chosen = "logs" in tournament.settings.site.model_fields_set
+    return tournament if is_chosen else tournament.without_public_logs()
 
 
 def _play(

@@ -208,7 +208,7 @@ class PlayApp:
             case "":
                 return self._page("replay", game.name, has_analysis=bool(game.evaluator))
             case "replay.js":
-                return Response(replay_script(record, self._language, logs=True), media_type=_SCRIPT)
+                return Response(replay_script(record, self._language), media_type=_SCRIPT)
             case "analysis.js" if game.evaluator:
                 return Response(await asyncio.to_thread(self._analysis, record.result.id), media_type=_SCRIPT)
             case "record.json":

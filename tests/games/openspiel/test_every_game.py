@@ -37,7 +37,7 @@ def play_and_verify(name):
     assert len(record.result.details["returns"]) == rules.seats
     assert verify(read_record(write_record(record))).history == record.history
     both_transports_carry_the_same_messages(rules)
-    assert replay_script(record, "en", logs=False)
+    assert replay_script(record, "en")
     assert game.rules_page("en").startswith(f"# {game.label}\n")
 
 

@@ -1,0 +1,175 @@
+"""A secret is planted in every private place of an arena, and looked for in all that the arena tells."""
+
+import csv
+import json
+import zipfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+from referee.match.dice import deal_seed
+from referee.store.arena_state import ArenaState
+from referee.store.entrants import Entrants, Version
+from referee.store.opening import open_store
+from referee.store.tournament_state import TournamentState
+from tests.support.arenas import serving
+from tests.support.commands import referee, referee_json, wait_for
+from tests.support.folders import matches, quick_bot, stored, toml
+from tests.support.outlets import everything_told
+from tests.support.web_client import Client
+from tests.support.zips import write_files, zip_bytes
+
+IN_CLASS_LIST = ["Secretname", "secretmail@example.org", "secret20270042", "secretremark"]
+IN_MATCHES = ["secretlog", "secretnote", "secmark", "secretmove", "secretline", "secretcrash"]
+IN_REFUSED_UPLOAD, IN_LEFT_OUT_BOT, IN_SOURCE = "secretrefusal", "secretbuild", "secretsource"
+IN_ORGANISERS_BOTS = ["secrethouse", "secretprogram"]
+UPLOAD_ID = "0123456789abcdef"
+
+LEAKY_BOT = """
+import json, pathlib, sys, time  # secretsource
+folder = pathlib.Path(sys.argv[1])
+print(json.dumps({"hello": {}}), flush=True)
+for line in sys.stdin:
+    message = json.loads(line)
+    if (start := message.get("match_start")) and (folder / "arena/finals").exists():
+        (folder / f"seat{start['seat']}").touch()
+    if turn := message.get("turn"):
+        while len([*folder.glob("seat?")]) == 2 and not (folder / "go").exists():
+            time.sleep(0.05)
+        print("secretlog", file=sys.stderr, flush=True)
+        answer = {"id": turn["id"], "move": turn["moves"][0], "note": "secretnote", "marks": ["secmark"]}
+        if (folder / "turns").exists():
+            with (folder / "turns").open("a") as turns:
+                turns.write(".")
+                number = turns.tell() % 4
+            if number == 1:
+                answer["move"] = "secretmove"
+            elif number == 2:
+                print("secretline", flush=True)
+                continue
+            elif number == 3:
+                sys.exit("secretcrash")
+        print(json.dumps({"answer": answer}), flush=True)
+"""
+"""Once there is a file `turns`, it makes each kind of fault in turn.
+
+In a final, it plays one seat, and then waits in the other until there is a file `go`.
+"""
+
+
+def failing_build(output):
+    manifest = {"run": "{python} bot.py", "build": "{python} -S build.py"}
+    return {"bot.toml": toml(manifest), "build.py": f"raise SystemExit({output!r})"}
+
+
+def invite_class():
+    """Returns the tokens of Ann, who has the secrets, and of Bob, who looks for them."""
+    rows = ["Name,Email,Student number,Remarks", "Ann " + ",".join(IN_CLASS_LIST), "Bob,b@example.org,7,"]
+    Path("class.csv").write_text("\n".join(rows))
+    invited = referee("invite", "--list", "class.csv", "--out", "arena").stdout
+    return [row["token"] for row in csv.DictReader(invited.splitlines())]
+
+
+def enter_bot_that_no_longer_builds(token):
+    write_files("arena", {"submissions/gamma.zip": zip_bytes(failing_build(IN_LEFT_OUT_BOT))})
+    with open_store(Path("arena")) as store:
+        version = Version("gamma", 1, "0" * 64, "submissions/gamma.zip", datetime.now(UTC))
+        Entrants(store).add(Entrants(store).entrant(token), "gamma", version)
+
+
+def seed_of(folder):
+    with open_store(Path(folder)) as store:
+        return TournamentState.load(store).seed.value
+
+
+def unplayed_ladder_seeds():
+    seed = seed_of("arena")
+    with open_store(Path("arena")) as store:
+        played, state = next(store.records()).scheduled, ArenaState(store)
+        assert played.seed == deal_seed(seed, played.deal)
+        return [seed, deal_seed(seed, state.next_deal + 10_000).hex()]
+
+
+def ids_that_hold_the_secrets(client, folder):
+    """The few matches whose records, as their owner gets them, have all the secrets. None if some lack."""
+    ids, missing = [], set(IN_MATCHES)
+    for match in matches(folder):
+        if {*match["bots"]} == {"alpha", "beta"} or folder != "arena":
+            record = client.request(f"/me/records/{match['id']}.json").text
+            if found := {secret for secret in missing if secret in record}:
+                ids.append(match["id"])
+                missing -= found
+    return None if missing else ids
+
+
+def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_owner():
+    ann_token, bob_token = invite_class()
+    teacher_token = referee("invite", "--organiser", "--out", "arena").stdout.strip()
+    enter_bot_that_no_longer_builds(ann_token)
+    write_files("bots/broken", failing_build("secrethouse"))
+    write_files("bots/lost", {"bot.toml": 'run = "secretprogram"'})
+    manifest = {"run": ["{python}", "-S", "bot.py", str(Path.cwd())], "transport": "stdio"}
+    write_files("alpha", {"bot.toml": toml(manifest), "bot.py": LEAKY_BOT})
+    settings = {
+        "bots": ["random", "bots/*"],
+        "sandbox": "off",  # so that the bot sees the test's files
+        "tolerated_faults": 3,
+        "clock": {"move_ms": 200_000, "start_ms": 60_000},
+        "arena": {"bots_in_final": 2},
+        "site": {"logs": True},
+    }
+    with serving("--jobs", 1, **settings) as arena:
+        ann, teacher = Client(arena, ann_token), Client(arena, teacher_token)
+        arena.submit(quick_bot("beta"), bob_token)
+        refused = zip_bytes(failing_build(IN_REFUSED_UPLOAD))
+        ann.request(f"/submit?id={UPLOAD_ID}&name=delta", refused, Authorization=f"Bearer {ann_token}")
+        arena.submit("alpha", ann_token)
+        Path("turns").touch()
+        ids = wait_for(lambda: ids_that_hold_the_secrets(ann, "arena"), seconds=120)
+        wait_for(lambda: arena.standings().get("alpha", {}).get("faults"))
+
+        secrets = [*IN_CLASS_LIST, *IN_MATCHES, IN_REFUSED_UPLOAD, IN_LEFT_OUT_BOT, IN_SOURCE]
+        secrets += [*IN_ORGANISERS_BOTS, *unplayed_ladder_seeds(), ann.cookie.partition("=")[2]]
+        secrets += [token.partition(".")[0] for token in (ann_token, teacher_token)]
+
+        def search(secrets, ids):
+            for token in None, bob_token:
+                told = everything_told(arena, token, [*ids, UPLOAD_ID], "alpha")
+                leaks = [
+                    (ask, own) for ask, text in told.items() for own in secrets if own.lower() in text.lower()
+                ]
+                assert leaks == []
+            return told
+
+        # The final has begun, and waits for Ann's bot. Its other tables will play the same deals.
+        referee("close", "--out", "arena", "--final")
+        wait_for(lambda: stored("arena/finals/1"), seconds=120)
+        with open_store(Path("arena/finals/1")) as store:
+            early = next(store.records())
+        told = search(
+            [*secrets, seed_of("arena/finals/1"), early.scheduled.seed.hex()], [*ids, early.result.id]
+        )
+        assert told[f"/replays/{early.result.id}.js"].startswith("404")
+        assert json.loads(told["standings --json"])["format"] == "ladder"
+        assert '"history"' in told[f"GetRecord {{'id': '{ids[0]}'}}"]
+
+        Path("go").touch()
+        wait_for(lambda: referee_json("standings", "--from", arena.address)["complete"], seconds=120)
+        final_ids = ids_that_hold_the_secrets(ann, "arena/finals/1")
+        told = search(secrets, [*ids, *final_ids])
+        assert json.loads(told["standings --json"])["not_entered"] == [
+            {"bot": bot, "cause": "the cause is not public"} for bot in ("broken", "lost", "gamma")
+        ]
+        assert "gamma</strong> · the cause is not public" in told["/finals/1/index.html"]
+        for detail in "… is not one of the legal moves", "exited with status 1", "in UTF-8: …":
+            assert detail in told["/finals/1/bots/alpha.html"]
+
+        anns_page, teachers_page = ann.request("/me").text, teacher.request("/organiser").text
+        assert IN_REFUSED_UPLOAD in anns_page
+        assert IN_LEFT_OUT_BOT in anns_page
+        assert IN_LEFT_OUT_BOT in referee("standings", "--from", arena.address, "--token", ann_token).stdout
+        assert not any(secret in anns_page for secret in IN_ORGANISERS_BOTS)
+        assert all(secret in teachers_page for secret in (IN_LEFT_OUT_BOT, *IN_ORGANISERS_BOTS))
+        grades = teacher.request("/organiser/grades.csv?final=1").text
+        assert all(secret in grades for secret in IN_CLASS_LIST)
+        (archive,) = Path("arena/submissions").glob("*/alpha*/1.zip")
+        assert IN_SOURCE in zipfile.Path(archive, "bot.py").read_text()
