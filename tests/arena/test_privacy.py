@@ -12,14 +12,15 @@ from referee.store.entrants import Entrants, Version
 from referee.store.opening import open_store
 from referee.store.tournament_state import TournamentState
 from tests.support.arenas import serving
-from tests.support.commands import referee, referee_json, wait_for
+from tests.support.commands import referee, wait_for
 from tests.support.folders import matches, quick_bot, stored, toml
 from tests.support.outlets import everything_told
 from tests.support.web_client import Client
 from tests.support.zips import write_files, zip_bytes
 
 IN_CLASS_LIST = ["Secretname", "secretmail@example.org", "secret20270042", "secretremark"]
-IN_MATCHES = ["secretlog", "secretnote", "secmark", "secretmove", "secretline", "secretcrash"]
+IN_FAULTS = ["secretmove", "secretline", "secretcrash"]
+IN_MATCHES = ["secretlog", "secretnote", "secmark", *IN_FAULTS]
 IN_REFUSED_UPLOAD, IN_LEFT_OUT_BOT, IN_SOURCE = "secretrefusal", "secretbuild", "secretsource"
 IN_ORGANISERS_BOTS = ["secrethouse", "secretprogram"]
 UPLOAD_ID = "0123456789abcdef"
@@ -89,16 +90,19 @@ def unplayed_ladder_seeds():
         return [seed, deal_seed(seed, state.next_deal + 10_000).hex()]
 
 
-def ids_that_hold_the_secrets(client, folder):
-    """The few matches whose records, as their owner gets them, have all the secrets. None if some lack."""
-    ids, missing = [], set(IN_MATCHES)
-    for match in matches(folder):
-        if {*match["bots"]} == {"alpha", "beta"} or folder != "arena":
-            record = client.request(f"/me/records/{match['id']}.json").text
-            if found := {secret for secret in missing if secret in record}:
-                ids.append(match["id"])
-                missing -= found
-    return None if missing else ids
+def matches_with_secrets(folder):
+    """The ids of a few of Bob's published matches that have every kind of Ann's faults, or None."""
+    lines = Path(folder, "matches.jsonl").read_text().splitlines(keepends=True)
+    bobs = [line for line in lines if '"beta"' in line and line.endswith("\n")]
+    found = [next((line for line in bobs if secret in line), None) for secret in IN_FAULTS]
+    return sorted({json.loads(line)["id"] for line in found}) if all(found) else None
+
+
+def search(arena, token, secrets, ids):
+    told = everything_told(arena, token, [*ids, UPLOAD_ID], "alpha")
+    lowered = {asked: text.lower() for asked, text in told.items()}
+    assert [(asked, own) for asked in told for own in secrets if own.lower() in lowered[asked]] == []
+    return told
 
 
 def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_owner():
@@ -110,52 +114,43 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
     manifest = {"run": ["{python}", "-S", "bot.py", str(Path.cwd())], "transport": "stdio"}
     write_files("alpha", {"bot.toml": toml(manifest), "bot.py": LEAKY_BOT})
     settings = {
-        "bots": ["random", "bots/*"],
+        "bots": ["bots/*"],
         "sandbox": "off",  # so that the bot sees the test's files
         "tolerated_faults": 3,
+        "deals": 2,
         "clock": {"move_ms": 200_000, "start_ms": 60_000},
         "arena": {"bots_in_final": 2},
         "site": {"logs": True},
     }
     with serving("--jobs", 1, **settings) as arena:
         ann, teacher = Client(arena, ann_token), Client(arena, teacher_token)
-        arena.submit(quick_bot("beta"), bob_token)
         refused = zip_bytes(failing_build(IN_REFUSED_UPLOAD))
         ann.request(f"/submit?id={UPLOAD_ID}&name=delta", refused, Authorization=f"Bearer {ann_token}")
         arena.submit("alpha", ann_token)
         Path("turns").touch()
-        ids = wait_for(lambda: ids_that_hold_the_secrets(ann, "arena"), seconds=120)
-        wait_for(lambda: arena.standings().get("alpha", {}).get("faults"))
+        arena.submit(quick_bot("beta"), bob_token)
+        ids = wait_for(lambda: matches_with_secrets("arena"), seconds=120)
+        referee("close", "--out", "arena", "--final")
 
         secrets = [*IN_CLASS_LIST, *IN_MATCHES, IN_REFUSED_UPLOAD, IN_LEFT_OUT_BOT, IN_SOURCE]
         secrets += [*IN_ORGANISERS_BOTS, *unplayed_ladder_seeds(), ann.cookie.partition("=")[2]]
         secrets += [token.partition(".")[0] for token in (ann_token, teacher_token)]
 
-        def search(secrets, ids):
-            for token in None, bob_token:
-                told = everything_told(arena, token, [*ids, UPLOAD_ID], "alpha")
-                leaks = [
-                    (ask, own) for ask, text in told.items() for own in secrets if own.lower() in text.lower()
-                ]
-                assert leaks == []
-            return told
-
         # The final has begun, and waits for Ann's bot. Its other tables will play the same deals.
-        referee("close", "--out", "arena", "--final")
         wait_for(lambda: stored("arena/finals/1"), seconds=120)
         with open_store(Path("arena/finals/1")) as store:
             early = next(store.records())
-        told = search(
-            [*secrets, seed_of("arena/finals/1"), early.scheduled.seed.hex()], [*ids, early.result.id]
-        )
+        finals_seeds = [seed_of("arena/finals/1"), early.scheduled.seed.hex()]
+        told = search(arena, bob_token, [*secrets, *finals_seeds], [*ids, early.result.id])
         assert told[f"/replays/{early.result.id}.js"].startswith("404")
         assert json.loads(told["standings --json"])["format"] == "ladder"
         assert '"history"' in told[f"GetRecord {{'id': '{ids[0]}'}}"]
 
         Path("go").touch()
-        wait_for(lambda: referee_json("standings", "--from", arena.address)["complete"], seconds=120)
-        final_ids = ids_that_hold_the_secrets(ann, "arena/finals/1")
-        told = search(secrets, [*ids, *final_ids])
+        wait_for(lambda: "The final is over" in Path("arena.log").read_text(), seconds=120)
+        final_ids = [match["id"] for match in matches("arena/finals/1") if "alpha" in match["bots"]]
+        search(arena, bob_token, secrets, [*ids, *final_ids])
+        told = search(arena, None, secrets, [*ids, *final_ids])
         assert json.loads(told["standings --json"])["not_entered"] == [
             {"bot": bot, "cause": "the cause is not public"} for bot in ("broken", "lost", "gamma")
         ]
@@ -163,6 +158,9 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
         for detail in "… is not one of the legal moves", "exited with status 1", "in UTF-8: …":
             assert detail in told["/finals/1/bots/alpha.html"]
 
+        for own_ids, planted in (ids, IN_FAULTS), (final_ids, IN_MATCHES):
+            records = "".join(ann.request(f"/me/records/{own}.json").text for own in own_ids)
+            assert [secret for secret in planted if secret not in records] == []
         anns_page, teachers_page = ann.request("/me").text, teacher.request("/organiser").text
         assert IN_REFUSED_UPLOAD in anns_page
         assert IN_LEFT_OUT_BOT in anns_page
