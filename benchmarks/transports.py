@@ -118,11 +118,11 @@ def _on_one_core(measure):
 
     def placed():
         cpu_affinity = this_system().cpu_affinity()
-        cpu_affinity.pin([])
+        cpu_affinity.pin({})
         try:
             return measure()
         finally:
-            cpu_affinity.unpin([])
+            cpu_affinity.unpin({})
 
     return placed
 

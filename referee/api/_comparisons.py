@@ -11,6 +11,7 @@ from typing import Any, Unpack
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import whole_number
+from referee.match.limits import describe_held_threads
 from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
@@ -30,7 +31,7 @@ from referee.tournament.publication import publish
 from referee.tournament.run import as_it_began, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
-from referee.workers.pool import LocalPool
+from referee.workers.pool import LocalPool, tables_that_fit
 
 
 class Comparison:
@@ -111,9 +112,16 @@ def compare_bots(
             test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs)
 
             async def play() -> None:
-                async with LocalPool(jobs) as pool:
+                async with LocalPool(jobs or tables_that_fit(tournament.config)) as pool:
                     repair = partial(repair_builds, tournament, entries, find, folder, on_notice)
-                    runner = StageRunner(store, pool, entries.programs, entries.origins, repair)
+                    runner = StageRunner(
+                        store,
+                        pool,
+                        entries.programs,
+                        entries.origins,
+                        repair,
+                        on_threads_held=lambda bot: on_notice(describe_held_threads(bot.name)),
+                    )
                     await play_until_verdict(
                         test, state, runner, jobs, lambda: on_notice(describe_progress(test))
                     )

@@ -12,6 +12,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
+from referee.match.limits import describe_held_threads
 from referee.match.record import PlayedBy, Record, Result
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
@@ -148,10 +149,16 @@ def prepare_matches(
     check_sandbox(configs[0].limits, players, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
 
+    held: set[str] = set()
+
     def play(config: MatchConfig) -> MatchRecord:
         record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
         if record.result.was_stalled:
             on_notice(*describe_caveats(unsandboxed=0, stalled=1))
+        for bot in record.held_bots:
+            if bot.hash not in held:
+                held.add(bot.hash)
+                on_notice(describe_held_threads(bot.name))
         return MatchRecord(record, used_seed)
 
     return [partial(play, config) for config in configs]

@@ -18,6 +18,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 
 _KEY_SHOWN = 80
+_LIMIT_FLAGS = ("memory_mb", "cores", "pause_outside_turn")
 _CLOCK_FLAGS = {
     "move_ms": "The most time that one answer may take.  [default: 1000, or no limit with a bank]",
     "bank_ms": "The most time that all of a bot's answers in a match may take together.",
@@ -52,7 +53,7 @@ jobs_flag = click.option(
     "--jobs",
     type=click.IntRange(1, 1024),
     metavar="N",
-    help="How many matches to play at a time.  [default: one for each core]",
+    help="How many matches to play at a time.  [default: as many as the cores allow]",
 )
 language_flag = click.option(
     "--language",
@@ -67,7 +68,7 @@ arena_folder_flag = click.option("--out", required=True, type=PATH, metavar="DIR
 
 
 def clock_flags(command: Command) -> Command:
-    """Adds the flags of the time control, the memory limit and the sandbox."""
+    """Adds the flags of the time control, the limits and the sandbox."""
     flags = [
         *(
             click.option(f"--{key.replace('_', '-')}", type=int, metavar="N", help=text)
@@ -75,6 +76,14 @@ def clock_flags(command: Command) -> Command:
         ),
         click.option(
             "--memory-mb", type=int, metavar="N", help="The memory that a bot may use.  [default: 1024]"
+        ),
+        click.option(
+            "--cores", type=int, metavar="N", help="The cores that a bot may use; 0 for all.  [default: 1]"
+        ),
+        click.option(
+            "--pause-outside-turn/--no-pause-outside-turn",
+            default=None,
+            help="Whether a bot is paused while another thinks.  [default: it is]",
         ),
         sandbox_flag,
     ]
@@ -98,7 +107,7 @@ def match_keys(flags: dict[str, Any]) -> "MatchKeys":
         return {key: flags[key] for key in keys if flags.get(key) is not None}
 
     options = dict(map(_read_option, flags.get("options", ())))
-    keys = {"options": options, "clock": given(*_CLOCK_FLAGS), "limits": given("memory_mb")}
+    keys = {"options": options, "clock": given(*_CLOCK_FLAGS), "limits": given(*_LIMIT_FLAGS)}
     return cast("MatchKeys", keys | given("tolerated_faults", "sandbox"))
 
 

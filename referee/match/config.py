@@ -31,6 +31,12 @@ class MatchConfig:
     start: Start | None = None
     """The position that the match begins at, if it is not the beginning of the game."""
 
+    @property
+    def cores_of_a_table(self) -> int:
+        """How many cores the bots of one match can keep busy. Bots with no limit are counted as one."""
+        bots_at_once = 1 if self.limits.pause_outside_turn else self.rules.seats
+        return self.limits.cores * bots_at_once or 1
+
     def new_state(self) -> State:
         return self.start.state(self.rules) if self.start else self.rules.start()
 

@@ -52,6 +52,7 @@ class FaultCode(StrEnum):
     OUT_OF_MEMORY = "out-of-memory"
     MEMORY_LIMIT = "memory-limit"
     PROCESS_LIMIT = "process-limit"
+    RAN_WHILE_PAUSED = "ran-while-paused"
 
 
 # For each reason, its codes with their English sentences. The names in braces are the fault's fields.
@@ -104,7 +105,10 @@ _SENTENCES = {
         FaultCode.OUT_OF_MEMORY: "ran out of memory and ended",
         FaultCode.MEMORY_LIMIT: "used more than {limit_mb} MB of memory",
     },
-    FaultReason.PROCESSES: {FaultCode.PROCESS_LIMIT: "ran more than {limit} processes"},
+    FaultReason.PROCESSES: {
+        FaultCode.PROCESS_LIMIT: "ran more than {limit} processes",
+        FaultCode.RAN_WHILE_PAUSED: "kept waking itself while it was paused",
+    },
 }
 _REASON_OF = {code: reason for reason, sentences in _SENTENCES.items() for code in sentences}
 

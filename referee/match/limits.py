@@ -19,9 +19,9 @@ class Limits:
     file_mb: int = 64
     message_kb: int = 64
     log_kb: int = 32
-    cores: int = 0
+    cores: int = 1
     """How many cores it may use at a time; 0 for all of them."""
-    pause_outside_turn: bool = False
+    pause_outside_turn: bool = True
 
     def in_force(self, sandboxed: bool, files_limited: bool, cores_limited: bool = True) -> Json:
         """The limits as a result records them, with null for one that this machine cannot enforce."""
@@ -32,6 +32,13 @@ class Limits:
         if self.cores and not cores_limited:
             limits["cores"] = None
         return limits
+
+
+def describe_held_threads(bot: str) -> str:
+    return (
+        f"{bot} computes in several threads or processes, which are held to one core. "
+        "To give each bot N cores, add --cores N, or set cores = N under [limits] in a tournament file."
+    )
 
 
 LIMITS_ENCODING = Encoding(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee.game.contract import Json
 from referee.match.annotation import Annotation
 from referee.match.faults import FAULT_ENCODING, Fault, replay_step
-from referee.match.scheduled import ScheduledMatch
+from referee.match.scheduled import BotId, ScheduledMatch
 
 FORMAT_VERSION = 1
 
@@ -134,6 +134,8 @@ class Record:
     """What the bots said of their moves, by the index of the step. They are as private as the logs."""
     parameters: tuple[Mapping[str, float], ...] = ()
     """Each seat's values, if they were chosen for this match, as in tuning. Otherwise empty."""
+    held_bots: tuple[BotId, ...] = field(default=(), compare=False)
+    """The bots whose threads were seen waiting for their one core. This is not stored."""
 
     @property
     def last_replay_step(self) -> int:

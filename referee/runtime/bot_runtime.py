@@ -13,9 +13,11 @@ from typing import Self
 from referee.build.cache import cache_folder
 from referee.build.cache_pruning import CacheUser, cache_limit_mb
 from referee.game.contract import Json
+from referee.match.config import MatchConfig
 from referee.match.limits import Limits
 from referee.runtime.blame import check_descriptors
 from referee.runtime.processes import orphan_reaper
+from referee.runtime.processes.core_limit import CoreLimit
 from referee.runtime.processes.monitor import ProcessMonitor
 from referee.runtime.sandbox import this_system
 from referee.runtime.sandbox_check import missing_sandbox
@@ -36,6 +38,10 @@ class BotRuntime:
         self.pending_connections = PendingConnections()
         self.monitor = ProcessMonitor()
         self.cache_user = CacheUser()
+        self.spare_cores: tuple[int, ...] = ()
+        """If there are any, the processes that start here keep to them, and tables elsewhere leave them."""
+        self.on_flood: Callable[[], None] = lambda: None
+        """Called after each megabyte that a bot writes."""
         self._cpu_affinity = self.system.cpu_affinity()
         self._tag_prefix = secrets.token_hex(8)
         self._tag_numbers = count(1)
@@ -81,9 +87,25 @@ class BotRuntime:
         if wanted == self._cpu_affinity.is_pinned:
             return
         if wanted:
-            self._cpu_affinity.pin(self.monitor.members())
+            self._cpu_affinity.pin(self.monitor.cores_by_process())
         else:
-            self._cpu_affinity.unpin(self.monitor.members())
+            self._cpu_affinity.unpin(self.monitor.cores_by_process())
+
+    def core_limit(self, limits: Limits) -> CoreLimit | None:
+        """New cores for a bot or a table, if the limits ask for it and the system can do it."""
+        if not (limits.cores and self.system.limits_cores):
+            return None
+        available = self.spare_cores or self._cpu_affinity.cores
+        return CoreLimit(limits.cores, available, on_move=lambda: self.share_one_core(False))
+
+    def keep_off_tables(self, config: MatchConfig, tables: int) -> None:
+        """Keep the builds and the checks that run here to the cores that so many tables leave."""
+        cores = self._cpu_affinity.cores
+        if config.limits.cores and (count := len(cores) - tables * config.cores_of_a_table) > 0:
+            spare = CoreLimit(count, cores)
+            spare.add_user(self)
+            self._exit.callback(spare.remove_user, self)
+            self.spare_cores = spare.cores
 
     def sandboxes(self, limits: Limits) -> bool:
         return limits.sandbox != "off" and missing_sandbox(limits) is None

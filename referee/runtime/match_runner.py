@@ -15,6 +15,7 @@ from referee.match.scheduled import ScheduledMatch
 from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer
 from referee.runtime.live_updates import LiveUpdate, LiveUpdater
+from referee.runtime.seats.pauses import Pauses, share_cores
 from referee.runtime.seats.seat import Seat
 
 EXIT_GRACE_S = 2.0
@@ -46,6 +47,8 @@ async def play_block(
 
     If `parameters` are given, they hold each seat's values under the key of each match.
     """
+    if matches and matches[0].config.limits.pause_outside_turn:
+        share_cores(seats)  # before they start, since other tables may be thinking on all the other cores
     async with stopping(seats):
         for scheduled in matches:
             if not all(seat.can_play for seat in seats):
@@ -76,7 +79,7 @@ class MatchRunner:
         self._seat_messages: dict[int, SeatMessages] = {}
         self._logs: list[LogEntry] = []
         self._annotations: dict[int, Annotation] = {}
-        self._pauses = scheduled.config.limits.pause_outside_turn
+        self._pauses = Pauses(seats) if scheduled.config.limits.pause_outside_turn else None
 
     async def play(self, last: bool = False) -> Record:
         """Play the match.
@@ -105,7 +108,9 @@ class MatchRunner:
             await _stop_all(self._seats.values())
         for number in self._seats:
             self._keep_log(number, len(match.history))
-        return replace(record, logs=tuple(self._logs), annotations=self._annotations)
+        bots = record.scheduled.bots
+        held = tuple(bots[number - 1] for number, seat in self._seats.items() if seat.has_held_threads)
+        return replace(record, logs=tuple(self._logs), annotations=self._annotations, held_bots=held)
 
     def rewind(self, steps: int) -> None:
         """Go back to an earlier decision. `play` must have been cancelled, and the seats stopped."""
@@ -125,7 +130,7 @@ class MatchRunner:
             if self._live:
                 self._live.report_soon()
             if self._pauses:
-                self._run_only(seat)
+                self._pauses.before_turn(seat)
             reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
             step = len(match.history)
             violation = reply if isinstance(reply, Violation) else match.try_answer(reply.move, ms)
@@ -145,36 +150,39 @@ class MatchRunner:
                     self._annotations[step] = reply.annotation
             silent_since_last_match.discard(number)
 
-    def _run_only(self, mover: Seat) -> None:
-        """Pause the other seats first, so that the mover can have the cores that they leave."""
-        for seat in self._seats.values():
-            if seat is not mover:
-                seat.pause()
-        mover.resume()
-
     async def _start_seats(self, numbers: list[int]) -> None:
         """Start the seats that are not running, then announce the match.
 
         Every bot says hello before any is told of the match, so that no start-up competes with a move for the
         CPU.
         """
-        match, start_ms = self.match, self.match.config.clock.start_ms
+        match = self.match
         while idle := [
             n for n in numbers if self._seats[n].connection is None and not match.has_forfeited(n)
         ]:
+            if self._pauses:
+                self._pauses.pause_all_but(self._seats[idle[0]])
             try:
                 async with asyncio.TaskGroup() as group:
-                    starts = [group.create_task(self._seats[n].start(start_ms)) for n in idle]
+                    starts = [group.create_task(self._start(self._seats[n])) for n in idle]
             except ExceptionGroup as errors:
                 raise errors.exceptions[0] from None
             for number, start in zip(idle, starts, strict=True):
                 if violation := start.result():
                     self._keep_log(number, len(match.history))
                     match.fault_start(number, violation)
+        if self._pauses:
+            share_cores(list(self._seats.values()))
         for number in numbers:
             self._seat_messages[number] = SeatMessages(match, number)
             seat = self._seats[number]
             seat.tell(self._seat_messages[number].match_start(seat.parameters))
+
+    async def _start(self, seat: Seat) -> Violation | None:
+        violation = await seat.start(self.match.config.clock.start_ms)
+        if self._pauses:
+            seat.pause()  # the others may still be starting
+        return violation
 
     async def _fault(self, number: int, violation: Violation, ms: float) -> None:
         seat = self._seats[number]

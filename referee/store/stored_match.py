@@ -40,6 +40,8 @@ class StoredMatch(NamedTuple):
 
     If the match has annotations or parameters, a fourth item is an object that holds them.
     """
+    held_bots: tuple[BotId, ...] = ()
+    """As in `Record`. It comes from the worker, and has no column."""
 
 
 def pack(record: Record) -> StoredMatch:
@@ -69,6 +71,7 @@ def pack(record: Record) -> StoredMatch:
         containment=result.containment,
         seed=scheduled.seed,
         answers=zlib.compress(orjson.dumps(answers)),
+        held_bots=record.held_bots,
     )
 
 

@@ -19,7 +19,7 @@ from referee.inputs.text_files import tidy_name
 from referee.inputs.times import read_time
 from referee.inputs.values import LANGUAGES, one_of, quote
 from referee.match.config import MatchConfig
-from referee.match.limits import SandboxSetting
+from referee.match.limits import Limits, SandboxSetting
 from referee.match.scheduled import BotId
 from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
 from referee.tournament.formats import FORMATS
@@ -199,6 +199,15 @@ class Tournament:
     def under_rules_version(self, version: int) -> "Tournament":
         with located(f"{self.label}: "):
             return replace(self, config=self.settings.config(self.base, version))
+
+    def with_default_cpu_limits(self, defaults: Limits) -> "Tournament":
+        """The tournament with those CPU limits, except for any that its file sets."""
+        written = self.settings.limits
+        unset = {"cores", "pause_outside_turn"} - written.model_fields_set
+        values = {key: getattr(defaults, key) for key in unset}
+        settings = self.settings.model_copy(update={"limits": written.model_copy(update=values)})
+        config = replace(self.config, limits=replace(self.config.limits, **values))
+        return replace(self, settings=settings, config=config)
 
     def without_public_logs(self) -> "Tournament":
         site = self.settings.site.model_copy(update={"logs": False})

@@ -7,7 +7,7 @@ from referee.tournament.config import Tournament
 from referee.tournament.entries import find_entries
 from referee.tournament.formats import format_of
 from referee.tournament.run import draft_state
-from referee.workers.pool import default_jobs
+from referee.workers.pool import tables_that_fit
 
 
 class Forecast(NamedTuple):
@@ -31,4 +31,4 @@ class Forecast(NamedTuple):
 
 def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
     state = draft_state(tournament, find_entries(tournament))
-    return Forecast(state, format_of(state).most_matches(), jobs or default_jobs())
+    return Forecast(state, format_of(state).most_matches(), jobs or tables_that_fit(state.config))

@@ -13,7 +13,7 @@ from pathlib import Path
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
 from referee.match import dice
-from referee.match.limits import Limits
+from referee.match.limits import Limits, describe_held_threads
 from referee.match.scheduled import BotId
 from referee.runtime.program import Program
 from referee.runtime.sandbox_check import missing_sandbox
@@ -27,7 +27,7 @@ from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.tabulate import DICE
 from referee.workers.cluster import ClusterPool
-from referee.workers.pool import LocalPool, Pool
+from referee.workers.pool import LocalPool, Pool, tables_that_fit
 
 Notify = Callable[[str], None]
 """A function that shows the user one line of news."""
@@ -76,6 +76,7 @@ def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournam
     earlier = TournamentState.find(store)
     if earlier is None or earlier.config.rules.name != tournament.config.rules.name:
         return tournament
+    tournament = keep_cpu_limits(tournament, earlier.config.limits, store.folder, notify)
     tournament = _keep_rules_version(tournament, earlier, store.folder, notify)
     return _keep_sandbox(_keep_pairings(tournament, earlier), earlier)
 
@@ -88,6 +89,17 @@ def _keep_sandbox(tournament: Tournament, earlier: TournamentState) -> Tournamen
     ):
         return replace(tournament, config=replace(config, limits=replace(config.limits, sandbox="auto")))
     return tournament
+
+
+def keep_cpu_limits(tournament: Tournament, earlier: Limits, folder: Path, notify: Notify) -> Tournament:
+    kept = tournament.with_default_cpu_limits(earlier)
+    if (limits := kept.config.limits) != tournament.config.limits:
+        notify(
+            f"{folder} goes on with cores = {limits.cores} and pause_outside_turn = "
+            f"{str(limits.pause_outside_turn).lower()}, as it began. To play it under other limits, "
+            "set them or give another --out."
+        )
+    return kept
 
 
 def _keep_pairings(tournament: Tournament, earlier: TournamentState) -> Tournament:
@@ -152,7 +164,7 @@ def _refuse_to_replace_a_lost_seed(folder: Path) -> None:
 def new_pool(tournament: Tournament, entries: Entries, options: RunOptions) -> Pool:
     if options.cluster:
         return ClusterPool(options.cluster, entries.sources, tournament.settings.limits.build_s)
-    return LocalPool(options.jobs)
+    return LocalPool(options.jobs or tables_that_fit(tournament.config))
 
 
 async def play_tournament(
@@ -178,6 +190,7 @@ async def play_tournament(
         repair,
         options.retry_faults,
         lambda played: options.on_progress(played, most),
+        lambda bot: options.notify(describe_held_threads(bot.name)),
     )
     runner.begin(state)
     on_begin()

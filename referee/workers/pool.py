@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, Self
 
+from referee.match.config import MatchConfig
 from referee.match.scheduled import ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
@@ -110,12 +111,17 @@ class LocalPool(Pool):
 
 
 def default_jobs() -> int:
-    """The number of usable cores. A match needs one, since only one of its processes works at a time."""
+    """The number of usable cores."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):  # a container's share of the machine
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, max(1, quota // period))
     return cores
+
+
+def tables_that_fit(config: MatchConfig) -> int:
+    """How many matches can be played at a time, so that no thinking bot has to share a core."""
+    return max(default_jobs() // config.cores_of_a_table, 1)
 
 
 def frame(message: Block | StoredMatch | LiveUpdate | str | None) -> bytes:

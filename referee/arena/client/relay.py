@@ -31,7 +31,9 @@ _SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.5, 60.0
 
 
 # The bot is the user's own, on the user's own machine, so it is not held to any limit that matters.
-_NO_LIMITS = Limits("off", memory_mb=1 << 24, processes=1024, file_mb=1 << 20, log_kb=0)
+_NO_LIMITS = Limits(
+    "off", memory_mb=1 << 24, processes=1024, file_mb=1 << 20, log_kb=0, cores=0, pause_outside_turn=False
+)
 
 
 async def relay_bot(source: Source, client: ArenaClient, echo: Callable[[str], None]) -> None:

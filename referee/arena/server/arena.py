@@ -50,7 +50,7 @@ from referee.tournament.run import Notify, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
-from referee.workers.pool import LocalPool, Pool, default_jobs
+from referee.workers.pool import LocalPool, Pool, default_jobs, tables_that_fit
 
 log = logging.getLogger(__name__)
 
@@ -74,9 +74,10 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
             check_uploads_have_a_sandbox(tournament, store)
         entries = await build_entries(tournament, entries, out, notify)
         secrets = [out.resolve(), tournament.base, *entries.origins, *(options.certificate(out) or ())]
-        jobs = options.jobs or max(default_jobs() - 1, 1)  # a core is left for checks and pages
+        jobs = options.jobs or max(tables_that_fit(tournament.config) * 3 // 4, 1)  # the rest is for checks
         settings = tournament.settings
         async with BotRuntime(secrets) as runtime, LocalPool(jobs) as pool:
+            runtime.keep_off_tables(tournament.config, jobs)
             limits, may_fetch = tournament.config.limits, settings.arena.fetch_dependencies
             builder = Builder(runtime, limits, settings.limits.build_s, may_fetch)
             roster = Roster(Entrants(store), builder, out.resolve(), tournament, entries)

@@ -12,6 +12,8 @@ from referee.runtime.processes.process import Process
 from referee.runtime.sandbox.portable import Launch
 from referee.runtime.sandbox.runtime_limits import RuntimeMessages, limit_variables
 
+_FLOOD_BYTES = 1 << 20
+
 
 class BotProcess(Process):
     """One running bot, with all the processes that it starts."""
@@ -23,19 +25,18 @@ class BotProcess(Process):
         on_output: Callable[[bytes], None] | None,
         on_exit: Callable[[], object],
         echo: Callable[[str], object] | None,
+        core_limit: CoreLimit | None,
     ) -> None:
-        limits, core_limit = launch.limits, None
-        if limits.cores and runtime.system.limits_cores:
-            runtime.share_one_core(False)  # or there would seem to be only one core to choose from
-            core_limit = CoreLimit(limits.cores)
-            core_limit.claim()
+        limits = launch.limits
+        super().__init__(runtime, launch, on_output, on_exit, echo)
+        if core_limit:
+            self.tree.move_to(core_limit)
             launch = replace(launch, cores=core_limit.cores)
         # Without a sandbox, a bot also inherits the user's variables.
         own = launch.environment if runtime.sandboxes(limits) else {**os.environ, **launch.environment}
         variables = limit_variables(limits, len(launch.cores) or limits.cores, own)
-        launch = replace(launch, environment={**variables, **launch.environment})
-        super().__init__(runtime, launch, on_output, on_exit, echo)
-        self.tree.core_limit = core_limit
+        self._launch = replace(launch, environment={**variables, **launch.environment})
+        self._output_bytes = 0
         self.cpu_meter = CpuMeter(self.tree)
         self.runtime_messages = RuntimeMessages(variables)
 
@@ -49,17 +50,22 @@ class BotProcess(Process):
             raise
 
     def pause(self) -> None:
-        if not self.tree.is_paused:
+        if not self.tree.pause.is_on:
             self._runtime.monitor.pause(self.tree)
 
     def resume(self) -> None:
-        self.tree.resume()
+        if self.tree.pause.is_on:
+            self.tree.pause.end()
 
     async def stop(self, grace_s: float) -> None:
         self.resume()  # so that it can read the end of its stream, and exit
         await super().stop(grace_s)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._output_bytes += len(data)
+        if self._output_bytes > _FLOOD_BYTES:
+            self._output_bytes = 0
+            self._runtime.on_flood()
         if fd == 2 and not (data := self.runtime_messages.read(data)):
             return
         super().pipe_data_received(fd, data)

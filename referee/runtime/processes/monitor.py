@@ -1,22 +1,29 @@
 """Tracks every process that a command starts, and enforces the limits on each process tree."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+import os
+import sys
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import psutil
 
 from referee.match.faults import FaultCode, Violation
 from referee.match.limits import Limits
 from referee.runtime.processes import memory_files
-from referee.runtime.processes.core_limit import CoreLimit
+from referee.runtime.processes.core_limit import CoreLimit, threads_of
+from referee.runtime.processes.held_threads import HeldThreads
 from referee.runtime.processes.orphan_reaper import PROCESS_TAG
+from referee.runtime.processes.pause import Pause
+from referee.runtime.sandbox.portable import CoresByProcess
 from referee.runtime.stopwatch import Stopwatch
 
 _SCAN_PERIOD_S = 0.1
 _SANDBOX_PROCESSES = 2
 _MOST_PAUSE_SCANS = 10
+_NEWEST_PROCESS = Path("/proc/sys/kernel/ns_last_pid")
 
 
 @dataclass(eq=False)
@@ -28,12 +35,16 @@ class ProcessTree:
     on_limit_exceeded: Callable[[Violation], None]
     members: dict[int, psutil.Process] = field(default_factory=dict)
     core_limit: CoreLimit | None = None
-    is_paused: bool = False
-    _stopped: set[int] = field(default_factory=set)
+    held_threads: HeldThreads | None = None
+    pause: Pause = field(init=False)
     _memory_files: memory_files.MemoryFileMeter = field(default_factory=memory_files.MemoryFileMeter)
 
+    def __post_init__(self) -> None:
+        cores = self.limits.cores if sys.platform == "linux" else 0
+        self.pause = Pause(self.members, cores or os.cpu_count() or 1)
+
     def cpu_ms(self) -> float:
-        return 1000 * self._sum(lambda member: sum(member.cpu_times()[:4]))
+        return 1000 * _sum(lambda member: sum(member.cpu_times()[:4]), self.members.values())
 
     def check(self) -> None:
         limits = self.limits
@@ -41,57 +52,43 @@ class ProcessTree:
             self.on_limit_exceeded(Violation.of(FaultCode.PROCESS_LIMIT, limit=limits.processes))
         elif self._uses_more_than(limits.memory_mb << 20):
             self.on_limit_exceeded(Violation.of(FaultCode.MEMORY_LIMIT, limit_mb=limits.memory_mb))
+        elif self.pause.is_defied:
+            self.on_limit_exceeded(Violation.of(FaultCode.RAN_WHILE_PAUSED))
         if self.core_limit:
+            self.core_limit.move_if_crowded()
             self.core_limit.confine(self.members)
-        if self.is_paused:
-            self._stopped -= {pid for pid, member in self.members.items() if _is_awake(member)}
-            self.pause()
+        if self.pause.is_on:
+            self.pause.enforce()
+        elif self.held_threads:
+            self.held_threads.look(self.members)
 
-    def pause(self) -> bool:
-        """Stop the members that are not stopped yet. Returns whether there were any."""
-        self.is_paused = True
-        running = self.members.keys() - self._stopped
-        for pid in running:
-            with suppress(psutil.Error):
-                self.members[pid].suspend()
-        self._stopped |= running
+    def move_to(self, core_limit: CoreLimit) -> None:
         if self.core_limit:
-            self.core_limit.release()
-        return bool(running)
-
-    def resume(self) -> None:
-        if not self.is_paused:
-            return
-        if self.core_limit and self.core_limit.claim():
-            self.core_limit.confine(self.members)
-        for pid in self._stopped & self.members.keys():
-            with suppress(psutil.Error):
-                self.members[pid].resume()
-        self.is_paused, self._stopped = False, set()
+            self.core_limit.remove_user(self)
+        self.core_limit = core_limit
+        core_limit.add_user(self)
+        core_limit.confine(self.members)
 
     def close(self) -> None:
         self._memory_files.close()
         if self.core_limit:
-            self.core_limit.release()
+            self.core_limit.remove_user(self)
 
     def _uses_more_than(self, most_bytes: int) -> bool:
         """Each measure is slower and closer than the one before, and none of them is too low."""
-        resident = self._sum(_resident_size)  # it counts shared pages once for each process
+        living = [_living_thread(member) for member in self.members.values()]
+        pids = [process.pid for process in living]
+        resident = _sum(_resident_size, living)  # it counts shared pages once for each process
         files_on_machine = memory_files.size_on_this_machine()
         if resident + files_on_machine <= most_bytes:
             return False
-        files = self._memory_files.measure(self.members) if files_on_machine else memory_files.FilesInMemory()
+        files = memory_files.FilesInMemory()
+        if files_on_machine:
+            files = self._memory_files.measure({*self.members, *pids})
         if resident + files.size <= most_bytes:
             return False
-        size = self._sum(_proportional_size) + files.size
-        return size > most_bytes and size - sum(map(files.mapped_size, self.members)) > most_bytes
-
-    def _sum(self, measure: Callable[[psutil.Process], float]) -> float:
-        total = 0.0
-        for member in self.members.values():
-            with suppress(psutil.Error):
-                total += measure(member)
-        return total
+        size = _sum(_proportional_size, living) + files.size
+        return size > most_bytes and size - sum(map(files.mapped_size, pids)) > most_bytes
 
 
 class ProcessMonitor:
@@ -104,6 +101,7 @@ class ProcessMonitor:
     def __init__(self) -> None:
         self._trees: dict[str, ProcessTree] = {}
         self._tree_of: dict[int, ProcessTree | None] = dict.fromkeys(psutil.pids())
+        self._newest_scanned: bytes | None = None
 
     def add(self, tree: ProcessTree, root: int) -> None:
         if root in self._tree_of:  # a scan came too early, and may have taken its children for strangers
@@ -118,13 +116,15 @@ class ProcessMonitor:
 
     def pause(self, tree: ProcessTree) -> None:
         """Stop all of a tree's processes, including those that it has started since the last scan."""
-        tree.pause()
+        tree.pause.begin()
         for _ in range(_MOST_PAUSE_SCANS):
-            self.scan()
-            if not tree.pause():
+            if self._newest_scanned is None or self._newest_scanned != _newest_process():
+                self.scan()
+            if not tree.pause.begin():
                 break
 
     def scan(self) -> None:
+        self._newest_scanned = _newest_process()
         pids = set(psutil.pids())
         for pid in self._tree_of.keys() - pids:
             if tree := self._tree_of.pop(pid):
@@ -132,12 +132,13 @@ class ProcessMonitor:
         for pid in pids - self._tree_of.keys():
             self._assign_to_tree(pid)
 
-    def members(self) -> Iterator[int]:
-        """The ids of the processes that may use any core. They are scanned only when iteration begins."""
+    def cores_by_process(self) -> CoresByProcess:
         self.scan()
-        for tree in self._trees.values():
-            if tree.core_limit is None:
-                yield from tree.members
+        return {
+            pid: tree.core_limit.cores if tree.core_limit else ()
+            for tree in self._trees.values()
+            for pid in tree.members
+        }
 
     async def run(self, stopwatch: Stopwatch) -> None:
         while True:
@@ -154,16 +155,35 @@ class ProcessMonitor:
                 process = psutil.Process(pid)
                 # An orphan has lost its parent, but it still has the tag in its environment.
                 if tree := self._assign_to_tree(process.ppid()) or self._trees.get(
-                    process.environ().get(PROCESS_TAG, "")
+                    _living_thread(process).environ().get(PROCESS_TAG, "")
                 ):
                     self._tree_of[pid], tree.members[pid] = tree, process
         return self._tree_of[pid]
 
 
-def _is_awake(process: psutil.Process) -> bool:
+def _newest_process() -> bytes | None:
+    """The id that Linux last gave to a process or a thread. It is much quicker to read than a scan."""
+    with suppress(OSError), _NEWEST_PROCESS.open("rb", buffering=0) as file:
+        return file.read(20)
+    return None
+
+
+def _living_thread(process: psutil.Process) -> psutil.Process:
+    """The process or, if its main thread has exited, another thread. Linux shows its memory only there."""
     with suppress(psutil.Error):
-        return process.status() != psutil.STATUS_STOPPED
-    return False
+        if sys.platform == "linux" and process.status() == psutil.STATUS_ZOMBIE:
+            for thread in threads_of([process.pid]):
+                if thread != process.pid:
+                    return psutil.Process(thread)
+    return process
+
+
+def _sum(measure: Callable[[psutil.Process], float], processes: Iterable[psutil.Process]) -> float:
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += measure(process)
+    return total
 
 
 def _resident_size(process: psutil.Process) -> float:

@@ -59,6 +59,7 @@ class Process(asyncio.SubprocessProtocol):
         # Unpin first, or the new process would see only one core and keep to it.
         runtime.share_one_core(False)
         launch = replace(launch, environment={**launch.environment, PROCESS_TAG: self.tree.tag})
+        launch = replace(launch, cores=launch.cores or runtime.spare_cores)
         self._scratch = Path(tempfile.mkdtemp(dir=runtime.folder))
         if runtime.sandboxes(launch.limits):
             command, environment, self._start_marker = runtime.system.sandboxed(
@@ -95,7 +96,7 @@ class Process(asyncio.SubprocessProtocol):
         if self._runtime.system.polls_pipes:
             pipes: list[Any] = [self._transport.get_pipe_transport(fd) for fd in (1, 2)]
             self._direct = DirectPipes(
-                [(pipes[0], self._on_output), (pipes[1], partial(self.pipe_data_received, 2))]
+                [(pipe, partial(self.pipe_data_received, fd)) for fd, pipe in enumerate(pipes, 1)]
             )
 
     def take_output(self, most_ms: int) -> bytes:

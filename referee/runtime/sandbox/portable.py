@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,20 +55,24 @@ def find_program(word: str, folder: Path) -> str | None:
     return next(filter(None, (shutil.which(f"{folder / word}{extension}") for extension in extensions)), None)
 
 
+CoresByProcess = Mapping[int, tuple[int, ...]]
+"""The cores that each process is limited to. They are empty for one that may use any."""
+
+
 class CpuAffinity:
     """The interface for pinning processes to one core.
 
     This base class does nothing, for systems that cannot.
     """
 
-    @property
-    def is_pinned(self) -> bool:
-        return False
+    cores: tuple[int, ...] = ()
+    """The cores that the referee may use when it is not pinned."""
+    is_pinned = False
 
-    def pin(self, pids: Iterable[int]) -> None:
+    def pin(self, bots: CoresByProcess) -> None:
         pass
 
-    def unpin(self, pids: Iterable[int]) -> None:
+    def unpin(self, bots: CoresByProcess) -> None:
         pass
 
 

@@ -13,7 +13,9 @@ from referee.match.limits import Limits
 from referee.runtime.blame import check_violation
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.bot_process import BotProcess
+from referee.runtime.processes.core_limit import CoreLimit
 from referee.runtime.processes.cpu_meter import CPU_TICK_MS, READING_LIFE_MS
+from referee.runtime.processes.held_threads import HeldThreads
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.runtime.sandbox.portable import Launch
 from referee.runtime.seats.seat import MessageListener, Seat, TimeDiscount
@@ -23,6 +25,8 @@ from referee.runtime.transports.stdio import LineReader, StdioConnection
 
 # A process's last output and the news of its exit can arrive in either order, up to this far apart.
 _EXIT_DELAY_S = 0.1
+# How long a process whose stream has closed may take to exit.
+_EXIT_MS = 1000
 
 # An allocation that the system refuses never shows as memory in use. Only the bot's runtime can report it.
 _OUT_OF_MEMORY = re.compile(
@@ -46,6 +50,8 @@ class ProcessSeat(Seat):
         super().__init__(listener)
         self.parameters = program.parameters
         self.process: BotProcess | None = None
+        self.core_limit = runtime.core_limit(limits)
+        self._held_threads = HeldThreads()
         self._runtime = runtime
         self._program = program
         self._limits = limits
@@ -75,6 +81,8 @@ class ProcessSeat(Seat):
         violation = await super().start(start_ms)
         if self.connection and self.process:
             self.process.read_directly()
+            if self.core_limit and self._limits.cores == 1:
+                self.process.tree.held_threads = self._held_threads
             self._runtime.monitor.scan()  # so that the first reading of its CPU time misses no process
         else:
             await self.close(0)  # a bot that could not be run at all may still have a copy of its folder
@@ -97,6 +105,15 @@ class ProcessSeat(Seat):
         if self.process:
             self.process.resume()
 
+    def move_to(self, core_limit: CoreLimit) -> None:
+        if self.process and core_limit is not self.core_limit:
+            self.process.tree.move_to(core_limit)
+        self.core_limit = core_limit
+
+    @property
+    def has_held_threads(self) -> bool:
+        return self._held_threads.were_seen
+
     def read_cpu(self, real_ms: float) -> float:
         assert self.process is not None
         self.process.cpu_meter.read(real_ms)
@@ -109,18 +126,28 @@ class ProcessSeat(Seat):
     async def explain(self, violation: Violation) -> Violation:
         process = self.process
         assert process is not None
-        exited = violation.reason is FaultReason.CRASH and await process.wait(10 * _EXIT_DELAY_S)
+        exited = violation.reason is FaultReason.CRASH and await self._exits_soon(process)
         await asyncio.sleep(_EXIT_DELAY_S / 10)
         tail = process.log.tail
         if process.exceeded_limit:
             violation = process.exceeded_limit
         elif exited and (process.runtime_messages.ran_out_of_memory or _OUT_OF_MEMORY.search(tail)):
             violation = Violation.of(FaultCode.OUT_OF_MEMORY)
-        elif exited and _GRPC_OVERSIZED in tail:
+        elif violation.reason is FaultReason.CRASH and _GRPC_OVERSIZED in tail:
             violation = Violation.of(FaultCode.MESSAGE_TOO_LONG, limit_kb=self._limits.message_kb)
         elif exited:
             violation = process.how_it_ended()
         return await self._if_bot_is_to_blame(replace(violation, stderr=tail))
+
+    async def _exits_soon(self, process: BotProcess) -> bool:
+        """Only its exit tells why a stream closed. As in a turn, waiting for a core does not count."""
+        stopwatch, discount = self._runtime.stopwatch, self.start_discount()
+        began_ms = stopwatch.now_ms()
+        while not await process.wait(_EXIT_DELAY_S):
+            elapsed_ms = stopwatch.now_ms() - began_ms
+            if discount(elapsed_ms) > _EXIT_MS or elapsed_ms > self.longest_turn_factor * _EXIT_MS:
+                return False
+        return True
 
     async def _if_bot_is_to_blame(self, violation: Violation) -> Violation:
         """Every violation of this seat passes through here. Raises `MachineError` if it is not the bot's."""
@@ -178,6 +205,7 @@ class ProcessSeat(Seat):
             on_output=on_output,
             on_exit=lambda: loop.call_later(_EXIT_DELAY_S, inbox.deliver, CLOSED),
             echo=self._echo,
+            core_limit=self.core_limit,
         )
         self.log = process.log
         await process.start()

@@ -11,10 +11,15 @@ from referee.inputs.values import quote
 from referee.match.clock import SeatClock
 from referee.match.faults import FaultCode, FaultReason, Violation
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
+from referee.runtime.processes.core_limit import CoreLimit
 from referee.runtime.processes.log import Log
 from referee.runtime.transports.connection import Connection
 from referee.runtime.transports.inbox import Disconnected, Inbox, Received
 
+QUICK_MS = 1.5
+"""A bot that answers within this time is a quick one."""
+# With this, a bot counts as quick again 10 turns after an answer of 4 ms, and 62 after one of a second.
+_FADING = 0.9
 # A late bot is waited for this much longer, so that its fault can say how late it was.
 OVERRUN_WAIT_MS = 250
 # Measuring how long a bot waited for a core takes time, so it starts only once a turn has lasted this long.
@@ -48,6 +53,12 @@ class Seat(ABC):
         """What the player is told at the start of its next match."""
         self.stalled_turns = 0
         """In how many turns the referee lost so much time that a late answer could have passed."""
+        self.core_limit: CoreLimit | None = None
+        """The cores that it is kept on, if it is a process with such a limit."""
+        self.recent_ms: float = _QUICK_ANSWER_MS
+        """The time of its longest recent answer, which fades with each turn."""
+        self.on_long_turn: Callable[[Seat], None] = lambda seat: None
+        """Called when a turn has lasted a few milliseconds."""
         self._cpu_reading_due_ms = self._loop_pass_due_ms = -math.inf
         self._listener = listener
         self._turn_id = 0
@@ -82,6 +93,14 @@ class Seat(ABC):
 
     def resume(self) -> None:  # noqa: B027
         """End its pause."""
+
+    def move_to(self, core_limit: CoreLimit) -> None:
+        self.core_limit = core_limit
+
+    @property
+    def has_held_threads(self) -> bool:
+        """Whether it has threads that wait for each other, because it has only one core."""
+        return False
 
     @property
     def can_play(self) -> bool:
@@ -133,6 +152,7 @@ class Seat(ABC):
         assert connection is not None
         inbox, stopwatch = connection.inbox, connection.inbox.stopwatch
         self._turn_id += 1
+        self.recent_ms *= _FADING
         sent_too_early, question = len(inbox.unread), turn(self._turn_id)
         began_real_ms = stopwatch.real_ms()
         if began_real_ms > self._cpu_reading_due_ms:
@@ -147,12 +167,16 @@ class Seat(ABC):
         answer, real_ms = connection.quick_answer(self._turn_id, _QUICK_ANSWER_MS), stopwatch.real_ms()
         if answer and real_ms - began_real_ms <= _QUICK_ANSWER_MS:
             ms = real_ms - stopwatch.lost_ms - sent_ms
+            if ms > self.recent_ms:
+                self.recent_ms = ms
             if real_ms > self._loop_pass_due_ms:  # or quick bots would keep the event loop from ever running
                 self._loop_pass_due_ms = real_ms + _LOOP_PASS_MS
                 await asyncio.sleep(0)
             return answer, round(ms * 10) / 10
         if answer:
             inbox.deliver(answer)  # the referee was stalled, so the charge must be worked out
+        elif real_ms - began_real_ms > _QUICK_ANSWER_MS:
+            self.on_long_turn(self)
         return await self._wait_for_answer(clock, 0, sent_ms, began_real_ms)
 
     async def _wait_for_answer(
@@ -164,13 +188,14 @@ class Seat(ABC):
         stopwatch, limit_ms = connection.inbox.stopwatch, clock.limit_ms
         wait_ms = limit_ms + clock.time_control.margin_ms + OVERRUN_WAIT_MS
         while True:
-            received, ms = await self._receive(connection, sent_ms, clock.free_ms, wait_ms)
+            received, ms = await self._receive(connection, sent_ms, clock.free_ms, wait_ms, self.on_long_turn)
             if received is None:
                 self._abandoned_turns.add(self._turn_id)
                 return _no_answer(wait_ms, limit_ms), round(wait_ms, 1)
             message = received.message
             if isinstance(message, Answer) and message.id == self._turn_id and sent_too_early <= 0:
                 real_ms = stopwatch.real_ms() - began_real_ms
+                self.recent_ms = max(self.recent_ms, real_ms)
                 if real_ms > _QUICK_ANSWER_MS:
                     lost_ms = real_ms - max(received.at_ms - sent_ms, 0)
                     ms = self._charge_despite_stalls(ms, lost_ms, began_real_ms, clock)
@@ -195,7 +220,12 @@ class Seat(ABC):
         return round(min(max(ms, self.busy_ms(began_real_ms)), ms + lost_ms), 1)
 
     async def _receive(
-        self, connection: Connection, sent_ms: float, free_ms: float, wait_ms: float
+        self,
+        connection: Connection,
+        sent_ms: float,
+        free_ms: float,
+        wait_ms: float,
+        on_long_wait: Callable[["Seat"], None] = lambda seat: None,
     ) -> tuple[Received | None, float]:
         """The next message and the time to charge for it, or None once `wait_ms` have been charged.
 
@@ -204,6 +234,7 @@ class Seat(ABC):
         inbox, discount = connection.inbox, None
         received = await inbox.receive(sent_ms + _QUICK_ANSWER_MS)
         if received is None:
+            on_long_wait(self)
             discount = self.start_discount()
             received = await self._wait_for_slow_answer(inbox, sent_ms, wait_ms, discount)
         if received is None:

@@ -19,7 +19,7 @@ from referee.tournament.luck import measure_luck
 from referee.tournament.run import RunOptions, play_tournament
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
-from referee.workers.pool import LocalPool
+from referee.workers.pool import LocalPool, tables_that_fit
 
 SANDBOX = "required"
 _LEAST_S = 1.0
@@ -94,9 +94,8 @@ class Runner:
 
         return repair
 
-    @staticmethod
-    def _pool(options: RunOptions) -> LocalPool:
-        pool = LocalPool(options.jobs)
+    def _pool(self, options: RunOptions) -> LocalPool:
+        pool = LocalPool(options.jobs or tables_that_fit(self.tournament.config))
         pool.block_deals = _BLOCK_DEALS
         return pool
 

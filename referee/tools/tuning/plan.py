@@ -14,16 +14,20 @@ from referee.game.evaluator import Evaluator
 from referee.game.registry import find_game
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError
+from referee.match.limits import Limits
 from referee.stats import spsa
 from referee.stats.spsa import Range
 from referee.store.database import DATABASE
 from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.entries import Entries
 from referee.tournament.pairs import Measure, checked_measure
+from referee.tournament.run import Notify, keep_cpu_limits
 
 RESULTS = Path("results")
 
+_UNLIMITED_CPU = Limits(cores=0, pause_outside_turn=False)  # the defaults of release 0.2.0
 _SETTINGS = "tuning"
 # What each stored setting is called in a message. No key may change.
 _SETTING_NAMES = {
@@ -104,15 +108,24 @@ class Plan:
         """The plan as release 0.2.0 made it, which tuned every parameter as a real number."""
         return replace(self, whole_numbers=())
 
-    def as_begun(self, store: Store) -> "Plan":
-        """The plan with the method that the folder's matches were played by."""
-        settings, earlier_plan = store.metadata(_SETTINGS), self._without_whole_numbers
-        return earlier_plan if settings and settings.get("method") == earlier_plan._method else self
+    def as_begun(self, store: Store, notify: Notify) -> "Plan":
+        """The plan with the method and the CPU limits that the folder's matches were played by."""
+        plan, settings = self, store.metadata(_SETTINGS)
+        if earlier := TournamentState.find(store):
+            tournament = keep_cpu_limits(self.tournament, earlier.config.limits, store.folder, notify)
+            plan = replace(self, tournament=tournament)
+        if settings and settings.get("method") == plan._without_whole_numbers._method:
+            return plan._without_whole_numbers
+        return plan
 
     def default_folder(self, bot_hash: str) -> Path:
         """Its name has a hash of the settings, so the same command goes on and any other starts afresh."""
-        earlier = self._without_whole_numbers._hashed_folder(bot_hash)
-        return earlier if (earlier / DATABASE).exists() else self._hashed_folder(bot_hash)
+        unlimited = replace(self, tournament=self.tournament.with_default_cpu_limits(_UNLIMITED_CPU))
+        for earlier in self._without_whole_numbers, unlimited._without_whole_numbers:
+            folder = earlier._hashed_folder(bot_hash)
+            if (folder / DATABASE).exists():
+                return folder
+        return self._hashed_folder(bot_hash)
 
     def _hashed_folder(self, bot_hash: str) -> Path:
         digest = sha256(json.dumps(self.settings(bot_hash), sort_keys=True).encode()).hexdigest()

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.inputs.errors import InputError
+from referee.match.limits import describe_held_threads
 from referee.report.files import write_text
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_progress
@@ -42,10 +43,10 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
     bot_hash = entries.bots[0].hash
     folder = out or plan.default_folder(bot_hash)
     with open_store(folder, create=True, claim=True) as store:
+        wanted, plan = plan, plan.as_begun(store, options.notify)
         state = measured_by(plan.by, draft_state(plan.tournament, entries))
         state = replace(state, kind=FolderKind.TUNING, schedule=replace(state.schedule, deals=plan.pairs))
         state = with_seed(state, store, plan.tournament.settings.seed, fresh=False)
-        wanted, plan = plan, plan.as_begun(store)
         plan.claim(store, bot_hash)
         _announce(plan, wanted, store, options)
         try:
@@ -99,7 +100,15 @@ async def _search(
     write_text(store.folder / PLOT, plot_course(plan.name, spsa))
     repair = _repair(plan, entries, store.folder, options)
     async with ParameterPool(new_pool(plan.tournament, entries, options), search.values_by_seat) as pool:
-        runner = StageRunner(store, pool, entries.programs, entries.origins, repair, on_progress=show_matches)
+        runner = StageRunner(
+            store,
+            pool,
+            entries.programs,
+            entries.origins,
+            repair,
+            on_progress=show_matches,
+            on_threads_held=lambda _: options.notify(describe_held_threads(plan.name)),
+        )
         await search.play(runner, options.jobs, show_batch)
     if search.always_forfeits:
         raise InputError(
