@@ -11,7 +11,6 @@ from typing import Any, Unpack
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import whole_number
-from referee.match.limits import describe_held_threads
 from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
@@ -26,6 +25,7 @@ from referee.tournament.compare import (
     play_until_verdict,
 )
 from referee.tournament.entries import named_entries
+from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.pairs import checked_measure, measured_by
 from referee.tournament.publication import publish
 from referee.tournament.run import as_it_began, draft_state, with_seed
@@ -120,7 +120,7 @@ def compare_bots(
                         entries.programs,
                         entries.origins,
                         repair,
-                        on_threads_held=lambda bot: on_notice(describe_held_threads(bot.name)),
+                        on_held_bots=HeldThreadsNotice(on_notice).tell,
                     )
                     await play_until_verdict(
                         test, state, runner, jobs, lambda: on_notice(describe_progress(test))

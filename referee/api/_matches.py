@@ -12,13 +12,13 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
-from referee.match.limits import describe_held_threads
 from referee.match.record import PlayedBy, Record, Result
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.event_loop import run_to_completion
 from referee.runtime.sandbox_check import check_sandbox
+from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.single_match import SingleMatch, config_for_players, configs_from, find_players
 
 
@@ -149,16 +149,13 @@ def prepare_matches(
     check_sandbox(configs[0].limits, players, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
 
-    held: set[str] = set()
+    held_threads = HeldThreadsNotice(on_notice)
 
     def play(config: MatchConfig) -> MatchRecord:
         record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
         if record.result.was_stalled:
             on_notice(*describe_caveats(unsandboxed=0, stalled=1))
-        for bot in record.held_bots:
-            if bot.hash not in held:
-                held.add(bot.hash)
-                on_notice(describe_held_threads(bot.name))
+        held_threads.tell(record.held_bots)
         return MatchRecord(record, used_seed)
 
     return [partial(play, config) for config in configs]

@@ -61,14 +61,18 @@ def play(
     from referee.runtime.sandbox_check import check_sandbox
     from referee.tools.play.app import PlayApp
     from referee.tools.play.lineups import Lineups
+    from referee.tournament.held_threads_notice import HeldThreadsNotice
 
     def show_address(url: str) -> None:
         click.echo(f"Play at {url}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
+    held_threads = HeldThreadsNotice(notify)
+
     def show_result(record: "Record") -> None:
         show_match(plain_console(), record.scheduled.config.rules, record.result)
+        held_threads.tell(record.held_bots)
 
     lineups = Lineups(game or "epervier", bots, match_keys(flags), notify)
     first = lineups.first(seed, in_order, start)

@@ -34,13 +34,6 @@ class Limits:
         return limits
 
 
-def describe_held_threads(bot: str) -> str:
-    return (
-        f"{bot} computes in several threads or processes, which are held to one core. "
-        "To give each bot N cores, add --cores N, or set cores = N under [limits] in a tournament file."
-    )
-
-
 LIMITS_ENCODING = Encoding(
     Limits,
     Key("sandbox", "sandbox", str),

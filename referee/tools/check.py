@@ -117,6 +117,9 @@ class Check:
         fault = await self._play(seat, games[0], 0)
         yield self._step("ignores unknown fields", fault, "Skip fields and messages that you do not know.")
 
+        if seat.has_held_threads:
+            yield CheckStep("computes in several threads, which are held to one core")
+
         connection.close()
         if await process.wait(EXIT_GRACE_S):
             yield CheckStep("exits")
@@ -135,7 +138,9 @@ class Check:
             rules = game.configure(game.brief | options, seats)
         bots = tuple(BotId(str(number), "") for number in range(rules.seats))
         seed = dice.deal_seed("check", self._matches)
-        scheduled = ScheduledMatch(MatchConfig(rules, self._clock), 1, seed, bots)
+        scheduled = ScheduledMatch(
+            MatchConfig(rules, self._clock, limits=self._builder.limits), 1, seed, bots
+        )
         generator, give_up_at = random.Random(self._matches), time.monotonic() + _MATCH_LIMIT_S
 
         def move_at_random(opponent: InProcessSeat, message: Json) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
 from referee.match import dice
-from referee.match.limits import Limits, describe_held_threads
+from referee.match.limits import Limits
 from referee.match.scheduled import BotId
 from referee.runtime.program import Program
 from referee.runtime.sandbox_check import missing_sandbox
@@ -23,6 +23,7 @@ from referee.store.tournament_state import FolderKind, Seed, TournamentState, dr
 from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries, describe_excluded_bot
 from referee.tournament.formats import format_of
+from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.tabulate import DICE
@@ -190,7 +191,7 @@ async def play_tournament(
         repair,
         options.retry_faults,
         lambda played: options.on_progress(played, most),
-        lambda bot: options.notify(describe_held_threads(bot.name)),
+        HeldThreadsNotice(options.notify).tell,
     )
     runner.begin(state)
     on_begin()

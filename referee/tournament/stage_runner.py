@@ -34,12 +34,12 @@ class StageRunner:
         repair: Callable[[], Awaitable[None]],
         retry_faults: bool = False,
         on_progress: Callable[[int], None] = lambda played: None,
-        on_threads_held: Callable[[BotId], None] = lambda bot: None,
+        on_held_bots: Callable[[Iterable[BotId]], None] = lambda bots: None,
     ) -> None:
         """`secrets` are paths to hide from the bots. `repair` builds again any bot that the cache has lost.
 
-        `on_progress` is told how many matches have a result. `on_threads_held` is told once of each bot
-        whose threads wait for its one core.
+        `on_progress` is told how many matches have a result. `on_held_bots` is given the `held_bots` of
+        any match that has some.
         """
         self.store = store
         self._pool = pool
@@ -48,8 +48,7 @@ class StageRunner:
         self._repair = repair
         self._retry_faults = retry_faults
         self._on_progress = on_progress
-        self._on_threads_held = on_threads_held
-        self._held_hashes: set[str] = set()
+        self._on_held_bots = on_held_bots
         self._played = 0
 
     def begin(self, state: TournamentState) -> None:
@@ -99,10 +98,8 @@ class StageRunner:
                 self.store.add(report, scheduled.config)
                 self._played += 1
                 self._on_progress(self._played)
-                for bot in report.held_bots:
-                    if bot.hash not in self._held_hashes:
-                        self._held_hashes.add(bot.hash)
-                        self._on_threads_held(bot)
+                if report.held_bots:
+                    self._on_held_bots(report.held_bots)
 
         while left:
             try:

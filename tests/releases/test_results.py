@@ -89,6 +89,27 @@ def test_a_finished_tournament_verifies_and_has_nothing_left_to_play(old, keys):
     referee("verify", CUP)
 
 
+@pytest.mark.parametrize("old", RELEASES[1:2], ids=lambda release: release.version, indirect=True)
+def test_a_tuning_run_is_found_again_and_goes_on_without_cpu_limits(old):
+    bot = quick_bot("mine", parameters={"risk": {"value": 1.0, "min": 0.0, "max": 2.0}})
+    words = ("tune", bot, "--pairs", 4, "--by", "wins", "--seed", 1, "-o", "max_turns=2", *WIDE_CLOCK)
+    old.run(*words, status=1)
+    (folder,) = Path("results").iterdir()
+    rows = StoredRows(folder)
+    assert "goes on with cores = 0 and pause_outside_turn = false" in referee(*words, status=1).stderr
+    assert list(Path("results").iterdir()) == [folder]
+    rows.assert_unchanged()
+
+
+def test_more_deals_are_played_under_the_cpu_limits_that_the_tournament_began_with(old):
+    bots = [varied_bot("ann", 7), varied_bot("bob", 11)]
+    old.run("run", tournament(for_a_release=True, bots=bots, deals=1, **EPERVIER))
+    rows = StoredRows(CUP)
+    referee("run", tournament(bots=bots, deals=2, **EPERVIER))
+    assert (rows.lost(), rows.added()) == (0, 2)
+    assert not any({"cores", "pause_outside_turn"} & match["containment"].keys() for match in matches())
+
+
 def test_the_comparison_of_rows_notices_matches_that_are_played_again(old):
     cup = tournament(for_a_release=True, bots=[quick_bot("fair"), quick_bot("cheat", "'z9'")], deals=1)
     old.run("run", cup)

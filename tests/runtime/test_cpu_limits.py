@@ -20,6 +20,7 @@ from tests.support.scripts import logged, script_bot
 from tests.support.seats import WIDE, commands_of, needs_sandbox, play, process_seat, unruly
 
 BOTH = Limits(cores=1, pause_outside_turn=True)
+NEITHER = Limits(cores=0, pause_outside_turn=False)
 needs_two_cores = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="it needs Linux and two cores"
 )
@@ -27,8 +28,8 @@ either_sandbox = pytest.mark.parametrize("sandbox", ["auto", "off"])
 
 
 def test_the_settings_are_stored_only_when_they_are_used():
-    assert LIMITS_ENCODING.encode(Limits()).keys().isdisjoint({"cores", "pause_outside_turn"})
-    referee("run", tournament(limits={"cores": 1, "pause_outside_turn": True}))
+    assert LIMITS_ENCODING.encode(NEITHER).keys().isdisjoint({"cores", "pause_outside_turn"})
+    referee("run", tournament())
     assert results()["limits"]["pause_outside_turn"] is True
     assert all(match["containment"]["pause_outside_turn"] and not match["faults"] for match in matches())
     referee("verify", "results/cup")
@@ -51,13 +52,20 @@ def test_a_bot_starts_on_its_cores_and_cannot_stay_off_them(sandbox):
 @needs_two_cores
 def test_bots_get_different_cores_while_any_are_free(monkeypatch):
     monkeypatch.setattr("referee.runtime.processes.core_limit._CLAIM", f"\0test-{os.getpid()}")
-    first, second, third = CoreLimit(1), CoreLimit(1), CoreLimit(4096)
+    available = sorted(os.sched_getaffinity(0))[:2]
+    first, second, third, wide = (CoreLimit(count, available) for count in (1, 1, 1, 4096))
     for limit in first, second, third:
-        limit.claim()
+        limit.add_user("bot")
     assert first.cores != second.cores
-    assert set(third.cores) == os.sched_getaffinity(0)
-    for limit in first, second, third:
-        limit.release()
+
+    freed = second if third.cores == first.cores else first
+    freed.remove_user("bot")
+    third.move_if_crowded()
+    assert third.cores == freed.cores
+    wide.add_user("bot")
+    assert list(wide.cores) == available
+    for limit in first, second, third, wide:
+        limit.remove_user("bot")
 
 
 @needs_two_cores
@@ -113,7 +121,10 @@ def test_a_bot_cannot_send_the_signal_that_ends_a_pause():
             log("refused")
     """
     bot = script_bot("restless", script)
-    assert (logged(*play(bot, None, limits=BOTH)), logged(*play(bot, None))) == (["refused"], [])
+    assert (logged(*play(bot, None, limits=BOTH)), logged(*play(bot, None, limits=NEITHER))) == (
+        ["refused"],
+        [],
+    )
 
 
 @either_sandbox

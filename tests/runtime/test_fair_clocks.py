@@ -72,7 +72,9 @@ def test_a_bot_that_burns_cpu_out_of_turn_cannot_make_another_lose_on_time():
     """On one core with eight burners, 60 ms of thought take half a second."""
     with on_one_core():
         bots = unruly("think", THINK_S=0.06), unruly("burn", "turn")
-        (record,) = play(*bots, clock=replace(WIDE, move_ms=250), turns=2)
+        (record,) = play(
+            *bots, clock=replace(WIDE, move_ms=250), turns=2, limits=Limits(pause_outside_turn=False)
+        )
     assert [fault for fault in record.result.faults if fault.seat == 1] == []
 
 
@@ -98,7 +100,7 @@ def test_quick_bots_that_share_a_core_get_them_all_back_when_one_thinks(monkeypa
 
     async def run():
         async with BotRuntime() as runtime:
-            seat = await process_seat(runtime, bot, Limits())
+            seat = await process_seat(runtime, bot, Limits(cores=0))
             async with stopping([seat]):
                 await seat.start(60_000)
                 runtime.share_one_core(True)

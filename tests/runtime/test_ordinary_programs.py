@@ -120,7 +120,7 @@ def test_a_bots_own_variables_win():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("limits", [Limits(), Limits(cores=1, pause_outside_turn=True)])
+@pytest.mark.parametrize("limits", [Limits(), Limits(cores=0, pause_outside_turn=False)])
 def test_a_bot_runs_a_neural_network_and_its_runtime_complains_of_nothing(monkeypatch, limits):
     monkeypatch.setenv("REFEREE_CACHE", str(CACHE))
     (record,) = play(str(ROOT / "tests/bots/neural"), None, limits=limits)

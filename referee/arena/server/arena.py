@@ -46,6 +46,7 @@ from referee.tools.web_server import listen, serving
 from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries
+from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.run import Notify, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.stage_runner import StageRunner
@@ -118,7 +119,14 @@ class Arena:
         self._deadlines.set_deadline(settings.arena.deadline)
         self._arena_state.set_bots_in_final(settings.arena.bots_in_final)
         self._table_size = scheduler_of(state).table_size
-        runner = StageRunner(store, pool, roster.programs, secrets, roster.repair)
+        runner = StageRunner(
+            store,
+            pool,
+            roster.programs,
+            secrets,
+            roster.repair,
+            on_held_bots=HeldThreadsNotice(log.info).tell,
+        )
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
         self._finals = Finals(tournament, roster, pool, secrets, self._report_worker)
         checker = UploadChecker(store, roster, config, settings.arena)

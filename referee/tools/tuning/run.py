@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from referee.inputs.errors import InputError
-from referee.match.limits import describe_held_threads
 from referee.report.files import write_text
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_progress
@@ -21,6 +20,7 @@ from referee.tools.tuning.search import MINUS, PLUS, Search
 from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.compare import play_until_verdict
 from referee.tournament.entries import Entries
+from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.pairs import measured_by
 from referee.tournament.publication import publish
 from referee.tournament.run import RunOptions, draft_state, new_pool, with_seed
@@ -99,6 +99,7 @@ async def _search(
 
     write_text(store.folder / PLOT, plot_course(plan.name, spsa))
     repair = _repair(plan, entries, store.folder, options)
+    held_threads = HeldThreadsNotice(options.notify)
     async with ParameterPool(new_pool(plan.tournament, entries, options), search.values_by_seat) as pool:
         runner = StageRunner(
             store,
@@ -107,7 +108,7 @@ async def _search(
             entries.origins,
             repair,
             on_progress=show_matches,
-            on_threads_held=lambda _: options.notify(describe_held_threads(plan.name)),
+            on_held_bots=lambda bots: held_threads.tell(bot._replace(name=plan.name) for bot in bots),
         )
         await search.play(runner, options.jobs, show_batch)
     if search.always_forfeits:
