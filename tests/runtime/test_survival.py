@@ -2,6 +2,7 @@
 
 import signal
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -60,6 +61,13 @@ def test_a_fault_has_the_right_reason_and_the_right_seat(transport, deed, phase,
     (fault,) = result.faults
     assert (fault.seat, fault.reason, fault.forfeit, result.ranks[1]) == (2, reason, True, 3)
     assert detail in fault.detail
+
+
+def test_a_message_that_grpc_refuses_is_too_long_however_slowly_the_bot_exits():
+    bot = unruly("huge", "turn", "grpc")
+    script = Path(bot, "bot.py")
+    script.write_text("import atexit, time; atexit.register(time.sleep, 60)\n" + script.read_text())
+    assert [fault.code for fault in survive(bot).result.faults] == ["message-too-long"]
 
 
 @both_transports
