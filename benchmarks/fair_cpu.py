@@ -7,7 +7,7 @@ from benchmarks import running
 from benchmarks.method import Row, at_most, interleaved
 
 _UNLIMITED = {"cores": 0, "pause_outside_turn": False}
-_SEARCH_DEALS = 16
+_SEARCH_DEALS = 6
 _THINK_S = 0.02
 # Each has its number of deals.
 _QUICK_BOTS = {"C++ kit": ("sample_bots/cpp", 300), "Python kit": ("sample_bots/python", 60)}

@@ -136,7 +136,7 @@ def test_a_comparison_takes_the_positions_in_turn_and_its_folder_verifies():
     assert "verified 8 matches" in referee("verify", "out").stdout
     ids = [json.loads(line)["id"] for line in Path("out/matches.jsonl").read_text().splitlines()]
     hawks = [starts(f"out:{match_id}:1")[0].start.position["hawk"] for match_id in ids]
-    assert hawks == ["d7", "d7", "h12", "h12"] * 2
+    assert hawks in (["d7", "d7", "h12", "h12"] * 2, ["h12", "h12", "d7", "d7"] * 2)  # their order is drawn
 
 
 def test_a_mistake_becomes_a_test_that_the_expert_passes():

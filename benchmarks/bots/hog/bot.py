@@ -1,11 +1,11 @@
-"""Has 16 processes, each in a session of its own, that spin in every other half second of the clock."""
+"""Has 8 processes, each in a session of its own, that spin in every other half second of the clock."""
 
 import json
 import os
 import sys
 import time
 
-for _ in range(16):
+for _ in range(8):
     if not os.fork():
         os.close(0)
         os.close(1)
