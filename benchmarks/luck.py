@@ -25,8 +25,8 @@ _TRIALS = 1000
 _ELO1 = 20
 _LARGEST_LEAD = 8
 _PAIRINGS = {
-    ("search,args=--effort 400", "search,args=--effort 1"): (400, 11),
-    ("greedy", str(ROOT / "sample_bots/python")): (400, 12),
+    ("search,args=--effort 400", "search,args=--effort 1"): (250, 11),
+    ("greedy", str(ROOT / "sample_bots/python")): (250, 12),
 }
 
 
