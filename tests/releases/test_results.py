@@ -189,7 +189,7 @@ def test_the_ratings_of_epervier_are_those_that_the_release_gave(old):
 
 @pytest.mark.parametrize("keys", [{}, {"format": "swiss"}, {"interval_width": 150}], ids=str)
 @pytest.mark.parametrize("old", RELEASES[1:2], ids=lambda release: release.version, indirect=True)
-def test_poker_is_ranked_by_its_chips_without_playing_again(old, keys):
+def test_poker_is_ranked_by_its_chips_without_playing_again(old, keys, caplog):
     king = "'Private: 4' in (text := turn['view']['plain']['text']) or 'Private: 5' in text"
     choices = {"maniac": "moves[-1]", "tight": f"moves[-1 if {king} else 0]", "folder": "moves[0]"}
     bots = [quick_bot(name, choice, games=["openspiel:*"]) for name, choice in choices.items()]
@@ -198,10 +198,12 @@ def test_poker_is_ranked_by_its_chips_without_playing_again(old, keys):
     rows = StoredRows(CUP)
     assert results()["standings"][0]["bot"] == "maniac"
 
-    assert "`referee report` writes" in referee("verify", CUP).stderr
+    referee("verify", CUP)
+    assert caplog.text.count("`referee report` writes") == 1
     referee("report", CUP)
     assert results()["standings"][0]["bot"] == "tight"
-    assert not referee("verify", CUP).stderr
+    referee("verify", CUP)
+    assert caplog.text.count("`referee report` writes") == 1
     if "interval_width" not in keys:  # the corrected intervals may ask for more deals
         referee("run", cup)
         rows.assert_unchanged()

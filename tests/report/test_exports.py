@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from markdown_it import MarkdownIt
 
+from referee.report.caveats import PUBLIC_DICE
 from referee.report.match_index import MOST_LISTED, MatchIndex
 from tests.support.commands import ROOT, referee
 from tests.support.folders import matches, results
@@ -39,7 +40,8 @@ def test_in_the_spreadsheets(folder):
 
 
 def test_in_the_summary(folder):
-    tokens = MarkdownIt("commonmark").enable("table").parse((folder / "summary.md").read_text())
+    text = (folder / "summary.md").read_text().replace(f"> **Warning:** {PUBLIC_DICE}", "")
+    tokens = MarkdownIt("commonmark").enable("table").parse(text)
     inline = [token.children for token in tokens if token.type == "inline"]
     assert {child.type for children in inline for child in children} == {"text"}
     assert {"".join(child.content for child in children) for children in inline} >= SHOWN | {"<h1>*Cup*"}
