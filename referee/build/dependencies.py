@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from referee.build.index_probes import CARGO_PROBE, GO_PROBE, NPM_PROBE, PIP_PROBE, Probe
+
 _NETWORK_PREFIXES = (
     "PIP_",
     "NPM_CONFIG_",
@@ -31,6 +33,7 @@ class Ecosystem:
     fetch: tuple[str, ...]
     files: tuple[str, ...]
     """The files that determine what is fetched."""
+    probe: Probe
     variables: Mapping[str, str] = field(default_factory=dict)
     offline: Mapping[str, str] = field(default_factory=dict)
     needed_to_run: bool = False
@@ -64,18 +67,21 @@ ECOSYSTEMS = {
             "requirements.txt",
         ),
         ("requirements.txt",),
+        PIP_PROBE,
         offline={"PYTHONPATH": "{env}"},
         needed_to_run=True,
     ),
     "package.json": Ecosystem(
         ("npm", "install", "--prefix={env}", "--ignore-scripts", "--no-audit", "--no-fund"),
         ("package.json", "package-lock.json"),
+        NPM_PROBE,
         needed_to_run=True,
         prepare=_prepare_npm,
     ),
     "Cargo.toml": Ecosystem(
         ("cargo", "fetch"),
         ("Cargo.toml", "Cargo.lock"),
+        CARGO_PROBE,
         variables={"CARGO_HOME": "{env}"},
         offline={"CARGO_NET_OFFLINE": "true"},
         prepare=_prepare_cargo,
@@ -83,10 +89,15 @@ ECOSYSTEMS = {
     "go.mod": Ecosystem(
         ("go", "mod", "download"),
         ("go.mod", "go.sum"),
+        GO_PROBE,
         variables={"GOMODCACHE": "{env}", "GOFLAGS": "-modcacherw", "GOTOOLCHAIN": "local"},
         offline={"GOPROXY": "off"},
     ),
 }
+
+
+def with_env_path(variables: Mapping[str, str], env: Path) -> dict[str, str]:
+    return {key: value.replace("{env}", str(env)) for key, value in variables.items()}
 
 
 def network_settings(home: Path) -> tuple[dict[str, str], list[Path]]:

@@ -6,35 +6,29 @@ import os
 import shutil
 import sys
 import sysconfig
-import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
 from referee.build.cache import cache_folder, filling, is_intact, remove, seal, using_the_cache
 from referee.build.content import content_hash, copy_files, list_files
-from referee.build.dependencies import ECOSYSTEMS, Ecosystem, network_settings
+from referee.build.dependencies import ECOSYSTEMS, Ecosystem, with_env_path
 from referee.build.manifest import MANIFEST, read_manifest
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.text import printable
-from referee.match.faults import FaultCode
 from referee.match.limits import Limits
 from referee.match.scheduled import BotId
-from referee.runtime.blame import check_cache_allows_programs, check_failed_build
 from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.processes.process import Process
-from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
+from referee.runtime.build_commands import run_build_command
+from referee.runtime.fetcher import Fetcher, FetchError, home_variables
+from referee.runtime.program import FOLDER, Program, expand
 from referee.runtime.sandbox.portable import Launch
 
 BUILD_S = 600
 _PLATFORM = f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
 _ENV = "env"
-
-
-class FetchError(InputError):
-    """The error raised when a bot's dependencies could not be fetched, or may not be."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class Builder:
     """A function that is told when a build command or a fetch is about to run."""
 
     async def build(self, source: Source) -> Program:
-        """Raises `InputError` if the bot is at fault."""
+        """Raises `InputError` if the bot is at fault, and `MachineError` if it is not."""
         manifest = source.manifest
         digest, built, readable, variables = source.version, None, [], {}
         if source.folder is not None:
@@ -58,7 +52,7 @@ class Builder:
             readable.append(built)
             if manifest.dependencies and (ecosystem := ECOSYSTEMS[manifest.dependencies]).needed_to_run:
                 readable.append(env := Path((built / _ENV).read_text()))
-                variables = _with_env_path(ecosystem.offline, env)
+                variables = with_env_path(ecosystem.offline, env)
         self.runtime.cache_user.use(*readable)
         if source.is_variant:
             # Parameters came after format version 1, so a variant without any keeps its hash.
@@ -140,31 +134,32 @@ class Builder:
     async def _fetch_and_build(self, source: Source, home: Path, work: Path) -> None:
         manifest, caches = source.manifest, home / "caches"
         caches.mkdir(exist_ok=True)
-        variables = {"CARGO_BUILD_BUILD_DIR": str(caches / "cargo"), **self._home_variables(caches)}
+        variables = {
+            "CARGO_BUILD_BUILD_DIR": str(caches / "cargo"),
+            **home_variables(self.runtime, self.limits, caches),
+        }
         writable = [work / FOLDER, caches]
         readable = []
         if manifest.dependencies:
             ecosystem = ECOSYSTEMS[manifest.dependencies]
-            env = await self._fetch(ecosystem, home, work / FOLDER)
+            env = await self._fetch(ecosystem, home, work / FOLDER, source.name)
             (work / _ENV).write_text(str(env))
             if (env / "node_modules").exists():  # Node looks for it in each folder above the bot's
                 _link_or_copy(env / "node_modules", work / "node_modules")
-            variables |= _with_env_path({**ecosystem.variables, **ecosystem.offline}, env)
+            variables |= with_env_path({**ecosystem.variables, **ecosystem.offline}, env)
             writable.append(env)
             readable.append(work)
         if manifest.build:
-            launch = Launch(
-                expand(manifest.build), work / FOLDER, self._build_limits, {**variables, **manifest.env}
-            )
+            variables |= manifest.env
+            command, limits = expand(manifest.build), self._build_limits
+            launch = Launch(command, work / FOLDER, limits, variables, tuple(readable), tuple(writable))
             try:
-                await self._run(
-                    "the build", replace(launch, readable=tuple(readable), writable=tuple(writable))
-                )
+                await run_build_command(self.runtime, "the build", launch, self.build_s)
             finally:
                 if manifest.dependencies and env.is_dir():
                     seal(env, hash_files=False)  # the build may have written to it
 
-    async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path) -> Path:
+    async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path, bot: str) -> Path:
         if not self.may_fetch:
             raise FetchError(
                 "dependencies: the organiser does not allow fetching them; ship them in the folder"
@@ -176,27 +171,9 @@ class Builder:
             / f"env-{content_hash(folder, [name for name in ecosystem.files if (folder / name).is_file()])}"
         )
         if not await asyncio.to_thread(is_intact, env):
-            with (
-                filling(env, hash_files=False) as draft,
-                tempfile.TemporaryDirectory(dir=self.runtime.folder) as settings,
-            ):
-                ecosystem.prepare(folder, draft)
-                variables, readable = network_settings(Path(settings))
-                variables |= self._home_variables(Path(settings)) | _with_env_path(ecosystem.variables, draft)
-                command = expand(word.replace("{env}", str(draft)) for word in ecosystem.fetch)
-                writable = (folder, draft, Path(settings))
-                launch = Launch(
-                    command, folder, self._build_limits, variables, tuple(readable), writable, network=True
-                )
-                try:
-                    await self._run("fetching its dependencies", launch)
-                except InputError as error:
-                    raise FetchError(*error.problems) from None
+            fetcher = Fetcher(self.runtime, self._build_limits, self.build_s, ecosystem, bot)
+            await fetcher.fetch(folder, env)
         return env
-
-    def _home_variables(self, home: Path) -> dict[str, str]:
-        """Outside a sandbox the real home is kept, since toolchains find themselves by it."""
-        return {"HOME": str(home)} if self.runtime.sandboxes(self.limits) else {}
 
     @property
     def _build_limits(self) -> Limits:
@@ -204,27 +181,6 @@ class Builder:
         return replace(
             limits, memory_mb=max(limits.memory_mb, 4096), processes=512, file_mb=max(limits.file_mb, 4096)
         )
-
-    async def _run(self, what: str, launch: Launch) -> None:
-        if problem := why_it_cannot_run(launch.command[0], launch.folder):
-            if problem.code == FaultCode.NOT_EXECUTABLE:
-                check_cache_allows_programs(launch.folder)
-            raise InputError(f"{what} failed: {problem.detail}")
-        process = Process(self.runtime, launch)
-        try:
-            await process.start()
-        except OSError as error:
-            raise InputError(f"{what} failed: cannot run {launch.command[0]}: {error.strerror}") from None
-        try:
-            process.stdin.close()
-            finished = await process.wait(self.build_s)
-        finally:
-            await process.stop(0)
-        if not finished or process.status:
-            check_failed_build(launch.folder, process.log.tail)
-            cause = process.how_it_ended().detail if finished else f"took more than {self.build_s} s"
-            cause = process.exceeded_limit.detail if process.exceeded_limit else cause
-            raise InputError(f"{what} failed: it {cause}\n{process.log.tail}".strip())
 
 
 def origins(sources: Iterable[Source]) -> list[Path]:
@@ -259,10 +215,6 @@ def _manifest_changed(source: Source, copy: Path) -> bool:
         return read_manifest(copy) != source.manifest
     except InputError:
         return True
-
-
-def _with_env_path(variables: Mapping[str, str], env: Path) -> dict[str, str]:
-    return {key: value.replace("{env}", str(env)) for key, value in variables.items()}
 
 
 def _link_or_copy(folder: Path, link: Path) -> None:

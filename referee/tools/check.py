@@ -16,7 +16,8 @@ from referee.match.config import MatchConfig
 from referee.match.faults import Fault, Violation
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder, FetchError, origins
+from referee.runtime.builder import Builder, origins
+from referee.runtime.fetcher import FetchError
 from referee.runtime.match_runner import EXIT_GRACE_S, MatchRunner, stopping
 from referee.runtime.program import Program
 from referee.runtime.seats.in_process_seat import InProcessSeat

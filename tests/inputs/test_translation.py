@@ -92,7 +92,7 @@ def test_every_likely_cause_is_translated():
 def test_every_refusal_of_a_bots_files_is_translated():
     found = nodes(
         "build/*.py",
-        "runtime/builder.py",
+        "runtime/build*.py",
         "inputs/text_files.py",
         "inputs/config_files.py",
         "arena/server/upload_check.py",
@@ -104,7 +104,7 @@ def test_every_refusal_of_a_bots_files_is_translated():
     ]
     assert len(errors) > 50
     # These end with another message, or with a size and its unit.
-    open_ended = {"7 failed: 7", "7 failed: it 7\n7", "is larger than the limit of 7"}
+    open_ended = {"7 failed: 7", "is larger than the limit of 7"}
     assert {error for error in errors if error and french(error) == error} <= open_ended
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
@@ -16,3 +17,10 @@ def needs(*programs):
     return lacking(
         ", ".join(f"{program} is not installed" for program in programs if not shutil.which(program))
     )
+
+
+def _may_make_namespaces():
+    return bool(shutil.which("unshare")) and not subprocess.run(["unshare", "-rmn", "true"]).returncode
+
+
+needs_namespaces = lacking("" if _may_make_namespaces() else "unshare cannot make namespaces")

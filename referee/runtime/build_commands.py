@@ -1,0 +1,61 @@
+"""Runs one command of a build, and says whose fault it is if the command fails."""
+
+from collections.abc import Callable
+
+from referee.inputs.errors import InputError
+from referee.match.faults import FaultCode
+from referee.runtime.blame import check_cache_allows_programs, check_failed_build, check_start_error
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.processes.process import Process
+from referee.runtime.program import why_it_cannot_run
+from referee.runtime.sandbox.portable import Launch
+
+_WATCHED_S = 2
+_IDLE_CPU_MS = 25
+
+
+class StalledError(InputError):
+    """The error for a command that ran out of time while it was waiting, and not working."""
+
+
+async def run_build_command(
+    runtime: BotRuntime, what: str, launch: Launch, seconds: int, echo: Callable[[str], object] | None = None
+) -> None:
+    """Raises `MachineError` if the machine is to blame for a failure, and otherwise `InputError`."""
+    process = Process(runtime, launch, echo=echo)
+    try:
+        await _start(process, what, launch)
+        await _wait_for_success(process, what, seconds)
+    except InputError:
+        for folder in launch.folder, runtime.folder:
+            check_failed_build(folder, process.log.tail)
+        raise
+
+
+async def _start(process: Process, what: str, launch: Launch) -> None:
+    if problem := why_it_cannot_run(launch.command[0], launch.folder):
+        if problem.code == FaultCode.NOT_EXECUTABLE:
+            check_cache_allows_programs(launch.folder)
+        raise InputError(f"{what} failed: {problem.detail}")
+    try:
+        await process.start()
+    except OSError as error:
+        check_start_error(error)
+        raise InputError(f"{what} failed: cannot run {launch.command[0]}: {error.strerror}") from None
+
+
+async def _wait_for_success(process: Process, what: str, seconds: int) -> None:
+    watched_s = min(_WATCHED_S, seconds / 2)
+    try:
+        process.stdin.close()
+        await process.wait(seconds - watched_s)
+        cpu_ms = process.tree.cpu_ms()
+        finished = await process.wait(watched_s)
+        is_stalled = not finished and abs(process.tree.cpu_ms() - cpu_ms) < _IDLE_CPU_MS
+    finally:
+        await process.stop(0)
+    if not finished or process.status:
+        cause = process.how_it_ended().detail if finished else f"took more than {seconds} s"
+        cause = process.exceeded_limit.detail if process.exceeded_limit else cause
+        error = StalledError if is_stalled else InputError
+        raise error(f"{what} failed: it {cause}\n{process.log.tail}".strip())
