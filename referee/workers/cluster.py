@@ -61,13 +61,13 @@ class ClusterPool(Pool):
         }
         failed_workers: set[str] = set()
         while True:
-            others = self._threads.keys() - failed_workers if failed_workers else None
+            permitted = self._threads.keys() - failed_workers if failed_workers else set()
             try:
-                outcome: TaskOutcome = await self._client.submit(
-                    play_task, ClusterTask(block, sources, self._build_s), files, pure=False, workers=others
-                )
+                outcome = await self._run(ClusterTask(block, sources, self._build_s), files, permitted)
             except Exception as error:
                 raise WorkerLostError(f"on the cluster: {error}") from None
+            if outcome is None:
+                continue
             for report in outcome.played:
                 deliver(report)
             if not outcome.failure:
@@ -81,6 +81,22 @@ class ClusterPool(Pool):
         if self._client is not None:
             self._watcher.cancel()
             await self._client.close()
+
+    async def _run(
+        self, task: ClusterTask, files: Mapping[str, Any], permitted: set[str]
+    ) -> TaskOutcome | None:
+        """Run it on one of those workers or, if none is named, on any.
+
+        Returns None if they have all left, since Dask would wait for them for ever.
+        """
+        future = self._client.submit(play_task, task, files, pure=False, workers=permitted or None)
+        while permitted and not future.done():
+            await asyncio.sleep(_POLL_S / 10)
+            if permitted.isdisjoint(self._threads) and not future.done():
+                await self._client.cancel([future])
+                return None
+        outcome: TaskOutcome = await future
+        return outcome
 
     def _files(self, program: Program, source: Source) -> Any:
         """The bot's files as a Dask task, so that Dask sends them once to each worker that needs them."""

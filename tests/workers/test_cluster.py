@@ -1,3 +1,4 @@
+import asyncio
 import os
 import sys
 from pathlib import Path
@@ -5,6 +6,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from referee.workers import cluster as cluster_pool
+from referee.workers.cluster_task import TaskOutcome
+from referee.workers.pool import Block
 from tests.support.clusters import cluster
 from tests.support.commands import alive, referee, running, wait_for
 from tests.support.folders import matches, quick_bot, stored, tournament
@@ -68,3 +72,40 @@ def test_a_worker_that_lacks_an_interpreter_or_a_sandbox_costs_no_bot(monkeypatc
         assert "4 matches ran without a sandbox" in referee("run", cup, "--cluster", address).stdout
     assert [match["faults"] for match in matches()] == [[]] * 4
     assert list(Path("machines/unsandboxed/cache/shipped").glob("*/node_modules/kept.txt"))
+
+
+@pytest.mark.long
+def test_a_block_whose_permitted_workers_leave_goes_to_one_that_joins(monkeypatch):
+    folder = Path.cwd()
+
+    def play_task(task, files):
+        """Each worker runs in a folder of its own name. The first to get the block fails."""
+        import time
+
+        import distributed
+
+        name, address = Path.cwd().name, distributed.get_worker().address
+        if name == "late":
+            return TaskOutcome(address, ["played by late"])
+        if not (folder / "failed").exists():
+            (folder / "failed").touch()
+            return TaskOutcome(address, [], "it lacks an interpreter")
+        (folder / f"{name} is permitted").touch()
+        time.sleep(600)
+        return None
+
+    async def play(address, workers, add_worker):
+        async with cluster_pool.ClusterPool(address, {}, 60) as pool:
+            await asyncio.to_thread(wait_for, lambda: pool.capacity == 4, 120)
+            playing = asyncio.create_task(pool.play(Block((), ()), reports.append))
+            (note,) = await asyncio.to_thread(wait_for, lambda: list(folder.glob("* is permitted")), 120)
+            add_worker("late")
+            await asyncio.to_thread(wait_for, lambda: pool.capacity == 6, 120)
+            workers[note.name.split()[0]].kill()
+            await asyncio.wait_for(playing, 120)
+
+    reports = []
+    monkeypatch.setattr(cluster_pool, "play_task", play_task)
+    with cluster("machines") as (address, add_worker):
+        asyncio.run(play(address, {name: add_worker(name) for name in ("one", "two")}, add_worker))
+    assert reports == ["played by late"]
