@@ -9,18 +9,22 @@ from referee.arena.class_list.people import Matching, Person
 from referee.arena.download_grades import download_sheet
 from referee.arena.grade_sheet import Grade, GradeSheet
 from referee.inputs.errors import InputError
+from referee.inputs.text import printable
 from referee.inputs.values import quote
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE
-from referee.store.entrants import REMOTE, Entrants, Entry, ListedEntrant
+from referee.store.entrants import REMOTE, Entrant, Entrants, Entry, ListedEntrant
 from referee.store.finals import entries_of, finished_finals, stored_finals
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, TournamentState
+from referee.store.uploads import UploadOutcome, Uploads
 from referee.tournament.results import Row
 from referee.tournament.tabulate import tabulate
 
 __all__ = ["GradeSheet", "grade_sheet", "latest_final", "resolve_folder"]
+
+_NEVER_SUBMITTED = "never submitted"
 
 
 def grade_sheet(folder: Path, final: int | None, students: Sequence[Person] | None = None) -> GradeSheet:
@@ -36,6 +40,8 @@ def grade_sheet(folder: Path, final: int | None, students: Sequence[Person] | No
             return download_sheet(store, students)
         entrants = Entrants(store)
         listed, versions, playing = entrants.listed(), entrants.versions(), entrants.playing()
+        unchecked = {own.entrant: _unchecked_upload(Uploads(store), own.entrant) for own in listed}
+        called = ArenaState(store).final_number
         if final is None:
             entries, standings = entrants.finalists(ArenaState(store).bots_in_final), _standings(store)
     if not listed:
@@ -55,7 +61,11 @@ def grade_sheet(folder: Path, final: int | None, students: Sequence[Person] | No
         )
         for own in listed
     ]
-    sheet = GradeSheet("the ladder" if final is None else f"final {final}", grades)
+    grades = [_with_upload(grade, unchecked[own.entrant]) for own, grade in zip(listed, grades, strict=True)]
+    notices = [f"{printable(entrant.name)}: {note}." for entrant, note in unchecked.items() if note]
+    if called and called not in finished_finals(folder):
+        notices.append(f"Final {called} has been called, and is not over.")
+    sheet = GradeSheet("the ladder" if final is None else f"final {final}", grades, notices)
     return sheet if students is None else _with_list(sheet, listed, students)
 
 
@@ -114,10 +124,27 @@ def _why_absent(own: ListedEntrant, submitted: Sequence[Entry], playing: Sequenc
     if own.is_revoked:
         return "revoked"
     if not submitted:
-        return "never submitted"
+        return _NEVER_SUBMITTED
     if all(version.hash == REMOTE for _, version in submitted):
-        return "never submitted; only played remotely"
+        return f"{_NEVER_SUBMITTED}; only played remotely"
     return "not entered" if any(version.hash != REMOTE for _, version in playing) else "withdrawn"
+
+
+def _unchecked_upload(uploads: Uploads, entrant: Entrant) -> str:
+    """A note, if the entrant's latest upload has had no verdict of its own."""
+    for upload in uploads.latest(entrant, 1):
+        if upload.outcome is UploadOutcome.PENDING:
+            return "an upload that arrived in time is not checked yet"
+        if upload.was_lost:
+            return "an upload that arrived in time was lost by the arena"
+    return ""
+
+
+def _with_upload(grade: Grade, upload_note: str) -> Grade:
+    if not upload_note:
+        return grade
+    others = (part for part in grade.note.split("; ") if part not in ("", _NEVER_SUBMITTED))
+    return replace(grade, note="; ".join([upload_note, *others]))
 
 
 def _with_list(sheet: GradeSheet, listed: Sequence[ListedEntrant], students: Sequence[Person]) -> GradeSheet:
@@ -129,6 +156,6 @@ def _with_list(sheet: GradeSheet, listed: Sequence[ListedEntrant], students: Seq
         else:
             note = "not matched" if student in matching.doubts else "never invited"
             grades.append(Grade(student.name, student.columns, note=note))
-    notices = [f"Not matched: {doubt}." for doubt in matching.doubts.values()]
+    notices = [*sheet.notices, *(f"Not matched: {doubt}." for doubt in matching.doubts.values())]
     notices += (f"Not matched: the entrant {quote(own.name)} has no row in the list." for own in by_person)
     return GradeSheet(sheet.source, [*grades, *by_person.values()], notices)

@@ -115,4 +115,5 @@ def network_settings(home: Path) -> tuple[dict[str, str], list[Path]]:
         if key.upper().startswith(_NETWORK_PREFIXES) or key.upper().endswith(_NETWORK_SUFFIXES)
     }
     paths = [Path(value) for key, value in variables.items() if key.upper().endswith(_PATH_SUFFIXES)]
-    return variables, [path for path in paths if path.is_absolute()]
+    # A sandbox has its own null device, which would stop working if the machine's were mounted over it.
+    return variables, [path for path in paths if path.is_absolute() and path != Path(os.devnull)]

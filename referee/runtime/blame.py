@@ -11,9 +11,11 @@ import shutil
 import sys
 from pathlib import Path
 
+from referee.build.dependencies import ECOSYSTEMS
+from referee.build.manifest import Manifest
 from referee.inputs.errors import MachineError
 from referee.match.faults import FaultCode, Violation
-from referee.runtime.program import Program
+from referee.runtime.program import Program, expand
 
 _SPARE_DESCRIPTORS = 24
 """Starting a process takes about ten, and the gRPC server as many again."""
@@ -52,6 +54,15 @@ def check_failed_build(work_folder: Path, output: str) -> None:
     if not work_folder.is_dir():
         raise MachineError(f"{work_folder} was deleted during the build")
     _check_disk(work_folder, output)
+
+
+def check_tools_of_accepted_bot(name: str, manifest: Manifest) -> None:
+    """For a bot that has passed its check, when the programs that it names were all installed."""
+    fetch = ECOSYSTEMS[manifest.dependencies].fetch if manifest.dependencies else ()
+    for command in filter(None, (fetch, manifest.build, manifest.run)):
+        program = expand(command)[0]
+        if Path(program).name == program and not shutil.which(program):
+            raise MachineError(f"{name} needs {program}, which is no longer installed")
 
 
 def check_cache_allows_programs(folder: Path) -> None:

@@ -41,6 +41,14 @@ class ArenaState:
     def set_final_problem(self, problem: str | None) -> None:
         self._store.set_metadata("final_problem", problem)
 
+    @property
+    def final_waits(self) -> bool:
+        """Whether the final that has been called waits for uploads that the machine cannot check for now."""
+        return bool(self._store.metadata("final_without_waiting") != self.final_number)
+
+    def stop_waiting(self) -> None:
+        self._store.set_metadata("final_without_waiting", self.final_number)
+
     def close(self, call_final: bool, again: bool = False) -> None:
         """A final that has been called stands, unless `again` is set or it could not be played."""
         with self._store.transaction():

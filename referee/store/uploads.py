@@ -10,6 +10,9 @@ from referee.game.contract import Json
 from referee.store.entrants import Entrant
 from referee.store.store import Store
 
+LOST_STEP = "is checked"
+"""The name of the step at which an upload fails if the arena has lost it."""
+
 
 class UploadOutcome(StrEnum):
     """What became of an upload. The values are stored."""
@@ -21,7 +24,7 @@ class UploadOutcome(StrEnum):
 
 @dataclass(frozen=True)
 class Upload:
-    """One upload. An entrant has at most one that is pending."""
+    """One upload. It stays pending for as long as the machine keeps it from being checked."""
 
     id: str
     """The sender may choose it, to find the outcome even if the reply is lost."""
@@ -39,6 +42,11 @@ class Upload:
     bot: str = ""
     """The name that it plays under, once it is accepted."""
     version: int = 0
+
+    @property
+    def was_lost(self) -> bool:
+        """Whether it was refused through the arena's own failure."""
+        return bool(self.steps) and self.steps[-1]["name"] == LOST_STEP
 
 
 class Uploads:

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,7 +65,7 @@ class Check:
         self._config = config
         self._matches = 0
 
-    async def steps(self) -> AsyncIterator[CheckStep]:
+    async def steps(self) -> AsyncGenerator[CheckStep, None]:
         """Run the check, yielding each step as it finishes. It stops after the first step that fails."""
         try:
             program = await self._builder.build(self._source)

@@ -27,6 +27,7 @@ from referee.tournament.luck import check_can_adjust
 from referee.tournament.match_settings import MatchSettings
 
 MOST_DEALS = 1_000_000
+MOST_TABLES = 20_000
 _KEYS_OF_FORMATS = {
     "tables": ("round-robin", "gauntlet"),
     "interval_width": ("round-robin", "gauntlet"),
@@ -122,7 +123,7 @@ class TournamentSettings(MatchSettings):
     """Fixes the dice, for all to know. Without it a secret seed is drawn and kept with the results."""
     seatings: Annotated[Literal["rotations", "all"], among("rotations", "all")] = "rotations"
     """Whether a deal is played in every rotation of one order around the table, or in every order."""
-    tables: Annotated[int, Field(ge=1, le=20_000)] | None = None
+    tables: Annotated[int, Field(ge=1, le=MOST_TABLES)] | None = None
     """Round robin and gauntlet: at most this many tables, chosen so that pairs meet evenly."""
     challengers: list[Name] = Field(default_factory=list)
     """Gauntlet: the names of the bots that meet all the others. The default is the first."""

@@ -11,7 +11,7 @@ from referee.workers.pool import tables_that_fit
 
 
 class Forecast(NamedTuple):
-    """The size of a tournament, for `referee run --dry-run`."""
+    """The size of a tournament, for `referee run --dry-run` and for an arena's final."""
 
     state: TournamentState
     matches: int
@@ -22,6 +22,11 @@ class Forecast(NamedTuple):
         """False if `matches` is only an upper bound."""
         return self.state.schedule.format != "knockout" and not self.state.schedule.max_deals
 
+    @property
+    def usual_decisions(self) -> int:
+        rules = self.state.config.rules
+        return min(rules.usual_decisions, rules.most_decisions)
+
     def worst_case_s(self, decisions: int) -> float:
         """The time that it takes if each match has that many decisions, and each uses all its time."""
         config = self.state.config
@@ -31,4 +36,8 @@ class Forecast(NamedTuple):
 
 def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
     state = draft_state(tournament, find_entries(tournament))
-    return Forecast(state, format_of(state).most_matches(), jobs or tables_that_fit(state.config))
+    return forecast_of(state, jobs or tables_that_fit(state.config))
+
+
+def forecast_of(state: TournamentState, jobs: int) -> Forecast:
+    return Forecast(state, format_of(state).most_matches(), jobs)

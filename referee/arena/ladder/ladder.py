@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from referee.arena.ladder.matchmaking import Matchmaker, on_elo_scale
 from referee.arena.ladder.roster import Roster
+from referee.arena.retries import pause_s
 from referee.inputs.errors import MachineError
+from referee.inputs.text import printable
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
@@ -26,7 +28,6 @@ from referee.workers.pool import BLOCK_DEALS
 log = logging.getLogger(__name__)
 
 _IDLE_S = 1.0
-_AFTER_FAILURE_S = 30
 
 
 class Ladder:
@@ -69,8 +70,8 @@ class Ladder:
         with self._store.transaction():
             for table in self._open_tables:
                 self._published.add(self._played_keys(scheduler_of(earlier), table))
-            self._open_tables.clear()
-            self._save_open_tables()
+            self._save_open_tables([])
+        self._open_tables.clear()
 
     def _played_keys(self, scheduler: Scheduler, table: Table) -> list[bytes]:
         keys = (scheduled.key for scheduled in scheduler.matches(table))
@@ -99,6 +100,8 @@ class Ladder:
                 group.create_task(self._play_tables(unfinished))
 
     async def _play_tables(self, unfinished: list[Table]) -> None:
+        """If the store fails, this ends with its table still open, and the next `run` goes on with that."""
+        failures = 0
         while True:
             table = unfinished.pop() if unfinished else await self._next_table()
             remotes = {bot for bot in table.bots if bot not in self._roster.programs}
@@ -106,13 +109,17 @@ class Ladder:
             try:
                 await (self._play_with_remote_bots(table) if remotes else self._play_on_workers(table))
             except (MachineError, OSError) as error:
-                log.error("%s", error)
+                log.error("%s", printable(str(error)))
+                self._close(table, keys=[])  # in part of a table, the bots have not had the same dice
                 with suppress(MachineError):  # the next table will report it
                     await self._roster.repair()
-                await asyncio.sleep(_AFTER_FAILURE_S)
+                failures += 1
+                await asyncio.sleep(pause_s(failures))
+            else:
+                failures = 0
+                self._close(table, self._played_keys(self._scheduler, table))
             finally:
                 self._busy -= remotes
-            self._publish(table)
 
     async def _next_table(self) -> Table:
         roster, size, rested = self._roster, self._scheduler.table_size, False
@@ -137,8 +144,8 @@ class Ladder:
             deals *= self._scheduler.matches_a_deal
         with self._store.transaction():
             table = Table(bots, self._arena_state.take_deals(deals))
-            self._open_tables.append(table)
-            self._save_open_tables()
+            self._save_open_tables([*self._open_tables, table])
+        self._open_tables.append(table)
         return table
 
     async def _play_on_workers(self, table: Table) -> None:
@@ -179,17 +186,17 @@ class Ladder:
     def _store_record(self, record: Record) -> None:
         self._store.add(pack(record), record.scheduled.config)
 
-    def _publish(self, table: Table) -> None:
+    def _close(self, table: Table, keys: list[bytes]) -> None:
+        """Take the table off the open ones, and publish the matches with those keys."""
         self.follow_roster()
-        self._open_tables.remove(table)
-        keys = self._played_keys(self._scheduler, table)
         with self._store.transaction():
             self._published.add(keys)
-            self._save_open_tables()
+            self._save_open_tables([other for other in self._open_tables if other != table])
+        self._open_tables.remove(table)
         self._on_news()
 
-    def _save_open_tables(self) -> None:
-        self._arena_state.set_open_tables((table.bots, table.deals) for table in self._open_tables)
+    def _save_open_tables(self, tables: list[Table]) -> None:
+        self._arena_state.set_open_tables((table.bots, table.deals) for table in tables)
 
 
 def _table_settings(state: TournamentState) -> tuple[object, ...]:

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import time
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,11 +11,13 @@ from functools import partial
 from pathlib import Path
 
 from referee.arena.ladder.remote_seat import RemoteSeat
+from referee.arena.retries import MACHINE_FAILURES, pause_s
 from referee.build.cache_pruning import discard
 from referee.build.sources import BotSettings, Source, source_at
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
+from referee.runtime.blame import check_tools_of_accepted_bot
 from referee.runtime.builder import Builder
 from referee.runtime.program import Program
 from referee.store.entrants import REMOTE, Entrant, Entrants, Version
@@ -43,9 +47,12 @@ class Roster:
         self.organiser_bots = organisers.bots
         self.excluded = tuple(organisers.excluded)
         self.bots = tuple(self.organiser_bots)
-        """The current bots, with the newest last."""
+        """The current bots, with the newest last. One that waits to be built keeps its results."""
         self.changed = asyncio.Event()
         self._unbuildable: set[Version] = set()
+        self._failures: Counter[Version] = Counter()
+        """How often the machine has kept each version from being built."""
+        self._next_attempt: dict[Version, float] = {}
 
     def name_for(self, entrant: Entrant, wanted: str) -> str:
         return self.entrants.name_for(entrant, wanted, {bot.name for bot in self.organiser_bots})
@@ -67,27 +74,51 @@ class Roster:
         self.update()
         self.changed.set()
 
-    async def refresh(self) -> None:
+    def refresh(self) -> None:
         """Reload the entrants from the store, which `referee invite` changes from another process."""
-        for _, version in self.entrants.playing():
-            if version.archive and version not in self._unbuildable:
-                try:
-                    await self.build(version)
-                except InputError as error:
-                    self._unbuildable.add(version)
-                    log.warning("%s is left out: %s", printable(version.bot), printable(str(error)))
         for seat in self.remotes.values():
             if seat.can_play and not self.entrants.entrant(seat.token):
                 seat.stream.close()
         self.update()
 
+    async def build_missing(self) -> None:
+        """Build each submitted bot that is not ready. After a failure of the machine, a later call does."""
+        for _, version in self.entrants.playing():
+            is_due = self._next_attempt.get(version, 0) <= time.monotonic()
+            if not version.archive or version in self._unbuildable or not is_due:
+                continue
+            try:
+                await self.build(version)
+            except InputError as error:
+                self._unbuildable.add(version)
+                log.warning("%s is left out: %s", printable(version.bot), printable(str(error)))
+            except MACHINE_FAILURES as error:
+                self._failures[version] += 1
+                self._next_attempt[version] = time.monotonic() + pause_s(self._failures[version])
+                log.error("%s waits to be built: %s", printable(version.bot), printable(str(error)))
+        self.update()
+
     async def build(self, version: Version) -> None:
-        """Put a submitted version in `programs`. Raises `InputError` if it no longer builds."""
+        """Put a submitted version in `programs`. Raises `InputError` if it fails by its own fault."""
         bot, archive = BotId(version.bot, version.hash), self.folder / version.archive
-        if bot not in self.programs:
+        if bot in self.programs:
+            return
+        try:
             source = await asyncio.to_thread(submitted_source, archive, archive.parent)
-            replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
-            self.add(replace(await self.builder.build(source), identity=bot), archive)
+        except InputError as error:
+            raise MachineError(
+                f"the zip of {bot.name} was accepted, and now cannot be read: {error}"
+            ) from None
+        replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
+        check_tools_of_accepted_bot(bot.name, source.manifest)
+        self.add(replace(await self.builder.build(source), identity=bot), archive)
+
+    async def forget_lost_builds(self) -> None:
+        """Take out of `programs` each submitted bot whose built copy the cache has lost."""
+        for bot in list(self._archives):
+            if (program := self.programs.get(bot)) and not await asyncio.to_thread(program.is_intact):
+                self.programs.pop(bot, None)
+                self._archives.pop(bot, None)
 
     def add(self, program: Program, archive: Path) -> None:
         self.programs[program.identity] = program
@@ -97,10 +128,16 @@ class Roster:
         """Build again each bot whose built copy the cache has lost."""
         find_again = partial(find_entries, self._tournament)
         await repair_builds(self._tournament, self._organisers, find_again, self.folder, log.warning)
+        failures = []
         for bot, archive in list(self._archives.items()):
             if (program := self.programs.get(bot)) and not await asyncio.to_thread(program.is_intact):
                 log.warning("The cache has lost %s, so it is built again", printable(bot.name))
-                await self.builder.rebuild(program, partial(submitted_source, archive, archive.parent))
+                try:
+                    await self.builder.rebuild(program, partial(submitted_source, archive, archive.parent))
+                except MachineError as error:
+                    failures.append(error)  # the other bots need not wait for this one
+        if failures:
+            raise failures[0]
 
     async def tidy_cache(self, still_playing: Collection[BotId], unwanted: Iterable[Path] = ()) -> None:
         """Delete the builds of replaced versions and the `unwanted` folders, and prune the cache."""
@@ -117,11 +154,10 @@ class Roster:
 
     def update(self) -> None:
         organiser_names = {bot.name for bot in self.organiser_bots}
-        entered = (BotId(version.bot, version.hash) for _, version in self.entrants.playing())
         ready = (
-            bot
-            for bot in entered
-            if bot.name not in organiser_names and (bot in self.programs or bot.hash == REMOTE)
+            BotId(version.bot, version.hash)
+            for _, version in self.entrants.playing()
+            if version.bot not in organiser_names and version not in self._unbuildable
         )
         if (bots := (*self.organiser_bots, *ready)) != self.bots:
             self.bots = bots

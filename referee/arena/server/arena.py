@@ -10,9 +10,11 @@ from pathlib import Path
 
 import grpc
 
+from referee.arena.final_size import begun_final, plan_of
 from referee.arena.ladder.ladder import Ladder
 from referee.arena.ladder.remote_seat import RemoteSeat
 from referee.arena.ladder.roster import Roster
+from referee.arena.retries import MACHINE_FAILURES, first_error, keep_trying
 from referee.arena.server.final import Finals
 from referee.arena.server.grpc_service import SERVICE_NAME, ArenaService
 from referee.arena.server.live_feed import LiveFeed
@@ -38,7 +40,8 @@ from referee.runtime.transports.grpc_service import play_handler, start_server
 from referee.runtime.transports.inbox import Inbox
 from referee.store.arena_state import ArenaState
 from referee.store.deadlines import Deadlines
-from referee.store.entrants import Entrants
+from referee.store.entrants import Entrant, Entrants
+from referee.store.final_plan import save_final_plan
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions
@@ -56,7 +59,6 @@ from referee.workers.pool import LocalPool, Pool, default_jobs, tables_that_fit
 log = logging.getLogger(__name__)
 
 _POLL_S = 0.5
-_AFTER_FAILURE_S = 30
 
 
 async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Notify) -> None:
@@ -82,7 +84,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
             limits, may_fetch = tournament.config.limits, settings.arena.fetch_dependencies
             builder = Builder(runtime, limits, settings.limits.build_s, may_fetch)
             roster = Roster(Entrants(store), builder, out.resolve(), tournament, entries)
-            await roster.refresh()
+            await roster.build_missing()
             await Arena(tournament, store, roster, pool, secrets, options).run()
 
 
@@ -128,7 +130,9 @@ class Arena:
             on_held_bots=HeldThreadsNotice(log.info).tell,
         )
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
-        self._finals = Finals(tournament, roster, pool, secrets, self._report_worker)
+        plan = plan_of(tournament, roster.organiser_bots, pool.capacity)
+        save_final_plan(store, plan)
+        self._finals = Finals(tournament, plan, roster, pool, secrets, self._report_worker)
         checker = UploadChecker(store, roster, config, settings.arena)
         may_run_uploads = options.allow_unsandboxed_uploads or roster.builder.runtime.sandboxes(config.limits)
         self._submissions = Submissions(store, checker, settings.arena, may_run_uploads, default_jobs())
@@ -151,10 +155,10 @@ class Arena:
             stack.push_async_callback(self._report_worker.publish, self._folder, at_once=True)
             try:
                 async with asyncio.TaskGroup() as group:
-                    group.create_task(self._keep_publishing())
-                    group.create_task(self._play_and_poll_store())
+                    group.create_task(keep_trying("The pages cannot be written", self._keep_publishing))
+                    group.create_task(keep_trying("The arena cannot play", self._play_and_poll_store))
             except ExceptionGroup as errors:
-                raise _first_error(errors) from None
+                raise first_error(errors) from None
 
     async def _start_servers(self, stack: AsyncExitStack) -> None:
         certificate, service = self._options.certificate(self._folder), ArenaService(self._services)
@@ -201,15 +205,17 @@ class Arena:
 
     async def _keep_publishing(self) -> None:
         while True:
-            await self._has_news.wait()
             self._has_news.clear()
-            await self._publish_ladder()
+            if not await self._publish_ladder():
+                raise MachineError("the last ones stay up")
+            await self._has_news.wait()
 
-    async def _publish_ladder(self, at_once: bool = False) -> None:
+    async def _publish_ladder(self, at_once: bool = False) -> bool:
         if results := await self._report_worker.publish(self._folder, at_once=at_once):
             self._ladder.update_ratings(results)
             if self._services.deciding_final is None:
                 self._live_feed.post(results)
+        return results is not None
 
     async def _play_and_poll_store(self) -> None:
         """Play the ladder or the final, whichever the organiser has asked for.
@@ -223,7 +229,7 @@ class Arena:
                 play = group.create_task(self._play_final(final) if final else self._play_ladder())
                 while self._arena_state.final_number == final:
                     await asyncio.sleep(_POLL_S)
-                    await self._roster.refresh()
+                    self._roster.refresh()
                     self._ladder.follow_roster()
                     self._live_feed.refresh(
                         sorted(bot.name for bot in self._ladder.bots_in_play()) if not final else []
@@ -239,31 +245,43 @@ class Arena:
 
     async def _play_ladder(self) -> None:
         self._has_news.set()
-        await all_or_first_error([self._ladder.run(self._pool.capacity), self._keep_tidying_cache()])
+        await all_or_first_error([self._ladder.run(self._pool.capacity), self._keep_cache_in_order()])
 
-    async def _keep_tidying_cache(self) -> None:
+    async def _keep_cache_in_order(self) -> None:
         """Only while the ladder plays, since a final may hold bots that have left the roster."""
         while True:
             await asyncio.sleep(_POLL_S)
             await self._submissions.queue.tidy_cache(self._ladder.bots_in_play)
+            await self._roster.build_missing()
 
     async def _play_final(self, number: int) -> None:
-        await self._submissions.queue.finish()
-        while True:
-            self._arena_state.set_final_problem(None)
-            try:
-                await self._finals.play(number)
-                self._live_feed.post(await self._finals.publish(number))
-            except (InputError, MachineError, OSError) as error:
+        with suppress(InputError):  # only the organiser can mend that, and has been told
+            await keep_trying("The final waits", partial(self._try_final, number))
+
+    async def _try_final(self, number: int) -> None:
+        self._arena_state.set_final_problem(None)
+        try:
+            if begun_final(self._folder, number) is None:
+                await self._wait_for_checks()
+            await self._finals.play(number)
+            self._live_feed.post(await self._finals.publish(number))
+        except (InputError, *MACHINE_FAILURES) as error:
+            if isinstance(error, InputError):
                 log.error("The final cannot be played: %s", printable(str(error)))
-                self._arena_state.set_final_problem(str(error))
-                if isinstance(error, InputError):
-                    return
-                await asyncio.sleep(_AFTER_FAILURE_S)
-            else:
-                log.info("The final is over")
+            self._arena_state.set_final_problem(str(error))
+            raise
+        log.info("The final is over")
+
+    async def _wait_for_checks(self) -> None:
+        queue, named = self._submissions.queue, set[Entrant]()
+        while waiting := {upload.entrant for _, upload in queue.places}:
+            postponed = set(filter(queue.is_postponed, waiting))
+            if postponed == waiting and not self._arena_state.final_waits:
                 return
-
-
-def _first_error(error: BaseException) -> BaseException:
-    return _first_error(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
+            for entrant in postponed - named:
+                log.warning(
+                    "The final waits for the upload of %s; `referee close --final --no-wait` does not",
+                    printable(entrant.name),
+                )
+            named |= postponed
+            await asyncio.sleep(_POLL_S)

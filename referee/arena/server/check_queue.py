@@ -1,14 +1,27 @@
 """The queue of uploads that wait for their check. Several are checked side by side."""
 
 import asyncio
+import logging
+from bisect import insort
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Collection
 from typing import NamedTuple
 
+from referee.arena.retries import MACHINE_FAILURES, pause_s
 from referee.arena.server.upload_check import UploadChecker
+from referee.game.contract import Json
+from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome, Uploads
 from referee.tools.check_steps import CheckStep
+
+log = logging.getLogger(__name__)
+
+POSTPONED = (
+    "your upload cannot be checked for now, by no fault of the bot. It is kept, it counts from when it "
+    "arrived, and it will be checked again"
+)
 
 
 class Place(NamedTuple):
@@ -18,7 +31,10 @@ class Place(NamedTuple):
 
 
 class CheckQueue:
-    """Starts the checks in order of arrival, at most `jobs` at a time."""
+    """Starts the checks in order of arrival, at most `jobs` at a time, and one at a time for an entrant.
+
+    If the arena fails during a check, the upload goes back into the queue, and is checked after a pause.
+    """
 
     def __init__(self, uploads: Uploads, checker: UploadChecker, jobs: int) -> None:
         self._uploads = uploads
@@ -26,6 +42,9 @@ class CheckQueue:
         self._jobs = jobs
         self._waiting: list[Upload] = []
         self._running: dict[asyncio.Task[None], Upload] = {}
+        self._failures: Counter[Entrant] = Counter()
+        """How often the arena has failed to check each entrant's oldest upload."""
+        self._pausing: set[Entrant] = set()
         self._is_paused = False
         self._change = asyncio.Event()
 
@@ -53,29 +72,32 @@ class CheckQueue:
     def has_upload_of(self, entrant: Entrant) -> bool:
         return any(upload.entrant == entrant for _, upload in self.places)
 
+    def is_postponed(self, entrant: Entrant) -> bool:
+        """Whether the entrant's uploads wait for the machine. A single failure is over too soon to tell."""
+        return self._failures[entrant] > 1
+
     async def follow(self, upload: Upload) -> AsyncIterator[Place | CheckStep | Upload]:
-        """The upload's places, then the steps of its check, and last the upload with its outcome."""
-        place, steps = 0, 0
+        """The upload's places, then the steps of its check, and last the upload with its outcome.
+
+        That outcome is still pending if the check is postponed.
+        """
+        place, shown = 0, list[Json]()
         while True:
             change, now = self._change, self._uploads.find(upload.entrant, upload.id) or upload
             if place != (place := self.place_of(upload)) and place:
                 yield Place(place)
-            for step in now.steps[steps:]:
-                steps += 1
-                yield CheckStep(**step)
-            if now.outcome is not UploadOutcome.PENDING:
+            for step in now.steps:
+                if step not in shown:
+                    shown.append(step)
+                    yield CheckStep(**step)
+            if now.outcome is not UploadOutcome.PENDING or self.is_postponed(upload.entrant):
                 yield now
                 return
             await change.wait()
 
-    async def finish(self) -> None:
-        """Wait until every upload that has arrived is checked."""
-        while self.places:
-            await self._change.wait()
-
     async def tidy_cache(self, still_playing: Callable[[], Collection[BotId]]) -> None:
         """This is skipped during a check, whose build is not in the roster yet."""
-        if self.places:
+        if self._running:
             return
         self._is_paused = True
         try:
@@ -86,22 +108,50 @@ class CheckQueue:
 
     async def stop(self) -> None:
         """What is still in the queue stays stored, for the next start."""
-        self._waiting.clear()
+        self._is_paused = True
         tasks = list(self._running)
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def _start_checks(self) -> None:
-        while self._waiting and len(self._running) < self._jobs and not self._is_paused:
-            upload = self._waiting.pop(0)
+        while len(self._running) < self._jobs and not self._is_paused and (upload := self._next_upload()):
+            self._waiting.remove(upload)
             task = asyncio.create_task(self._checker.check(upload, self._announce_change))
             self._running[task] = upload
             task.add_done_callback(self._end_check)
         self._announce_change()
 
+    def _next_upload(self) -> Upload | None:
+        """Checks that keep failing come last, so that they hold up nobody else's."""
+        busy = self._pausing | {upload.entrant for upload in self._running.values()}
+        ready = (upload for upload in self._waiting if upload.entrant not in busy)
+        return min(ready, key=lambda upload: self._failures[upload.entrant], default=None)
+
     def _end_check(self, task: asyncio.Task[None]) -> None:
-        del self._running[task]
+        upload = self._running.pop(task)
+        if not task.cancelled() and (error := task.exception()):
+            self._check_again_later(upload, error)
+        else:
+            del self._failures[upload.entrant]
+        self._start_checks()
+
+    def _check_again_later(self, upload: Upload, error: BaseException) -> None:
+        entrant = upload.entrant
+        self._failures[entrant] += 1
+        seconds = pause_s(self._failures[entrant])
+        log.error(
+            "The upload of %s could not be checked: %s. It is kept, and is checked again in %d s",
+            printable(entrant.name),
+            printable(str(error) if isinstance(error, MACHINE_FAILURES) else repr(error)),
+            seconds,
+        )
+        insort(self._waiting, upload, key=lambda own: own.time)
+        self._pausing.add(entrant)
+        asyncio.get_running_loop().call_later(seconds, self._end_pause, entrant)
+
+    def _end_pause(self, entrant: Entrant) -> None:
+        self._pausing.remove(entrant)
         self._start_checks()
 
     def _announce_change(self) -> None:

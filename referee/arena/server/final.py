@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 from pathlib import Path
 
+from referee.arena.final_size import bounded
 from referee.arena.grades import grade_sheet
 from referee.arena.ladder.roster import Roster
 from referee.arena.server.report_worker import ReportWorker
@@ -11,8 +13,10 @@ from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.report.files import write_text
+from referee.report.terminal.runs import describe_forecast
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entry
+from referee.store.final_plan import FinalPlan
 from referee.store.finals import (
     copy_latest_final,
     entries_of,
@@ -26,6 +30,7 @@ from referee.store.published_matches import PublishedMatches
 from referee.store.store import Store
 from referee.store.tournament_state import ExcludedBot, TournamentState
 from referee.tournament.config import Tournament
+from referee.tournament.forecast import forecast_of
 from referee.tournament.results import Results
 from referee.tournament.run import RunOptions, play_tournament, with_seed
 from referee.tournament.schedule import scheduler_of
@@ -42,6 +47,7 @@ class Finals:
     def __init__(
         self,
         tournament: Tournament,
+        plan: FinalPlan,
         roster: Roster,
         pool: Pool,
         secrets: list[Path],
@@ -54,6 +60,7 @@ class Finals:
         self.entries: dict[int, list[Entry]] = {}
         """Whose bots a final has, once it has begun."""
         self._tournament = tournament
+        self._plan = plan
         self._roster = roster
         self._pool = pool
         self._secrets = secrets
@@ -91,6 +98,10 @@ class Finals:
                 raise InputError(
                     f"{', '.join(gone)} changed since it began; undo that, or call another final"
                 )
+            for line in describe_forecast(
+                forecast_of(replace(state, excluded=()), self._plan.jobs)
+            ).splitlines():
+                log.info("Final %d: %s", number, line.strip())
             options = RunOptions(
                 notify=lambda notice: log.info("The final begins. %s", notice),
                 on_progress=self._note_progress,
@@ -116,6 +127,7 @@ class Finals:
 
     async def _new_state(self, number: int, store: Store) -> TournamentState:
         roster, entries, excluded = self._roster, [], list(self._roster.excluded)
+        await roster.forget_lost_builds()
         taken = {bot.name for bot in roster.organiser_bots}
         for entry in roster.entrants.finalists(self._tournament.settings.arena.bots_in_final):
             entries.append(entry)
@@ -130,6 +142,8 @@ class Finals:
         state = self._tournament.initial_state((*roster.organiser_bots, *entered), tuple(excluded))
         if len(state.bots) < (size := scheduler_of(state).table_size):
             raise InputError(f"a table needs {size} bots")
+        if self._plan.is_bounded:
+            state = bounded(state)
         with store.transaction():
             ArenaState(store).set_final_number(number)
             save_entries(store, entries)

@@ -6,6 +6,7 @@ from typing import Any
 
 import grpc
 
+from referee.arena.server.check_queue import POSTPONED
 from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
 from referee.arena.server.services import Services
 from referee.inputs.errors import InputError
@@ -25,6 +26,7 @@ _CODES = {
     RefusalReason.TOKEN: grpc.StatusCode.UNAUTHENTICATED,
     RefusalReason.CLOSED: grpc.StatusCode.FAILED_PRECONDITION,
     RefusalReason.LIMIT: grpc.StatusCode.RESOURCE_EXHAUSTED,
+    RefusalReason.MACHINE: grpc.StatusCode.UNAVAILABLE,
 }
 
 
@@ -51,7 +53,7 @@ class ArenaService(ArenaServiceServicer):
         entrant = await self._entrant(context)
         try:
             self._submissions.admit(entrant)
-            received = await self._submissions.receive(chunks())
+            received = await self._submissions.receive(entrant, chunks())
             upload = self._submissions.enqueue(entrant, received, name)
         except RefusalError as refusal:
             await context.abort(_CODES[refusal.reason], str(refusal))
@@ -59,6 +61,8 @@ class ArenaService(ArenaServiceServicer):
             if isinstance(news, CheckStep):
                 yield pb.SubmitResponse(step=pb.SubmitResponse.Step(**news.to_json()))
             elif isinstance(news, Upload):
+                if news.outcome is UploadOutcome.PENDING:
+                    await context.abort(grpc.StatusCode.UNAVAILABLE, POSTPONED)
                 accepted = news.outcome is UploadOutcome.ACCEPTED
                 verdict = pb.SubmitResponse.Verdict(
                     accepted=accepted, bot=news.bot, version=news.version, entrant=entrant.name

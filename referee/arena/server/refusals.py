@@ -4,11 +4,12 @@ from enum import Enum
 
 
 class RefusalReason(Enum):
-    """Why a request was refused: a wrong token, a closed arena or a limit."""
+    """Why a request was refused: a wrong token, a closed arena, a limit, or the machine's failure."""
 
     TOKEN = "token"
     CLOSED = "closed"
     LIMIT = "limit"
+    MACHINE = "machine"
 
 
 class RefusalError(Exception):

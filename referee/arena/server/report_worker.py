@@ -1,19 +1,17 @@
 """Publishes an arena's results in a process of its own, so that no match ever waits for a page."""
 
 import asyncio
-import logging
 import os
 import sys
 import time
 from pathlib import Path
 
 from referee.arena.ladder.publishing import publish_news, tidy_match_log
+from referee.arena.retries import MACHINE_FAILURES
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.opening import open_store
 from referee.tournament.results import Results
 from referee.workers.pool import claim_standard_output
-
-log = logging.getLogger(__name__)
 
 _SHORTEST_GAP_S = 0.5
 _MOST_REPLY_BYTES = 1 << 30
@@ -51,7 +49,7 @@ class ReportWorker:
                 raise
             self._next_time = time.monotonic() + max(2 * (time.monotonic() - began), _SHORTEST_GAP_S)
             if not reply:
-                log.error("the pages could not be written; the last ones stay up")
+                await _stop_process(process)
                 return None
             self._process = process
             return Results.model_validate_json(reply)
@@ -97,4 +95,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    try:
+        _serve()
+    except MACHINE_FAILURES as error:
+        sys.exit(f"The pages could not be written: {error}")

@@ -1,25 +1,33 @@
 """Receives uploads within the arena's limits, for both gRPC and the web form, and has them checked."""
 
 import asyncio
+import logging
 import os
 import secrets
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 
+from referee.arena.retries import MACHINE_FAILURES
 from referee.arena.server.check_queue import CheckQueue
 from referee.arena.server.refusals import RefusalError, RefusalReason
 from referee.arena.server.upload_check import UploadChecker
+from referee.inputs.text import printable
 from referee.store.deadlines import Deadlines
 from referee.store.entrants import Entrant, Entrants, Entry
 from referee.store.store import Store
 from referee.store.uploads import Upload, Uploads
 from referee.tournament.config import ArenaSettings
 
+log = logging.getLogger(__name__)
+
 _HOUR_S = 3600
 NO_SANDBOX = "this arena has no sandbox, and was not started with --allow-unsandboxed-uploads"
+CANNOT_STORE = "the arena cannot store anything for now, since its disk is full or failing; try again soon"
 
 
 class Submissions:
@@ -45,11 +53,13 @@ class Submissions:
 
     def withdraw(self, entrant: Entrant, bot: str) -> Entry:
         self._check_is_open(entrant)
-        return self._entrants.withdraw(bot, entrant)
+        with _refusing_if_not_stored(entrant):
+            return self._entrants.withdraw(bot, entrant)
 
     def choose(self, entrant: Entrant, bot: str | None) -> None:
         self._check_is_open(entrant)
-        self._entrants.choose(entrant, bot)
+        with _refusing_if_not_stored(entrant):
+            self._entrants.choose(entrant, bot)
 
     def admit(self, entrant: Entrant) -> None:
         """Make the checks that need none of the upload: the arena being open, and the rate limit."""
@@ -71,23 +81,15 @@ class Submissions:
                 RefusalReason.LIMIT, f"the zip is larger than upload_mb, which is {self._settings.upload_mb}"
             )
 
-    async def receive(self, chunks: AsyncIterator[bytes]) -> Path:
+    async def receive(self, entrant: Entrant, chunks: AsyncIterator[bytes]) -> Path:
         """Write an upload to a file, which the caller passes on to `enqueue`."""
         path = self._checker.waiting_folder / f"{secrets.token_hex(8)}.part"
-        try:
+        with self._storing_upload(entrant, path):
+            path.parent.mkdir(exist_ok=True)
             with path.open("wb") as file:
-                async with asyncio.timeout(self._settings.upload_s):
-                    async for chunk in chunks:
-                        self.check_size(file.tell() + len(chunk))
-                        file.write(chunk)
+                await self._copy(chunks, file)
                 file.flush()
                 await asyncio.to_thread(os.fsync, file.fileno())
-        except BaseException as error:
-            path.unlink(missing_ok=True)
-            if isinstance(error, TimeoutError):
-                message = f"the upload took longer than upload_s, which is {self._settings.upload_s}"
-                raise RefusalError(RefusalReason.LIMIT, message) from None
-            raise
         return path
 
     def enqueue(
@@ -100,29 +102,63 @@ class Submissions:
         is_new: bool = False,
     ) -> Upload:
         """Store the upload, so that it is checked even if its sender goes or the server is restarted."""
-        try:
-            if earlier := self.uploads.find(entrant, upload_id):
-                return earlier  # the same request came twice at once
+        if earlier := self.uploads.find(entrant, upload_id):
+            received.unlink(missing_ok=True)
+            return earlier  # the same request came twice at once
+        upload = Upload(
+            upload_id or secrets.token_hex(8),
+            entrant,
+            datetime.now(UTC),
+            name[:1000],
+            replaces[:1000],
+            is_new,
+        )
+        zipped = self._checker.waiting_zip(upload)
+        with self._storing_upload(entrant, received, zipped):
             self._check_is_open(entrant)  # the arena may have closed during the upload
-            if self.queue.has_upload_of(entrant):
+            if self.queue.has_upload_of(entrant) and not self.queue.is_postponed(entrant):
                 raise RefusalError(
                     RefusalReason.LIMIT, "one submission at a time: your last is still being checked"
                 )
-            upload = Upload(
-                upload_id or secrets.token_hex(8),
-                entrant,
-                datetime.now(UTC),
-                name[:1000],
-                replaces[:1000],
-                is_new,
-            )
-            received.replace(self._checker.waiting_zip(upload))
-        finally:
-            received.unlink(missing_ok=True)
-        self.uploads.save(upload)
+            received.replace(zipped)
+            self.uploads.save(upload)
         self.queue.add(upload)
         return upload
+
+    async def _copy(self, chunks: AsyncIterator[bytes], file: BinaryIO) -> None:
+        try:
+            async with asyncio.timeout(self._settings.upload_s):
+                async for chunk in chunks:
+                    self.check_size(file.tell() + len(chunk))
+                    file.write(chunk)
+        except TimeoutError:
+            message = f"the upload took longer than upload_s, which is {self._settings.upload_s}"
+            raise RefusalError(RefusalReason.LIMIT, message) from None
+
+    @contextmanager
+    def _storing_upload(self, entrant: Entrant, *files: Path) -> Iterator[None]:
+        """A failure deletes the files. If it is the machine's, the attempt is not counted."""
+        try:
+            with _refusing_if_not_stored(entrant):
+                yield
+        except BaseException as error:
+            for path in files:
+                with suppress(OSError):
+                    path.unlink()
+            is_machines = isinstance(error, RefusalError) and error.reason is RefusalReason.MACHINE
+            if is_machines and self._attempts[entrant.id]:
+                self._attempts[entrant.id].pop()
+            raise
 
     def _check_is_open(self, entrant: Entrant) -> None:
         if not self._deadlines.is_open(entrant):
             raise RefusalError(RefusalReason.CLOSED, "submissions are closed")
+
+
+@contextmanager
+def _refusing_if_not_stored(entrant: Entrant) -> Iterator[None]:
+    try:
+        yield
+    except MACHINE_FAILURES as error:
+        log.error("What %s sent could not be stored, and was refused: %s", printable(entrant.name), error)
+        raise RefusalError(RefusalReason.MACHINE, CANNOT_STORE) from None

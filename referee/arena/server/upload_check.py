@@ -4,7 +4,8 @@ import asyncio
 import logging
 import os
 import secrets
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,16 +14,17 @@ from referee.build.archives import unzip
 from referee.build.cache import remove
 from referee.build.manifest import check_name
 from referee.build.sources import Source
-from referee.inputs.errors import InputError, located
+from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.text import printable
 from referee.inputs.values import quote
 from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId
 from referee.report.site.rendering import slug
+from referee.runtime.blame import check_failed_build
 from referee.runtime.program import Program
 from referee.store.entrants import Version
 from referee.store.store import Store
-from referee.store.uploads import Upload, UploadOutcome, Uploads
+from referee.store.uploads import LOST_STEP, Upload, UploadOutcome, Uploads
 from referee.tools.check import Check
 from referee.tools.check_steps import CheckStep
 from referee.tournament.config import ArenaSettings
@@ -48,10 +50,13 @@ class UploadChecker:
         """What refused submissions have left in the cache."""
 
     def waiting_zip(self, upload: Upload) -> Path:
-        return self.waiting_folder / f"{upload.entrant.id}.zip"
+        return self.waiting_folder / f"{upload.entrant.id}-{upload.id}.zip"
 
-    def discard_all_but(self, pending: Iterable[Upload]) -> None:
+    def discard_all_but(self, pending: Collection[Upload]) -> None:
         self.waiting_folder.mkdir(exist_ok=True)
+        for upload in pending:
+            with suppress(FileNotFoundError):  # release 0.2.0 named a zip after its entrant alone
+                (self.waiting_folder / f"{upload.entrant.id}.zip").rename(self.waiting_zip(upload))
         for path in {*self.waiting_folder.iterdir()} - {*map(self.waiting_zip, pending)}:
             path.unlink()
 
@@ -60,12 +65,14 @@ class UploadChecker:
         await self._roster.tidy_cache(still_playing, unwanted)
 
     async def check(self, upload: Upload, on_step: Callable[[], None]) -> None:
-        """If this is cancelled, the upload stays pending."""
+        """If this is cancelled, or raises an error, the upload stays pending and its zip is kept."""
         upload, zipped = replace(upload, steps=()), self.waiting_zip(upload)
         files = self._roster.builder.runtime.folder / f"upload-{secrets.token_hex(8)}"
 
         def note(step: CheckStep) -> None:
             nonlocal upload
+            if step.problem:
+                check_failed_build(files, step.stderr)
             problem = step.problem.replace(str(files), "the zip").replace(str(zipped), "the zip")
             upload = replace(upload, steps=[*upload.steps, step._replace(problem=problem).to_json()])
             self._uploads.save(upload)
@@ -80,15 +87,20 @@ class UploadChecker:
             if program := await self._try(replace(source, name=wanted, origin=home), note):
                 upload = await self._enter(upload, wanted, program, home)
         except InputError as error:
+            if not os.access(zipped, os.R_OK):
+                raise MachineError(f"{zipped} cannot be read") from None
             note(CheckStep("is a bot", str(error)))
-        except Exception as error:
-            log.error("a submission could not be checked: %r", error)
-            note(CheckStep("is checked", "the arena itself failed, by no fault of the bot; try again"))
+        except FileNotFoundError:
+            if zipped.exists() or self._uploads.latest(upload.entrant, 1)[0].id == upload.id:
+                raise
+            # The zip is gone, and to wait for it would hold up the entrant's next upload.
+            note(CheckStep(LOST_STEP, "the arena itself failed, by no fault of the bot; try again"))
         finally:
             remove(files)
         if upload.outcome is UploadOutcome.PENDING:
             self._uploads.save(replace(upload, outcome=UploadOutcome.REFUSED))
-        zipped.unlink(missing_ok=True)
+        with suppress(OSError):  # the verdict stands, and the next start deletes the zip
+            zipped.unlink()
         outcome = f"{upload.bot}, version {upload.version}" if upload.bot else "a bot that was refused"
         log.info("%s submitted %s", printable(upload.entrant.name), printable(outcome))
 
@@ -111,8 +123,9 @@ class UploadChecker:
         assert home is not None
         source.check_plays(config.rules.name)
         check = Check(builder, source, config.clock, [config.rules.name], config)
-        async for step in check.steps():
-            note(step._replace(problem=step.problem.replace(f"{home}: ", "")))
+        async with aclosing(check.steps()) as steps:
+            async for step in steps:
+                note(step._replace(problem=step.problem.replace(f"{home}: ", "")))
         if check.program is None:
             self._unwanted_folders += filter(None, [check.built])
             if not home.exists():  # no version of this bot has been accepted

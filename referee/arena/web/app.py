@@ -3,6 +3,7 @@
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 
+from referee.arena.retries import MACHINE_FAILURES
 from referee.arena.server.services import Services
 from referee.arena.web.entrant_pages import EntrantPages
 from referee.arena.web.organiser_pages import OrganiserPages
@@ -24,5 +25,6 @@ def web_app(services: Services) -> Starlette:
             *OrganiserPages(services, sign_in, renderer).routes,
             *PublicPages(services, renderer).routes,  # last, since it ends with the site's files
         ],
-        exception_handlers={HTTPException: renderer.error_page},
+        exception_handlers={HTTPException: renderer.error_page}
+        | dict.fromkeys(MACHINE_FAILURES, renderer.failure_page),
     )

@@ -64,6 +64,7 @@ class EntrantPages:
             may_change=services.deadlines.is_open(entrant),
             uploads=uploads,
             left_out=await services.match_reader.left_out(services.own_bots(entrant)),
+            is_postponed=submissions.queue.is_postponed(entrant),
         )
 
     async def _withdraw(self, request: Request) -> Response:

@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from referee.arena.extensions import extend_until
+from referee.arena.final_size import final_forecast
 from referee.arena.grades import grade_sheet
 from referee.arena.server.services import Services
 from referee.arena.web.entrant_pages import whole_parameter
@@ -37,7 +38,7 @@ class OrganiserPages:
 
     async def _page(self, request: Request, problem: str = "") -> Response:
         self._sign_in.check_is_organiser(request)
-        services = self._services
+        services, queue = self._services, self._services.submissions.queue
         playing: defaultdict[int, list[Version]] = defaultdict(list)
         for entrant, version in services.entrants.playing():
             playing[entrant.id].append(version)
@@ -50,7 +51,9 @@ class OrganiserPages:
             playing=playing,
             finalists=services.finalists(),
             submitters={entrant.id for entrant, version in services.entrants.versions() if version.archive},
-            queue=services.submissions.queue.places,
+            queue=queue.places,
+            postponed={upload.entrant for _, upload in queue.places if queue.is_postponed(upload.entrant)},
+            forecast=final_forecast(services.store),
             deadlines=services.deadlines,
             state=services.state,
             finals=services.finals.finished,
@@ -83,6 +86,8 @@ class OrganiserPages:
             case "final":
                 # A form that is sent twice, or from a page that is out of date, calls no second final.
                 services.state.close(call_final=True, again=form.get("after") == str(services.deciding_final))
+            case "stop_waiting":
+                services.state.stop_waiting()
             case _:
                 raise HTTPException(404)
 

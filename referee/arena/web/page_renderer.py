@@ -1,5 +1,6 @@
 """Renders the pages that the arena makes when they are asked for."""
 
+import logging
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -10,9 +11,12 @@ from starlette.responses import HTMLResponse, Response
 from referee.arena.server.services import Services
 from referee.arena.web.sign_in import SignIn
 from referee.arena.web.status import status_lines
+from referee.inputs.text import printable
 from referee.inputs.times import show_time
 from referee.report.site.rendering import render
 from referee.report.site.words import translations
+
+log = logging.getLogger(__name__)
 
 PRIVATE = {
     "Cache-Control": "no-store",
@@ -74,3 +78,7 @@ class PageRenderer:
         errors = translations(self.game, self.language)["errors"]
         text = errors.get(error.detail) or (errors["not_found"] if error.status_code == 404 else error.detail)
         return self.page(request, "notice", error.status_code, title=str(error.status_code), text=text)
+
+    async def failure_page(self, request: Request, error: Exception) -> Response:
+        log.error("A request could not be answered: %s", printable(str(error)))
+        return await self.error_page(request, HTTPException(503, "machine"))

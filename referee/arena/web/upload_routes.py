@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from referee.arena.server.check_queue import POSTPONED
 from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
 from referee.arena.server.services import Services
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
@@ -19,7 +20,12 @@ from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome
 from referee.tools.check_steps import CheckStep
 
-_STATUS = {RefusalReason.TOKEN: 401, RefusalReason.CLOSED: 403, RefusalReason.LIMIT: 429}
+_STATUS = {
+    RefusalReason.TOKEN: 401,
+    RefusalReason.CLOSED: 403,
+    RefusalReason.LIMIT: 429,
+    RefusalReason.MACHINE: 507,
+}
 _UPLOAD_ID = re.compile(r"[0-9a-f]{8,64}")
 
 
@@ -65,7 +71,7 @@ class UploadRoutes:
             if (upload := submissions.uploads.find(entrant, upload_id)) is None:
                 submissions.admit(entrant)
                 submissions.check_size(int(request.headers.get("content-length", 0)))
-                received = await submissions.receive(request.stream())
+                received = await submissions.receive(entrant, request.stream())
                 name, replaces = asked.get("name", ""), asked.get("replaces", "")
                 upload = submissions.enqueue(entrant, received, name, replaces, upload_id, "new" in asked)
         except RefusalError as refusal:
@@ -79,7 +85,12 @@ class UploadRoutes:
             if isinstance(news, CheckStep):
                 yield orjson.dumps(news.translated(self._renderer.language).to_json()) + b"\n"
             elif isinstance(news, Upload):
-                yield orjson.dumps(_verdict(news)) + b"\n"
+                yield orjson.dumps(self._last_line(news)) + b"\n"
+
+    def _last_line(self, upload: Upload) -> Json:
+        if upload.outcome is UploadOutcome.PENDING:
+            return {"postponed": translate(POSTPONED, self._renderer.language)}
+        return _verdict(upload)
 
     async def _progress(self, request: Request) -> Response:
         if (entrant := self._entrant(request)) is None:
@@ -88,6 +99,7 @@ class UploadRoutes:
             return JSONResponse({}, 404, PRIVATE)
         progress = {
             "place": self._submissions.queue.place_of(upload),
+            "postponed": self._submissions.queue.is_postponed(entrant),
             "steps": [step.to_json() for step in shown_steps(upload, self._renderer.language)],
             "verdict": None if upload.outcome is UploadOutcome.PENDING else _verdict(upload),
         }

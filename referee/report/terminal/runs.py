@@ -31,7 +31,7 @@ def show_run(
 
 def describe_forecast(forecast: Forecast) -> str:
     state, rules = forecast.state, forecast.state.config.rules
-    usual, most = min(rules.usual_decisions, rules.most_decisions), rules.most_decisions
+    usual, most = forecast.usual_decisions, rules.most_decisions
     size = f"{count(forecast.matches, 'match', 'matches')} between {len(state.bots)} bots."
     lines = [
         size if forecast.is_exact else f"At most {size}",

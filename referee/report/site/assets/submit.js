@@ -4,6 +4,7 @@
 
 {
   const POLL_MS = 400;
+  const CANNOT_STORE = 507;
   const NEW_BOT = "";
   const text = words.submit;
   const part = (id) => document.getElementById(id);
@@ -46,10 +47,11 @@
         if (response?.status !== 404) tell(text.reconnecting);
         continue;
       }
-      const { place, steps, verdict } = progress;
+      const { place, postponed, steps, verdict } = progress;
       if (steps.length !== part("steps").children.length) fill(part("steps"), steps.map(stepItem));
       if (verdict?.accepted) return tell(`${say(text.accepted, verdict.bot, verdict.version)} ${say(text.owner, verdict.entrant)}`);
       if (verdict) return tell(`${text.refused} ${say(text.previous, verdict.entrant)}`, "bad");
+      if (postponed) return tell(text.postponed);
       tell(place ? say(text.queued, place) : text.checking);
     }
     tell(text.not_arrived, "bad");
@@ -68,7 +70,8 @@
     const id = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
     const address = `submit?${new URLSearchParams({ id, name, ...(replaces ? { replaces } : { new: 1 }) })}`;
     const response = await fetch(address, { method: "POST", headers: headers(), body: file }).catch(() => null);
-    if (response && !response.ok && response.status < 500) return tell(`${text.refused} ${await response.text()}`, "bad");
+    const isRefused = response && !response.ok && (response.status < 500 || response.status === CANNOT_STORE);
+    if (isRefused) return tell(`${text.refused} ${await response.text()}`, "bad");
     response?.body.cancel().catch(() => {});
     await follow(id);
   }
