@@ -19,6 +19,7 @@ from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.runtime.blame import check_tools_of_accepted_bot
 from referee.runtime.builder import Builder
+from referee.runtime.fetcher import FetchError
 from referee.runtime.program import Program
 from referee.store.entrants import REMOTE, Entrant, Entrants, Version
 from referee.tournament.builds import repair_builds
@@ -111,7 +112,12 @@ class Roster:
             ) from None
         replace(source, name=bot.name).check_plays(self._tournament.config.rules.name)
         check_tools_of_accepted_bot(bot.name, source.manifest)
-        self.add(replace(await self.builder.build(source), identity=bot), archive)
+        try:
+            self.add(replace(await self.builder.build(source), identity=bot), archive)
+        except FetchError:
+            if self.builder.may_fetch:
+                raise
+            raise MachineError(f"{bot.name} was accepted with fetch_dependencies, which is now off") from None
 
     async def forget_lost_builds(self) -> None:
         """Take out of `programs` each submitted bot whose built copy the cache has lost."""
