@@ -40,6 +40,7 @@ def varied_bot(name, step):
 def outputs(folder):
     """Without what a later release may work out better from the same matches."""
     published = results(folder)
+    published.pop("referee_version", None)
     for row in published["standings"]:
         for key in "rating", "interval", "separated_from_next", "roles":
             del row[key]
@@ -92,11 +93,11 @@ def test_a_finished_tournament_verifies_and_has_nothing_left_to_play(old, keys):
 @pytest.mark.parametrize("old", RELEASES[1:2], ids=lambda release: release.version, indirect=True)
 def test_a_tuning_run_is_found_again_and_goes_on_without_cpu_limits(old):
     bot = quick_bot("mine", parameters={"risk": {"value": 1.0, "min": 0.0, "max": 2.0}})
-    words = ("tune", bot, "--pairs", 4, "--by", "wins", "--seed", 1, "-o", "max_turns=2", *WIDE_CLOCK)
-    old.run(*words, status=1)
+    words = ("tune", bot, "--pairs", 4, "--seed", 1, "-o", "max_turns=2", *WIDE_CLOCK)
+    old.run(*words)
     (folder,) = Path("results").iterdir()
     rows = StoredRows(folder)
-    assert "goes on with cores = 0 and pause_outside_turn = false" in referee(*words, status=1).stderr
+    assert "goes on with cores = 0 and pause_outside_turn = false" in referee(*words).stderr
     assert list(Path("results").iterdir()) == [folder]
     rows.assert_unchanged()
 

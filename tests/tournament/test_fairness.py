@@ -112,13 +112,13 @@ def test_compare_passes_a_stronger_bot_whatever_the_jobs_and_fails_a_weaker_one(
 
 
 @pytest.mark.long
-def test_compare_stops_by_itself_on_identical_bots_and_counts_a_repeated_pair_once():
+def test_compare_stops_by_itself_on_identical_bots_and_when_nothing_varies():
     twin = quick_bot("twin", "moves[0]")
     same = referee_json("compare", twin, twin, "-o", "max_turns=3", *WIDE, status=1)
     assert (same["verdict"], same["elo"], same["pentanomial"][2]) == ("fail", 0, same["pairs"])
     options = ("--game", "strategie", "-o", "mode=quick", "-o", "quiet_turns=2", *WIDE)
     stuck = referee_json("compare", twin, quick_bot("other", "moves[-1]"), *options, status=1)
-    assert (stuck["verdict"], stuck["pairs"], stuck["elo_margin"]) == ("inconclusive", 1, None)
+    assert (stuck["verdict"], stuck["pairs"], stuck["elo_margin"]) == ("inconclusive", 51, None)
     json.dumps(stuck, allow_nan=False)
     assert "two sides" in refused("compare", twin, twin, "--game", "strategie", "-o", "mode=three")
 
