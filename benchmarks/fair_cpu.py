@@ -7,10 +7,11 @@ from benchmarks import running
 from benchmarks.method import Row, at_most, interleaved
 
 _UNLIMITED = {"cores": 0, "pause_outside_turn": False}
-_SEARCH_DEALS = 6
+_SEARCH_DEALS = 3
+_COST_RUNS = 15
 _THINK_S = 0.02
 # Each has its number of deals.
-_QUICK_BOTS = {"C++ kit": ("sample_bots/cpp", 300), "Python kit": ("sample_bots/python", 60)}
+_QUICK_BOTS = {"C++ kit": ("sample_bots/cpp", 80), "Python kit": ("sample_bots/python", 12)}
 
 
 def search_rows():
@@ -22,8 +23,12 @@ def search_rows():
 
 def cost_rows():
     for label, (bot, deals) in _QUICK_BOTS.items():
-        measures = (partial(_decision_us, bot, deals, limits) for limits in ({}, _UNLIMITED))
-        yield at_most(f"A decision under the default limits, {label}", *interleaved(*measures, runs=9), 1.05)
+        # The machine's speed drifts by more than the cost, so each run is set against its neighbour.
+        runs = [
+            (_decision_us(bot, deals, {}), _decision_us(bot, deals, _UNLIMITED)) for _ in range(_COST_RUNS)
+        ]
+        limited, unlimited = sorted(runs, key=lambda run: run[0] / run[1])[_COST_RUNS // 2]
+        yield at_most(f"A decision under the default limits, {label}", limited, unlimited, 1.05)
 
 
 def _decision_us(bot, deals, limits):

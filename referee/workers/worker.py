@@ -21,17 +21,17 @@ from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
 from referee.runtime.seats.process_seat import ProcessSeat
-from referee.runtime.seats.seat import QUICK_MS
 from referee.store.stored_match import StoredMatch, pack
 from referee.workers.pool import Block, Deliver, claim_standard_output, frame
 
+_QUICK_MS = 1.5
 _SENDING_DELAY_S = 0.05
 
 
 async def play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     def report(record: Record) -> None:
         deliver(pack(record))
-        all_are_quick = all(seat.total_ms < QUICK_MS * seat.decisions for seat in record.result.thinking)
+        all_are_quick = all(seat.total_ms < _QUICK_MS * seat.decisions for seat in record.result.thinking)
         runtime.share_one_core(all_are_quick and record.scheduled is not block.matches[-1])
 
     limits = block.matches[0].config.limits

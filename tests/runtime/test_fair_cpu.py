@@ -14,8 +14,7 @@ from referee.runtime.match_runner import play_block
 from referee.runtime.processes.process import Process
 from referee.runtime.sandbox.portable import Launch
 from referee.runtime.seats.in_process_seat import InProcessSeat
-from referee.runtime.seats.pauses import Pauses
-from referee.runtime.seats.seat import QUICK_MS
+from referee.runtime.seats.pauses import SHORT_TURN_MS, Pauses
 from referee.runtime.stopwatch import Stopwatch
 from referee.workers.pool import tables_that_fit
 from tests.support.commands import referee, referee_json
@@ -139,15 +138,15 @@ def test_the_others_are_paused_at_once_for_a_thinker_and_only_in_a_long_turn_for
     mover, other = (InProcessSeat(Stopwatch(), first_mover) for _ in range(2))
     pauses, paused = Pauses([mover, other]), []
     other.pause = lambda: paused.append(mover.recent_ms)
-    for mover.recent_ms in QUICK_MS * 2, QUICK_MS / 2:
+    for mover.recent_ms in SHORT_TURN_MS * 2, SHORT_TURN_MS / 2:
         pauses.before_turn(mover)
-    assert paused == [QUICK_MS * 2]
+    assert paused == [SHORT_TURN_MS * 2]
     mover.on_long_turn(mover)
-    assert paused == [QUICK_MS * 2, QUICK_MS / 2]
+    assert paused == [SHORT_TURN_MS * 2, SHORT_TURN_MS / 2]
 
 
 def test_a_bot_is_paused_when_a_rival_that_was_quick_starts_to_think(monkeypatch):
-    monkeypatch.setattr("referee.runtime.seats.pauses.QUICK_MS", 1e9)
+    monkeypatch.setattr("referee.runtime.seats.pauses.SHORT_TURN_MS", 1e9)
 
     async def run():
         records = []

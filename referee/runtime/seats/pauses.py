@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from referee.runtime.seats.seat import QUICK_MS, Seat
+from referee.runtime.seats.seat import Seat
+
+# A bot that a spinning opponent holds up loses a whole time slice, which is longer than this.
+SHORT_TURN_MS = 3
 
 
 class Pauses:
@@ -18,7 +21,7 @@ class Pauses:
             seat.on_long_turn = self.pause_all_but
 
     def before_turn(self, mover: Seat) -> None:
-        if mover.recent_ms > QUICK_MS:
+        if mover.recent_ms > SHORT_TURN_MS:
             self.pause_all_but(mover)
         mover.resume()
 

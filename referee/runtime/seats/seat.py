@@ -16,9 +16,7 @@ from referee.runtime.processes.log import Log
 from referee.runtime.transports.connection import Connection
 from referee.runtime.transports.inbox import Disconnected, Inbox, Received
 
-QUICK_MS = 1.5
-"""A bot that answers within this time is a quick one."""
-# With this, a bot counts as quick again 10 turns after an answer of 4 ms, and 62 after one of a second.
+# With this, an answer of a second has faded to 3 ms after 55 turns.
 _FADING = 0.9
 # A late bot is waited for this much longer, so that its fault can say how late it was.
 OVERRUN_WAIT_MS = 250
