@@ -51,7 +51,7 @@ class CacheUser:
         """Delete the oldest folders until the cache fits its limit, or only folders in use are left."""
         self.has_added = False
         entries = {
-            path: _size(path)
+            path: folder_size(path)
             for pattern in _ENTRIES
             for path in cache_folder().glob(pattern)
             if path.is_dir()
@@ -103,7 +103,7 @@ def _last_used(path: Path) -> float:
         return 0
 
 
-def _size(folder: Path) -> int:
+def folder_size(folder: Path) -> int:
     size = 0
     for parent, _, names in os.walk(folder):
         for name in names:

@@ -1,7 +1,10 @@
 """Runs one command of a build, and says whose fault it is if the command fails."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from referee.build.cache_pruning import folder_size
 from referee.inputs.errors import InputError
 from referee.match.faults import FaultCode
 from referee.runtime.blame import check_cache_allows_programs, check_failed_build, check_start_error
@@ -12,6 +15,7 @@ from referee.runtime.sandbox.portable import Launch
 
 _WATCHED_S = 2
 _IDLE_CPU_MS = 25
+_DISK_CHECK_S = 1
 
 
 class StalledError(InputError):
@@ -30,6 +34,25 @@ async def run_build_command(
         for folder in launch.folder, runtime.folder:
             check_failed_build(folder, process.log.tail)
         raise
+
+
+async def run_build(runtime: BotRuntime, launch: Launch, seconds: int) -> None:
+    """Run a bot's own build, which may write as much in all as it may in one file."""
+    most_mb = launch.limits.file_mb
+    most_bytes = await _size_of(launch.writable) + (most_mb << 20)
+    build = asyncio.create_task(run_build_command(runtime, "the build", launch, seconds))
+    try:
+        while not (await asyncio.wait([build], timeout=_DISK_CHECK_S))[0]:
+            if await _size_of(launch.writable) > most_bytes:
+                raise InputError(f"the build failed: it wrote more than {most_mb} MB")
+        build.result()
+    finally:
+        build.cancel()
+        await asyncio.gather(build, return_exceptions=True)
+
+
+async def _size_of(folders: Sequence[Path]) -> int:
+    return await asyncio.to_thread(sum, map(folder_size, folders))
 
 
 async def _start(process: Process, what: str, launch: Launch) -> None:

@@ -21,7 +21,7 @@ from referee.inputs.text import printable
 from referee.match.limits import Limits
 from referee.match.scheduled import BotId
 from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.build_commands import run_build_command
+from referee.runtime.build_commands import run_build
 from referee.runtime.fetcher import Fetcher, FetchError, home_variables
 from referee.runtime.program import FOLDER, Program, expand
 from referee.runtime.sandbox.portable import Launch
@@ -154,7 +154,7 @@ class Builder:
             command, limits = expand(manifest.build), self._build_limits
             launch = Launch(command, work / FOLDER, limits, variables, tuple(readable), tuple(writable))
             try:
-                await run_build_command(self.runtime, "the build", launch, self.build_s)
+                await run_build(self.runtime, launch, self.build_s)
             finally:
                 if manifest.dependencies and env.is_dir():
                     seal(env, hash_files=False)  # the build may have written to it

@@ -16,7 +16,7 @@ from referee.build.archives import unzip, zip_folder
 from referee.build.content import list_files
 from referee.inputs.errors import InputError
 from tests.support.commands import referee, referee_json, refused
-from tests.support.folders import matches, results, sdk_bot, tournament
+from tests.support.folders import matches, quick_bot, results, sdk_bot, tournament
 from tests.support.seats import play
 
 
@@ -157,3 +157,12 @@ def test_a_damaged_archive_is_unpacked_or_refused_but_never_a_crash():
             unzip(io.BytesIO(data), Path(f"out/{attempt}"))
             unpacked += 1
     assert 0 < unpacked < 600
+
+
+def test_a_build_that_writes_many_files_is_stopped_before_it_fills_the_disk():
+    """The files are sparse, so they take no real room."""
+    bot = quick_bot("greedy-build", build="{python} build.py")
+    Path(bot, "build.py").write_text(
+        "import time\nfor name in 'abc':\n    open(name, 'w').truncate(2 << 30)\ntime.sleep(100)\n"
+    )
+    assert "it wrote more than 4096 MB" in refused("match", "epervier", bot, "random")
