@@ -20,7 +20,7 @@ TIC_TAC_TOE = {"game": "openspiel:tic_tac_toe"}
 
 ALWAYS_BETS, NEVER_BETS = kuhn(*[(1, 1, 1)] * 4), kuhn(*[(0, 0, 0)] * 4)
 _SQUARES = [f"({row},{column})" for row in range(3) for column in range(3)]
-OPENINGS = [Start(steps=(f"x{first}", f"o{second}")) for first, second in permutations(_SQUARES, 2)]
+OPENINGS = [Start(steps=(f"x{a}", f"o{b}", f"x{c}")) for a, b, c in permutations(_SQUARES, 3)]
 
 
 def config_of(keys):
@@ -73,8 +73,8 @@ def sweeps(seed):
 
 def bots_that_never_vary(seed):
     """Twenty openings are played again and again. The truth is the lead over all the openings there are."""
-    names = (f"new {seed // 50}", f"old {seed // 50}")
-    book = random.Random(seed).choices(OPENINGS, k=20)
+    names = (f"new {seed // 100}", f"old {seed // 100}")
+    book = random.Random(seed).sample(OPENINGS, 20)
     text, _ = printed_verdict(TIC_TAC_TOE, {name: fixed(name) for name in names}, seed, "wins", 1, book, 60)
     yield elo_of(score_over_all_openings(*names)), text
 

@@ -49,13 +49,13 @@ def value_of_first_seat(state, policies):
     else:
         own, other = state.outcome().payoffs
         return Truth(own, own**2, 0.5 if own == other else own > other)
+    possible = [(step, weight) for step, weight in zip(steps, weights, strict=True) if weight]
     totals = [0.0] * 3
-    for step, weight in zip(steps, weights, strict=True):
-        if weight:
-            after = copy.deepcopy(state)
-            (after.resolve if state.chance else after.play)(step)
-            value = value_of_first_seat(after, policies)
-            totals = [total + part * weight / sum(weights) for total, part in zip(totals, value, strict=True)]
+    for step, weight in possible:
+        after = copy.deepcopy(state) if len(possible) > 1 else state
+        (after.resolve if after.chance else after.play)(step)
+        value = value_of_first_seat(after, policies)
+        totals = [total + part * weight / sum(weights) for total, part in zip(totals, value, strict=True)]
     return Truth(*totals)
 
 
