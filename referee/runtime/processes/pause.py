@@ -91,6 +91,8 @@ def _continue(process: psutil.Process) -> None:
 
 
 def _is_awake(process: psutil.Process) -> bool:
+    if sys.platform == "win32":
+        return False  # Windows counts suspensions, so a process that was stopped twice would never go on
     with suppress(psutil.Error):
         return process.status() != psutil.STATUS_STOPPED
     return False
