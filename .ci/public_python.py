@@ -12,6 +12,9 @@ import griffe
 
 PUBLIC_PACKAGES = ("api", "pettingzoo", "sdk", "v1")
 
+INTENDED = {"referee.api.compare_bots(by): Parameter default was changed"}
+"""The changes since the last release that users gain from. CHANGELOG.md has the upgrade step of each."""
+
 
 def breaking_changes(old_folder, new_folder):
     old, new = (
@@ -77,7 +80,7 @@ def module_of(function):
 
 
 if __name__ == "__main__":
-    changes = list(breaking_changes(*sys.argv[1:]))
+    changes = [change for change in breaking_changes(*sys.argv[1:]) if change not in INTENDED]
     for change in changes:
         print(change)
     sys.exit(1 if changes else 0)

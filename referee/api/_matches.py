@@ -35,7 +35,7 @@ class Fault:
     forfeit: bool
     stderr: str
     """The last that the bot wrote to its log."""
-    replay_step: int
+    replay_step: int = 0
     """The step that was due, as `referee replay --step` and `Move.step` count."""
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -160,23 +161,28 @@ def test_a_bot_is_paused_when_a_rival_that_was_quick_starts_to_think(monkeypatch
 
 
 def test_without_a_sandbox_a_bot_that_keeps_waking_itself_is_ended():
+    """The test sends the signals, since a stop can disarm a timer of the bot's own."""
     script = """
-        import ctypes, signal, threading
-        libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
-        event = (ctypes.c_int * 16)(0, 0, signal.SIGCONT)
-        libc.timer_create(time.CLOCK_MONOTONIC, event, ctypes.byref(timer))
-        libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 1_000_000, 0, 1_000_000), None)
+        import threading
         def spin():
             while True: pass
         threading.Thread(target=spin, daemon=True).start()
     """
     limits = Limits("off")
 
+    def wake_unless_ended(seat):
+        if not seat.process or seat.process.status:
+            return True
+        for member in seat.process.tree.members.values():
+            with suppress(psutil.Error):
+                member.resume()
+        return False
+
     async def run():
         records = []
         async with BotRuntime() as runtime:
             seat = await process_seat(runtime, script_bot("restless", script), limits)
-            rival = Rival(runtime.stopwatch, lambda: until(lambda: not seat.process or seat.process.status))
+            rival = Rival(runtime.stopwatch, lambda: until(lambda: wake_unless_ended(seat)))
             await play_block([short_match(limits=limits)], [rival, seat], {}, records.append)
         return records[0]
 

@@ -231,7 +231,7 @@ def test_more_matches_take_no_more_memory(name, monkeypatch):
 
 def test_the_docs_list_every_column_and_their_examples_run():
     assert [name for name in DecisionRow._fields if f"`{name}`" not in PAGE.read_text(encoding="utf-8")] == []
-    played(["greedy", "random"], deals=3, options={"max_turns": 8})
+    played(["greedy", "random"], deals=4, options={"max_turns": 20})
     for command in code_blocks(PAGE, "sh")[0].splitlines():
         referee(*shlex.split(command)[1:])
     names = {}
