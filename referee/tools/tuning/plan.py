@@ -179,7 +179,7 @@ def _whole_numbers(source: Source) -> tuple[str, ...]:
 
 
 def _usual_measure(rules: Rules) -> Measure:
-    """Points tell the same as wins in fewer matches, where the game's evaluator can take the luck out."""
+    """Points tell close bots apart sooner than wins, where the game's evaluator can take the luck out."""
     game = find_game(rules.name)
     if rules.rank_by == "payoff" or game.evaluator is None:
         return rules.rank_by
