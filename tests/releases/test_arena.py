@@ -66,6 +66,7 @@ def test_an_arena_keeps_its_entrants_its_ladder_and_its_final(old, monkeypatch):
             return referee_json("standings", "--from", arena.address)
 
         wait_for(lambda: is_final(standings()))
+        final_results.pop("referee_version", None)  # the final's files are written again
         assert without_new_keys(standings(), final_results) == final_results
         for rows in ladder, final, *registry:
             rows.assert_unchanged()

@@ -48,9 +48,12 @@ def test_an_upgraded_league_keeps_its_results_and_its_rating_history(old):
     git("work", "merge", "proposal")
     upgraded = github.push()
     assert upgraded.passed, upgraded.log
-    assert ids(upgraded) & ids(repinned) == ids(first, without="first"), "a bot with a † plays on new deals"
+    is_first_release = old.release.version == "0.1.0"  # its league kept one seed, and noted no commit
+    kept = ids(first, without="first") if is_first_release else ids(repinned)
+    assert ids(upgraded) & ids(repinned) == kept, "only a bot with a † plays on new deals"
     assert "†" not in upgraded.summary
     with open_store(upgraded.folder / "league/results") as store:
-        assert [entry.commit for entry in load_commit_history(store)][:2] == [None, None]
+        lack_commit = [entry.commit is None for entry in load_commit_history(store)]
+        assert lack_commit[:2] == [is_first_release] * 2
     assert git(github.origin, "ls-tree", "--name-only", "league-results") == "league.db"
     referee("verify", upgraded.folder / "league/results")

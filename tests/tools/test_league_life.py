@@ -55,9 +55,7 @@ def test_pushes_proposals_a_lost_cache_and_the_weekly_run():
     quick_bot("work/bots/first", "'z9'")
     bad = github.propose()
     assert not bad.passed
-    assert re.search(
-        r"\| first \| edited \| -\d+ ± \d+ \| \*\*Weaker\*\* than its previous version", bad.summary
-    )
+    assert re.search(r"\| first \| edited \| ≤ -\d+ \| \*\*Weaker\*\* than its previous version", bad.summary)
     assert_unforeseeable(played(bad) - played(first), readable)
 
     quick_bot("work/bots/first", "moves[1 % len(moves)]")

@@ -83,7 +83,9 @@ def test_the_summary_gives_a_verdict_and_the_worst_moves_and_keeps_names_as_text
         league_file(f"{folder}/league.toml", bots=TWO["bots"], options={"max_turns": 3})
     summary = judged(0)
     name = "&#60;b&#62;&#124;&#42;x&#42;"
-    assert re.search(rf"\| {name} \| renamed from first, edited \| \+\d+ ± \d+ \| \*\*Stronger\*\*", summary)
+    assert re.search(
+        rf"\| {name} \| renamed from first, edited \| (\+\d+ ± \d+|≥ \+\d+) \| \*\*Stronger\*\*", summary
+    )
     assert "<b>" not in summary
     assert f"Worst moves of {name}" in summary
     referee(*re.findall(r"`referee (replay .*?)`", summary)[0].split())
