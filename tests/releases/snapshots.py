@@ -1,5 +1,6 @@
 """What a results folder held at one moment, to compare with what it holds later."""
 
+import copy
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -32,6 +33,18 @@ class StoredRows:
     def _read(self, query):
         with closing(sqlite3.connect(f"file:{self._database}?mode=ro", uri=True)) as db:
             return db.execute(query).fetchall()
+
+
+def counts_of(results):
+    """A `results.json` without what a later release may work out otherwise from the same matches."""
+    results = copy.deepcopy(results)
+    results.pop("referee_version", None)
+    for row in results["standings"]:
+        for key in "rating", "interval", "separated_from_next", "roles":
+            del row[key]
+    for timing in results["timings"].values():
+        del timing["mean_ms"]
+    return results
 
 
 def without_new_keys(new, old):

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.releases.history import RELEASES
-from tests.releases.snapshots import StoredRows, without_new_keys
+from tests.releases.snapshots import StoredRows, counts_of, without_new_keys
 from tests.support.commands import referee, referee_json, wait_for
 from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
 from tests.support.machine import needs
@@ -38,15 +38,7 @@ def varied_bot(name, step):
 
 
 def outputs(folder):
-    """Without what a later release may work out better from the same matches."""
-    published = results(folder)
-    published.pop("referee_version", None)
-    for row in published["standings"]:
-        for key in "rating", "interval", "separated_from_next", "roles":
-            del row[key]
-    for timing in published["timings"].values():
-        del timing["mean_ms"]
-    return {"results": published, "matches": matches(folder)}
+    return {"results": counts_of(results(folder)), "matches": matches(folder)}
 
 
 def assert_opens_and_verifies(folder):
