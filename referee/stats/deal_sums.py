@@ -85,6 +85,8 @@ class DealSums:
     def merge(self, other: "DealSums", numbers: Sequence[int]) -> None:
         """Add the sums of other deals. `numbers` has the number here of each of their bots."""
         other._sum_waiting()
+        if not other._shapes:
+            return
         own = np.array([number + role * self._bots for role in range(self._roles) for number in numbers], int)
         for shape in other._shapes.values():
             self._add_shape(_Shape(own[shape.players], shape.times, shape.deals, shape.scores))
