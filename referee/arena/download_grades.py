@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.arena.class_list.headings import letters_of, words_of
-from referee.arena.class_list.people import Person, describe
 from referee.arena.grade_sheet import Grade, GradeSheet
 from referee.build.students import Student, read_label
+from referee.classroom.headings import letters_of, words_of
+from referee.classroom.people import Person, describe
 from referee.inputs.values import quote
 from referee.store.store import Store
 from referee.store.students import load_students

@@ -8,7 +8,7 @@ from datetime import UTC
 
 import xlsxwriter
 
-from referee.arena.class_list.headings import NAMES, meaning_of
+from referee.classroom.headings import NAMES, meaning_of
 from referee.inputs.text import printable
 from referee.report.exports.tables import Cell, csv_cell
 from referee.store.entrants import Version

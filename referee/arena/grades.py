@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from referee.arena.class_list.people import Matching, Person
 from referee.arena.download_grades import download_sheet
 from referee.arena.grade_sheet import Grade, GradeSheet
+from referee.classroom.people import Matching, Person
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 from referee.inputs.values import quote

@@ -50,11 +50,11 @@ def analyse(
     """
     import json
 
+    from referee.authoring.analyse import analyse_folder, analyse_record
+    from referee.authoring.saved_positions import add_positions
     from referee.report.terminal import analysis as terminal
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tools.analyse import analyse_folder, analyse_record
-    from referee.tools.saved_positions import add_positions
 
     is_folder = path.is_dir() and match_id is None
     with redirect_stdout(sys.stderr), ProgressDisplay("analysed") as progress:

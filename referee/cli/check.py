@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 @clock_flags
 def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> int:
     """Test that BOT builds, starts and follows the protocol. Exits with 1 if a step fails."""
+    from referee.authoring.check import check_bot, games_to_check
     from referee.build.sources import named_source
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
-    from referee.tools.check import check_bot, games_to_check
     from referee.tournament.match_settings import read_match_config
 
     source = named_source(bot)
@@ -41,9 +41,9 @@ def check(bot: str, game: str | None, positions: str | None, **flags: Any) -> in
 
 
 def _check_positions(source: "Source", typed: str, game: str | None, flags: dict[str, Any]) -> bool:
+    from referee.authoring.check_positions import check_positions
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
-    from referee.tools.check_positions import check_positions
     from referee.tournament.match_settings import read_match_config
     from referee.tournament.starts import read_starts, starts_that_fit
 

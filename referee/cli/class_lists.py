@@ -14,7 +14,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 
 if TYPE_CHECKING:
-    from referee.arena.class_list.people import Person
+    from referee.classroom.people import Person
 
 
 def list_flags(command: Command) -> Command:
@@ -50,7 +50,7 @@ def list_flags(command: Command) -> Command:
 
 def read_students(path: Path | None, flags: dict[str, Any]) -> "list[Person] | None":
     """Reads the list, if there is one, and says how."""
-    from referee.arena.class_list.reading import ListChoices, read_class_list
+    from referee.classroom.reading import ListChoices, read_class_list
 
     choices = ListChoices(**flags)
     if path is None:

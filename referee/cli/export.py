@@ -33,9 +33,9 @@ def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str,
 
     PATH is a record, or the folder of a tournament, a comparison or an arena.
     """
+    from referee.authoring.export import export_decisions
     from referee.report.exports.decisions import Outcome
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tools.export import export_decisions
 
     with ProgressDisplay("read") as progress:
         exported = export_decisions(path, target, bots, [*map(Outcome, outcomes)], progress.update)

@@ -40,8 +40,8 @@ def games(family: str | None, as_json: bool, test: str | None, seats: int | None
 
 
 def _test(game: str, seats: int | None, flags: dict[str, Any]) -> int:
-    from referee.tools.check_steps import describe_step
-    from referee.tools.conformance import run_tests
+    from referee.authoring.check_steps import describe_step
+    from referee.authoring.conformance import run_tests
     from referee.tournament.match_settings import read_match_config
 
     passed = True

@@ -55,13 +55,13 @@ def retry(jobs: int | None, max_minutes: float) -> int:
 def try_(folder: Path, jobs: int | None, max_minutes: float) -> int:
     """Judge the proposal in FOLDER against this checkout. Exits with 1 if it fails."""
     from referee.inputs.text import printable, printable_lines
+    from referee.league.changes import changed_judging_files
+    from referee.league.layout import RESULTS
+    from referee.league.proposal import BrokenProposalError, judge_proposal
+    from referee.league.proposal_summary import broken_summary, proposal_summary
     from referee.report.exports.summary import SUMMARY, append_job_summary
     from referee.report.files import write_text
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tools.league.changes import changed_judging_files
-    from referee.tools.league.layout import RESULTS
-    from referee.tools.league.proposal import BrokenProposalError, judge_proposal
-    from referee.tools.league.proposal_summary import broken_summary, proposal_summary
     from referee.tournament.run import RunOptions
 
     _check_minutes(max_minutes)
@@ -85,7 +85,7 @@ def try_(folder: Path, jobs: int | None, max_minutes: float) -> int:
 def restore() -> None:
     """Replace the stored results with those of the branch league-results."""
     from referee.inputs.text import count
-    from referee.tools.league import branch
+    from referee.league import branch
 
     if leagues := branch.restore():
         click.echo(f"Restored the results of {count(leagues, 'league')} from the branch {branch.BRANCH}.")
@@ -97,16 +97,16 @@ def restore() -> None:
 def save() -> None:
     """Push the results to the branch league-results, unless another run has since."""
     from referee.inputs.text import count
-    from referee.tools.league import branch
+    from referee.league import branch
 
     click.echo(f"Saved the results of {count(branch.save(), 'league')} to the branch {branch.BRANCH}.")
 
 
 def _play(jobs: int | None, max_minutes: float, *, fresh: bool = False, retry: bool = False) -> int:
     from referee.api import TournamentResults
+    from referee.league.play import play_leagues
     from referee.report.exports.summary import append_job_summary
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tools.league.play import play_leagues
     from referee.tournament.run import RunOptions
 
     _check_minutes(max_minutes)

@@ -56,11 +56,11 @@ def play(
     import threading
     import webbrowser
 
+    from referee.play.app import PlayApp
+    from referee.play.lineups import Lineups
     from referee.report.terminal.matches import plain_console, show_match
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
-    from referee.tools.play.app import PlayApp
-    from referee.tools.play.lineups import Lineups
     from referee.tournament.held_threads_notice import HeldThreadsNotice
 
     def show_address(url: str) -> None:

@@ -27,8 +27,8 @@ def positions(game: str, count: int, seed: int) -> None:
     """
     import json
 
+    from referee.authoring.position_cases import draw_cases
     from referee.game.registry import find_game
-    from referee.tools.position_cases import draw_cases
 
     with located("GAME: "):
         found = find_game(game)

@@ -43,13 +43,13 @@ def replay(
 
     PATH is a record, or a results folder followed by a match's ID.
     """
+    from referee.authoring.analyse import analysis_for_replay
     from referee.report.exports.json_files import ascii_record
     from referee.report.files import write_text
     from referee.report.site.rendering import replay_page
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.replay import show_replay
     from referee.store.record_lookup import load_record
-    from referee.tools.analyse import analysis_for_replay
 
     if as_json and (html or step):
         raise InputError(

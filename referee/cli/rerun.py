@@ -38,11 +38,11 @@ def rerun(
 
     PATH is a record, or a results folder followed by a match's ID. Exits with 1 if the bot faults.
     """
+    from referee.authoring.rerun import ChangedMove, choose_seat, rerun_seat
     from referee.build.sources import Source
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
     from referee.store.record_lookup import load_record
-    from referee.tools.rerun import ChangedMove, choose_seat, rerun_seat
     from referee.tournament.single_match import SingleMatch, find_players
 
     changes = []

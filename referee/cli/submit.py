@@ -15,7 +15,7 @@ from referee.inputs.text import printable
 def submit(folder: str, **flags: Any) -> int:
     """Send the bot in DIR, or a new version of it, to an arena. Exits with 1 if it fails the check."""
     from referee.arena.client.calls import submit_bot
-    from referee.tools.check_steps import describe_step
+    from referee.authoring.check_steps import describe_step
 
     accepted = submit_bot(
         arena_client(flags),

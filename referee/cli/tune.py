@@ -37,9 +37,9 @@ def tune(bot: str, game: str, pairs: int, out: Path | None, as_json: bool, **fla
     """
     import json
 
+    from referee.authoring.tuning.plan import make_plan
+    from referee.authoring.tuning.run import tune_bot
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tools.tuning.plan import make_plan
-    from referee.tools.tuning.run import tune_bot
     from referee.tournament.run import RunOptions
 
     # A game's stray print must not end up in the JSON.

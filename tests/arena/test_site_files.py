@@ -11,8 +11,8 @@ from starlette.routing import Mount
 
 from referee.arena.web.site_files import SiteFiles
 from referee.inputs.address import Address
+from referee.play.web_server import listen, serving
 from referee.report.files import write_text
-from referee.tools.web_server import listen, serving
 
 PAGE = Path("site/index.html")
 

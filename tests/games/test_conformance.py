@@ -4,12 +4,12 @@ from itertools import product
 
 import pytest
 
+from referee.authoring.conformance import TESTS
 from referee.game.contract import OMNISCIENT, SPECTATOR
 from referee.game.registry import find_game
 from referee.game.text import Narrator
 from referee.games.strategie.rules.options import MODES
 from referee.match.match import Match
-from referee.tools.conformance import TESTS
 from tests.support.matches import play_out, scheduled_match
 
 SETUPS = [

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.authoring.check_steps import CheckStep, describe_step
 from referee.inputs.excerpts import CUT, excerpt, excerpt_lines
 from referee.report.site.rendering import _environment
 from referee.report.terminal.matches import plain_console, show_fault
 from referee.runtime.processes.log import TAIL_BYTES, Log
 from referee.store.opening import open_store
 from referee.store.tournament_state import ExcludedBot
-from referee.tools.check_steps import CheckStep, describe_step
 from referee.tournament.entries import describe_excluded_bot
 from tests.support.machine import needs
 from tests.support.played import played

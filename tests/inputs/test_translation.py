@@ -45,7 +45,10 @@ def test_the_english_of_each_entry_is_still_in_the_source():
         "build/*.py",
         "match/*.py",
         "runtime/**/*.py",
-        "tools/*.py",
+        "authoring/*.py",
+        "play/*.py",
+        "league/*.py",
+        "classroom/*.py",
         "tournament/*.py",
         "arena/**/*.py",
     )
@@ -81,7 +84,7 @@ def test_every_fault_is_translated_with_its_values_alone_and_inside_other_messag
 
 
 def test_every_likely_cause_is_translated():
-    found = nodes("tools/likely_causes.py", "tools/check.py")
+    found = nodes("authoring/likely_causes.py", "authoring/check.py")
     docstrings = {node.value for node in found if isinstance(node, ast.Expr)}
     texts = [text_of(node) for node in found if node not in docstrings]
     causes = [text for text in texts if re.fullmatch(r"[A-Z]\w* .*\.", text)]

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from referee.league.scaffold import CI_FILES, COMMON_FILES
+from referee.league.upgrade import RELEASED
 from referee.store.league_state import load_commit_history
 from referee.store.opening import open_store
-from referee.tools.league.scaffold import CI_FILES, COMMON_FILES
-from referee.tools.league.upgrade import RELEASED
 from tests.support.commands import referee
 from tests.support.folders import matches, quick_bot
 from tests.support.leagues import NEW_PATH, PIN, GitHub, git, small_league

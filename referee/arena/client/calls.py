@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.arena.client.channel import ArenaClient
+from referee.authoring.check_steps import CheckStep
 from referee.build.archives import zip_folder
 from referee.build.sources import named_source
 from referee.inputs.errors import InputError
 from referee.inputs.json_files import parse_json
 from referee.report.files import write_text
-from referee.tools.check_steps import CheckStep
 from referee.v1.arena_pb2 import (
     GetRecordRequest,
     GetStandingsRequest,

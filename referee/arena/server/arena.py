@@ -31,6 +31,7 @@ from referee.inputs.address import Address
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.inputs.times import show_time
+from referee.play.web_server import listen, serving
 from referee.report.site.presenter import presenter_of
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
@@ -45,7 +46,6 @@ from referee.store.final_plan import save_final_plan
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions
-from referee.tools.web_server import listen, serving
 from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from referee.arena.retries import MACHINE_FAILURES, pause_s
 from referee.arena.server.upload_check import UploadChecker
+from referee.authoring.check_steps import CheckStep
 from referee.game.contract import Json
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome, Uploads
-from referee.tools.check_steps import CheckStep
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ import grpc
 from referee.arena.server.check_queue import POSTPONED
 from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
 from referee.arena.server.services import Services
+from referee.authoring.check_steps import CheckStep
 from referee.inputs.errors import InputError
 from referee.match.record_file import write_record
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome
-from referee.tools.check_steps import CheckStep
 from referee.v1 import arena_pb2 as pb
 from referee.v1.arena_pb2_grpc import ArenaServiceServicer
 

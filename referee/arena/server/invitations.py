@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.arena.class_list.people import Matching, Person, describe, new_names
 from referee.arena.tls import own_certificate
+from referee.classroom.people import Matching, Person, describe, new_names
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 from referee.store.arena_state import ArenaState

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from referee.arena.class_list.people import Person, new_names
 from referee.arena.server.invitations import certain_pairs, merged_columns
 from referee.arena.tls import copy_own_certificate, has_own_certificate, own_certificate
+from referee.classroom.people import Person, new_names
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
 from referee.store.arena_state import ArenaState

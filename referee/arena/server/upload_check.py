@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.arena.ladder.roster import Roster, submitted_source
+from referee.authoring.check import Check
+from referee.authoring.check_steps import CheckStep
 from referee.build.archives import unzip
 from referee.build.cache import remove
 from referee.build.manifest import check_name
@@ -25,8 +27,6 @@ from referee.runtime.program import Program
 from referee.store.entrants import Version
 from referee.store.store import Store
 from referee.store.uploads import LOST_STEP, Upload, UploadOutcome, Uploads
-from referee.tools.check import Check
-from referee.tools.check_steps import CheckStep
 from referee.tournament.config import ArenaSettings
 
 log = logging.getLogger(__name__)

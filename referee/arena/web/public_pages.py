@@ -11,13 +11,13 @@ from referee.arena.server.analyst import Analyst
 from referee.arena.server.services import Services
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.site_files import SiteFiles
+from referee.authoring.kits import kit_manifests, zipped_kit
 from referee.game.registry import find_game
 from referee.report.files import SITE
 from referee.report.site.frames import replay_script
 from referee.report.site.rules_page import rules_html
 from referee.report.site.words import translations
 from referee.store.finals import FINAL, FINALS
-from referee.tools.kits import kit_manifests, zipped_kit
 
 SCRIPT = "text/javascript"
 

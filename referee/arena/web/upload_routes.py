@@ -13,12 +13,12 @@ from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_tok
 from referee.arena.server.services import Services
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.sign_in import SignIn
+from referee.authoring.check_steps import CheckStep
 from referee.game.contract import Json
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.translation import translate
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome
-from referee.tools.check_steps import CheckStep
 
 _STATUS = {
     RefusalReason.TOKEN: 401,

@@ -3,13 +3,13 @@
 import pyspiel
 import pytest
 
+from referee.authoring.conformance import both_transports_carry_the_same_messages
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError
 from referee.match.match import Match
 from referee.match.record_file import read_record, write_record
 from referee.match.replay import verify
 from referee.report.site.frames import replay_script
-from referee.tools.conformance import both_transports_carry_the_same_messages
 from tests.support.commands import ROOT
 from tests.support.matches import play_out, scheduled_match
 

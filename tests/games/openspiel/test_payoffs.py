@@ -4,6 +4,7 @@ from collections import deque
 
 import pytest
 
+from referee.authoring.conformance import payoffs_are_as_declared
 from referee.game.payoffs import Payoffs
 from referee.game.registry import find_game
 from referee.games.openspiel.catalogue import playable_names
@@ -11,7 +12,6 @@ from referee.games.openspiel.state import random_match
 from referee.games.openspiel.wrappers import WRAPPERS
 from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
-from referee.tools.conformance import payoffs_are_as_declared
 from tests.games.openspiel.test_rules import rules_of
 from tests.support.matches import play_out, scheduled_match
 

@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
+from referee.authoring.conformance import run_tests
 from referee.game.contract import OMNISCIENT, SPECTATOR
 from referee.game.registry import find_game
 from referee.games.openspiel.action_texts import distinct_texts
 from referee.games.openspiel.views import json_number
 from referee.match.match import Match
 from referee.match.record import PlayedBy
-from referee.tools.conformance import run_tests
 from tests.support.matches import scheduled_match
 
 

@@ -7,10 +7,10 @@ from collections import Counter
 
 import pytest
 
+from referee.authoring.conformance import run_tests
 from referee.game.contract import OMNISCIENT
 from referee.inputs.errors import InputError
 from referee.sdk import play_match
-from referee.tools.conformance import run_tests
 from tests.games.openspiel.test_rules import after, rules_of
 from tests.support.commands import ROOT, referee, referee_json
 

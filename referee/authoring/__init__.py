@@ -1,0 +1,1 @@
+"""The tools of a bot's author: kits, checks, reruns, analysis, tuning, export and positions."""

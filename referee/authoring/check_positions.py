@@ -1,0 +1,95 @@
+"""`referee check --positions`: compares a bot's move in each position with the accepted ones."""
+
+from collections.abc import Callable, Sequence
+
+from referee.authoring.check_steps import CheckStep, describe_step
+from referee.build.sources import Source
+from referee.inputs.errors import InputError, Problems
+from referee.inputs.text import count, printable
+from referee.inputs.values import quote
+from referee.match import dice
+from referee.match.config import MatchConfig
+from referee.match.faults import FaultCode, Violation
+from referee.match.match import Match
+from referee.match.scheduled import BotId, ScheduledMatch
+from referee.protocol.messages import SeatMessages
+from referee.protocol.replies import Answer
+from referee.runtime.seats.seat import Seat
+from referee.tournament.single_match import SingleMatch
+from referee.tournament.starts import NamedStart
+
+_MOVES_SHOWN = 6
+
+
+async def check_positions(
+    source: Source, positions: Sequence[NamedStart], settings: MatchConfig, show: Callable[[str], None]
+) -> bool:
+    """Whether the bot plays an accepted move everywhere. `show` is given a text for each position."""
+    _check_file(source, positions)
+    passed = 0
+    async with SingleMatch(settings).seat({1: source}) as seated:
+        (seat,) = seated.seats
+        for number, position in enumerate(positions, 1):
+            step = await _try(seat, position, settings)
+            passed += not step.problem
+            show(describe_step(number, step))
+    show(f"The bot plays an accepted move in {passed:,} of {count(len(positions), 'position')}.")
+    return passed == len(positions)
+
+
+def _check_file(source: Source, positions: Sequence[NamedStart]) -> None:
+    """A test that no bot could pass is a mistake in the file."""
+    problems = Problems()
+    for position in positions:
+        source.check_plays(position.rules.name)
+        with problems.at(f"{position.name}: "):
+            state = position.start.state(position.rules)
+            if state.chance:
+                raise InputError("a roll is due there, and not a move; choose the step after it")
+            if position.accepted == ():
+                raise InputError("accepted: lists no move")
+            if wrong := sorted({*(position.accepted or ())} - {*state.moves()}):
+                raise InputError(f"accepted: {quote(wrong[0])} is not a legal move there")
+    problems.raise_any()
+
+
+async def _try(seat: Seat, position: NamedStart, settings: MatchConfig) -> CheckStep:
+    bots = (BotId("", ""),) * position.rules.seats
+    match = Match(ScheduledMatch(position.config(settings), 1, dice.deal_seed("check", 1), bots))
+    number = match.advance()
+    if match.history:
+        return CheckStep(f"{position.name}: there is only one legal move")
+    answer = await _ask(seat, match, number)
+    if isinstance(answer, Violation):
+        await seat.stop(0)
+        return CheckStep(position.name, f"{answer.reason}: {answer.detail}", "", answer.stderr)
+    log = seat.log.take()
+    if position.accepted is None:
+        return CheckStep(
+            f"{position.name}: {printable(answer.move)} (any legal move passes, since none is listed)"
+        )
+    if answer.move in position.accepted:
+        return CheckStep(f"{position.name}: {printable(answer.move)}")
+    listed = ", ".join(position.accepted[:_MOVES_SHOWN]) + (
+        " …" if len(position.accepted) > _MOVES_SHOWN else ""
+    )
+    said = f" ({answer.annotation.describe()})" if answer.annotation else ""
+    return CheckStep(position.name, printable(f"played {answer.move}{said}; accepted: {listed}"), "", log)
+
+
+async def _ask(seat: Seat, match: Match, number: int) -> Answer | Violation:
+    """Put one turn to the bot, as a match of its own, so that the bot sees only ordinary messages."""
+    if seat.connection is None and (violation := await seat.start(match.config.clock.start_ms)):
+        return violation
+    seat.log.renew()
+    messages = SeatMessages(match, number)
+    seat.tell(messages.match_start(seat.parameters))
+    reply, ms = await seat.ask(messages.turn, match.clocks[number])
+    if violation := reply if isinstance(reply, Violation) else match.check_answer(reply.move, ms):
+        return await seat.explain(violation)
+    # Once every seat has forfeited, the referee finishes the match by itself.
+    for other in match.seats:
+        match.fault_start(other, Violation.of(FaultCode.STREAM_CLOSED))
+    match.advance()
+    seat.tell(messages.match_end(match.record().result))
+    return reply

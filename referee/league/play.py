@@ -1,0 +1,126 @@
+"""`referee league play`, `fresh` and `retry`: the run of the main branch."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from referee.inputs.errors import InputError
+from referee.league.deals import with_new_seed
+from referee.league.git import current_commit
+from referee.league.layout import League, find_leagues, join_sites
+from referee.league.runner import SANDBOX, Runner, time_share
+from referee.report.outputs import write_outputs
+from referee.store.league_state import (
+    CommitRatings,
+    LeagueLink,
+    adopt_rating_history,
+    load_commit_history,
+    note_whether_proposal,
+    save_commit_history,
+    save_league_links,
+)
+from referee.store.opening import open_store
+from referee.store.run_history import shorten_rating_history
+from referee.store.store import Store
+from referee.store.students import save_students
+from referee.store.tournament_state import FolderKind, TournamentState
+from referee.tournament.config import Tournament, load_tournament
+from referee.tournament.entries import find_entries
+from referee.tournament.gates import read_gates
+from referee.tournament.publication import Publication, merits_of, publish
+from referee.tournament.run import RunOptions, as_it_began, draft_state
+from referee.tournament.tabulate import tabulate
+
+_STORED_RUNS = 30
+
+
+def play_leagues(options: RunOptions, *, fresh: bool) -> Iterator[tuple[Path, Publication]]:
+    """Play each league of the current folder, and yield its results folder with what was published there."""
+    tournaments = {league: _load(league) for league in find_leagues(Path())}
+    for tournament in tournaments.values():
+        if fresh and tournament.settings.seed is not None:
+            raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to play on new ones")
+    for done, (league, tournament) in enumerate(tournaments.items()):
+        runner = Runner.build(tournament, find_entries(tournament), league.results, options)
+        own_options = time_share(options, len(tournaments) - done)
+        yield league.results, _play(league, runner, links_from(league, tournaments), own_options, fresh)
+    join_sites(list(tournaments))
+
+
+def links_from(league: League, tournaments: dict[League, Tournament]) -> list[LeagueLink]:
+    return [
+        LeagueLink(f"{tournament.name} ({tournament.config.rules.label})", league.address_of(other))
+        for other, tournament in tournaments.items()
+        if other != league
+    ]
+
+
+def earlier_state(store: Store) -> TournamentState | None:
+    earlier = TournamentState.find(store)
+    if earlier and earlier.kind is not FolderKind.TOURNAMENT:
+        raise InputError(f"{store.folder}: holds {earlier.kind}, which a league would replace; move it away")
+    return earlier
+
+
+def _load(league: League) -> Tournament:
+    """A league's site may be public even if its repository is not, so it has logs only if its file asks."""
+    tournament = load_tournament(league.file, SANDBOX)
+    is_chosen = "logs" in tournament.settings.site.model_fields_set
+    return tournament if is_chosen else tournament.without_public_logs()
+
+
+def _play(
+    league: League, runner: Runner, links: list[LeagueLink], options: RunOptions, fresh: bool
+) -> Publication:
+    tournament = runner.tournament
+    gates = read_gates(tournament, None, changed_only=False)
+    draft_state(tournament, runner.entries)  # refuses too few bots before a folder is made
+    with open_store(league.results, create=True, claim=True) as store:
+        earlier = earlier_state(store)
+        if fresh and earlier and not earlier.complete:
+            options.notify(f"The last run of {league.file} is unfinished, so this one goes on with it.")
+            fresh = False
+        if not fresh:
+            tournament = as_it_began(tournament, store, options.notify)
+        if tournament.settings.seed is not None:
+            options.notify(f"Warning: {league.file} has a seed, so the author of any bot can know the dice.")
+        state = draft_state(tournament, runner.entries)
+        adopt_rating_history(store)
+        if earlier:
+            _follow_renames(store, earlier, state)
+        state = with_new_seed(state, store, tournament.settings.seed, fresh=fresh, retry=options.retry_faults)
+        note_whether_proposal(store, False)
+        save_students(store, runner.entries.students)
+        save_league_links(store, links)
+        runner.play(state, store, options)
+        _add_to_history(store)
+        publication = publish(store, write_outputs, gates)
+        shorten_rating_history(store, _STORED_RUNS)
+    if not (results := publication.results).complete:
+        options.notify(
+            f"{results.matches:,} of {results.scheduled:,} matches are played. The next run keeps the "
+            "finished deals and goes on. To finish sooner, raise LEAGUE_MINUTES."
+        )
+    return publication
+
+
+def _follow_renames(store: Store, earlier: TournamentState, state: TournamentState) -> None:
+    """A bot that has a new name and the same files keeps its history."""
+    history = load_commit_history(store)
+    gone = {bot.hash: bot.name for bot in earlier.bots if all(bot.name != now.name for now in state.bots)}
+    for bot in state.bots:
+        if bot.hash in gone and all(bot.name != known.name for known in earlier.bots):
+            old_name = gone.pop(bot.hash)
+            for entry in history:
+                if old_name in (merits := entry.merits.by_bot):
+                    merits[bot.name] = merits.pop(old_name)
+    save_commit_history(store, history)
+
+
+def _add_to_history(store: Store) -> None:
+    """A finished run adds an entry if the ratings have changed."""
+    results, history = tabulate(store), load_commit_history(store)
+    merits = merits_of(results)
+    if results.complete and not (history and history[-1].merits == merits):
+        entry = CommitRatings(datetime.now(UTC).replace(microsecond=0), current_commit(), merits)
+        save_commit_history(store, [*history, entry])

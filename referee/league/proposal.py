@@ -1,0 +1,170 @@
+"""`referee league try`: judges a proposal as it would merge, from a checkout of its base."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from referee.authoring.analyse import WorstMove
+from referee.inputs.errors import InputError
+from referee.league.changes import BotChange, bot_changes, changed_settings
+from referee.league.comparison import change_in_merit, comparison_tables, worst_moves
+from referee.league.deals import with_new_seed
+from referee.league.layout import League, find_leagues, join_sites
+from referee.league.play import earlier_state, links_from
+from referee.league.proposal_gates import proposal_failures
+from referee.league.runner import SANDBOX, Runner, time_share
+from referee.league.scaffold import check_source_file
+from referee.match.scheduled import BotId
+from referee.report.outputs import write_outputs
+from referee.stats.estimate import Estimate
+from referee.store.league_state import adopt_rating_history, note_whether_proposal, save_league_links
+from referee.store.opening import open_store
+from referee.store.run_history import GateReport, save_gate_report
+from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
+from referee.tournament.config import Tournament, load_tournament
+from referee.tournament.entries import Entries, find_entries
+from referee.tournament.gates import describe_drop, read_gates
+from referee.tournament.publication import publish
+from referee.tournament.results import Results
+from referee.tournament.run import RunOptions, as_it_began, draft_state
+from referee.tournament.tabulate import tabulate
+
+
+@dataclass(frozen=True)
+class JudgedBot:
+    """What was found about one bot that a proposal changes."""
+
+    change: BotChange
+    gain: Estimate | None = None
+    """How far it is above its previous version, in Elo or in payoff."""
+    worst_moves: list[WorstMove] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What was found about one league of a proposal. It has no results if the proposal removes the league."""
+
+    league: League
+    results: Results | None = None
+    gate_report: GateReport = field(default_factory=lambda: GateReport([], None))
+    bots: list[JudgedBot] = field(default_factory=list)
+    changed_settings: list[str] = field(default_factory=list)
+
+
+class BrokenProposalError(InputError):
+    """A mistake in a proposal that would stop the main branch's run."""
+
+
+def judge_proposal(proposal: Path, options: RunOptions) -> Iterator[Judgement]:
+    if not proposal.is_dir():
+        raise InputError(f"{proposal}: is not a folder; give a checkout of the proposal")
+    base_leagues = find_leagues(Path())
+    try:
+        check_source_file(Path(), proposal)
+        tournaments = {
+            league: load_tournament(proposal / league.file, SANDBOX) for league in find_leagues(proposal)
+        }
+        runners = {league: _build_proposed(league, own, options) for league, own in tournaments.items()}
+    except InputError as error:
+        raise BrokenProposalError(*error.problems) from None
+    for done, (league, runner) in enumerate(runners.items()):
+        base = _build_base(league, options) if league in base_leagues else None
+        with open_store(league.results, create=True, claim=True) as store:
+            save_league_links(store, links_from(league, tournaments))
+            yield _judge(league, base, runner, store, time_share(options, len(runners) - done))
+    yield from (Judgement(league) for league in base_leagues if league not in runners)
+    join_sites(list(runners))
+
+
+def _build_proposed(league: League, tournament: Tournament, options: RunOptions) -> Runner:
+    read_gates(tournament, None, changed_only=False)  # the main branch's run will read its baseline
+    runner = Runner.build(tournament, find_entries(tournament), league.results, options)
+    draft_state(tournament, runner.entries)
+    return runner
+
+
+def _build_base(league: League, options: RunOptions) -> Runner | None:
+    """The base may be broken, and the proposal may be what mends it."""
+    try:
+        tournament = load_tournament(league.file, SANDBOX)
+    except InputError as error:
+        options.notify(f"The proposal is judged by its own gates, since the base is broken: {error}")
+        return None
+    try:
+        entries = find_entries(tournament)
+    except InputError as error:
+        options.notify(f"Every bot is judged as a new one, since the base is broken: {error}")
+        entries = Entries({})
+    return Runner.build(tournament, entries, league.results, options)
+
+
+def _judge(
+    league: League, base: Runner | None, proposed: Runner, store: Store, options: RunOptions
+) -> Judgement:
+    earlier = earlier_state(store)
+    ranks = {row.bot: row.rank for row in tabulate(store).standings} if earlier else None
+    adopt_rating_history(store)
+    note_whether_proposal(store, True)
+    before = base.entries if base else Entries({}, built=[])
+    changes = bot_changes(before, Path(), proposed.entries, proposed.tournament.base)
+
+    state = draft_state(as_it_began(proposed.tournament, store, options.notify), proposed.entries)
+    # Fewer deals would widen the intervals, and so let a worse bot pass.
+    deals = max(state.schedule.deals, base.tournament.settings.deals if base else 0)
+    state = with_new_seed(state, store, written=None, fresh=False, retry=False, unseen=_new_files(changes))
+    same_game = base is not None and base.tournament.config.rules.name == state.config.rules.name
+    compared = [change for change in changes if same_game and change.before and change.has_new_files]
+    gains = {}
+    for done, change in enumerate(compared):
+        share = time_share(options, len(compared) - done + 1)
+        gains[change] = _compare(change, before, proposed, state, deals, store, share)
+    proposed.play(state, store, time_share(options, 1))
+
+    results = tabulate(store)
+    failures = proposal_failures(results, base, proposed.tournament, changes)
+    for change, found in gains.items():
+        assert change.after
+        if found is None:
+            failures.append(f"{change.after.name} could not be compared with its previous version in time")
+        elif found.is_below_zero:
+            failures.append(describe_drop(change.after.name, -found.value, results.rank_by))
+    for change in changes:
+        if ranks and change.before and change.after and change.before.name in ranks:
+            ranks[change.after.name] = ranks[change.before.name]
+    save_gate_report(store, report := GateReport(failures, ranks))
+    publish(store, write_outputs)
+    bots = [
+        JudgedBot(change, gains.get(change), worst_moves(store, results.game, change.after.name))
+        if change.after and change.has_new_files
+        else JudgedBot(change)
+        for change in changes
+    ]
+    settings = changed_settings(base.tournament, proposed.tournament) if base else []
+    return Judgement(league, results, report, bots, settings)
+
+
+def _new_files(changes: list[BotChange]) -> list[BotId]:
+    return [change.after for change in changes if change.after and change.has_new_files]
+
+
+def _compare(
+    change: BotChange,
+    before: Entries,
+    proposed: Runner,
+    state: TournamentState,
+    deals: int,
+    store: Store,
+    options: RunOptions,
+) -> Estimate | None:
+    assert change.before
+    assert change.after
+    name = f"{change.after.name} (previous)"
+    while name in proposed.entries.sources:
+        name += "'"
+    previous = BotId(name, change.before.hash)
+    source = replace(before.sources[change.before.name], name=name)
+    entries = Entries({name: source}, built=[replace(before.programs[change.before], identity=previous)])
+    tables = comparison_tables(state, change.after, previous, deals)
+    proposed.play_tables(state, tables, entries, store, options)
+    return change_in_merit(store, state, tables, change.after, previous)

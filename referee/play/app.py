@@ -1,0 +1,228 @@
+"""The web app of `referee play`. It stays up from one match to the next."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+import orjson
+from starlette.applications import Starlette
+from starlette.datastructures import QueryParams
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+
+from referee.analysis.match_analysis import analyse_match
+from referee.game.registry import find_game
+from referee.inputs.address import Address
+from referee.inputs.errors import InputError, MachineError
+from referee.inputs.text import printable
+from referee.match.record import Record
+from referee.match.record_file import write_record
+from referee.play.human_match import HumanMatch, StaleRequestError
+from referee.play.lineups import Lineup, Lineups
+from referee.play.web_server import listen, serving
+from referee.report.files import write_text
+from referee.report.site.analysis import analysis_script
+from referee.report.site.frames import replay_script
+from referee.report.site.rendering import page_assets, render
+from referee.report.site.rules_page import rules_html
+
+_SCRIPT = "text/javascript"
+
+
+class PlayApp:
+    """Its pages are under a secret path, so that no other page or user of the machine can take the seat."""
+
+    def __init__(
+        self, lineups: Lineups, language: str, records: Path, on_record: Callable[[Record], None]
+    ) -> None:
+        self._root = f"/{secrets.token_urlsafe(12)}"
+        self._lineups = lineups
+        self._language = language
+        self._records_folder = records
+        self._on_record = on_record
+        self._match: HumanMatch | None = None
+        self._playing: asyncio.Task[None] | None = None
+        self._records: dict[str, Record] = {}
+        self._saved: dict[str, str] = {}
+        """For each finished match that could be saved, its file."""
+        self._analysis = cache(
+            lambda match_id: analysis_script(
+                analyse_match(self._records[match_id]), self._records[match_id], language
+            )
+        )
+
+    async def serve(self, port: int, first: Lineup | None, on_address: Callable[[str], None]) -> None:
+        """Serve until this is cancelled. If the `first` match cannot be played, its error is raised."""
+        async with serving(self._app(), listen(Address("127.0.0.1", port))) as url:
+            on_address(f"{url}{self._root[1:]}/")
+            try:
+                if first:
+                    playing = await self._start(first)
+                    await asyncio.wait([playing])
+                    if not playing.cancelled():
+                        playing.result()
+                await asyncio.Event().wait()
+            finally:
+                await self._stop()
+
+    async def _start(self, lineup: Lineup) -> asyncio.Task[None]:
+        while self._playing:
+            await self._stop()
+        self._match = HumanMatch(lineup, self._language)
+        self._playing = asyncio.create_task(self._match.play(self._keep))
+        return self._playing
+
+    async def _stop(self) -> None:
+        if playing := self._playing:
+            self._playing = None
+            playing.cancel()
+            with suppress(asyncio.CancelledError, InputError, MachineError):  # the page has shown the error
+                await playing
+
+    def _keep(self, record: Record) -> None:
+        self._records[record.result.id] = record
+        self._on_record(record)
+        path = self._free_path(record.result.id)
+        try:
+            write_text(path, write_record(record))
+        except OSError as error:
+            self._lineups.notify(
+                f"{path} could not be written: {error.strerror}. The page offers it as a download."
+            )
+        else:
+            self._saved[record.result.id] = printable(str(path))
+            self._lineups.notify(f"The record is {path}. The page offers another match; Ctrl-C ends this.")
+
+    def _free_path(self, match_id: str) -> Path:
+        """With --seed, a match can have the id of an earlier one, whose record must not be lost."""
+        names = (f"{match_id}{f'-{number}' * (number > 1)}.json" for number in count(1))
+        return next(path for name in names if not (path := self._records_folder / name).exists())
+
+    def _app(self) -> Starlette:
+        def turn_route(path: str, act: Callable[[HumanMatch, int, QueryParams], None]) -> Route:
+            async def endpoint(request: Request) -> Response:
+                act(*self._turn_of(request), request.query_params)
+                return Response(status_code=204)
+
+            return Route(path, endpoint, methods=["POST"])
+
+        routes = [
+            Route("/", self._match_page),
+            Route("/new", self._new_match_page),
+            Route("/new", self._new_match, methods=["POST"]),
+            Route("/state", self._state),
+            turn_route("/answer", lambda match, turn, asked: match.answer(turn, asked.get("move"))),
+            turn_route(
+                "/draft",
+                lambda match, turn, asked: match.change_draft(turn, asked.get("add"), asked.get("remove")),
+            ),
+            turn_route("/draft/finish", lambda match, turn, asked: match.finish_draft(turn)),
+            turn_route("/draft/confirm", lambda match, turn, asked: match.confirm_draft(turn)),
+            turn_route("/take-back", lambda match, turn, asked: match.take_back(turn)),
+            Route("/hint", self._hint, methods=["POST"]),
+            Route("/games/{game}/rules", self._rules),
+            Route("/games/{game}/assets/{name}", self._asset),
+            Route("/matches/{id}/{part:path}", self._finished_match),
+        ]
+
+        async def elsewhere(request: Request) -> Response:
+            return PlainTextResponse("Open the whole address that `referee play` printed.", 404)
+
+        async def stale(request: Request, error: Exception) -> Response:
+            return PlainTextResponse("that is not a legal move now", 409)
+
+        return Starlette(
+            routes=[Mount(self._root, routes=routes), Route("/", elsewhere)],
+            exception_handlers={StaleRequestError: stale},
+        )
+
+    def _page(self, name: str, game: str, status: int = 200, **values: object) -> Response:
+        values |= {
+            "app": f"{self._root}/",
+            "root": f"{self._root}/games/{game}/",
+            "has_match": bool(self._match),
+            "page": name,
+        }
+        return HTMLResponse(render(f"play/{name}.html", game, self._language, **values), status)
+
+    async def _match_page(self, request: Request) -> Response:
+        if self._match is None:
+            return await self._new_match_page(request)
+        return self._page("match", self._match.game.name, match_id=self._match.id)
+
+    async def _new_match_page(self, request: Request, problem: str = "") -> Response:
+        game = self._match.game.name if self._match else find_game(self._lineups.game).name
+        last = self._match and self._match.lineup
+        before = last and {"game": game, "seats": last.config.rules.seats, "mode": last.config.rules.variant}
+        menu = {"games": self._lineups.menu(self._language), "before": before}
+        return self._page("new", game, 400 if problem else 200, menu=menu, problem=problem)
+
+    async def _new_match(self, request: Request) -> Response:
+        form = QueryParams(await request.body())
+        try:
+            lineup = self._lineups.chosen(
+                form.get("game", ""), form.get("mode", ""), form.getlist("opponent"), _number(form, "seat")
+            )
+        except InputError as error:
+            return await self._new_match_page(request, str(error))
+        await self._start(lineup)
+        return RedirectResponse(f"{self._root}/", 303)
+
+    async def _state(self, request: Request) -> Response:
+        asked = request.query_params
+        state = self._match and self._match.state(asked.get("edition", ""), _number(asked, "frames"))
+        if state and state["result"]:
+            state["saved"] = self._saved.get(state["result"]["id"])
+        return Response(orjson.dumps(state), media_type="application/json")
+
+    async def _hint(self, request: Request) -> Response:
+        match, turn = self._turn_of(request)
+        return PlainTextResponse(await match.hint(turn))
+
+    def _turn_of(self, request: Request) -> tuple[HumanMatch, int]:
+        if self._match is None or request.query_params.get("match", self._match.id) != self._match.id:
+            raise StaleRequestError
+        return self._match, _number(request.query_params, "id")
+
+    async def _rules(self, request: Request) -> Response:
+        game = _game_in(request)
+        return self._page("rules", game, text=rules_html(game, self._language))
+
+    async def _asset(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        if (text := page_assets(_game_in(request), self._language).get(name)) is None:
+            raise HTTPException(404)
+        return Response(text, media_type="text/css" if name.endswith(".css") else _SCRIPT)
+
+    async def _finished_match(self, request: Request) -> Response:
+        if (record := self._records.get(request.path_params["id"])) is None:
+            raise HTTPException(404)
+        game = find_game(record.result.game)
+        match request.path_params["part"]:
+            case "":
+                return self._page("replay", game.name, has_analysis=bool(game.evaluator))
+            case "replay.js":
+                return Response(replay_script(record, self._language), media_type=_SCRIPT)
+            case "analysis.js" if game.evaluator:
+                return Response(await asyncio.to_thread(self._analysis, record.result.id), media_type=_SCRIPT)
+            case "record.json":
+                return Response(write_record(record), media_type="application/json")
+        raise HTTPException(404)
+
+
+def _game_in(request: Request) -> str:
+    try:
+        return find_game(request.path_params["game"]).name
+    except InputError:
+        raise HTTPException(404) from None
+
+
+def _number(fields: QueryParams, name: str) -> int:
+    text = fields.get(name, "")
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else 0
