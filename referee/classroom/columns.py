@@ -83,6 +83,13 @@ def id_columns(columns: Sequence[Column]) -> list[Column]:
     return sorted(found, key=lambda column: (column.counts_rows, column.mostly(is_email)))
 
 
+def group_column(columns: Sequence[Column]) -> Column | None:
+    """The column of teams, or else that of groups."""
+    teams = [column for column in columns if column.filled and column.meaning == Meaning.TEAM]
+    groups = [column for column in columns if column.filled and column.meaning == Meaning.GROUP]
+    return next(iter(teams + groups), None)
+
+
 def _identifies(column: Column) -> bool:
     if column.meaning in IDENTIFIERS:
         return True

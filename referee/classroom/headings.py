@@ -17,6 +17,7 @@ class Meaning(Enum):
     """A whole name, or the part that the other columns lack, as in `Name;Vorname` and `Nombre;Apellidos`."""
     FULL_NAME = auto()
     TEAM = auto()
+    GROUP = auto()
     NUMBER = auto()
     EMAIL = auto()
     LOGIN = auto()
@@ -66,6 +67,7 @@ _PATTERNS = {
         "|vollstandigername|vorundnachname|anzeigename|identite|姓名|氏名|фио"
     ),
     Meaning.TEAM: "teams?(name)?|equipes?|nomdelequipe|equipo|binome",
+    Meaning.GROUP: "groups?(name)?|groupes?|nomdugroupe|gruppen?|grupos?",
     Meaning.EMAIL: (
         f"({_STUDENT}|school|primary|adresse(de)?|direccion(de)?|indirizzo)?"
         f"(e?mail|courriel|mel|correo(electronico)?)(address|adresse|adres|id|institutionnel)?{_OF}"
@@ -82,7 +84,7 @@ _PATTERNS = {
     Meaning.ROW_NUMBER: f"{_NUMBER}|row|line|ligne|rang|index|lfdnr|sno|srno|ordre|orden",
     Meaning.ROLE: "roles?|rollen?|rol",
     Meaning.OTHER: (
-        "class|classe|klasse|clase|sections?|groups?|groupes?|gruppen?|grupos?|grade|note|nota|score|mark"
+        "class|classe|klasse|clase|sections?|grade|note|nota|score|mark"
         "|curso|course|(datede)?naissance|neele|dateofbirth|geburtsdatum|sexe|gender|endoflineindicator"
     ),
 }

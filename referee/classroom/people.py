@@ -26,6 +26,8 @@ class Person:
     """The headings of those that may only count the rows."""
     other_name: str = ""
     """For a row, the name that release 0.1.0 read in it. For an entrant, its name without any number."""
+    group: str = ""
+    """The row's cell in the column of teams or groups. A group may be a whole tutorial class."""
 
     @staticmethod
     def of(listed: ListedEntrant) -> "Person":

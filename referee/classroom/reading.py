@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.build.manifest import check_name
-from referee.classroom.columns import Column, find_column, id_columns, listing, name_columns
+from referee.classroom.columns import Column, find_column, group_column, id_columns, listing, name_columns
 from referee.classroom.headings import Meaning, is_email, is_no_student, is_staff, is_title
 from referee.classroom.people import Person
 from referee.classroom.sheets import MOST_NAMES, Line, Sheet, read_sheet
@@ -33,6 +33,7 @@ class ListChoices(NamedTuple):
     rows: str | None = None
     name_columns: Sequence[str] = ()
     id_columns: Sequence[str] = ()
+    group_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ class _Layout:
         with located("--id-column: "):
             self.ids = [find_column(typed, columns) for typed in choices.id_columns]
         self.ids = self.ids or id_columns(columns)
+        with located("--group-column: "):
+            typed = choices.group_column
+            self.group = find_column(typed, columns) if typed else group_column(columns)
         self._roles = [column for column in columns if column.meaning == Meaning.ROLE]
         self._old_names = [
             column for column in columns if _HEADING_OF_FIRST_RELEASE.fullmatch(fold(column.heading))
@@ -103,7 +107,8 @@ class _Layout:
         name = re.sub(r"^\d{1,3}[.)] (?=\D)", "", _joined(line, self.names))
         name = name or next((cell.lstrip("#") for label, cell in ids.items() if label not in counted), "")
         columns = {label: line.cell(index) for index, label in self._labels.items()}
-        return Person(name, columns, ids, counted, _joined(line, self._old_names))
+        group = line.cell(self.group.index) if self.group else ""
+        return Person(name, columns, ids, counted, _joined(line, self._old_names), group)
 
     def why_no_student(self, line: Line) -> str | None:
         name = _joined(line, self.names)

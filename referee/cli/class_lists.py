@@ -42,6 +42,7 @@ def list_flags(command: Command) -> Command:
             metavar="COLUMN",
             help="A column that tells students of one name apart.",
         ),
+        click.option("--group-column", metavar="COLUMN", help="The column of the students' teams."),
     ]
     for flag in reversed(flags):
         command = flag(command)
@@ -55,7 +56,7 @@ def read_students(path: Path | None, flags: dict[str, Any]) -> "list[Person] | N
     choices = ListChoices(**flags)
     if path is None:
         if choices != ListChoices():
-            raise InputError("--sheet, --heading-row, --rows, --name-column and --id-column need --list FILE")
+            raise InputError("the flags that say how to read a class list need --list FILE")
         return None
     class_list = read_class_list(path, choices)
     notify_all(class_list.notices)

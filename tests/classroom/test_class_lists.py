@@ -119,6 +119,11 @@ def test_flags_settle_what_it_cannot_tell():
     assert [own.ids for own in read(id_columns=["Classe"]).students] == [{"Classe": "A"}, {"Classe": "B"}]
 
 
+def test_a_team_comes_before_a_group_unless_a_flag_says_otherwise():
+    assert [own.group for own in read("Nom;Groupe;Équipe\nLi;TD1;Red\nAl;TD1;\n").students] == ["Red", ""]
+    assert [own.group for own in read(group_column="groupe").students] == ["TD1", "TD1"]
+
+
 def test_a_workbook_keeps_its_numbers_and_its_sheet_is_not_guessed():
     rows = {1: ["Class list"], 3: ["Matricule", "Nom"], 4: [22001234, "Zoé"]}
     workbook(Notes={0: ["Read me"]}, A=rows, B=rows)
