@@ -28,7 +28,9 @@ _FEWEST_TABLES_A_BOT = 10
 def plan_of(tournament: Tournament, organiser_bots: tuple[BotId, ...], jobs: int) -> FinalPlan:
     """A file that says who meets whom, with `format` or `tables`, gets what it says."""
     is_bounded = not tournament.settings.model_fields_set & {"format", "tables"}
-    return FinalPlan(tournament.initial_state((), ()).schedule, is_bounded, organiser_bots, jobs)
+    return FinalPlan(
+        tournament.initial_state((), (), organiser_bots).schedule, is_bounded, organiser_bots, jobs
+    )
 
 
 def bounded(state: TournamentState) -> TournamentState:

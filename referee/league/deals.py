@@ -65,7 +65,7 @@ def _has_nothing_to_play(earlier: TournamentState, state: TournamentState) -> bo
     return (
         earlier.complete
         and earlier.seed.drawn
-        and (earlier.bots, earlier.schedule) == (state.bots, state.schedule)
+        and (earlier.bots, earlier.schedule, earlier.marking) == (state.bots, state.schedule, state.marking)
         and earlier.config.digest == state.config.digest
     )
 

@@ -14,6 +14,7 @@ from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.encoding import Encoding, Key
 from referee.match.scheduled import BotId
+from referee.store.marking import Marking
 from referee.store.store import Store
 
 LADDER = "ladder"
@@ -128,6 +129,14 @@ class TournamentState:
     """None leaves it to the game."""
     interval_method: int = INTERVAL_METHOD
     """The method of the release that last ran the tournament."""
+    marking: Marking | None = None
+
+    @property
+    def marked_bots(self) -> list[str]:
+        """The names of the bots that get a mark."""
+        if self.marking is None:
+            return []
+        return [bot.name for bot in self.bots if bot.name not in self.marking.organiser_bots]
 
     @property
     def ranks_by_payoff(self) -> bool:
@@ -194,6 +203,7 @@ def _encode_state(state: TournamentState) -> Json:
         **({"starts": [config.to_json() for config in state.starts]} if state.starts else {}),
         **({"rank_by": state.rank_by} if state.rank_by else {}),
         **({"interval_method": state.interval_method} if state.interval_method > 1 else {}),
+        **({"marking": state.marking.to_json()} if state.marking else {}),
     }
 
 
@@ -217,6 +227,7 @@ def _decode_state(data: Json) -> TournamentState:
         starts=tuple(map(MatchConfig.from_json, data.get("starts", ()))),
         rank_by=data.get("rank_by"),
         interval_method=int(data.get("interval_method", 1)),
+        marking=Marking.from_json(data["marking"]) if "marking" in data else None,
     )
 
 

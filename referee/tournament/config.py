@@ -1,7 +1,7 @@
 """The tournament file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -17,11 +17,13 @@ from referee.inputs.config_files import ConfigModel, among, read_config, validat
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
 from referee.inputs.times import read_time
-from referee.inputs.values import LANGUAGES, one_of, quote
+from referee.inputs.values import LANGUAGES, one_of, quote, suggest
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits, SandboxSetting
 from referee.match.scheduled import BotId
+from referee.store.marking import Marking, MarkScheme
 from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
+from referee.tournament.duels import FIRST_STAGE_DEALS
 from referee.tournament.formats import FORMATS
 from referee.tournament.luck import check_can_adjust
 from referee.tournament.match_settings import MatchSettings
@@ -102,6 +104,31 @@ class ArenaSettings(ConfigModel):
         return self
 
 
+Points = Annotated[float, Field(ge=0, le=1000, allow_inf_nan=False)]
+
+
+class MarkSettings(ConfigModel):
+    """The points that each student's mark is the sum of."""
+
+    entered: Points = 0
+    """For a bot that is entered."""
+    beats: dict[Name, Points] = Field(default_factory=dict)
+    """For an opponent's name, the points for beating it."""
+    rank: Points = 0
+    """For the first student. They fall evenly to nothing for the last."""
+    max_deals: Annotated[int, Field(ge=FIRST_STAGE_DEALS, le=MOST_DEALS)] = 320
+    """How many deals a bot plays against one of those opponents, if the result stays too close to call."""
+
+    def marking(self, organiser_bots: Iterable[BotId], owners: Mapping[str, int]) -> Marking:
+        names = tuple(bot.name for bot in organiser_bots)
+        for name in self.beats:
+            if name not in names:
+                raise InputError(
+                    f"marks: beats: no bot named {quote(name)} is entered; {suggest(name, names)}"
+                )
+        return Marking(MarkScheme(self.entered, self.beats, self.rank, self.max_deals), names, owners)
+
+
 class TournamentSettings(MatchSettings):
     """A tournament. Paths are relative to this file."""
 
@@ -140,6 +167,7 @@ class TournamentSettings(MatchSettings):
     site: SiteSettings = SiteSettings()
     gates: GateSettings = GateSettings()
     arena: ArenaSettings = ArenaSettings()
+    marks: MarkSettings | None = None
 
     def schedule_options(self) -> ScheduleOptions:
         for key, formats in _KEYS_OF_FORMATS.items():
@@ -176,8 +204,17 @@ class Tournament:
     def rank_by(self) -> RankBy:
         return self.settings.rank_by or self.config.rules.rank_by
 
-    def initial_state(self, bots: tuple[BotId, ...], excluded: tuple[ExcludedBot, ...]) -> TournamentState:
-        """It has no seed yet, since that may come from the results folder."""
+    def initial_state(
+        self,
+        bots: tuple[BotId, ...],
+        excluded: tuple[ExcludedBot, ...],
+        organiser_bots: Iterable[BotId] = (),
+        owners: Mapping[str, int] | None = None,
+    ) -> TournamentState:
+        """It has no seed yet, since that may come from the results folder.
+
+        `organiser_bots` and `owners` are for the marks: see `Marking`.
+        """
         settings = self.settings
         site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
         no_seed = Seed("", drawn=False)
@@ -195,6 +232,7 @@ class Tournament:
             site,
             luck_adjusted=settings.luck_adjusted,
             rank_by=settings.rank_by,
+            marking=settings.marks.marking(organiser_bots, owners or {}) if settings.marks else None,
         )
 
     def under_rules_version(self, version: int) -> "Tournament":
@@ -236,6 +274,8 @@ def load_tournament(
         config = settings.config(base)
         if settings.luck_adjusted:
             check_can_adjust(config.rules)
+        if settings.marks and settings.marks.beats and config.rules.is_cooperative:
+            raise InputError("marks: beats: this game is cooperative, so no bot can beat another")
         tournament = Tournament(label, tidy_name(settings.name or default_name), base, settings, config)
         with located("rank_by: "):
             check_can_rank(config.rules, tournament.rank_by)

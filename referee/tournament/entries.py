@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from referee.build.sources import Source, named_source
+from referee.build.built_ins import built_in_bots
+from referee.build.sources import BotSettings, Source, named_source
 from referee.build.students import Student
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.excerpts import excerpt_lines
@@ -69,6 +70,8 @@ def find_entries(tournament: Tournament) -> Entries:
         with problems.at(f"{tournament.label}: bots: "):
             found += find_bots(settings, tournament.base, tournament.config.rules.name)
     problems.raise_any()
+    for name in _unlisted_opponents(tournament, found):
+        found += find_bots(BotSettings(bot=name), tournament.base, tournament.config.rules.name)
     students = name_students({bot.student for bot in found if bot.student})
     sources = name_bots([bot for bot in found if isinstance(bot, FoundBot)], students)
     excluded = [
@@ -83,6 +86,15 @@ def find_entries(tournament: Tournament) -> Entries:
     }
     entries = Entries({source.name: source for source in sources}, excluded, students=owners)
     return entries.trusted() if tournament.settings.sandbox == "off" else entries
+
+
+def _unlisted_opponents(tournament: Tournament, found: Sequence[FoundBot | MissingBot]) -> list[str]:
+    """The built-in bots that `[marks]` names and `bots` does not. They are entered too."""
+    if tournament.settings.marks is None:
+        return []
+    listed = {bot.source.name for bot in found if isinstance(bot, FoundBot) and bot.is_listed}
+    built_in = built_in_bots(tournament.config.rules.name)
+    return [name for name in tournament.settings.marks.beats if name in built_in and name not in listed]
 
 
 def named_entries(bots: Iterable[str], game: str) -> Entries:

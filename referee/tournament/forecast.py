@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament
+from referee.tournament.duels import Duels
 from referee.tournament.entries import find_entries
 from referee.tournament.formats import format_of
 from referee.tournament.run import draft_state
@@ -16,6 +17,8 @@ class Forecast(NamedTuple):
     state: TournamentState
     matches: int
     jobs: int
+    further_duels: int
+    """How many more matches it has if every result that a mark depends on stays too close to call."""
 
     @property
     def is_exact(self) -> bool:
@@ -40,4 +43,6 @@ def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
 
 
 def forecast_of(state: TournamentState, jobs: int) -> Forecast:
-    return Forecast(state, format_of(state).most_matches(), jobs)
+    duels = Duels(state)
+    matches = format_of(state).most_matches() + duels.fewest_matches
+    return Forecast(state, matches, jobs, duels.most_matches - duels.fewest_matches)

@@ -21,6 +21,7 @@ from referee.stats.estimate import FEWEST_DEALS
 from referee.store.store import Store
 from referee.store.tournament_state import ScheduleOptions, TournamentState
 from referee.tournament import pairings
+from referee.tournament.duels import Duels
 from referee.tournament.schedule import Scheduler, Table, scheduler_of
 from referee.tournament.standings import PAYOFF_DIGITS
 from referee.tournament.tabulate import tally_tables
@@ -253,3 +254,9 @@ FORMATS: dict[str, type[Format]] = {
 
 def format_of(state: TournamentState) -> Format:
     return FORMATS[state.schedule.format](state.schedule, scheduler_of(state), state.bots)
+
+
+def all_stages(state: TournamentState, tournament_format: Format, store: Store) -> Iterator[Stage]:
+    """The stages of the format, and then those of the duels that decide the marks."""
+    yield from tournament_format.stages(store)
+    yield from Duels(state).stages(store)

@@ -27,6 +27,7 @@ _PUBLIC_FIELDS: dict[type[BaseModel], tuple[str, ...]] = {
         *("interval_method", "seats", "options", "clock", "tolerated_faults", "limits", "format", "deals"),
         *("ranked_by", "matches", "unsandboxed_matches", "stalled_matches", "repeated_matches", "scheduled"),
         *("complete", "seed_hash", "seed", "seed_drawn", "titles", "head_to_head", "head_to_head_payoffs"),
+        "marks",
     ),
     Row: (
         *("rank", "bot", "hash", "matches", "wins", "score", "rating", "interval", "rating_bound", "payoff"),
@@ -48,7 +49,7 @@ _PUBLIC_FAULT_FIELDS = (
 def public_results(results: Results, own: Collection[str] = ()) -> Results:
     return _public_part(
         results,
-        standings=[_public_row(row) for row in results.standings],
+        standings=[_public_row(row, row.bot in own) for row in results.standings],
         timings={bot: _public_part(timing) for bot, timing in results.timings.items()},
         not_entered=[
             absent if absent.bot in own else _public_part(absent, cause=PRIVATE_CAUSE)
@@ -109,9 +110,10 @@ def public_fault(fault: Fault) -> Fault:
     )
 
 
-def _public_row(row: Row) -> Row:
+def _public_row(row: Row, is_own: bool) -> Row:
     return _public_part(
         row,
+        mark=row.mark if is_own else None,
         roles={role: _public_part(strength) for role, strength in row.roles.items()},
         luck_adjusted_roles={
             role: _public_part(strength) for role, strength in row.luck_adjusted_roles.items()

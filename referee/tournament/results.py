@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from referee.game.payoffs import RankBy
 from referee.inputs.field_docs import describe_fields
 from referee.stats.estimate import Bound, Estimate
+from referee.store.marking import MarkScheme
 
 RankedBy = Literal["score", "rating", "payoff", "adjusted_payoff"]
 
@@ -28,6 +29,27 @@ class Strength(_Part):
     @property
     def estimate(self) -> Estimate:
         return Estimate(self.value, self.interval, determined=self.determined)
+
+
+class Challenge(_Part):
+    """How a student's bot did against one of the opponents of `[marks]`."""
+
+    opponent: str
+    verdict: Literal["won", "lost", "close", "ahead", "behind"]
+    """`close` is too close to call. A ladder decides nothing, and says `ahead` or `behind` instead."""
+    points: float
+    matches: int
+    lead: float
+    """The bot's mean lead in a match: in payoff, or from -1 for a loss to 1 for a win."""
+
+
+class Mark(_Part):
+    """A student's mark, and the points that it is the sum of."""
+
+    total: float
+    entered: float
+    beats: list[Challenge]
+    rank: float
 
 
 class Row(_Part):
@@ -72,6 +94,8 @@ class Row(_Part):
     fault_reasons: dict[str, int]
     could_know_deals: bool
     """Whether it was entered or changed after the deals were published."""
+    mark: Mark | None = None
+    """Null unless the tournament has `[marks]` and this is a student's bot."""
 
     @property
     def rating_estimate(self) -> Estimate:
@@ -127,6 +151,7 @@ class Results(_Part):
     ranked_by: RankedBy
     """What orders the standings, after any points."""
     matches: int
+    """All that were played, including the duels for marks, which the standings leave out."""
     unsandboxed_matches: int = 0
     """How many of the matches ran without a sandbox."""
     stalled_matches: int = 0
@@ -150,6 +175,8 @@ class Results(_Part):
     """The first bot's mean payoff in its matches with the second, in a game that has payoffs."""
     timings: dict[str, Timing]
     not_entered: list[NotEntered]
+    marks: MarkScheme | None = None
+    """The tournament's `[marks]`, if it has them."""
 
     @property
     def rank_by(self) -> RankBy:

@@ -21,6 +21,7 @@ from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, Seed, TournamentState, drawn_seed
 from referee.tournament.config import Tournament
+from referee.tournament.duels import Duels
 from referee.tournament.entries import Entries, describe_excluded_bot
 from referee.tournament.formats import format_of
 from referee.tournament.held_threads_notice import HeldThreadsNotice
@@ -53,12 +54,13 @@ class RunOptions:
 
 def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
     """The tournament with its bots, but with no seed yet. Raises `InputError` if the bots do not fit it."""
-    state = tournament.initial_state(entries.bots, tuple(entries.excluded))
-    if state.schedule.format == "gauntlet" and not state.schedule.challengers:
-        first_listed = list(entries.sources)[:1]  # even if it failed to build
-        state = replace(state, schedule=replace(state.schedule, challengers=first_listed))
     try:
         with located(f"{tournament.label}: "):
+            organisers = _organiser_bots(tournament, entries)
+            state = tournament.initial_state(entries.bots, tuple(entries.excluded), organisers)
+            if state.schedule.format == "gauntlet" and not state.schedule.challengers:
+                first_listed = list(entries.sources)[:1]  # even if it failed to build
+                state = replace(state, schedule=replace(state.schedule, challengers=first_listed))
             if len(state.bots) < (size := scheduler_of(state).table_size):
                 raise InputError(
                     f"bots: a table needs {size} bots and there are {len(state.bots)}; "
@@ -70,6 +72,18 @@ def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
     except InputError as error:
         raise InputError(*map(describe_excluded_bot, entries.excluded), *error.problems) from None
     return state
+
+
+def _organiser_bots(tournament: Tournament, entries: Entries) -> list[BotId]:
+    """The bots that get no mark. Beside a class's download, that is every bot from outside it."""
+    opponents = tournament.settings.marks.beats if tournament.settings.marks else {}
+
+    def is_students(name: str) -> bool:
+        if entries.students:
+            return name in entries.students
+        return name not in opponents and entries.sources[name].origin is not None
+
+    return [bot for bot in entries.bots if not is_students(bot.name)]
 
 
 def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournament:
@@ -182,7 +196,7 @@ async def play_tournament(
 
     `on_begin` is called once the state is stored, before any match.
     """
-    most = format_of(state).most_matches()
+    most = format_of(state).most_matches() + Duels(state).fewest_matches
     runner = StageRunner(
         store,
         pool,
@@ -190,7 +204,7 @@ async def play_tournament(
         secrets,
         repair,
         options.retry_faults,
-        lambda played: options.on_progress(played, most),
+        lambda played: options.on_progress(played, max(most, store.scheduled())),
         HeldThreadsNotice(options.notify).tell,
     )
     runner.begin(state)

@@ -85,9 +85,10 @@ class Scheduler:
         # The bots are sorted by name, so that their order in the file changes no match.
         # Two bots need no sorting, since they play each deal in both orders.
         bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
+        has_copies = len(set(bots)) < len(bots)  # then the other seatings only repeat the rotations
         return [
             [self.config.rules.seated([bots[index] for index in seating]) for seating in deal]
-            for deal in seating_cycle(len(bots), self.all_seatings)
+            for deal in seating_cycle(len(bots), self.all_seatings and not has_copies)
         ]
 
     def _config_of(self, deal: int) -> MatchConfig:

@@ -14,7 +14,7 @@ from referee.runtime.program import Program
 from referee.store.store import Store
 from referee.store.stored_match import StoredMatch
 from referee.store.tournament_state import TournamentState
-from referee.tournament.formats import Stage, format_of
+from referee.tournament.formats import Stage, all_stages, format_of
 from referee.tournament.schedule import Scheduler
 from referee.workers.pool import Block, Pool, WorkerLostError
 
@@ -61,9 +61,9 @@ class StageRunner:
             state.save(self.store)
 
     async def run(self, state: TournamentState) -> None:
-        """Play every stage of the tournament's format. Call `begin` first."""
+        """Play every stage of the tournament. Call `begin` first."""
         store, tournament_format = self.store, format_of(state)
-        for stage in tournament_format.stages(store):
+        for stage in all_stages(state, tournament_format, store):
             replace(state, placings=tournament_format.placings).save(store)
             await self.play_stage(tournament_format.scheduler, stage)
         replace(state, placings=tournament_format.placings, complete=True).save(store)

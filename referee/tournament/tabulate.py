@@ -10,7 +10,9 @@ from referee.release import release_version
 from referee.store.store import Store
 from referee.store.tournament_state import INTERVAL_METHOD, TournamentState
 from referee.tournament.bot_totals import TIME_STEPS_MS, BotTotals
+from referee.tournament.duels import Duels, is_duel
 from referee.tournament.luck import measured_luck
+from referee.tournament.marks import add_marks
 from referee.tournament.results import NotEntered, Results, Timing
 from referee.tournament.schedule import Scheduler, Table, scheduler_of
 from referee.tournament.standings import PAYOFF_DIGITS, ranked_by, standings, titles
@@ -22,10 +24,16 @@ DICE = "dice.json"
 def tabulate(store: Store) -> Results:
     state = TournamentState.load(store)
     tally, scheduler = Tally(state.config.rules, (bot.name for bot in state.bots)), scheduler_of(state)
+    duels = Duels(state)
     with measured_luck(store, state) as luck:
         for results in store.deals():
-            tally.add_deal(results, scheduler.opening(results[0].deal), luck)
-    return describe(state, tally, store.scheduled(), with_luck=luck is not None)
+            if state.marking and is_duel(results[0]):
+                duels.add_deal(results)
+                for result in results:
+                    tally.counts.add(result)
+            else:
+                tally.add_deal(results, scheduler.opening(results[0].deal), luck)
+    return describe(state, tally, store.scheduled(), duels, with_luck=luck is not None)
 
 
 def tally_tables(store: Store, scheduler: Scheduler, bots: Iterable[BotId], tables: Iterable[Table]) -> Tally:
@@ -41,10 +49,13 @@ def tally_tables(store: Store, scheduler: Scheduler, bots: Iterable[BotId], tabl
     return tally
 
 
-def describe(state: TournamentState, tally: Tally, scheduled: int, *, with_luck: bool) -> Results:
-    """`with_luck` says that the tally was given the luck of every match."""
+def describe(
+    state: TournamentState, tally: Tally, scheduled: int, duels: Duels | None = None, *, with_luck: bool
+) -> Results:
+    """`with_luck` says that the tally was given the luck of every match. A ladder has no `duels`."""
     rules, counts = state.config.rules, tally.counts
     rows = standings(state, tally, with_luck)
+    add_marks(rows, state, tally, duels)
     against = {row.bot: sorted(tally.rows[row.bot].against.items()) for row in rows}
     return Results(
         name=state.name,
@@ -74,6 +85,7 @@ def describe(state: TournamentState, tally: Tally, scheduled: int, *, with_luck:
         not_entered=[
             NotEntered(bot=excluded_bot.bot, cause=excluded_bot.cause) for excluded_bot in state.excluded
         ],
+        marks=state.marking.scheme if state.marking else None,
     )
 
 

@@ -113,6 +113,7 @@ class Tally:
 
     def _add_match(self, result: Result) -> None:
         self.counts.add(result)
+        self.counts.last_deal = max(self.counts.last_deal, result.deal)
         bots, tallies = result.bots, self.rules.tallies(result.details)
         longest_ms: dict[str, float] = {}
         for index, (bot, thinking) in enumerate(zip(bots, result.thinking, strict=True)):
@@ -187,7 +188,7 @@ class MatchCounts:
     last_deal: int = 0
 
     def add(self, result: Result) -> None:
-        self.merge(MatchCounts(1, result.was_unsandboxed, result.was_stalled, result.deal))
+        self.merge(MatchCounts(1, result.was_unsandboxed, result.was_stalled))
 
     def merge(self, other: "MatchCounts") -> None:
         self.matches += other.matches

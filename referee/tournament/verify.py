@@ -5,7 +5,7 @@ from dataclasses import replace
 from referee.match.replay import MismatchError
 from referee.store.store import Store
 from referee.store.tournament_state import INTERVAL_METHOD, TournamentState
-from referee.tournament.formats import FORMATS, format_of
+from referee.tournament.formats import FORMATS, all_stages, format_of
 
 
 def verify_store(store: Store) -> int:
@@ -29,7 +29,7 @@ def _check_schedule(store: Store, state: TournamentState) -> None:
         most_deals = max(last_deal, state.schedule.deals) if state.complete else state.schedule.max_deals
         state = replace(state, schedule=replace(state.schedule, interval_width=0, max_deals=most_deals))
     tournament_format, stored, position = format_of(state), store.schedule(), 0
-    for stage in tournament_format.stages(store):
+    for stage in all_stages(state, tournament_format, store):
         all_played = True
         for scheduled in (
             scheduled for table in stage for scheduled in tournament_format.scheduler.matches(table)

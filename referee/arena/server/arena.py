@@ -115,7 +115,9 @@ class Arena:
 
         schedule = ScheduleOptions(LADDER, settings.deals, settings.partners, settings.seatings)
         state = replace(
-            tournament.initial_state((), roster.excluded), schedule=schedule, kind=FolderKind.ARENA
+            tournament.initial_state((), roster.excluded, roster.organiser_bots),
+            schedule=schedule,
+            kind=FolderKind.ARENA,
         )
         state = with_seed(state, store, written=None, fresh=False)
         self._deadlines.set_deadline(settings.arena.deadline)

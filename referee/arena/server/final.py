@@ -139,7 +139,10 @@ class Finals:
                 excluded.append(ExcludedBot(entry.version.bot, str(error).replace(f"{roster.folder}/", "")))
         left_out = {bot for bot, _ in excluded}
         entered = (BotId(own.bot, own.hash) for _, own in entries if own.bot not in left_out)
-        state = self._tournament.initial_state((*roster.organiser_bots, *entered), tuple(excluded))
+        owners = {version.bot: entrant.id for entrant, version in entries}
+        state = self._tournament.initial_state(
+            (*roster.organiser_bots, *entered), tuple(excluded), roster.organiser_bots, owners
+        )
         if len(state.bots) < (size := scheduler_of(state).table_size):
             raise InputError(f"a table needs {size} bots")
         if self._plan.is_bounded:

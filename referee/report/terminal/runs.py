@@ -38,6 +38,7 @@ def describe_forecast(forecast: Forecast) -> str:
         f"Worst case with {count(forecast.jobs, 'job')}, if every answer takes all the time that it may:",
         f"  {duration(forecast.worst_case_s(usual))} for matches of usual length ({usual:,} decisions)",
         f"  {duration(forecast.worst_case_s(most))} for the longest that the rules allow ({most:,})",
-        *map(describe_excluded_bot, state.excluded),
     ]
-    return "\n".join(lines)
+    if forecast.further_duels:
+        lines.append(f"Marks that are too close to call may add up to {forecast.further_duels:,} matches.")
+    return "\n".join([*lines, *map(describe_excluded_bot, state.excluded)])

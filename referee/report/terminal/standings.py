@@ -14,6 +14,7 @@ from referee.report.columns import explain_columns, merit_columns
 from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
 from referee.report.terminal.matches import show_title
+from referee.store.marking import MarkScheme
 from referee.tournament.entries import describe_excluded_bot
 from referee.tournament.results import Results, Row
 
@@ -56,6 +57,8 @@ def show_standings(console: Console, results: Results) -> None:
         console.print("unknown: these matches cannot tell one role's strength from the other's", style="dim")
     if 2 < len(rows) <= _MOST_HEAD_TO_HEAD:
         _print_head_to_head(console, results)
+    if results.marks:
+        _print_marks(console, results.marks, [row for row in rows if row.mark])
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
     for caveat in caveats_of(results):
@@ -76,6 +79,27 @@ def _role_columns(role: str) -> list[Column]:
 
 def _luck_adjusted_column(role: str) -> Column:
     return f"{role.title()} strength\nwithout luck", lambda row: strength_text(row.luck_adjusted_roles[role])
+
+
+def _print_marks(console: Console, scheme: MarkScheme, rows: list[Row]) -> None:
+    marks = {row.bot: row.mark for row in rows if row.mark}
+
+    def against(number: int, opponent: str) -> Column:
+        def cell(row: Row) -> str:
+            challenge = marks[row.bot].beats[number]
+            return f"{challenge.verdict} {challenge.points:g}"
+
+        return f"v {printable(opponent)}", cell
+
+    columns: list[Column] = [
+        ("Entered", lambda row: f"{marks[row.bot].entered:g}"),
+        *(against(number, opponent) for number, opponent in enumerate(scheme.beats)),
+        ("For rank", lambda row: f"{marks[row.bot].rank:g}"),
+        (f"Mark/{scheme.most:g}", lambda row: f"{marks[row.bot].total:g}"),
+    ]
+    _print_table(console, rows, columns)
+    if any(challenge.verdict == "close" for mark in marks.values() for challenge in mark.beats):
+        console.print("close: too close to call, so that opponent is not beaten", style="dim")
 
 
 def _print_head_to_head(console: Console, results: Results) -> None:

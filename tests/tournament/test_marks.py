@@ -1,0 +1,151 @@
+"""Marks: the duels against fixed opponents, and the points for rank."""
+
+import random
+
+import pytest
+
+from referee.match.scheduled import BotId
+from referee.tournament.config import load_tournament
+from referee.tournament.duels import Duels
+from referee.tournament.public_view import public_results
+from referee.tournament.schedule import scheduler_of
+from referee.tournament.tabulate import describe
+from referee.tournament.tally import Tally, by_deal
+from tests.support.commands import referee, refused
+from tests.support.folders import matches, quick_bot, results, stored, tournament
+from tests.support.tallies import AnyGame, result
+
+SCHEME = {"entered": 8, "beats": {"rival": 4}, "rank": 2}
+
+
+def state_of(students, owners=None, **keys):
+    bots = tuple(BotId(name, "0") for name in ("rival", *students))
+    settings = {"game": "epervier", "marks": SCHEME} | keys
+    return load_tournament(settings).initial_state(bots, (), bots[:1], owners)
+
+
+def duels_after(chances, varies=True, **keys):
+    """Made-up duels, in which each student wins a match with the given chance."""
+    state, lots, played = state_of(chances, **keys), random.Random(1), {}
+    duels, scheduler = Duels(state), scheduler_of(state)
+
+    class Store:
+        result = played.__getitem__
+
+    for stage in duels.stages(Store):
+        for match in (match for table in stage for match in scheduler.matches(table)):
+            names = [bot.name for bot in match.bots]
+            (student,) = set(names) - {"rival"}
+            own = 1 if lots.random() < chances[student] else -1
+            assert match.key not in played
+            payoffs = [own if name == student else 0 for name in names]
+            played[match.key] = result(match.deal, names, payoffs, moves=None if varies else "the same")
+    return state, duels
+
+
+def described(state, winners_and_losers=(), duels=None):
+    tally = Tally(AnyGame({}, 2), (bot.name for bot in state.bots))
+    for deal in by_deal(result(deal, pair, (1, 0)) for deal, pair in enumerate(winners_and_losers)):
+        tally.add_deal(deal)
+    return describe(state, tally, 0, duels, with_luck=False)
+
+
+def marks_in(outcome):
+    return {row.bot: row.mark for row in outcome.standings}
+
+
+def challenges(chances, **keys):
+    state, duels = duels_after(chances, **keys)
+    return {bot: mark.beats[0] for bot, mark in marks_in(described(state, duels=duels)).items() if mark}
+
+
+def test_only_a_close_duel_gets_more_deals_and_it_stops_at_the_limit():
+    found = challenges({"strong": 1, "weak": 0, "better": 0.65, "equal": 0.5})
+    assert {bot: (own.verdict, own.points) for bot, own in found.items()} == {
+        "strong": ("won", 4),
+        "weak": ("lost", 0),
+        "better": ("won", 4),
+        "equal": ("close", 0),
+    }
+    assert found["strong"].matches == found["weak"].matches == 20
+    assert 20 < found["better"].matches < found["equal"].matches == 640
+
+
+def test_a_copy_of_the_opponent_seldom_beats_it():
+    found = challenges({f"copy {number}": 0.5 for number in range(200)}, marks=SCHEME | {"max_deals": 40})
+    assert sum(own.verdict == "won" for own in found.values()) <= 200 / 40
+
+
+def test_where_nothing_varies_the_first_stage_decides():
+    (level,) = challenges({"same": 0.5}, varies=False).values()
+    assert level.matches == 20
+    assert level.verdict != "close"
+
+
+@pytest.mark.parametrize("seatings", ["rotations", "all"])
+def test_the_opponent_takes_every_other_seat_and_the_student_has_each_seat_once(seatings):
+    (challenge,) = challenges({"strong": 1}, seats=4, seatings=seatings).values()
+    assert (challenge.verdict, challenge.matches, challenge.lead) == ("won", 40, 1)
+
+
+def rank_points(order, owners=None):
+    """Each bot beats those after it."""
+    state = state_of([bot for bot in order if bot != "rival"], owners, marks={"rank": 6})
+    pairs = [(bot, other) for place, bot in enumerate(order) for other in order[place + 1 :]]
+    return {bot: mark and mark.total for bot, mark in marks_in(described(state, pairs)).items()}
+
+
+def test_the_points_for_rank_fall_evenly_among_the_students_alone():
+    assert rank_points(["a", "b", "rival", "c", "d"]) == {"a": 6, "b": 4, "rival": None, "c": 2, "d": 0}
+    assert rank_points(["rival", "a"]) == {"rival": None, "a": 6}
+
+
+def test_a_student_with_two_bots_takes_one_place():
+    points = rank_points(["a1", "a2", "b", "rival", "c"], owners={"a1": 1, "a2": 1, "b": 2, "c": 3})
+    assert (points["a1"], points["b"], points["c"]) == (6, 3, 0)
+
+
+def test_a_ladder_says_who_is_ahead_so_far_and_a_mark_is_private():
+    ladder = described(state_of(["a", "b", "c"]), [("a", "rival"), ("rival", "b")])
+    verdicts = {bot: mark.beats[0].verdict for bot, mark in marks_in(ladder).items() if mark}
+    assert verdicts == {"a": "ahead", "b": "behind", "c": "close"}
+    seen_by_a = public_results(ladder, own={"a"})
+    assert [bot for bot, mark in marks_in(seen_by_a).items() if mark] == ["a"]
+    assert seen_by_a.marks.most == 14
+
+
+def test_real_bots_get_marks_that_no_classmate_changes():
+    quick_bot("class/ann", "moves[0]")
+    quick_bot("class/bob", "'no such move'")
+    quick_bot("quitter", "'no such move'", name="quitter")
+    scheme = {"entered": 8, "beats": {"quitter": 2, "greedy": 4}, "max_deals": 10}
+    keys = {"bots": ["quitter", "class/*"], "seats": 3, "deals": 1, "sandbox": "off"}
+    printed = referee("run", tournament(marks=scheme, **keys))
+    rows = {row["bot"]: row for row in results()["standings"]}
+    assert {bot: row["mark"] and row["mark"]["total"] for bot, row in rows.items()} == {
+        "ann": 10,
+        "bob": 8,
+        "quitter": None,
+        "greedy": None,
+    }
+    assert "Mark/14" in printed.stdout
+    assert rows["ann"]["matches"] == 3 * 3  # the duels are not in the standings
+    assert results()["matches"] == results()["scheduled"] == len(matches()) == 4 * 3 + 4 * 10 * 3
+    referee("verify", "results/cup")
+
+    before = stored()
+    referee("run", tournament(marks=scheme | {"entered": 5}, **keys | {"bots": ["quitter", "class/a*"]}))
+    assert stored() == before
+    assert [row["mark"]["total"] for row in results()["standings"] if row["bot"] == "ann"] == [7]
+
+
+@pytest.mark.parametrize(
+    ("marks", "problem"),
+    [
+        ({"beats": {"gredy": 1}}, 'marks: beats: no bot named "gredy" is entered'),
+        ({"rank": -1}, "marks.rank"),
+        ({"beats": ["greedy"]}, "marks.beats"),
+    ],
+)
+def test_a_wrong_scheme_is_refused(marks, problem):
+    assert problem in refused("run", tournament(marks=marks))
