@@ -56,7 +56,8 @@ def final_forecast(arena: Store) -> Forecast | None:
         return None
     if state.final_number and (begun := begun_final(arena.folder, state.final_number)):
         return forecast_of(replace(begun, excluded=()), plan.jobs)
-    finalists = (BotId(own.bot, own.hash) for _, own in Entrants(arena).finalists(state.bots_in_final))
+    entries = Entrants(arena).finalists(state.bots_in_final)
+    finalists = dict.fromkeys(BotId(own.bot, own.hash) for _, own in entries)
     final = replace(ladder, schedule=plan.schedule, bots=(*plan.organiser_bots, *finalists), excluded=())
     if len(final.bots) < scheduler_of(final).table_size:
         return None

@@ -25,6 +25,7 @@ _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
     help="Invite a class from a CSV file or a workbook, and print names and tokens.",
 )
 @list_flags
+@click.option("--teams", is_flag=True, help="The members of each group on the list share a bot and a grade.")
 @click.option("--organiser", is_flag=True, help="Print the token for the organiser's page.")
 @click.option(
     "--from", "first", type=PATH, metavar="DIR", help="Accept the tokens of the arena in this folder."
@@ -37,6 +38,7 @@ def invite(
     name: str | None,
     out: Path,
     class_list: Path | None,
+    teams: bool,
     organiser: bool,
     first: Path | None,
     renew: bool,
@@ -54,6 +56,8 @@ def invite(
         raise InputError("give either a NAME or --list FILE, or else --organiser or --from DIR")
     if first and revoke:
         raise InputError("--from cannot be used with --revoke")
+    if teams and not class_list:
+        raise InputError("--teams needs --list FILE")
     students = read_students(class_list, flags)
     with located("NAME: "):
         name = None if name is None else check_name(name)
@@ -77,7 +81,8 @@ def invite(
     elif name:
         click.echo(invitations.invite_entrant(out, name, renew))
     else:
-        invited, notices = invitations.invite_class(out, students or [], renew)
+        in_teams = teams or bool(flags["group_column"])
+        invited, notices = invitations.invite_class(out, students or [], renew, in_teams)
         notify_all(notices)
         _print_tokens(invited, list(students[0].columns) if students else [])
 

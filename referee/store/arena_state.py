@@ -1,6 +1,7 @@
 """What an arena remembers between restarts, and what its organiser's commands tell the running server."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 from referee.match.scheduled import BotId
 from referee.store.store import Store
@@ -19,6 +20,11 @@ class ArenaState:
     def is_closed(self) -> bool:
         """Whether the organiser has closed submissions. `Deadlines` says who may submit."""
         return bool(self._store.metadata("closed"))
+
+    @property
+    def closed_at(self) -> datetime | None:
+        text = self._store.metadata("closed_at")
+        return datetime.fromisoformat(text) if text and self.is_closed else None
 
     @property
     def final_number(self) -> int | None:
@@ -52,6 +58,8 @@ class ArenaState:
     def close(self, call_final: bool, again: bool = False) -> None:
         """A final that has been called stands, unless `again` is set or it could not be played."""
         with self._store.transaction():
+            if not self.is_closed:
+                self._store.set_metadata("closed_at", datetime.now(UTC).isoformat())
             self._store.set_metadata("closed", True)
             if call_final and (self.final_number is None or again or self.final_problem):
                 number = int(self._store.metadata("finals") or 0) + 1

@@ -94,6 +94,22 @@ _MIGRATIONS = (
         SELECT position, key FROM published_lineups CROSS JOIN lineups ON id = lineup
         CROSS JOIN published USING (position) WHERE counts;
     """,
+    """
+    CREATE TABLE team_members (entrant INTEGER PRIMARY KEY REFERENCES entrants, team TEXT NOT NULL);
+    CREATE INDEX members_by_team ON team_members (team);
+    -- Each entrant is paired with itself, and with each other member of its team.
+    CREATE VIEW teammates (entrant, mate) AS
+        SELECT id, id FROM entrants UNION ALL
+        SELECT one.entrant, other.entrant FROM team_members AS one JOIN team_members AS other USING (team)
+        WHERE one.entrant != other.entrant;
+    -- The bots whose public name was typed by their owner, and not taken from a file's name.
+    CREATE TABLE named_by_owner (bot TEXT PRIMARY KEY REFERENCES bots);
+    -- The key that a match had before one of its bots was renamed.
+    CREATE TABLE former_keys (former BLOB PRIMARY KEY, key BLOB NOT NULL);
+    CREATE INDEX former_keys_by_key ON former_keys (key);
+    -- When the matches from that position of the table `published` onwards were published.
+    CREATE TABLE publication_times (position INTEGER PRIMARY KEY, time TEXT NOT NULL);
+    """,
 )
 _APPLICATION_ID = int.from_bytes(b"EPRV")
 

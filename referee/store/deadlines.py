@@ -1,11 +1,20 @@
 """Until when each entrant of an arena may submit."""
 
 from datetime import UTC, datetime, tzinfo
+from typing import Literal, NamedTuple
 
 from referee.inputs.times import read_time, write_time
 from referee.store.arena_state import ArenaState
-from referee.store.entrants import Entrant
+from referee.store.entrants import OF_TEAM, Entrant
 from referee.store.store import Store
+
+
+class Closure(NamedTuple):
+    """Why submissions are closed, and since when."""
+
+    reason: Literal["deadline", "organiser", "extension"]
+    time: datetime | None
+    """None if the organiser closed them with a release that did not note the time."""
 
 
 class Deadlines:
@@ -47,21 +56,35 @@ class Deadlines:
         self._state.reopen()
 
     def extensions(self) -> dict[int, datetime]:
-        """The time that each has been given, by the entrant's id. A revoked entrant has none."""
-        query = "SELECT id, until FROM extensions JOIN entrants ON id = entrant WHERE token_hash IS NOT NULL"
-        return {entrant: read_time(until) for entrant, until in self._store.db.execute(query)}
+        """The time that each entrant or its team has been given, by its id. A revoked entrant has none."""
+        rows = self._store.db.execute(
+            "SELECT id, until FROM extensions JOIN teammates USING (entrant) JOIN entrants ON id = mate "
+            "WHERE token_hash IS NOT NULL"
+        )
+        return dict(sorted((entrant, read_time(until)) for entrant, until in rows))
 
     def extend(self, entrant: Entrant, until: datetime | None) -> None:
-        self._store.db.execute("DELETE FROM extensions WHERE entrant = ?", (entrant.id,))
+        self._store.db.execute(f"DELETE FROM extensions WHERE {OF_TEAM}", (entrant.id,))
         if until:
             self._store.db.execute("INSERT INTO extensions VALUES (?, ?)", (entrant.id, write_time(until)))
 
     def is_open(self, entrant: Entrant | None = None) -> bool:
-        """Whether the entrant may submit now, or else everyone. An extension outlasts `referee close`."""
-        now, deadline = datetime.now(UTC), self.deadline
-        if not self._state.is_closed and (deadline is None or now < deadline):
-            return True
-        return entrant is not None and now < self.extensions().get(entrant.id, now)
+        """Whether the entrant may submit now, or else everyone."""
+        return self.closure(entrant) is None
+
+    def closure(self, entrant: Entrant | None = None) -> Closure | None:
+        """What closed submissions for the entrant, or for everyone. An extension outlasts `referee close`."""
+        now, deadline, closed_at = datetime.now(UTC), self.deadline, self._state.closed_at
+        if deadline and deadline <= (closed_at or now):
+            closure = Closure("deadline", deadline)
+        elif self._state.is_closed:
+            closure = Closure("organiser", closed_at)
+        else:
+            return None
+        until = self.extensions().get(entrant.id) if entrant else None
+        if until and until > (closure.time or now):
+            return None if now < until else Closure("extension", until)
+        return closure
 
     def have_all_passed(self) -> bool:
         """Whether there is a deadline, and neither it nor any extension is still to come."""

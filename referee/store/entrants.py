@@ -17,13 +17,17 @@ REMOTE = "remote"
 """The value used in place of a content hash for a bot that runs on its entrant's machine."""
 
 _ACTIVE = "entrants.token_hash IS NOT NULL"
-_OWNED_VERSIONS = "versions JOIN bots ON bots.name = bot JOIN entrants ON entrants.id = entrant"
+_OWNED_VERSIONS = (
+    "versions JOIN bots ON bots.name = bot JOIN teammates USING (entrant) JOIN entrants ON entrants.id = mate"
+)
+OF_TEAM = "entrant IN (SELECT mate FROM teammates WHERE entrant = ?)"
+"""An SQL condition: the row is of that entrant, or of a member of its team."""
 _TIME_FORMAT = "%Y-%m-%d %H:%M:%S"  # in UTC, as SQLite writes it
 _MOST_SUGGESTIONS = 12
 
 
 class Entrant(NamedTuple):
-    """A person or team that has been invited to an arena. No two have the same name."""
+    """Someone who has been invited to an arena. No two have the same name."""
 
     id: int
     name: str
@@ -50,7 +54,7 @@ class Version(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A version of a bot, with the entrant that it stands for."""
+    """A version of a bot, with an entrant that it stands for. A team's bot has one for each member."""
 
     entrant: Entrant
     version: Version
@@ -122,11 +126,21 @@ class Entrants:
         return Entrant(*row) if row else None
 
     def bots_of(self, entrant: Entrant) -> dict[str, str]:
-        """The entrant's bots: a map from the name that the entrant chose to the name used in play."""
-        return dict(self._db.execute("SELECT wanted, name FROM bots WHERE entrant = ?", (entrant.id,)))
+        """The entrant's bots: a map from the name that each was uploaded under to its public name."""
+        return {wanted: name for name, wanted in self.upload_names(entrant).items()}
+
+    def upload_names(self, entrant: Entrant) -> dict[str, str]:
+        """Each public name that the entrant's bots have had, the latest last, with its upload name."""
+        query = f"SELECT name, wanted FROM bots JOIN versions ON bot = name WHERE {OF_TEAM} GROUP BY name"
+        return dict(self._db.execute(f"{query} ORDER BY max(versions.rowid)", (entrant.id,)))
+
+    def team_of(self, entrant: Entrant) -> list[Entrant]:
+        """The entrant and the other members of its team, in the order of their invitations."""
+        query = "SELECT id, name FROM teammates JOIN entrants ON id = mate WHERE entrant = ? ORDER BY id"
+        return [Entrant(*row) for row in self._db.execute(query, (entrant.id,))]
 
     def submitted_bots(self, entrant: Entrant) -> list[str]:
-        """The names that the entrant chose for those of its uploaded bots that are not withdrawn."""
+        """The upload names of those of the entrant's uploaded bots that are not withdrawn."""
         playing = {
             version.bot for own, version in self.playing() if own == entrant and version.hash != REMOTE
         }
@@ -151,25 +165,46 @@ class Entrants:
         return next(name for name in choices if fold(name) not in taken)
 
     def next_number(self, entrant: Entrant, wanted: str) -> int:
-        query = "SELECT count(*) + 1 FROM versions JOIN bots ON name = bot WHERE entrant = ? AND wanted = ?"
-        return int(self._db.execute(query, (entrant.id, wanted)).fetchone()[0])
+        query = f"SELECT max(number) FROM versions JOIN bots ON name = bot WHERE {OF_TEAM} AND wanted = ?"
+        return int(self._db.execute(query, (entrant.id, wanted)).fetchone()[0] or 0) + 1
 
     def add(self, entrant: Entrant, wanted: str, version: Version) -> None:
-        """Call it in a transaction. A new version enters a withdrawn bot again."""
+        """Call it in a transaction. A new version enters a withdrawn bot again.
+
+        If the version has a new public name, the bot no longer plays under its former one.
+        """
+        former = self.bots_of(entrant).get(wanted)
+        if former not in (None, version.bot):
+            self._db.execute("INSERT OR IGNORE INTO withdrawn VALUES (?)", (former,))
+            self._db.execute("UPDATE chosen SET bot = ? WHERE bot = ?", (version.bot, former))
         time = version.submitted_at.astimezone(UTC).strftime(_TIME_FORMAT)
         self._db.execute("INSERT OR IGNORE INTO bots VALUES (?, ?, ?)", (version.bot, entrant.id, wanted))
         self._db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", (*version[:4], time))
         self._db.execute("DELETE FROM withdrawn WHERE bot = ?", (version.bot,))
 
+    def restore(self, entrant: Entrant, bot: str, number: int) -> Version:
+        """Enter an earlier version's files again, as the newest version. Call it in a transaction."""
+        earlier = {(own.bot, own.number): own for _, own in self.versions(entrant) if own.archive}
+        if (bot, number) not in earlier:
+            raise InputError(f"no bot of yours plays as {quote(bot)}")
+        wanted = self.upload_names(entrant)[bot]
+        version = earlier[bot, number]._replace(
+            bot=self.bots_of(entrant)[wanted],
+            number=self.next_number(entrant, wanted),
+            submitted_at=datetime.now(UTC),
+        )
+        self.add(entrant, wanted, version)
+        return version
+
     def versions(self, entrant: Entrant | None = None) -> list[Entry]:
         """Every version that one entrant has submitted, or that anyone has, the oldest first."""
-        return self._entries("WHERE ? IN (entrant, 0) ORDER BY versions.rowid", entrant.id if entrant else 0)
+        return self._entries("? IN (mate, 0)", entrant.id if entrant else 0)
 
     def playing(self) -> list[Entry]:
         """Each bot's latest version, the newest last. Withdrawn bots and revoked entrants are left out."""
         return self._entries(
-            f"WHERE {_ACTIVE} AND bot NOT IN withdrawn "
-            "AND versions.rowid IN (SELECT max(rowid) FROM versions GROUP BY bot) ORDER BY versions.rowid"
+            f"{_ACTIVE} AND bot NOT IN withdrawn "
+            "AND versions.rowid IN (SELECT max(rowid) FROM versions GROUP BY bot)"
         )
 
     def finalists(self, most: int) -> list[Entry]:
@@ -182,12 +217,12 @@ class Entrants:
         return [entry for entry in playing if entry in by_entrant[entry.entrant.id][-most:]]
 
     def chosen(self, entrant: Entrant) -> str | None:
-        row = self._db.execute("SELECT bot FROM chosen WHERE entrant = ?", (entrant.id,)).fetchone()
+        row = self._db.execute(f"SELECT bot FROM chosen WHERE {OF_TEAM}", (entrant.id,)).fetchone()
         return row and str(row[0])
 
     def choose(self, entrant: Entrant, bot: str | None) -> None:
         """Set the bot that plays the final for an entrant. With None, that is its latest again."""
-        self._db.execute("DELETE FROM chosen WHERE entrant = ?", (entrant.id,))
+        self._db.execute(f"DELETE FROM chosen WHERE {OF_TEAM}", (entrant.id,))
         if bot is not None:
             row = (entrant.id, self._playing_bot(bot, entrant).version.bot)
             self._db.execute("INSERT INTO chosen VALUES (?, ?)", row)
@@ -200,7 +235,7 @@ class Entrants:
         return entry
 
     def _playing_bot(self, typed: str, owner: Entrant | None) -> Entry:
-        """An owner may also use the name that it gave the bot."""
+        """An owner may also use the bot's upload name."""
         playing = {entry.version.bot: entry for entry in self.playing() if owner in (None, entry.entrant)}
         names = {name: name for name in playing} | (self.bots_of(owner) if owner else {})
         name = (
@@ -217,7 +252,8 @@ class Entrants:
 
     def _entries(self, conditions: str, *values: object) -> list[Entry]:
         columns = "entrants.id, entrants.name, bot, number, hash, archive, time"
-        rows = self._db.execute(f"SELECT {columns} FROM {_OWNED_VERSIONS} {conditions}", values)
+        query = f"SELECT {columns} FROM {_OWNED_VERSIONS} WHERE {conditions}"
+        rows = self._db.execute(f"{query} ORDER BY versions.rowid, mate", values)
         return [
             Entry(
                 Entrant(entrant, name),

@@ -2,18 +2,55 @@
 
 import shutil
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE
-from referee.store.entrants import Entrant, Entry, Version
+from referee.store.entrants import REMOTE, Entrant, Entrants, Entry, Version
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 
 FINAL, FINALS = "final", "finals"
-_ENTRIES = "final_entries"
+_ENTRIES, _ROLL = "final_entries", "final_roll"
+
+
+class Roll(NamedTuple):
+    """The entrants as they stood at one time, by id. A final keeps one, so that its grades never change."""
+
+    time: datetime
+    invited: set[int]
+    revoked: set[int]
+    submitted: set[int]
+    """Those with an accepted upload, of their own or of their team."""
+    connected: set[int]
+    """Those who have played with a remote bot."""
+
+
+def roll_of(entrants: Entrants) -> Roll:
+    listed, versions = entrants.listed(), entrants.versions()
+    return Roll(
+        datetime.now(UTC),
+        invited={own.entrant.id for own in listed},
+        revoked={own.entrant.id for own in listed if own.is_revoked},
+        submitted={entrant.id for entrant, version in versions if version.hash != REMOTE},
+        connected={entrant.id for entrant, version in versions if version.hash == REMOTE},
+    )
+
+
+def save_roll(final: Store, roll: Roll) -> None:
+    groups = roll.invited, roll.revoked, roll.submitted, roll.connected
+    final.set_metadata(_ROLL, [roll.time.isoformat(), *map(sorted, groups)])
+
+
+def load_roll(final: Store) -> Roll | None:
+    """None for a final of a release that did not keep one."""
+    if (stored := final.metadata(_ROLL)) is None:
+        return None
+    time, invited, revoked, submitted, connected, *_ = stored
+    return Roll(datetime.fromisoformat(time), set(invited), set(revoked), set(submitted), set(connected))
 
 
 def final_folder(arena: Path, number: int) -> Path:

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from referee.game.contract import Json
-from referee.store.entrants import Entrant
+from referee.store.entrants import OF_TEAM, Entrant
 from referee.store.store import Store
 
 LOST_STEP = "is checked"
@@ -32,9 +32,9 @@ class Upload:
     time: datetime
     """When its last byte arrived."""
     name: str = ""
-    """The bot's name, for a manifest that has none."""
+    """The name of the zip or the folder, which tells the entrant's bots apart if the manifest has no name."""
     replaces: str = ""
-    """The name of the entrant's bot that it is a new version of, whatever its manifest says."""
+    """The upload name of the entrant's bot that it is a new version of, whatever its manifest says."""
     is_new: bool = False
     """Whether the entrant said that it replaces no bot, whatever its manifest says."""
     outcome: UploadOutcome = UploadOutcome.PENDING
@@ -42,6 +42,13 @@ class Upload:
     bot: str = ""
     """The name that it plays under, once it is accepted."""
     version: int = 0
+    public_name: str = ""
+    """The name that the entrant asked for it to play under, if any."""
+
+    @property
+    def problem(self) -> str:
+        """Why it was refused, if it was."""
+        return next((str(step["problem"]) for step in reversed(self.steps) if step.get("problem")), "")
 
     @property
     def was_lost(self) -> bool:
@@ -63,6 +70,7 @@ class Uploads:
             "steps": upload.steps,
             "bot": upload.bot,
             "version": upload.version,
+            "public_name": upload.public_name,
         }
         self._db.execute(
             "INSERT INTO uploads (id, entrant, time, outcome, json) VALUES (?, ?, ?, ?, ?) "
@@ -74,7 +82,8 @@ class Uploads:
         return next(iter(self._select("entrant = ? AND uploads.id = ?", entrant.id, upload_id)), None)
 
     def latest(self, entrant: Entrant, most: int) -> list[Upload]:
-        return self._select("entrant = ? ORDER BY number DESC LIMIT ?", entrant.id, most)
+        """The uploads of the entrant and of its team, the latest first."""
+        return self._select(f"{OF_TEAM} ORDER BY number DESC LIMIT ?", entrant.id, most)
 
     def pending(self) -> list[Upload]:
         return self._select("outcome = ? ORDER BY number", UploadOutcome.PENDING)
@@ -100,6 +109,7 @@ class Uploads:
                     steps=data["steps"],
                     bot=data["bot"],
                     version=data["version"],
+                    public_name=data.get("public_name", ""),
                 )
             )
         return uploads

@@ -9,6 +9,7 @@ from referee.arena.tls import own_certificate
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants, token_hash
 from referee.store.opening import open_store
+from referee.store.teams import Teams
 from tests.support.arenas import invite
 from tests.support.commands import COMMAND, referee, refused
 
@@ -153,3 +154,24 @@ def test_the_tokens_that_a_second_arena_has_issued_are_given_up_only_on_request(
     assert second["Ann"].endswith(own_certificate(Path("second")).pin)
     assert "need `referee invite --renew`: Bob" in referee(*share, "--renew").stderr
     assert holders([first["Ann"], second["Ann"]], "second") == ["Ann", None]
+
+
+def test_a_latecomer_undoes_no_revocation():
+    invited(text="Name\nAnn Lee\nBob Ray\n")
+    referee("invite", "Bob Ray", "--out", "arena", "--revoke")
+    assert list(invited(text="Name\nAnn Lee\nBob Ray\nCid Fox\n")) == ["Cid Fox"]
+    assert list(invited("--renew")) == ["Ann Lee", "Cid Fox"]
+    assert holders([invite("Bob Ray")]) == ["Bob Ray"]
+
+
+def test_groups_become_teams_only_on_request_and_a_latecomer_joins_theirs():
+    def teams():
+        with open_store(Path("arena")) as store:
+            return {entrant.name: team for entrant, team in Teams(store).names().items()}
+
+    rows = "Name,Group\nAnn Lee,A\nBob Ray,A\nCid Fox,\n"
+    invited(text=rows)
+    assert teams() == {}
+    invited("--teams")
+    invited(text=rows + "Dan Oak,A\nEve Elm,B\n")
+    assert teams() == {"Ann Lee": "A", "Bob Ray": "A", "Dan Oak": "A"}

@@ -11,6 +11,7 @@ from referee.store.arena_state import ArenaState
 from referee.store.deadlines import Deadlines
 from referee.store.entrants import REMOTE, Entrants, Version
 from referee.store.opening import open_store
+from referee.store.teams import Teams
 from referee.tournament.config import load_tournament
 from tests.support.commands import referee, refused
 
@@ -26,7 +27,7 @@ def store():
 def submit(store, entrant, bot, content="hash"):
     entrants = Entrants(store)
     own = entrants.named(entrant)
-    entrants.add(own, bot, Version(bot, entrants.next_number(own, bot), content, "", datetime.now(UTC)))
+    entrants.add(own, bot, Version(bot, entrants.next_number(own, bot), content, "1.zip", datetime.now(UTC)))
 
 
 def finalists(store, most=1):
@@ -121,3 +122,45 @@ def test_an_unclear_deadline_is_refused(line, cause):
     Path("a.toml").write_text(f'game = "epervier"\n[arena]\n{line}\n')
     with pytest.raises(InputError, match=cause):
         load_tournament("a.toml")
+
+
+def test_a_closure_says_why_and_since_when(store):
+    deadlines, ann = Deadlines(store), Entrants(store).named("Ann")
+    ArenaState(store).close(call_final=False)
+    assert deadlines.closure(ann) == ("organiser", ArenaState(store).closed_at)
+    deadline, until = read_time("2020-01-01 12:00 UTC"), read_time("2020-01-03 12:00 UTC")
+    deadlines.set_deadline(deadline)
+    deadlines.extend(ann, until)
+    assert (deadlines.closure(), deadlines.closure(ann)) == (("deadline", deadline), ("extension", until))
+
+
+def test_an_earlier_version_is_entered_again_under_the_bots_present_name(store):
+    entrants, ann = Entrants(store), Entrants(store).named("Ann")
+    submit(store, "Ann", "mine", "first")
+    entrants.add(ann, "mine", Version("Falcon", 2, "second", "2.zip", datetime.now(UTC)))
+    entrants.restore(ann, "mine", 1)
+    assert [version[:3] for _, version in entrants.playing()] == [("Falcon", 3, "first")]
+    with pytest.raises(InputError, match="no bot of yours"):
+        entrants.restore(entrants.named("Bob"), "mine", 1)
+
+
+def owners(store):
+    return sorted((version.bot, entrant.name) for entrant, version in Entrants(store).finalists(3))
+
+
+def test_a_teams_bot_stands_for_each_member_and_stays_with_most_of_them(store):
+    entrants, teams = Entrants(store), Teams(store)
+    entrants.invite("Cid")
+    ann, bob, cid = map(entrants.named, ("Ann", "Bob", "Cid"))
+    submit(store, "Ann", "ours")
+    teams.assign({ann: "Red", bob: "red", cid: "Red"})
+    submit(store, "Bob", "ours")
+    assert owners(store) == [("ours", "Ann"), ("ours", "Bob"), ("ours", "Cid")]
+    assert [version.number for _, version in entrants.versions(cid)] == [1, 2]
+    Deadlines(store).extend(bob, read_time("2999-01-01 12:00 UTC"))
+    assert set(Deadlines(store).extensions()) == {ann.id, bob.id, cid.id}
+
+    teams.assign({ann: "Red", bob: "Blue", cid: "Blue"})
+    assert owners(store) == [("ours", "Bob"), ("ours", "Cid")]
+    entrants.revoke("Bob")
+    assert owners(store) == [("ours", "Cid")]

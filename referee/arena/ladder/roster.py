@@ -165,7 +165,7 @@ class Roster:
             for _, version in self.entrants.playing()
             if version.bot not in organiser_names and version not in self._unbuildable
         )
-        if (bots := (*self.organiser_bots, *ready)) != self.bots:
+        if (bots := (*self.organiser_bots, *dict.fromkeys(ready))) != self.bots:
             self.bots = bots
             self.changed.set()
 

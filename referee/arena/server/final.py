@@ -23,7 +23,9 @@ from referee.store.finals import (
     final_folder,
     finished_finals,
     number_old_final,
+    roll_of,
     save_entries,
+    save_roll,
 )
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
@@ -126,19 +128,20 @@ class Finals:
         return results
 
     async def _new_state(self, number: int, store: Store) -> TournamentState:
-        roster, entries, excluded = self._roster, [], list(self._roster.excluded)
+        roster, excluded = self._roster, list(self._roster.excluded)
         await roster.forget_lost_builds()
         taken = {bot.name for bot in roster.organiser_bots}
-        for entry in roster.entrants.finalists(self._tournament.settings.arena.bots_in_final):
-            entries.append(entry)
+        entries = roster.entrants.finalists(self._tournament.settings.arena.bots_in_final)
+        roll = roll_of(roster.entrants)
+        for version in dict.fromkeys(version for _, version in entries):
             try:
-                if entry.version.bot in taken:
+                if version.bot in taken:
                     raise InputError("one of the organiser's bots has its name")
-                await roster.build(entry.version)
+                await roster.build(version)
             except InputError as error:
-                excluded.append(ExcludedBot(entry.version.bot, str(error).replace(f"{roster.folder}/", "")))
+                excluded.append(ExcludedBot(version.bot, str(error).replace(f"{roster.folder}/", "")))
         left_out = {bot for bot, _ in excluded}
-        entered = (BotId(own.bot, own.hash) for _, own in entries if own.bot not in left_out)
+        entered = dict.fromkeys(BotId(own.bot, own.hash) for _, own in entries if own.bot not in left_out)
         owners = {version.bot: entrant.id for entrant, version in entries}
         state = self._tournament.initial_state(
             (*roster.organiser_bots, *entered), tuple(excluded), roster.organiser_bots, owners
@@ -150,6 +153,7 @@ class Finals:
         with store.transaction():
             ArenaState(store).set_final_number(number)
             save_entries(store, entries)
+            save_roll(store, roll)
         return with_seed(state, store, written=None, fresh=True)
 
     def _note_progress(self, played: int, most: int) -> None:

@@ -1,5 +1,6 @@
 """`referee invite`: giving entrants and the organiser their tokens, and taking them away."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,10 +8,12 @@ from typing import NamedTuple
 from referee.arena.tls import own_certificate
 from referee.classroom.people import Matching, Person, describe, new_names
 from referee.inputs.errors import InputError
+from referee.inputs.text import count
 from referee.inputs.values import fold, quote
 from referee.store.arena_state import ArenaState
-from referee.store.entrants import Entrants, new_secret, token_hash
+from referee.store.entrants import Entrant, Entrants, new_secret, token_hash
 from referee.store.opening import open_store
+from referee.store.teams import Teams
 from referee.store.tokens import organiser_hash
 
 _HOW_TO_SETTLE = (
@@ -42,15 +45,18 @@ def invite_entrant(folder: Path, name: str, renew: bool) -> str:
         return f"{entrants.invite(name)}.{own_certificate(folder).pin}"
 
 
-def invite_class(folder: Path, students: Sequence[Person], renew: bool) -> tuple[list[Invitation], list[str]]:
-    """The new tokens, and notices about the students who were invited before."""
+def invite_class(
+    folder: Path, students: Sequence[Person], renew: bool, in_teams: bool = False
+) -> tuple[list[Invitation], list[str]]:
+    """The new tokens, and notices about the teams and the students who were invited before."""
     with open_store(folder, create=True) as store, store.transaction():
         entrants, pin = Entrants(store), own_certificate(folder).pin
         known = [Person.of(listed) for listed in entrants.listed()]
         pairs = certain_pairs(students, known)
         newcomers = [student for student in students if student not in pairs]
         names = dict(zip(newcomers, new_names(newcomers, students, (own.name for own in known)), strict=True))
-        invitations, kept, notices = [], [], []
+        revoked = {own.entrant.name for own in entrants.listed() if own.is_revoked}
+        invitations, kept, still_revoked, notices, groups = [], [], [], [], {}
         for student in students:
             own = pairs.get(student)
             name = own.name if own else names[student]
@@ -58,14 +64,40 @@ def invite_class(folder: Path, students: Sequence[Person], renew: bool) -> tuple
                 notices.append(f"{describe(student)} is the entrant {quote(name)}.")
             elif not own and name != student.name:
                 notices.append(f"{quote(student.name)} shares a name, and is invited as {quote(name)}.")
-            if entrants.is_invited(name) and not renew:
+            if name in revoked:
+                still_revoked.append(name)
+            elif entrants.is_invited(name) and not renew:
                 kept.append(name)
             else:
                 invitations.append(Invitation(name, f"{entrants.invite(name)}.{pin}", student.columns))
             entrants.set_columns(name, merged_columns(own.columns if own else {}, student.columns))
+            if in_teams or not own:
+                groups[entrants.named(name)] = student.group
+        notices += _form_teams(Teams(store), groups) if in_teams else _join_teams(Teams(store), groups)
+    if still_revoked:
+        notices.append(f"These stay revoked, until you invite them by name: {', '.join(still_revoked)}")
     if kept:
         notices.append(f"These keep the tokens that they have: {', '.join(kept)}")
     return invitations, notices
+
+
+def _form_teams(teams: Teams, groups: Mapping[Entrant, str]) -> list[str]:
+    if not any(groups.values()):
+        raise InputError("--teams: the list has no column of teams; name it with --group-column")
+    teams.assign(groups)
+    sizes = Counter(teams.names().values()).values()
+    return [f"{count(len(sizes), 'team')}, of up to {max(sizes)}. A team shares its bots and its grade."]
+
+
+def _join_teams(teams: Teams, groups: Mapping[Entrant, str]) -> list[str]:
+    """Newcomers join the teams that exist. No team is formed unasked, since a group may be a whole class."""
+    existing = set(map(fold, teams.names().values()))
+    joining = {entrant: group for entrant, group in groups.items() if fold(group) in existing}
+    teams.assign(joining)
+    notices = [f"{entrant.name} joins the team {quote(team)}." for entrant, team in joining.items()]
+    if any(group for entrant, group in groups.items() if entrant not in joining):
+        notices.append("The list has groups. To have the members of each share one bot, add --teams.")
+    return notices
 
 
 def certain_pairs(students: Sequence[Person], known: Sequence[Person]) -> dict[Person, Person]:

@@ -38,7 +38,7 @@ class Services:
 
     def own_bots(self, entrant: Entrant) -> set[str]:
         """The names under which the entrant's bots play. None was ever an organiser's bot's."""
-        return set(self.entrants.bots_of(entrant).values()) - self.state.organiser_bot_names
+        return set(self.entrants.upload_names(entrant)) - self.state.organiser_bot_names
 
     def finalists(self) -> set[Version]:
         """The versions that the final has if it has begun, and otherwise those that it would have now."""
