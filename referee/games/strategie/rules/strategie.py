@@ -5,13 +5,18 @@ from functools import cache
 from typing import ClassVar, Self
 
 from referee.game.contract import Json, Rules
+from referee.games.strategie.rules.kinds import ACTIONS
 from referee.games.strategie.rules.maps import write_map
-from referee.games.strategie.rules.options import MODES, Options
+from referee.games.strategie.rules.options import MODES, Mode, Options
 from referee.games.strategie.rules.play import play as play_move
 from referee.games.strategie.rules.position_json import read_position, with_whole_armies, write_position
 from referee.games.strategie.rules.state import StrategieState
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
+
+_LATEST_VERSION = 2
+_USUAL_DECISIONS_PER_PIECE = 10
+_MOST_ACTIONS_IN_A_TURN = max(ACTIONS.values())
 
 
 class Strategie(Rules):
@@ -32,21 +37,21 @@ class Strategie(Rules):
 
     @classmethod
     def configure(cls, options: Mapping[str, object], seats: int | None = None) -> Self:
-        return cls.configure_version(2, options, seats)
+        return cls.configure_version(_LATEST_VERSION, options, seats)
 
     @classmethod
     def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> Self:
-        """Version 2 changed only the built-in board of `three`. Any other match is still under version 1."""
+        """The rules with these options, as they were in that version.
+
+        Version 2 changed only the built-in board of `three`. A match on any other board is still labelled
+        version 1, so that it keeps its id and a stored result is not played again.
+        """
         settings = Options.read(options, version)
-        is_new_three = settings.mode.name == "three" and write_map(settings.board) == _new_three_map()
-        rules = cls(settings, 2 if is_new_three and version >= 2 else 1)
-        if seats not in (None, rules.seats):
-            fitting = " or ".join(name for name, mode in MODES.items() if len(mode.seats) == seats)
-            raise InputError(
-                f"seats: the mode {rules.settings.mode.name} is for {rules.seats} players, not {seats}"
-                + (f"; for {seats}, set the option mode to {fitting}" if fitting else "")
-            )
-        return rules
+        if seats is not None:
+            _check_seats(settings.mode, seats)
+        if version >= 2 and _has_board_of_version_2(settings):
+            return cls(settings, version=2)
+        return cls(settings, version=1)
 
     @classmethod
     def moves_from_json(
@@ -54,9 +59,12 @@ class Strategie(Rules):
     ) -> tuple[Sequence[str], Json | None]:
         before = read_position(position)
         moves = before.moves()
-        if play is not None and play not in moves:
+        if play is None:
+            return moves, None
+        if play not in moves:
             raise InputError(f"play: {quote(play)} is not a legal move here")
-        return moves, None if play is None else write_position(play_move(before, play, []))
+        after = play_move(before, play, events=[])
+        return moves, write_position(after)
 
     @property
     def variant(self) -> str:
@@ -70,26 +78,24 @@ class Strategie(Rules):
         return read_position(position).options.to_json(), None
 
     def start_at(self, position: Mapping[str, object]) -> StrategieState:
+        under_these_rules = read_position({**position, "options": self.options, "mode": self.variant})
         state = self.start()
-        state.go_to(
-            with_whole_armies(read_position({**position, "options": self.options, "mode": self.variant}))
-        )
+        state.go_to(with_whole_armies(under_these_rules))
         return state
 
     @property
     def usual_decisions(self) -> int:
-        return 10 * self._pieces
+        return _USUAL_DECISIONS_PER_PIECE * self._piece_count
 
     @property
     def most_decisions(self) -> int:
-        """In the longest match, each piece is placed, and later removed just in time to prevent the draw.
-
-        Every turn of it takes four actions.
-        """
-        return self._pieces * (1 + 4 * self.settings.turns_to_draw)
+        """In the longest match, each piece is placed, and later removed just in time to prevent the draw."""
+        placements = self._piece_count
+        turns = self._piece_count * self.settings.turns_to_draw
+        return placements + turns * _MOST_ACTIONS_IN_A_TURN
 
     @property
-    def _pieces(self) -> int:
+    def _piece_count(self) -> int:
         return sum(army.size for army in self.settings.mode.armies)
 
     @property
@@ -97,6 +103,21 @@ class Strategie(Rules):
         return self.settings.mode.sides
 
 
+def _check_seats(mode: Mode, seats: int) -> None:
+    """Refuse a number of seats that the mode is not for, and name the modes that are."""
+    if seats == len(mode.seats):
+        return
+    problem = f"seats: the mode {mode.name} is for {len(mode.seats)} players, not {seats}"
+    fitting_modes = [name for name, other in MODES.items() if len(other.seats) == seats]
+    if fitting_modes:
+        problem += f"; for {seats}, set the option mode to {' or '.join(fitting_modes)}"
+    raise InputError(problem)
+
+
+def _has_board_of_version_2(settings: Options) -> bool:
+    return settings.mode.name == "three" and write_map(settings.board) == _built_in_map_of_three()
+
+
 @cache
-def _new_three_map() -> str:
+def _built_in_map_of_three() -> str:
     return write_map(Options.read({"mode": "three"}).board)
