@@ -4,7 +4,6 @@ import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -15,9 +14,7 @@ from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
-from referee.store.opening import open_store
 from referee.store.tournament_state import FolderKind
-from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.compare import (
     comparison_starts,
     comparison_tournament,
@@ -25,13 +22,11 @@ from referee.tournament.compare import (
     play_until_verdict,
 )
 from referee.tournament.entries import named_entries
-from referee.tournament.held_threads_notice import HeldThreadsNotice
+from referee.tournament.opening import Run
 from referee.tournament.pairs import checked_measure, measured_by
 from referee.tournament.publication import publish
-from referee.tournament.run import as_it_began, draft_state, with_seed
+from referee.tournament.run import RunOptions, as_it_began, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
-from referee.tournament.stage_runner import StageRunner
-from referee.workers.pool import LocalPool, tables_that_fit
 
 
 class Comparison:
@@ -95,14 +90,14 @@ def compare_bots(
         game, seed, {**keys, "options": starts[0].rules.options} if starts else keys
     )
     measure = checked_measure(by or tournament.rank_by, tournament.config.rules)
-    find = partial(named_entries, [os.fspath(new), os.fspath(old)], tournament.config.rules.name)
-    entries = find()
+    entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
+    options = RunOptions(jobs, notify=on_notice)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(out or scratch)
-        entries = run_to_completion(build_entries(tournament, entries, folder, on_notice))
+        run = run_to_completion(Run(tournament, entries, Path(out or scratch), options).build())
+        entries = run.entries
         if entries.excluded:
             raise InputError(*(f"{excluded.bot}: {excluded.cause}" for excluded in entries.excluded))
-        with open_store(folder, create=True, claim=True) as store:
+        with run.open_store() as store:
             tournament = as_it_began(tournament, store, on_notice)
             state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
             state = with_seed(measured_by(measure, state), store, tournament.settings.seed, fresh=False)
@@ -112,16 +107,8 @@ def compare_bots(
             test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs)
 
             async def play() -> None:
-                async with LocalPool(jobs or tables_that_fit(tournament.config)) as pool:
-                    repair = partial(repair_builds, tournament, entries, find, folder, on_notice)
-                    runner = StageRunner(
-                        store,
-                        pool,
-                        entries.programs,
-                        entries.origins,
-                        repair,
-                        on_held_bots=HeldThreadsNotice(on_notice).tell,
-                    )
+                async with replace(run, tournament=tournament).start() as workers:
+                    runner = workers.runner(store, options)
                     await play_until_verdict(
                         test, state, runner, jobs, lambda: on_notice(describe_progress(test))
                     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,24 +12,21 @@ from referee.inputs.errors import InputError, MachineError
 from referee.report.exports.json_files import write_dice
 from referee.report.refresh import refresh_outputs
 from referee.runtime.event_loop import run_to_completion
-from referee.store.opening import open_store
 from referee.store.students import save_students
 from referee.store.tournament_state import TournamentState
 from referee.tournament.analysis_sample import analyse_sample
-from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
 from referee.tournament.formats import format_of
 from referee.tournament.gates import read_gates
 from referee.tournament.luck import measure_luck
+from referee.tournament.opening import Run
 from referee.tournament.publication import Publication, publish
 from referee.tournament.results import Results
 from referee.tournament.run import (
     RunOptions,
     as_it_began,
     draft_state,
-    new_pool,
-    play_tournament,
     with_seed,
 )
 
@@ -63,28 +61,19 @@ def run_tournament(
         raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to use --fresh-deals")
     entries = find_entries(tournament)
     _check_size(tournament, entries, max_matches)
-    entries = run_to_completion(build_entries(tournament, entries, Path(out), on_notice))
+    run = run_to_completion(Run(tournament, entries, Path(out), options).build())
+    entries = run.entries
     draft_state(tournament, entries)  # refuses too few bots before a folder is made
 
-    with open_store(Path(out), create=True, claim=True) as store:
+    with run.open_store() as store:
         if not fresh_deals:
             tournament = as_it_began(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
         save_students(store, entries.students)
 
-        repair = partial(
-            repair_builds, tournament, entries, partial(find_entries, tournament), store.folder, on_notice
-        )
-
         async def play() -> None:
-            secrets, announce_seed = (
-                [tournament.base, *entries.origins],
-                partial(write_dice, store.folder, state),
-            )
-            async with new_pool(tournament, entries, options) as pool:
-                await play_tournament(
-                    state, store, pool, entries.programs, secrets, repair, options, announce_seed
-                )
+            async with replace(run, tournament=tournament).start() as workers:
+                await workers.play(state, store, options, partial(write_dice, store.folder, state))
 
         def write_results() -> Publication:
             publication = publish(store, refresh_outputs, gates)

@@ -17,8 +17,7 @@ from referee.match.clock import TimeControl
 from referee.match.config import MatchConfig
 from referee.match.faults import Fault, Violation
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder, origins
+from referee.runtime.builder import Builder, open_builder
 from referee.runtime.fetcher import FetchError
 from referee.runtime.match_runner import EXIT_GRACE_S, MatchRunner, stopping
 from referee.runtime.program import Program
@@ -187,8 +186,8 @@ async def check_bot(
     source: Source, games: Sequence[str], config: MatchConfig, show: Callable[[str], None]
 ) -> bool:
     """Whether the bot passes, in each of its games. `show` is given the text of each step."""
-    async with BotRuntime(origins([source])) as runtime:
-        check, number = Check(Builder(runtime, config.limits), source, config.clock, games), 0
+    async with open_builder([source], config.limits) as builder:
+        check, number = Check(builder, source, config.clock, games), 0
         async for step in check.steps():
             number += 1
             show(describe_step(number, step))

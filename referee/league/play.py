@@ -8,8 +8,9 @@ from referee.inputs.errors import InputError
 from referee.league.deals import with_new_seed
 from referee.league.git import current_commit
 from referee.league.layout import League, find_leagues, join_sites
-from referee.league.runner import SANDBOX, Runner, time_share
+from referee.league.runner import SANDBOX, play_schedule, time_share
 from referee.report.outputs import write_outputs
+from referee.runtime.event_loop import run_to_completion
 from referee.store.league_state import (
     CommitRatings,
     LeagueLink,
@@ -19,7 +20,6 @@ from referee.store.league_state import (
     save_commit_history,
     save_league_links,
 )
-from referee.store.opening import open_store
 from referee.store.run_history import shorten_rating_history
 from referee.store.store import Store
 from referee.store.students import save_students
@@ -27,6 +27,7 @@ from referee.store.tournament_state import FolderKind, TournamentState
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries
 from referee.tournament.gates import read_gates
+from referee.tournament.opening import Run
 from referee.tournament.publication import Publication, merits_of, publish
 from referee.tournament.run import RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
@@ -41,9 +42,9 @@ def play_leagues(options: RunOptions, *, fresh: bool) -> Iterator[tuple[Path, Pu
         if fresh and tournament.settings.seed is not None:
             raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to play on new ones")
     for done, (league, tournament) in enumerate(tournaments.items()):
-        runner = Runner.build(tournament, find_entries(tournament), league.results, options)
-        own_options = time_share(options, len(tournaments) - done)
-        yield league.results, _play(league, runner, links_from(league, tournaments), own_options, fresh)
+        run = run_to_completion(Run(tournament, find_entries(tournament), league.results, options).build())
+        run = time_share(run, len(tournaments) - done)
+        yield league.results, _play(league, run, links_from(league, tournaments), fresh)
     join_sites(list(tournaments))
 
 
@@ -69,13 +70,11 @@ def _load(league: League) -> Tournament:
     return tournament if is_chosen else tournament.without_public_logs()
 
 
-def _play(
-    league: League, runner: Runner, links: list[LeagueLink], options: RunOptions, fresh: bool
-) -> Publication:
-    tournament = runner.tournament
+def _play(league: League, run: Run, links: list[LeagueLink], fresh: bool) -> Publication:
+    tournament, options = run.tournament, run.options
     gates = read_gates(tournament, None, changed_only=False)
-    draft_state(tournament, runner.entries)  # refuses too few bots before a folder is made
-    with open_store(league.results, create=True, claim=True) as store:
+    draft_state(tournament, run.entries)  # refuses too few bots before a folder is made
+    with run.open_store() as store:
         earlier = earlier_state(store)
         if fresh and earlier and not earlier.complete:
             options.notify(f"The last run of {league.file} is unfinished, so this one goes on with it.")
@@ -84,15 +83,15 @@ def _play(
             tournament = as_it_began(tournament, store, options.notify)
         if tournament.settings.seed is not None:
             options.notify(f"Warning: {league.file} has a seed, so the author of any bot can know the dice.")
-        state = draft_state(tournament, runner.entries)
+        state = draft_state(tournament, run.entries)
         adopt_rating_history(store)
         if earlier:
             _follow_renames(store, earlier, state)
         state = with_new_seed(state, store, tournament.settings.seed, fresh=fresh, retry=options.retry_faults)
         note_whether_proposal(store, False)
-        save_students(store, runner.entries.students)
+        save_students(store, run.entries.students)
         save_league_links(store, links)
-        runner.play(state, store, options)
+        play_schedule(run, state, store)
         _add_to_history(store)
         publication = publish(store, write_outputs, gates)
         shorten_rating_history(store, _STORED_RUNS)

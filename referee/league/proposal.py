@@ -12,19 +12,20 @@ from referee.league.deals import with_new_seed
 from referee.league.layout import League, find_leagues, join_sites
 from referee.league.play import earlier_state, links_from
 from referee.league.proposal_gates import proposal_failures
-from referee.league.runner import SANDBOX, Runner, time_share
+from referee.league.runner import SANDBOX, play_schedule, play_tables, time_share
 from referee.league.scaffold import check_source_file
 from referee.match.scheduled import BotId
 from referee.report.outputs import write_outputs
+from referee.runtime.event_loop import run_to_completion
 from referee.stats.estimate import Estimate
 from referee.store.league_state import adopt_rating_history, note_whether_proposal, save_league_links
-from referee.store.opening import open_store
 from referee.store.run_history import GateReport, save_gate_report
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
 from referee.tournament.gates import describe_drop, read_gates
+from referee.tournament.opening import Run
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
 from referee.tournament.run import RunOptions, as_it_began, draft_state
@@ -65,26 +66,26 @@ def judge_proposal(proposal: Path, options: RunOptions) -> Iterator[Judgement]:
         tournaments = {
             league: load_tournament(proposal / league.file, SANDBOX) for league in find_leagues(proposal)
         }
-        runners = {league: _build_proposed(league, own, options) for league, own in tournaments.items()}
+        runs = {league: _build_proposed(league, own, options) for league, own in tournaments.items()}
     except InputError as error:
         raise BrokenProposalError(*error.problems) from None
-    for done, (league, runner) in enumerate(runners.items()):
+    for done, (league, run) in enumerate(runs.items()):
         base = _build_base(league, options) if league in base_leagues else None
-        with open_store(league.results, create=True, claim=True) as store:
+        with run.open_store() as store:
             save_league_links(store, links_from(league, tournaments))
-            yield _judge(league, base, runner, store, time_share(options, len(runners) - done))
-    yield from (Judgement(league) for league in base_leagues if league not in runners)
-    join_sites(list(runners))
+            yield _judge(league, base, time_share(run, len(runs) - done), store)
+    yield from (Judgement(league) for league in base_leagues if league not in runs)
+    join_sites(list(runs))
 
 
-def _build_proposed(league: League, tournament: Tournament, options: RunOptions) -> Runner:
+def _build_proposed(league: League, tournament: Tournament, options: RunOptions) -> Run:
     read_gates(tournament, None, changed_only=False)  # the main branch's run will read its baseline
-    runner = Runner.build(tournament, find_entries(tournament), league.results, options)
-    draft_state(tournament, runner.entries)
-    return runner
+    run = run_to_completion(Run(tournament, find_entries(tournament), league.results, options).build())
+    draft_state(tournament, run.entries)
+    return run
 
 
-def _build_base(league: League, options: RunOptions) -> Runner | None:
+def _build_base(league: League, options: RunOptions) -> Run | None:
     """The base may be broken, and the proposal may be what mends it."""
     try:
         tournament = load_tournament(league.file, SANDBOX)
@@ -96,12 +97,10 @@ def _build_base(league: League, options: RunOptions) -> Runner | None:
     except InputError as error:
         options.notify(f"Every bot is judged as a new one, since the base is broken: {error}")
         entries = Entries({})
-    return Runner.build(tournament, entries, league.results, options)
+    return run_to_completion(Run(tournament, entries, league.results, options).build())
 
 
-def _judge(
-    league: League, base: Runner | None, proposed: Runner, store: Store, options: RunOptions
-) -> Judgement:
+def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Judgement:
     earlier = earlier_state(store)
     ranks = {row.bot: row.rank for row in tabulate(store).standings} if earlier else None
     adopt_rating_history(store)
@@ -109,7 +108,7 @@ def _judge(
     before = base.entries if base else Entries({}, built=[])
     changes = bot_changes(before, Path(), proposed.entries, proposed.tournament.base)
 
-    state = draft_state(as_it_began(proposed.tournament, store, options.notify), proposed.entries)
+    state = draft_state(as_it_began(proposed.tournament, store, proposed.options.notify), proposed.entries)
     # Fewer deals would widen the intervals, and so let a worse bot pass.
     deals = max(state.schedule.deals, base.tournament.settings.deals if base else 0)
     state = with_new_seed(state, store, written=None, fresh=False, retry=False, unseen=_new_files(changes))
@@ -117,9 +116,9 @@ def _judge(
     compared = [change for change in changes if same_game and change.before and change.has_new_files]
     gains = {}
     for done, change in enumerate(compared):
-        share = time_share(options, len(compared) - done + 1)
-        gains[change] = _compare(change, before, proposed, state, deals, store, share)
-    proposed.play(state, store, time_share(options, 1))
+        share = time_share(proposed, len(compared) - done + 1)
+        gains[change] = _compare(change, before, share, state, deals, store)
+    play_schedule(time_share(proposed, 1), state, store)
 
     results = tabulate(store)
     failures = proposal_failures(results, base, proposed.tournament, changes)
@@ -149,13 +148,7 @@ def _new_files(changes: list[BotChange]) -> list[BotId]:
 
 
 def _compare(
-    change: BotChange,
-    before: Entries,
-    proposed: Runner,
-    state: TournamentState,
-    deals: int,
-    store: Store,
-    options: RunOptions,
+    change: BotChange, before: Entries, proposed: Run, state: TournamentState, deals: int, store: Store
 ) -> Estimate | None:
     assert change.before
     assert change.after
@@ -166,5 +159,5 @@ def _compare(
     source = replace(before.sources[change.before.name], name=name)
     entries = Entries({name: source}, built=[replace(before.programs[change.before], identity=previous)])
     tables = comparison_tables(state, change.after, previous, deals)
-    proposed.play_tables(state, tables, entries, store, options)
+    play_tables(replace(proposed, entries=proposed.entries.joined(entries)), state, tables, store)
     return change_in_merit(store, state, tables, change.after, previous)

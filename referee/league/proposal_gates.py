@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from referee.league.changes import BotChange
-from referee.league.runner import Runner
 from referee.tournament.config import GateSettings, Tournament
 from referee.tournament.gates import failed_gates
+from referee.tournament.opening import Run
 from referee.tournament.results import Results
 
 
 def proposal_failures(
-    results: Results, base: Runner | None, proposed: Tournament, changes: Sequence[BotChange]
+    results: Results, base: Run | None, proposed: Tournament, changes: Sequence[BotChange]
 ) -> list[str]:
     """A bot that the proposal leaves alone is judged only if its matches or its gates change."""
     own = proposed.settings.gates

@@ -6,7 +6,8 @@ import os
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -183,8 +184,26 @@ class Builder:
         )
 
 
-def origins(sources: Iterable[Source]) -> list[Path]:
-    return [source.origin for source in sources if source.origin]
+@asynccontextmanager
+async def open_builder(
+    sources: Iterable[Source],
+    limits: Limits,
+    secrets: Iterable[Path] = (),
+    build_s: int = BUILD_S,
+    notify: Callable[[str], None] = lambda notice: None,
+) -> AsyncIterator[Builder]:
+    """The one way to build and start bots in this process. The builder's `runtime` starts them."""
+    async with BotRuntime(secret_paths(sources, secrets)) as runtime:
+        yield Builder(runtime, limits, build_s, notify=notify)
+
+
+def secret_paths(sources: Iterable[Source], others: Iterable[Path]) -> tuple[Path, ...]:
+    """What a sandbox hides from these bots: the folders and zips that they came from, and the `others`.
+
+    Every `BotRuntime` also hides the working folder and the cache.
+    """
+    origins = (source.download or source.origin for source in sources)
+    return tuple({path.resolve() for path in (*origins, *others) if path})
 
 
 def _check_build_output(folder: Path) -> None:

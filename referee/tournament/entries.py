@@ -1,6 +1,6 @@
 """The bots of a tournament: found, told apart by name, and built."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from referee.inputs.errors import InputError, Problems
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.match.scheduled import BotId
-from referee.runtime.builder import origins
 from referee.runtime.program import Program
 from referee.store.tournament_state import ExcludedBot
 from referee.tournament.bot_names import FoundBot, MissingBot, name_bots, name_students, with_distinct_names
@@ -33,6 +32,8 @@ class Entries:
     """The bots that are ready to play, or None until the builds have run."""
     students: Mapping[str, Student] = field(default_factory=dict)
     """Whose each bot from a download is, by its name."""
+    find_again: "Callable[[], Entries] | None" = None
+    """Looks for the bots anew, which unpacks any zip that the cache has lost."""
 
     @property
     def bots(self) -> tuple[BotId, ...]:
@@ -50,13 +51,23 @@ class Entries:
     def programs(self) -> dict[BotId, Program]:
         return {program.identity: program for program in self.built or ()}
 
-    @property
-    def origins(self) -> list[Path]:
-        """The folders and zips that the bots came from, which a sandbox hides."""
-        sources = (
-            replace(source, origin=source.download or source.origin) for source in self.sources.values()
+    def fresh_source(self, name: str) -> Source:
+        """The source of that bot as it is now, from which a lost build can be made again."""
+        if (source := self._found_again().sources.get(name)) is None:
+            raise InputError("it can no longer be found")
+        return source
+
+    def joined(self, others: "Entries") -> "Entries":
+        """These bots and the others, whose names must differ."""
+        return replace(
+            self,
+            sources={**self.sources, **others.sources},
+            built=[*self.programs.values(), *others.programs.values()],
+            find_again=lambda: self._found_again().joined(others._found_again()),
         )
-        return list(dict.fromkeys(origins(sources)))
+
+    def _found_again(self) -> "Entries":
+        return self.find_again() if self.find_again else self
 
 
 def find_entries(tournament: Tournament) -> Entries:
@@ -84,7 +95,8 @@ def find_entries(tournament: Tournament) -> Entries:
     owners |= {
         students[bot.student]: bot.student for bot in found if isinstance(bot, MissingBot) and bot.student
     }
-    entries = Entries({source.name: source for source in sources}, excluded, students=owners)
+    by_name = {source.name: source for source in sources}
+    entries = Entries(by_name, excluded, students=owners, find_again=lambda: find_entries(tournament))
     return entries.trusted() if tournament.settings.sandbox == "off" else entries
 
 
@@ -97,11 +109,10 @@ def _unlisted_opponents(tournament: Tournament, found: Sequence[FoundBot | Missi
     return [name for name in tournament.settings.marks.beats if name in built_in and name not in listed]
 
 
-def named_entries(bots: Iterable[str], game: str) -> Entries:
+def named_entries(bots: Sequence[str], game: str) -> Entries:
     """Find the bots that are named on the command line."""
-    return Entries(
-        {source.name: source for source in with_distinct_names([named_source(bot, game) for bot in bots])}
-    )
+    sources = with_distinct_names([named_source(bot, game) for bot in bots])
+    return Entries({source.name: source for source in sources}, find_again=lambda: named_entries(bots, game))
 
 
 def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:

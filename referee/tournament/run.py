@@ -1,12 +1,8 @@
-"""The steps from a tournament's settings to its stored matches.
+"""The options of a run, and the state that it begins with, given what its results folder already holds."""
 
-`referee run`, `referee compare`, `referee.api` and an arena's final all take these steps.
-"""
-
-import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,21 +11,15 @@ from referee.inputs.text_files import read_text
 from referee.match import dice
 from referee.match.limits import Limits
 from referee.match.scheduled import BotId
-from referee.runtime.program import Program
 from referee.runtime.sandbox_check import missing_sandbox
 from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, Seed, TournamentState, drawn_seed
 from referee.tournament.config import Tournament
-from referee.tournament.duels import Duels
 from referee.tournament.entries import Entries, describe_excluded_bot
 from referee.tournament.formats import format_of
-from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.schedule import scheduler_of
-from referee.tournament.stage_runner import StageRunner
 from referee.tournament.tabulate import DICE
-from referee.workers.cluster import ClusterPool
-from referee.workers.pool import LocalPool, Pool, tables_that_fit
 
 Notify = Callable[[str], None]
 """A function that shows the user one line of news."""
@@ -174,44 +164,3 @@ def _refuse_to_replace_a_lost_seed(folder: Path) -> None:
             f"{folder}: {DICE} has the hash of a drawn seed, but {DATABASE} is empty or was lost. Restore "
             f"{DATABASE} from a backup. To start again on new deals, give another --out, or delete {DICE}"
         )
-
-
-def new_pool(tournament: Tournament, entries: Entries, options: RunOptions) -> Pool:
-    if options.cluster:
-        return ClusterPool(options.cluster, entries.sources, tournament.settings.limits.build_s)
-    return LocalPool(options.jobs or tables_that_fit(tournament.config))
-
-
-async def play_tournament(
-    state: TournamentState,
-    store: Store,
-    pool: Pool,
-    programs: Mapping[BotId, Program],
-    secrets: Iterable[Path],
-    repair: Callable[[], Awaitable[None]],
-    options: RunOptions,
-    on_begin: Callable[[], None] = lambda: None,
-) -> None:
-    """Play the matches that are not stored yet.
-
-    `on_begin` is called once the state is stored, before any match.
-    """
-    most = format_of(state).most_matches() + Duels(state).fewest_matches
-    runner = StageRunner(
-        store,
-        pool,
-        programs,
-        secrets,
-        repair,
-        options.retry_faults,
-        lambda played: options.on_progress(played, max(most, store.scheduled())),
-        HeldThreadsNotice(options.notify).tell,
-    )
-    runner.begin(state)
-    on_begin()
-    if state.seed.drawn:
-        options.notify(f"The seed's SHA-256 is {state.seed.hash}")
-    try:
-        await asyncio.wait_for(runner.run(state), options.seconds_left)
-    except TimeoutError:
-        options.notify("The time given by --max-minutes is used up.")

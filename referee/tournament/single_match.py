@@ -17,7 +17,7 @@ from referee.match.faults import FaultCode
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder, origins
+from referee.runtime.builder import open_builder
 from referee.runtime.match_runner import MatchRunner, stopping
 from referee.runtime.seats.manual_seat import ManualSeat
 from referee.runtime.seats.process_seat import ProcessSeat
@@ -132,7 +132,8 @@ class SingleMatch:
         """Gives each player the seat of that number, and stops them all on the way out."""
         traffic, limits = self.traffic and TrafficLog(self.traffic), self.config.limits
         sources = [player for player in players.values() if isinstance(player, Source)]
-        async with BotRuntime(origins(sources)) as runtime:
+        async with open_builder(sources, limits) as builder:
+            runtime = builder.runtime
             seats, bots = [], []
             for number, player in players.items():
                 listener = traffic.listener(number) if traffic else None
@@ -140,7 +141,7 @@ class SingleMatch:
                     seats.append(player.make_seat(runtime, number, listener))
                     bots.append(BotId(player.name, "guest"))
                 else:
-                    program = await Builder(runtime, limits).build(player)
+                    program = await builder.build(player)
                     if (
                         violation := why_it_cannot_be_run(program)
                     ) and violation.code == FaultCode.PROGRAM_NOT_INSTALLED:

@@ -44,7 +44,7 @@ class StageRunner:
         self.store = store
         self._pool = pool
         self._programs = programs
-        self._secrets = tuple(path.resolve() for path in (store.folder, *secrets))
+        self._secrets = tuple(secrets)
         self._repair = repair
         self._retry_faults = retry_faults
         self._on_progress = on_progress

@@ -5,15 +5,14 @@ import pickle
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, MachineError
-from referee.match.limits import Limits
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.release import release_version
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder
+from referee.runtime.builder import Builder, open_builder
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
 from referee.runtime.sandbox_check import check_sandbox
@@ -32,6 +31,8 @@ class ClusterTask:
     def __init__(self, block: Block, sources: Mapping[BotId, Source], build_s: int) -> None:
         self.matches = pickle.dumps(block.matches)
         """As bytes, so that the Dask scheduler, which only passes them on, does not need the game."""
+        self.secrets = [str(path) for path in block.secrets]
+        """They are hidden there too, since a worker may share this machine's disk. Its system may differ."""
         self.parameters = block.parameters
         self.is_retry = block.is_retry
         self.sources = {bot: replace(source, origin=None, folder=None) for bot, source in sources.items()}
@@ -86,21 +87,22 @@ async def _play(task: ClusterTask, files: Mapping[str, bytes], deliver: Deliver)
         )
     matches: tuple[ScheduledMatch, ...] = pickle.loads(task.matches)
     config, programs = matches[0].config, _thread_state.programs
+    secrets = tuple(map(Path, task.secrets))
     for bot, source in task.sources.items():
         if (key := (config.rules.name, bot)) not in programs:
-            programs[key] = await _build(bot, source, files.get(bot.hash), config.limits, task.build_s)
+            async with open_builder([], config.limits, secrets, task.build_s) as builder:
+                programs[key] = await _build(builder, bot, source, files.get(bot.hash))
     seated = tuple(programs[config.rules.name, bot] for bot in matches[0].bots)
-    block = Block(seated, matches, parameters=task.parameters, is_retry=task.is_retry)
+    block = Block(seated, matches, secrets, parameters=task.parameters, is_retry=task.is_retry)
     await _thread_state.pool.play(block, deliver)
 
 
-async def _build(bot: BotId, source: Source, packed: bytes | None, limits: Limits, build_s: int) -> Program:
+async def _build(builder: Builder, bot: BotId, source: Source, packed: bytes | None) -> Program:
     if packed is not None:
         folder = unpack_files(bot, packed)
         source = replace(source, origin=folder, folder=folder, whole=True)
-    check_sandbox(limits, [source], lambda warning: None)  # each match says whether it had one
-    async with BotRuntime() as runtime:
-        program = await Builder(runtime, limits, build_s).build(source)
+    check_sandbox(builder.limits, [source], lambda warning: None)  # each match says whether it had one
+    program = await builder.build(source)
     if program.identity != bot:
         raise MachineError(f"the files of {bot.name} arrived changed")
     if violation := why_it_cannot_be_run(program):

@@ -21,12 +21,9 @@ class ParameterPool(Pool):
     def capacity(self) -> int:
         return self._pool.capacity
 
-    async def open(self) -> None:
-        await self._pool.open()
-
     async def play(self, block: Block, deliver: Deliver) -> None:
         parameters = {scheduled.key: self._by_seat(scheduled) for scheduled in block.matches}
         await self._pool.play(replace(block, parameters=parameters), deliver)
 
     async def close(self) -> None:
-        await self._pool.close()
+        """The other pool is closed by whoever opened it."""

@@ -15,8 +15,9 @@ from referee.store.opening import open_store
 from referee.store.stored_match import pack
 from referee.store.tournament_state import ExcludedBot, Seed
 from referee.tournament.config import load_tournament
+from referee.tournament.opening import Workers
 from referee.tournament.publication import publish
-from referee.tournament.run import RunOptions, play_tournament
+from referee.tournament.run import RunOptions
 from referee.workers.pool import Pool
 from tests.support.folders import tournament
 
@@ -55,8 +56,7 @@ def played(names, folder="results/cup", **keys):
     state = replace(state, seed=Seed("1", drawn=False))
     with open_store(Path(folder), create=True) as store:
         programs = {bot: Program(bot, ()) for bot in bots}
-        asyncio.run(
-            play_tournament(state, store, RandomPlayers(), programs, [], nothing_to_repair, RunOptions())
-        )
+        workers = Workers(RandomPlayers(), programs, (), nothing_to_repair)
+        asyncio.run(workers.play(state, store, RunOptions()))
         publish(store, write_outputs)
     return Path(folder).resolve()

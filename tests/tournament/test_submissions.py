@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from referee.build.content import list_files
+from referee.runtime.builder import secret_paths
 from referee.tournament.config import load_tournament
 from referee.tournament.entries import find_entries
 from tests.support.commands import referee
@@ -117,7 +118,7 @@ def test_a_faulty_file_in_a_zipped_download_costs_only_its_student():
     Path("download.zip").write_bytes(zip_bytes(files))
     found = entries("download.zip")
     assert (list(found.sources), [excluded.bot for excluded in found.excluded]) == (["Ann"], ["Bob"])
-    assert found.origins == [Path("download.zip")]
+    assert secret_paths(found.sources.values(), ()) == (Path("download.zip").resolve(),)
 
 
 def test_a_class_plays_from_its_download():

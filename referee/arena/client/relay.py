@@ -16,8 +16,7 @@ from referee.inputs.errors import InputError, MachineError
 from referee.match.clock import TimeControl
 from referee.match.limits import Limits
 from referee.protocol.replies import Answer
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder
+from referee.runtime.builder import open_builder
 from referee.runtime.match_runner import stopping
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.transports.connection import Connection
@@ -38,11 +37,9 @@ _NO_LIMITS = Limits(
 
 async def relay_bot(source: Source, client: ArenaClient, echo: Callable[[str], None]) -> None:
     """Build the bot and keep it connected. `echo` is shown its log, and news of the connection."""
-    async with BotRuntime() as runtime:
-        program = await Builder(runtime, _NO_LIMITS).build(source)
-        await _relay(
-            client, source, ProcessSeat(runtime, program, _NO_LIMITS, echo), lambda news: echo(news + "\n")
-        )
+    async with open_builder([source], _NO_LIMITS) as builder:
+        seat = ProcessSeat(builder.runtime, await builder.build(source), _NO_LIMITS, echo)
+        await _relay(client, source, seat, lambda news: echo(news + "\n"))
 
 
 async def _relay(client: ArenaClient, source: Source, seat: ProcessSeat, say: Callable[[str], None]) -> None:

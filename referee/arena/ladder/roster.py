@@ -22,9 +22,7 @@ from referee.runtime.builder import Builder
 from referee.runtime.fetcher import FetchError
 from referee.runtime.program import Program
 from referee.store.entrants import REMOTE, Entrant, Entrants, Version
-from referee.tournament.builds import repair_builds
-from referee.tournament.config import Tournament
-from referee.tournament.entries import Entries, find_entries
+from referee.tournament.opening import Run
 
 log = logging.getLogger(__name__)
 
@@ -32,16 +30,16 @@ log = logging.getLogger(__name__)
 class Roster:
     """The arena's current bots: the organiser's own, the submitted ones and the remote ones."""
 
-    def __init__(
-        self, entrants: Entrants, builder: Builder, folder: Path, tournament: Tournament, organisers: Entries
-    ) -> None:
-        self._tournament = tournament
-        self._organisers = organisers
+    def __init__(self, entrants: Entrants, builder: Builder, run: Run) -> None:
+        """The `run` has the organiser's own bots."""
+        organisers = run.entries
+        self._run = run
+        self._tournament = run.tournament
         self._archives: dict[BotId, Path] = {}
         """The zip of each submitted bot in `programs`."""
         self.entrants = entrants
         self.builder = builder
-        self.folder = folder
+        self.folder = run.folder
         self.programs = organisers.programs
         """The bots that are built. An old version stays while a table is still playing it."""
         self.remotes: dict[BotId, RemoteSeat] = {}
@@ -132,8 +130,7 @@ class Roster:
 
     async def repair(self) -> None:
         """Build again each bot whose built copy the cache has lost."""
-        find_again = partial(find_entries, self._tournament)
-        await repair_builds(self._tournament, self._organisers, find_again, self.folder, log.warning)
+        await self._run.repair()
         failures = []
         for bot, archive in list(self._archives.items()):
             if (program := self.programs.get(bot)) and not await asyncio.to_thread(program.is_intact):

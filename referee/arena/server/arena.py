@@ -33,8 +33,6 @@ from referee.inputs.text import printable
 from referee.inputs.times import show_time
 from referee.play.web_server import listen, serving
 from referee.report.site.presenter import presenter_of
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import Builder
 from referee.runtime.event_loop import all_or_first_error
 from referee.runtime.transports.grpc_connection import GrpcConnection
 from referee.runtime.transports.grpc_service import play_handler, start_server
@@ -46,15 +44,13 @@ from referee.store.final_plan import save_final_plan
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER, FolderKind, ScheduleOptions
-from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import find_entries
-from referee.tournament.held_threads_notice import HeldThreadsNotice
-from referee.tournament.run import Notify, as_it_began, with_seed
+from referee.tournament.opening import Run, Workers
+from referee.tournament.run import Notify, RunOptions, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
-from referee.tournament.stage_runner import StageRunner
 from referee.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
-from referee.workers.pool import LocalPool, Pool, default_jobs, tables_that_fit
+from referee.workers.pool import default_jobs, tables_that_fit
 
 log = logging.getLogger(__name__)
 
@@ -75,17 +71,19 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
             entries = entries.trusted()
         else:
             check_uploads_have_a_sandbox(tournament, store)
-        entries = await build_entries(tournament, entries, out, notify)
-        secrets = [out.resolve(), tournament.base, *entries.origins, *(options.certificate(out) or ())]
         jobs = options.jobs or max(tables_that_fit(tournament.config) * 3 // 4, 1)  # the rest is for checks
-        settings = tournament.settings
-        async with BotRuntime(secrets) as runtime, LocalPool(jobs) as pool:
-            runtime.keep_off_tables(tournament.config, jobs)
-            limits, may_fetch = tournament.config.limits, settings.arena.fetch_dependencies
-            builder = Builder(runtime, limits, settings.limits.build_s, may_fetch)
-            roster = Roster(Entrants(store), builder, out.resolve(), tournament, entries)
+        tls_files = tuple(options.certificate(out) or ())
+        run = await Run(
+            tournament, entries, out.resolve(), RunOptions(jobs, notify=notify), tls_files
+        ).build()
+        run = replace(run, options=RunOptions(jobs, notify=log.warning))
+        async with run.open_builder() as builder, run.start() as workers:
+            builder.runtime.keep_off_tables(tournament.config, jobs)
+            may_fetch = tournament.settings.arena.fetch_dependencies
+            roster = Roster(Entrants(store), replace(builder, may_fetch=may_fetch, notify=log.debug), run)
             await roster.build_missing()
-            await Arena(tournament, store, roster, pool, secrets, options).run()
+            workers = replace(workers, programs=roster.programs, repair=roster.repair)
+            await Arena(tournament, store, roster, workers, options).run()
 
 
 class Arena:
@@ -96,8 +94,7 @@ class Arena:
         tournament: Tournament,
         store: Store,
         roster: Roster,
-        pool: Pool,
-        secrets: list[Path],
+        workers: Workers,
         options: ServerOptions,
     ) -> None:
         settings, config = tournament.settings, tournament.config
@@ -105,7 +102,7 @@ class Arena:
         self._arena_state = ArenaState(store)
         self._deadlines = Deadlines(store)
         self._roster = roster
-        self._pool = pool
+        self._pool = workers.pool
         self._options = options
         self._folder = roster.folder
         presenter = presenter_of(config.rules.name, settings.language)
@@ -123,18 +120,11 @@ class Arena:
         self._deadlines.set_deadline(settings.arena.deadline)
         self._arena_state.set_bots_in_final(settings.arena.bots_in_final)
         self._table_size = scheduler_of(state).table_size
-        runner = StageRunner(
-            store,
-            pool,
-            roster.programs,
-            secrets,
-            roster.repair,
-            on_held_bots=HeldThreadsNotice(log.info).tell,
-        )
+        runner = workers.runner(store, RunOptions())
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
-        plan = plan_of(tournament, roster.organiser_bots, pool.capacity)
+        plan = plan_of(tournament, roster.organiser_bots, workers.pool.capacity)
         save_final_plan(store, plan)
-        self._finals = Finals(tournament, plan, roster, pool, secrets, self._report_worker)
+        self._finals = Finals(tournament, plan, roster, workers, self._report_worker)
         checker = UploadChecker(store, roster, config, settings.arena)
         may_run_uploads = options.allow_unsandboxed_uploads or roster.builder.runtime.sandboxes(config.limits)
         self._submissions = Submissions(store, checker, settings.arena, may_run_uploads, default_jobs())

@@ -33,10 +33,10 @@ from referee.store.store import Store
 from referee.store.tournament_state import ExcludedBot, TournamentState
 from referee.tournament.config import Tournament
 from referee.tournament.forecast import forecast_of
+from referee.tournament.opening import Workers
 from referee.tournament.results import Results
-from referee.tournament.run import RunOptions, play_tournament, with_seed
+from referee.tournament.run import RunOptions, with_seed
 from referee.tournament.schedule import scheduler_of
-from referee.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +51,7 @@ class Finals:
         tournament: Tournament,
         plan: FinalPlan,
         roster: Roster,
-        pool: Pool,
-        secrets: list[Path],
+        workers: Workers,
         report_worker: ReportWorker,
     ) -> None:
         self.finished: dict[int, Path] = {}
@@ -64,8 +63,7 @@ class Finals:
         self._tournament = tournament
         self._plan = plan
         self._roster = roster
-        self._pool = pool
-        self._secrets = secrets
+        self._workers = workers
         self._report_worker = report_worker
 
     async def open(self) -> None:
@@ -108,9 +106,7 @@ class Finals:
                 notify=lambda notice: log.info("The final begins. %s", notice),
                 on_progress=self._note_progress,
             )
-            await play_tournament(
-                state, store, self._pool, roster.programs, self._secrets, roster.repair, options
-            )
+            await self._workers.play(state, store, options)
 
     async def publish(self, number: int) -> Results:
         arena = self._roster.folder

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -68,10 +68,15 @@ class Plan:
             if it.min < it.max
         }
 
-    def entries(self, names: Iterable[str], find_again: bool = False) -> Entries:
+    def entries(self, names: Collection[str]) -> Entries:
         """The bot, entered once under each of the names."""
-        source = named_source(self.bot, self.tournament.config.rules.name) if find_again else self.source
-        return Entries({name: replace(source, name=name) for name in names})
+
+        def find_again() -> Entries:
+            return replace(self, source=named_source(self.bot, self.tournament.config.rules.name)).entries(
+                names
+            )
+
+        return Entries({name: replace(self.source, name=name) for name in names}, find_again=find_again)
 
     def check_is_outside_the_bot(self, out: Path) -> None:
         """Files that are written among the bot's own would change it, so the run could never go on."""

@@ -1,8 +1,6 @@
 """The steps of `referee tune`: build the bot, search, and test the tuned values against the starting ones."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from referee.authoring.tuning.outcome import (
@@ -22,18 +20,14 @@ from referee.report.files import write_text
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_progress
 from referee.runtime.event_loop import run_to_completion
-from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, TournamentState
-from referee.tournament.builds import build_entries, repair_builds
 from referee.tournament.compare import play_until_verdict
-from referee.tournament.entries import Entries
-from referee.tournament.held_threads_notice import HeldThreadsNotice
+from referee.tournament.opening import Run
 from referee.tournament.pairs import measured_by
 from referee.tournament.publication import publish
-from referee.tournament.run import RunOptions, draft_state, new_pool, with_seed
+from referee.tournament.run import RunOptions, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
-from referee.tournament.stage_runner import StageRunner
 from referee.workers.parameter_pool import ParameterPool
 
 _PROGRESS_LINES = 10
@@ -44,22 +38,24 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
     """Called again with the same plan, it plays only what is missing."""
     place = out or RESULTS
     plan.check_is_outside_the_bot(place)
-    entries = plan.entries([PLUS, MINUS])
-    entries = run_to_completion(build_entries(plan.tournament, entries, place, options.notify))
+    run = run_to_completion(Run(plan.tournament, plan.entries([PLUS, MINUS]), place, options).build())
+    entries = run.entries
     if entries.excluded:
         raise InputError(f"{plan.name}: {entries.excluded[0].cause}")
     bot_hash = entries.bots[0].hash
     folder = out or plan.default_folder(bot_hash)
-    with open_store(folder, create=True, claim=True) as store:
+    run = replace(run, folder=folder)
+    with run.open_store() as store:
         wanted, plan = plan, plan.as_begun(store, options.notify)
+        run = replace(run, tournament=plan.tournament)
         state = measured_by(plan.by, draft_state(plan.tournament, entries))
         state = replace(state, kind=FolderKind.TUNING, schedule=replace(state.schedule, deals=plan.pairs))
         state = with_seed(state, store, plan.tournament.settings.seed, fresh=False)
         plan.claim(store, bot_hash)
         _announce(plan, wanted, store, options)
         try:
-            search = run_to_completion(_search(plan, entries, state, store, options))
-            test = _test(search, entries, state, folder, options) if search.has_new_values else None
+            search = run_to_completion(_search(plan, run, state, store))
+            test = _test(search, run, state) if search.has_new_values else None
         except KeyboardInterrupt:
             options.notify(f"What was played is kept in {folder}; run the same command to go on.")
             raise
@@ -85,10 +81,8 @@ def _announce(plan: Plan, wanted: Plan, store: Store, options: RunOptions) -> No
         )
 
 
-async def _search(
-    plan: Plan, entries: Entries, state: TournamentState, store: Store, options: RunOptions
-) -> Search:
-    search = Search(plan, state)
+async def _search(plan: Plan, run: Run, state: TournamentState, store: Store) -> Search:
+    search, options = Search(plan, state), run.options
     spsa, has_shown_fault = search.spsa, False
 
     def show_batch() -> None:
@@ -102,22 +96,13 @@ async def _search(
             shown = {name: spsa.ranges[name].rounded(value) for name, value in values.items()}
             options.notify(f"After {now:,} of {plan.pairs:,} pairs: {describe_values(shown)}")
 
-    def show_matches(played: int) -> None:
-        options.on_progress(played, 2 * plan.pairs)
-
     write_text(store.folder / PLOT, plot_course(plan.name, spsa))
-    repair = _repair(plan, entries, store.folder, options)
-    held_threads = HeldThreadsNotice(options.notify)
-    async with ParameterPool(new_pool(plan.tournament, entries, options), search.values_by_seat) as pool:
-        runner = StageRunner(
-            store,
-            pool,
-            entries.programs,
-            entries.origins,
-            repair,
-            on_progress=show_matches,
-            on_held_bots=lambda bots: held_threads.tell(bot._replace(name=plan.name) for bot in bots),
-        )
+    async with run.start() as workers:
+        runner = replace(
+            workers,
+            pool=ParameterPool(workers.pool, search.values_by_seat),
+            on_held_bots=lambda bots: workers.on_held_bots(bot._replace(name=plan.name) for bot in bots),
+        ).runner(store, options, 2 * plan.pairs)
         await search.play(runner, options.jobs, show_batch)
     if search.always_forfeits:
         raise InputError(
@@ -127,14 +112,12 @@ async def _search(
     return search
 
 
-def _test(
-    search: Search, searchers: Entries, searched: TournamentState, folder: Path, options: RunOptions
-) -> SequentialTest:
+def _test(search: Search, search_run: Run, searched: TournamentState) -> SequentialTest:
     """The test has a results folder of its own, as `referee compare --out` makes.
 
     It plays the build that was tuned, so the bot's files may be edited in the meantime.
     """
-    plan = search.plan
+    plan, searchers, options = search.plan, search_run.entries, search_run.options
     values = {TUNED: search.best, START: plan.source.parameters}
     program = searchers.programs[searchers.bots[0]]
     built = [replace(program, identity=program.identity._replace(name=name)) for name in values]
@@ -142,17 +125,18 @@ def _test(
     options.notify("Testing the tuned values against the starting ones, on new deals.")
     rules = plan.tournament.config.rules
     test = SequentialTest(rules, (TUNED, START), plan.by, _FAILING_ELO, _PASSING_ELO, plan.pairs)
-    with open_store(folder / TEST, create=True, claim=True) as store:
+    folder = search_run.folder
+    run = Run(plan.tournament, entries, folder / TEST, options, other_secrets=(folder,))
+    with run.open_store() as store:
         state = replace(draft_state(plan.tournament, entries), name="Tuning test", kind=FolderKind.COMPARISON)
         # With the values in the seed, no stored match with other values can be taken for one of these.
         seed = f"test of {describe_values(search.best)} after {searched.seed.hash}"
         state = with_seed(measured_by(plan.by, state), store, seed, fresh=False)
 
         async def play() -> None:
-            repair = _repair(plan, entries, folder, options)
-            workers = new_pool(plan.tournament, entries, options)
-            async with ParameterPool(workers, lambda match: [values[bot.name] for bot in match.bots]) as pool:
-                runner = StageRunner(store, pool, entries.programs, [folder, *entries.origins], repair)
+            async with run.start() as workers:
+                pool = ParameterPool(workers.pool, lambda match: [values[bot.name] for bot in match.bots])
+                runner = replace(workers, pool=pool, on_held_bots=lambda bots: None).runner(store, options)
                 await play_until_verdict(
                     test, state, runner, options.jobs, lambda: options.notify(describe_progress(test))
                 )
@@ -160,8 +144,3 @@ def _test(
         run_to_completion(play())
         publish(store, write_outputs)
     return test
-
-
-def _repair(plan: Plan, entries: Entries, folder: Path, options: RunOptions) -> Callable[[], Awaitable[None]]:
-    find = partial(plan.entries, list(entries.sources), find_again=True)
-    return partial(repair_builds, plan.tournament, entries, find, folder, options.notify)
