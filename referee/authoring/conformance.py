@@ -18,7 +18,7 @@ from referee.game.ranking import rank
 from referee.game.registry import find_game
 from referee.game.simultaneous import SimultaneousState
 from referee.game.text import Narrator
-from referee.inputs.values import LANGUAGES, quote
+from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode, Violation
@@ -31,6 +31,7 @@ from referee.protocol.lines import write_line
 from referee.protocol.messages import SeatMessages
 from referee.report.site.presenter import presenter_of
 from referee.store.stored_match import pack, unpack
+from referee.translations.catalogue import LANGUAGES
 from referee.v1.referee_pb2 import PlayResponse
 
 _MATCHES = 3

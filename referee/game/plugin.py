@@ -2,7 +2,6 @@
 
 import inspect
 import pkgutil
-import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from referee.game.scene import Scene
 from referee.game.text import TextRenderer
 from referee.game.wire import ViewEncoder
 from referee.inputs.errors import InputError
+from referee.translations.catalogue import read_catalogue
 
 
 class BuiltInBot(NamedTuple):
@@ -100,9 +100,8 @@ class Game:
         )
 
     def translations(self, language: str) -> Json:
-        """Its own words, in that language or else in English."""
-        text = self.read_file(f"translations/{language}.toml") or self.read_file("translations/en.toml")
-        return tomllib.loads(text or "")
+        """Its own words, each in that language or else in English."""
+        return read_catalogue(self.folder / "translations", language) if self.folder else {}
 
 
 @cache

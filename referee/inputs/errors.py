@@ -6,6 +6,8 @@ A bot's failure is not an error: it is part of the match's result.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from referee.translations.message import Message, lines
+
 MOST_PROBLEMS = 100
 """The most mistakes that one attempt reports."""
 
@@ -20,6 +22,11 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return "\n".join(self.problems)
 
+    @property
+    def message(self) -> str:
+        """Its text, with the code of each problem that is a `Message`, so that a page can translate it."""
+        return lines(*self.problems)
+
 
 class MachineError(RuntimeError):
     """A failure of the referee or its machine. It never counts against a bot."""
@@ -31,7 +38,13 @@ def located(prefix: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(*(prefix + problem for problem in error.problems)) from None
+        raise type(error)(*(_prefixed(prefix, problem) for problem in error.problems)) from None
+
+
+def _prefixed(prefix: str, problem: str) -> str:
+    if prefix.endswith(": "):
+        return Message("general.located", place=prefix.removesuffix(": "), problem=problem)
+    return prefix + problem if prefix else problem
 
 
 class Problems:
@@ -48,7 +61,7 @@ class Problems:
         try:
             yield
         except InputError as error:
-            self._found += (prefix + problem for problem in error.problems)
+            self._found += (_prefixed(prefix, problem) for problem in error.problems)
         if len(self._found) > MOST_PROBLEMS:
             raise InputError(*self._found[:MOST_PROBLEMS], "there may be more mistakes after these")
 

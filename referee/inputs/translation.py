@@ -11,7 +11,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from referee.inputs.values import LANGUAGES
+from referee.translations.catalogue import LANGUAGES
+from referee.translations.message import Message
+from referee.translations.message import translate as translate_message
 
 _FIELD = re.compile(r"\{(\w+)\}")
 _MESSAGE = "message"
@@ -60,6 +62,8 @@ def translate(message: str, language: str) -> str:
     """The message in that language, line by line. A bot's output, and any unknown line, stay as they are."""
     if language == "en" or language not in LANGUAGES:
         return message
+    if isinstance(message, Message) and message.code != "general.located":
+        return translate_message(message, language)
     lines = message.split("\n")
     for number, line in enumerate(lines):
         if len(line) <= _LONGEST_LINE:

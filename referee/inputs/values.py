@@ -7,9 +7,6 @@ from collections.abc import Collection
 
 from referee.inputs.errors import InputError
 
-LANGUAGES = ("en", "fr")
-"""The languages that pages can be shown in."""
-
 _QUOTED_LENGTH = 80
 _FOLDED_LENGTH = 1000  # no name is longer, and one character can unfold into 18
 

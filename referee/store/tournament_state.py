@@ -9,13 +9,14 @@ from typing import NamedTuple
 from referee.game.contract import Json
 from referee.game.payoffs import RankBy
 from referee.inputs.errors import InputError, located
-from referee.inputs.values import LANGUAGES, quote
+from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.encoding import Encoding, Key
 from referee.match.scheduled import BotId
 from referee.store.marking import Marking
 from referee.store.store import Store
+from referee.translations.catalogue import LANGUAGES
 
 LADDER = "ladder"
 """The format of an arena. No tournament file can ask for it, since it has no end."""

@@ -17,7 +17,7 @@ from referee.inputs.config_files import ConfigModel, among, read_config, validat
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
 from referee.inputs.times import read_time
-from referee.inputs.values import LANGUAGES, one_of, quote, suggest
+from referee.inputs.values import one_of, quote, suggest
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits, SandboxSetting
 from referee.match.scheduled import BotId
@@ -27,6 +27,7 @@ from referee.tournament.duels import FIRST_STAGE_DEALS
 from referee.tournament.formats import FORMATS
 from referee.tournament.luck import check_can_adjust
 from referee.tournament.match_settings import MatchSettings
+from referee.translations.catalogue import LANGUAGES
 
 MOST_DEALS = 1_000_000
 MOST_TABLES = 20_000

@@ -52,7 +52,7 @@ def full_site(language):
     ("language", "expected"),
     [
         ("en", "0 matches|1 match|1,200 matches|−1,234.5|+1,234 ± 1,000|12.5%"),
-        ("fr", "0 match|1 match|1\u202f200 matchs|−1\u202f234,5|+1\u202f234 ± 1\u202f000|12,5\u202f%"),
+        ("fr", "0 match|1 match|1\u202f200 matchs|−1\u202f234,5|+1\u202f234 ± 1\u202f000|12,5\xa0%"),
     ],
 )
 def test_numbers_and_plurals_follow_the_language(language, expected):

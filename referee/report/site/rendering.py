@@ -23,6 +23,7 @@ from referee.report.site.analysis import analysis_data
 from referee.report.site.frames import replay_data
 from referee.report.site.presenter import GAME_SCRIPT, presenter_of
 from referee.report.site.words import translations
+from referee.translations.numbers import local_number, plural_form
 
 _FOLDER = Path(__file__).parent
 VIEWER_SCRIPTS = ("common.js", "canvas.js", "game.js", "stage.js", "analysis.js", "viewer.js")
@@ -76,15 +77,14 @@ def _environment(game: str, language: str) -> jinja2.Environment:
     words = translations(game, language)
 
     def local(number: str) -> str:
-        marks = {"-": "−", ",": words["thousands"], ".": words["point"], "%": words["percent"]}
-        return number.translate(str.maketrans(marks))
+        return local_number(number, language)
 
     def figure(text: str) -> str:
         return local(_THOUSANDS.sub(",", text))
 
     def counted(number: int, forms: Json, *values: object) -> str:
         """The number in a text that has a form for one and a form for any other number, as its {0}."""
-        form: str = forms["one" if number in words["singular"] else "other"]
+        form: str = forms[plural_form(number, language)]
         return form.format(local(f"{number:,}"), *values)
 
     environment = jinja2.Environment(

@@ -16,9 +16,10 @@ const svg = (tag, attributes = {}, ...children) =>
 const fill = (element, ...children) => (element.replaceChildren(), build(element, {}, children));
 const say = (text, ...values) => text.replace(/\{(\d)\}/g, (_, index) => values[index]);
 const locale = document.documentElement.lang;
+const plurals = new Intl.PluralRules(locale);
 /** A number in a text that has a form for one and a form for any other number. */
 const counted = (forms, number, ...values) =>
-  say(forms[words.singular.includes(number) ? "one" : "other"], number.toLocaleString(locale), ...values);
+  say(forms[plurals.select(number) === "one" ? "one" : "other"], number.toLocaleString(locale), ...values);
 const decimal = (value, options = {}) => value.toLocaleString(locale, options).replace("-", "−");
 const fragment = () => new URLSearchParams(location.hash.slice(1));
 

@@ -1,0 +1,108 @@
+"""Messages that can be shown in another language, long after they were made.
+
+`Message("zips.too_deep", depth=32, path=path)` is the sentence `too_deep` of `messages/en/zips.toml`, with
+its fields filled in. It is a `str`, so whatever prints, raises or returns text can take it. A page calls
+`translate`, which goes by the code and the fields, and never by the English.
+"""
+
+from collections.abc import Callable, Mapping
+from string import Formatter
+from typing import Any, Self
+
+from referee.translations.catalogue import MESSAGES, read_catalogue
+from referee.translations.numbers import local_number
+
+
+class Message(str):
+    """An English sentence that keeps the code and the fields that it was made from.
+
+    A field is text, a number, another message, or a list of lines. An f-string or a method of `str` gives
+    plain text, which stays in English: to add to a message, make it a field of another.
+    """
+
+    code: str
+    fields: Mapping[str, Any]
+
+    def __new__(cls, code: str, /, **fields: Any) -> Self:
+        return cls.with_text(_sentence(code, fields, "en"), code, fields)
+
+    @classmethod
+    def with_text(cls, english: str, code: str, fields: Mapping[str, Any]) -> Self:
+        """A message that was worded elsewhere, such as by an earlier release."""
+        message = super().__new__(cls, english)
+        message.code, message.fields = code, fields
+        return message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.with_text, (str(self), self.code, self.fields)
+
+
+def translate(text: str, language: str) -> str:
+    """Plain text stays as it is. So does a stored message whose code or fields this release does not know."""
+    if language == "en" or not isinstance(text, Message):
+        return str(text)
+    try:
+        return _sentence(text.code, text.fields, language)
+    except (KeyError, TypeError, ValueError):
+        return str(text)
+
+
+def lines(*texts: str) -> str:
+    """The texts that are not empty, one below the other."""
+    kept = [text for text in texts if text]
+    return kept[0] if len(kept) == 1 else Message("general.lines", lines=kept)
+
+
+def edit_values(text: str, edit: Callable[[str], str]) -> str:
+    """The message with each plain text in it edited, for example to shorten the paths that it names."""
+
+    def edited(value: Any) -> Any:
+        if isinstance(value, list):
+            return [edited(line) for line in value]
+        return edit_values(value, edit) if isinstance(value, str) else value
+
+    if not isinstance(text, Message):
+        return edit(text)
+    return Message(text.code, **{name: edited(value) for name, value in text.fields.items()})
+
+
+def encode_message(text: str) -> dict[str, Any] | None:
+    """The JSON to store beside a message's English. Plain text has none."""
+
+    def encoded(value: Any) -> Any:
+        if isinstance(value, list):
+            return [encoded(line) for line in value]
+        return encode_message(value) or value
+
+    if not isinstance(text, Message):
+        return None
+    return {"code": text.code, "fields": {name: encoded(value) for name, value in text.fields.items()}}
+
+
+def decode_message(english: str, data: Any) -> str:
+    """The stored English, as a message again if `data` is what `encode_message` gave."""
+    return Message.with_text(english, data["code"], data["fields"]) if data else english
+
+
+def _sentence(code: str, fields: Mapping[str, Any], language: str) -> str:
+    area, key = code.split(".")
+    return _Filler(language).vformat(read_catalogue(MESSAGES, language)[area][key], (), fields)
+
+
+class _Filler(Formatter):
+    """Writes the values of a sentence's fields in one language."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        match value:
+            case Message():
+                return translate(value, self._language)
+            case {"code": str(code), "fields": fields}:  # a message inside a stored one
+                return _sentence(code, fields, self._language)
+            case list():
+                return "\n".join(self.format_field(line, "") for line in value)
+            case int() | float() if format_spec and self._language != "en":
+                return local_number(format(value, format_spec), self._language)
+        return format(value, format_spec)
