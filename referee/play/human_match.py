@@ -24,7 +24,8 @@ from referee.report.site.words import translations
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.match_runner import MatchRunner
 from referee.runtime.seats.in_process_seat import InProcessSeat
-from referee.runtime.seats.seat import Seat, TimeDiscount
+from referee.runtime.seats.seat import Seat
+from referee.runtime.seats.turn_timer import TimeDiscount
 from referee.tournament.single_match import ExternalPlayer, SingleMatch
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -136,7 +137,7 @@ def test_a_bot_that_has_said_hello_is_paused_while_another_starts():
 
 
 def test_the_others_are_paused_at_once_for_a_thinker_and_only_in_a_long_turn_for_a_quick_bot():
-    mover, other = (InProcessSeat(Stopwatch(), first_mover) for _ in range(2))
+    mover, other = SimpleNamespace(resume=lambda: None), InProcessSeat(Stopwatch(), first_mover)
     pauses, paused = Pauses([mover, other]), []
     other.pause = lambda: paused.append(mover.recent_ms)
     for mover.recent_ms in SHORT_TURN_MS * 2, SHORT_TURN_MS / 2:

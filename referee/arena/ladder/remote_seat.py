@@ -1,7 +1,8 @@
 """A seat for a bot that runs on its entrant's own machine."""
 
 from referee.match.faults import FaultCode, Violation
-from referee.runtime.seats.seat import Seat, TimeDiscount
+from referee.runtime.seats.seat import Seat
+from referee.runtime.seats.turn_timer import TimeDiscount
 from referee.runtime.transports.connection import Connection
 
 

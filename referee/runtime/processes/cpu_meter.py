@@ -11,7 +11,7 @@ from referee.runtime.processes.monitor import ProcessTree
 CPU_TICK_MS = 10
 """The step in which systems count CPU time."""
 # A reading takes longer than a quick bot's move, so it serves all the turns that begin soon after it.
-READING_LIFE_MS = 50
+_READING_LIFE_MS = 50
 _THREAD_READING_LIFE_MS = 1000
 
 
@@ -25,6 +25,8 @@ class CpuMeter:
         self._threads_ms: dict[int, float] = {}
 
     def read(self, now_ms: float) -> None:
+        if now_ms <= self._read_at_ms + _READING_LIFE_MS:
+            return
         self._read_at_ms, self._total_ms = now_ms, self._tree.cpu_ms()
         if now_ms > self._threads_read_at_ms + _THREAD_READING_LIFE_MS:
             self._threads_read_at_ms, self._total_with_threads_ms = now_ms, self._total_ms

@@ -14,11 +14,12 @@ from referee.runtime.blame import check_violation
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.bot_process import BotProcess
 from referee.runtime.processes.core_limit import CoreLimit
-from referee.runtime.processes.cpu_meter import CPU_TICK_MS, READING_LIFE_MS
+from referee.runtime.processes.cpu_meter import CPU_TICK_MS
 from referee.runtime.processes.held_threads import HeldThreads
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.runtime.sandbox.portable import Launch
-from referee.runtime.seats.seat import MessageListener, Seat, TimeDiscount
+from referee.runtime.seats.seat import MessageListener, Seat
+from referee.runtime.seats.turn_timer import TimeDiscount
 from referee.runtime.transports.connection import Connection
 from referee.runtime.transports.inbox import CLOSED, Inbox
 from referee.runtime.transports.stdio import LineReader, StdioConnection
@@ -114,10 +115,9 @@ class ProcessSeat(Seat):
     def has_held_threads(self) -> bool:
         return self._held_threads.were_seen
 
-    def read_cpu(self, real_ms: float) -> float:
+    def read_cpu(self, real_ms: float) -> None:
         assert self.process is not None
         self.process.cpu_meter.read(real_ms)
-        return real_ms + READING_LIFE_MS
 
     def busy_ms(self, since_real_ms: float) -> float:
         assert self.process is not None
