@@ -55,8 +55,10 @@ stubs: .venv/has-lint
 	@$(BIN)/python proto/drop_version_checks.py $(STUBS)/referee/v1
 
 # Pins what is installed in .venv. To move to newer versions, empty constraints.txt and delete .venv first.
+# Intel Macs are left out of the pin of cryptography, since pyproject.toml holds them to an older version.
 pins: .venv/has-test .venv/has-lint
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable \
+		| sed '/^cryptography==/s/$$/; sys_platform != "darwin" or platform_machine != "x86_64"/' > constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'

@@ -11,7 +11,7 @@ from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.values import one_of
 from referee.match.record import Record, Result
 from referee.report.exports.decision_files import writer_for
-from referee.report.exports.decisions import DecisionRow, Outcome, decision_rows, outcome_of
+from referee.report.exports.decisions import DecisionRow, SeatResult, decision_rows, outcome_of
 from referee.report.exports.json_files import MATCHES
 from referee.report.exports.tables import STANDINGS_CSV
 from referee.report.files import replacing
@@ -50,7 +50,7 @@ def export_decisions(
     path: Path,
     target: Path,
     bots: Collection[str],
-    outcomes: Collection[Outcome],
+    outcomes: Collection[SeatResult],
     on_progress: Callable[[int, int], None],
 ) -> Exported:
     """Write the decisions of the seats that had one of `bots` and one of `outcomes`. Empty means any.
@@ -109,7 +109,7 @@ def _known_bot(given: str, bots: Sequence[str]) -> str:
         return one_of(given, bots)
 
 
-def _chosen_seats(match: _FoundMatch, bots: Collection[str], outcomes: Collection[Outcome]) -> list[int]:
+def _chosen_seats(match: _FoundMatch, bots: Collection[str], outcomes: Collection[SeatResult]) -> list[int]:
     return [
         seat
         for seat, bot in enumerate(match.result.bots, 1)

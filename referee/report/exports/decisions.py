@@ -14,7 +14,7 @@ from referee.match.replay import decisions
 from referee.protocol.messages import SeatMessages
 
 
-class Outcome(StrEnum):
+class SeatResult(StrEnum):
     """How a match ended for one seat."""
 
     WIN = "win"
@@ -53,11 +53,11 @@ class DecisionRow(NamedTuple):
     details: Json
 
 
-def outcome_of(result: Result, sides: Sequence[int], seat: int) -> Outcome:
+def outcome_of(result: Result, sides: Sequence[int], seat: int) -> SeatResult:
     if result.ranks[seat - 1] != 1:
-        return Outcome.LOSS
+        return SeatResult.LOSS
     first_sides = {side for side, rank in zip(sides, result.ranks, strict=True) if rank == 1}
-    return Outcome.WIN if len(first_sides) == 1 else Outcome.DRAW
+    return SeatResult.WIN if len(first_sides) == 1 else SeatResult.DRAW
 
 
 def decision_rows(record: Record, seats: Collection[int]) -> Iterator[DecisionRow]:
