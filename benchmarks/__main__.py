@@ -1,4 +1,4 @@
-"""`python -m benchmarks [PART...]` prints the table of docs/performance.md."""
+"""`python -m benchmarks [PART...]` prints the table of docs/contributors/performance.md."""
 
 import os
 import sys

@@ -19,7 +19,7 @@ from tests.support.pages import code_blocks
 
 PAGES = [
     ROOT / "README.md",
-    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("referee/games/*/pages/*.md")),
 ]
 TEXT = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
@@ -50,11 +50,11 @@ def test_every_command_and_key_is_documented():
 
 
 def test_the_files_are_valid():
-    for page in "tournaments.md", "results.md", "ci.md":
+    for page in "organisers/tournaments.md", "reference/results.md", "organisers/ci.md":
         assert validate(
             config.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
         ).schedule_options()
-    assert validate(Manifest, tomllib.loads(blocks("write-a-bot.md", "toml")[0])).transport == "stdio"
+    assert validate(Manifest, tomllib.loads(blocks("authors/write-a-bot.md", "toml")[0])).transport == "stdio"
     assert (
         find_game("strategie")
         .rules.configure(
@@ -74,5 +74,5 @@ def test_the_position_is_answered(game):
 
 
 def test_the_whole_bot_passes_the_check():
-    Path(quick_bot("whole"), "bot.py").write_text(blocks("protocol.md", "python")[0])
+    Path(quick_bot("whole"), "bot.py").write_text(blocks("reference/protocol.md", "python")[0])
     assert "ready to play" in referee("check", "whole", "--move-ms", 20_000).stdout

@@ -1,7 +1,7 @@
 """Tournaments, matches and comparisons from Python. The commands use these same calls.
 
-The names below are the whole public interface of this package, and docs/api.md has examples. Each call
-returns when its work is done, also inside a running event loop, as in a notebook.
+The names below are the whole public interface of this package, and docs/reference/api.md has examples.
+Each call returns when its work is done, also inside a running event loop, as in a notebook.
 """
 
 from typing import TYPE_CHECKING

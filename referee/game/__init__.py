@@ -1,7 +1,7 @@
 """What every game has in common: the contract that it implements, and the list of installed games.
 
 A game's author imports the names below. They are provisional: a later release may change them.
-docs/add-a-game.md explains them.
+docs/game-makers/add-a-game.md explains them.
 """
 
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Outcome, Rules, State, Title

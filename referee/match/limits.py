@@ -11,7 +11,7 @@ SandboxSetting = Literal["auto", "required", "off"]
 
 @dataclass(frozen=True)
 class Limits:
-    """What each bot may use. docs/sandbox.md explains each limit."""
+    """What each bot may use. docs/organisers/sandbox.md explains each limit."""
 
     sandbox: SandboxSetting = "auto"
     memory_mb: int = 1024

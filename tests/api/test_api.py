@@ -25,7 +25,7 @@ def cup(**keys):
 
 def test_the_examples_in_the_docs_run_inside_an_event_loop():
     async def notebook():
-        for code in code_blocks(ROOT / "docs/api.md", "python"):
+        for code in code_blocks(ROOT / "docs/reference/api.md", "python"):
             exec(code, {})
 
     asyncio.run(notebook())
@@ -33,7 +33,7 @@ def test_the_examples_in_the_docs_run_inside_an_event_loop():
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/api.md").read_text(encoding="utf-8")
     assert [name for name in api.__all__ if f"`{name}" not in page] == []
 
 

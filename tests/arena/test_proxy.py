@@ -53,7 +53,7 @@ def behind_nginx(arena):
     """Gives the arena as its visitors see it."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    (site,) = code_blocks(ROOT / "docs/arena.md", "nginx")
+    (site,) = code_blocks(ROOT / "docs/organisers/arena.md", "nginx")
     for documented, here in {
         "listen 443": f"listen {address}",
         "/etc/ssl/arena/": "",

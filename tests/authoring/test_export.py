@@ -31,7 +31,7 @@ from tests.support.pages import code_blocks
 from tests.support.played import played
 
 SHORT = {"max_turns": 2}
-PAGE = ROOT / "docs/export.md"
+PAGE = ROOT / "docs/authors/export.md"
 
 
 def exported(path, *flags):

@@ -171,7 +171,7 @@ def test_no_wrong_value_in_a_view_stops_the_command(game):
 
 
 def test_a_move_can_be_played_in_a_view_of_epervier():
-    (line,) = map(json.loads, code_blocks(ROOT / "docs/positions.md", "json"))
+    (line,) = map(json.loads, code_blocks(ROOT / "docs/authors/positions.md", "json"))
     assert ask(line)[0]["after"]["attackers"] == {"2": ["a1"]}
     assert "not a legal move" in ask(line | {"options": {}})[0]["error"]
     pick = {"phase": "colour", "hawk_seat": 1, "hawk": "d13", "to_move": 2, "play": "bg", "seats": 3}

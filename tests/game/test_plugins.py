@@ -46,7 +46,7 @@ def test_a_sound_game_keeps_the_contract_with_ten_seats(with_plugins):
 
 
 def test_the_game_in_the_docs_keeps_the_contract(with_plugins):
-    Path("site/nim.py").write_text(code_blocks(ROOT / "docs/add-a-game.md", "python")[0])
+    Path("site/nim.py").write_text(code_blocks(ROOT / "docs/game-makers/add-a-game.md", "python")[0])
     shown = with_plugins("games", "--test", "nim", "-o", "sticks=9", entry_points={"nim": "nim:Nim"}).stdout
     assert "keeps the contract" in shown
 

@@ -22,19 +22,19 @@ def examples(page):
 
 def test_the_sdks_examples_run_and_use_every_public_class_that_a_bot_makes():
     names = {}
-    for number, example in enumerate(examples("sdk.md"), 1):
+    for number, example in enumerate(examples("reference/sdk.md"), 1):
         exec(compile(example, f"example {number} of sdk.md", "exec"), names)
     assert set(sdk.__all__) - names.keys() == {"MatchEnd", "MatchResult", "MatchStart"}
 
 
 def test_the_tutorials_steps_add_up_to_the_finished_bot():
-    *steps, _test = examples("tutorial.md")
+    *steps, _test = examples("authors/tutorial.md")
     assert "\n\n".join(steps) == FINISHED.read_text("utf-8")
 
 
 def test_the_tutorials_own_test_passes():
     names = runpy.run_path(FINISHED)
-    exec(examples("tutorial.md")[-1].replace("from bot import Tutorial", ""), names)
+    exec(examples("authors/tutorial.md")[-1].replace("from bot import Tutorial", ""), names)
     names["test_it_beats_random_play"]()
 
 
@@ -51,7 +51,7 @@ def test_the_tutorials_commands_take_the_kit_from_losing_to_beating_greedy():
         words = shlex.split(line)[1:]
         return referee(*words, *["--move-ms", 20_000] * (words[0] not in ("new", "analyse")), status=None)
 
-    page = ROOT / "docs/tutorial.md"
+    page = ROOT / "docs/authors/tutorial.md"
     lose, check, tune, compare = ([*block.splitlines()] for block in code_blocks(page, "sh"))
     _, checked, played, analysed = map(run, lose)
     assert (checked.returncode, analysed.returncode) == (0, 0)
@@ -60,7 +60,7 @@ def test_the_tutorials_commands_take_the_kit_from_losing_to_beating_greedy():
     (before,) = map(run, check)
     assert before.returncode == 1
 
-    Path("mine/bot.py").write_text("\n\n".join(examples("tutorial.md")[:-1]))
+    Path("mine/bot.py").write_text("\n\n".join(examples("authors/tutorial.md")[:-1]))
     (tuned,) = map(run, tune)
     assert "PASS: tuned is stronger" in tuned.stdout
     line, manifest = tuned.stdout.splitlines()[-1], Path("mine/bot.toml")

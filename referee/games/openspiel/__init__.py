@@ -1,1 +1,1 @@
-"""OpenSpiel's games, as `openspiel:NAME`. docs/openspiel.md describes them."""
+"""OpenSpiel's games, as `openspiel:NAME`. docs/game-makers/openspiel.md describes them."""

@@ -44,7 +44,7 @@ def play_and_verify(name):
 @pytest.mark.long
 def test_every_game_plays_and_verifies_or_is_refused():
     reasons = {name: reason for reason, names in REFUSED.items() for name in names.split()}
-    docs, played = (ROOT / "docs/openspiel.md").read_text(encoding="utf-8"), []
+    docs, played = (ROOT / "docs/game-makers/openspiel.md").read_text(encoding="utf-8"), []
     for game_type in pyspiel.registered_games():
         name = game_type.short_name
         if name in reasons:
