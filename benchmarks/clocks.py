@@ -5,7 +5,7 @@ from statistics import quantiles
 from benchmarks import running
 from benchmarks.method import Row
 from referee.match.record import PlayedBy
-from referee.workers.pool import default_jobs
+from referee.workers.helper_process import default_jobs
 
 _DEALS = 105
 

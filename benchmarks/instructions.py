@@ -4,6 +4,7 @@ Valgrind counts them, so no hardware counter is needed. The bots and the kernel 
 """
 
 import asyncio
+import pickle
 import re
 import shutil
 import subprocess
@@ -20,7 +21,7 @@ from referee.runtime.builder import Builder
 from referee.store.stored_match import unpack_result
 from referee.tournament.match_settings import read_match_config
 from referee.workers import worker
-from referee.workers.pool import Block, frame
+from referee.workers.pool import Block
 
 _SHORT, _LONG = 200, 400
 _VALGRIND_SLOWDOWN = 20
@@ -64,7 +65,9 @@ async def _play(deals):
             for deal in range(1, deals + 1)
         ]
         await worker.play(
-            runtime, Block((bot, bot), tuple(matches)), lambda match: reports.append((match, frame(match)))
+            runtime,
+            Block((bot, bot), tuple(matches)),
+            lambda match: reports.append((match, pickle.dumps(match))),
         )
     return sum(unpack_result(match, config).decisions for match, _ in reports)
 

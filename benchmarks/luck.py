@@ -20,6 +20,7 @@ from referee.api import run_tournament
 from referee.stats import sequential
 from referee.stats.leads import Leads
 from referee.store.opening import open_store
+from referee.workers.helper_process import HelperPool
 
 _TRIALS = 1000
 _ELO1 = 20
@@ -75,12 +76,12 @@ def folder_rows(folder):
 
 
 def _measure(folder):
-    with open_store(folder) as store, open_analysis(store) as analysis:
+    with open_store(folder) as store, open_analysis(store) as analysis, HelperPool(None) as helpers:
         played = {}
         for result in store.results():
             played.setdefault(result.deal, []).append(result)
         deals = [both for both in played.values() if len(both) == 2]
-        analysis.judge((result for both in deals for result in both), [ROLLS])
+        analysis.judge((result for both in deals for result in both), [ROLLS], helpers=helpers)
         bots = deals[0][0].bots
         if sum(_lead(points_of(result), result, bots[0]) for both in deals for result in both) < 0:
             bots = bots[::-1]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import starmap
 from typing import Any
 
 from referee.analysis.cache import AnalysisCache, open_cache
@@ -13,35 +14,44 @@ from referee.game.registry import find_game
 from referee.match.record import Record, Result
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.workers.pool import default_jobs
+from referee.workers.helper_process import (
+    HelperPool,
+)
 
 ROLLS, DECISIONS = "rolls", "decisions"
 
 _JUDGES: dict[str, Callable[[Record], Sequence[object]]] = {ROLLS: judge_rolls, DECISIONS: judge_decisions}
-_FEWEST_FOR_WORKERS = 8
-"""Fewer matches than this are done sooner than worker processes can start."""
-_MATCHES_IN_MEMORY = 256
+_FEWEST_FOR_HELPERS = 8
+"""Fewer matches than this are done sooner than helper processes can start."""
 
 
 class FolderAnalysis:
     """The analyses of one results folder. `judge` makes them, and the other methods read them."""
 
-    def __init__(self, store: Store, cache: AnalysisCache, jobs: int | None) -> None:
+    def __init__(self, store: Store, cache: AnalysisCache) -> None:
         self._store = store
         self._cache = cache
-        self._jobs = jobs or default_jobs()
 
     def judge(
         self,
         results: Iterable[Result],
         parts: Sequence[str],
         on_progress: Callable[[int, int], None] | None = None,
+        helpers: HelperPool | None = None,
     ) -> None:
-        """Make the parts of the analyses that are not kept yet. Each match is kept as soon as it is done."""
+        """Make the parts of the analyses that are not kept yet. Each match is kept as soon as it is done.
+
+        Without `helpers`, all the work is done in this process.
+        """
         tasks = [(result.id, missing) for result in results if (missing := self._missing(result, parts))]
         if tasks and on_progress:
             on_progress(0, len(tasks))
-        for done, (result, judged) in enumerate(self._run(tasks), 1):
+        calls = ((self._store.find(match_id), missing) for match_id, missing in tasks)
+        if helpers and helpers.jobs > 1 and len(tasks) >= _FEWEST_FOR_HELPERS:
+            judgements = helpers.map_unordered(_judge, calls)
+        else:
+            judgements = starmap(_judge, calls)
+        for done, (result, judged) in enumerate(judgements, 1):
             for part, items in judged.items():
                 self._cache.put(result, part, items)
             if on_progress:
@@ -71,26 +81,13 @@ class FolderAnalysis:
         assert items is not None, "`judge` comes first"
         return items
 
-    def _run(
-        self, tasks: list[tuple[str, list[str]]]
-    ) -> Iterator[tuple[Result, dict[str, Sequence[object]]]]:
-        if self._jobs == 1 or len(tasks) < _FEWEST_FOR_WORKERS:
-            yield from (_judge(self._store.find(match_id), parts) for match_id, parts in tasks)
-            return
-        from joblib import Parallel, delayed  # it is slow to import, and most runs never need it
-
-        for start in range(0, len(tasks), _MATCHES_IN_MEMORY):
-            batch = tasks[start : start + _MATCHES_IN_MEMORY]
-            calls = [delayed(_judge)(self._store.find(match_id), parts) for match_id, parts in batch]
-            yield from Parallel(n_jobs=self._jobs, return_as="generator_unordered")(calls)
-
 
 @contextmanager
-def open_analysis(store: Store, jobs: int | None = None, *, check: bool = True) -> Iterator[FolderAnalysis]:
+def open_analysis(store: Store, *, check: bool = True) -> Iterator[FolderAnalysis]:
     """Raises `InputError` if the folder's game has no evaluator."""
     evaluator = find_game(TournamentState.load(store).config.rules.name).load_evaluator()
     with open_cache(store.folder, evaluator.version, check=check) as cache:
-        yield FolderAnalysis(store, cache, jobs)
+        yield FolderAnalysis(store, cache)
 
 
 def _judge(record: Record, parts: Sequence[str]) -> tuple[Result, dict[str, Sequence[object]]]:

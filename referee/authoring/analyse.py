@@ -22,6 +22,7 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
 from referee.tournament.starts import position_line, start_before
+from referee.workers.helper_process import HelperPool
 
 _LONGEST_SILENCE_S = 3
 
@@ -79,7 +80,7 @@ def analyse_folder(
     keep_matches: bool,
 ) -> Findings:
     """Without `keep_matches`, the findings leave out each match's own analysis, which saves memory."""
-    with open_store(folder) as store, store.snapshot(), open_analysis(store, jobs) as analysis:
+    with open_store(folder) as store, store.snapshot(), open_analysis(store) as analysis:
         state = TournamentState.load(store)
         bot = _known_bot(bot, [entered.name for entered in state.bots])
 
@@ -88,7 +89,8 @@ def analyse_folder(
 
         if not any(results()):
             raise InputError(f"{folder}: no match has been played" + (f" by {bot}" if bot else ""))
-        analysis.judge(results(), [ROLLS, DECISIONS], on_progress)
+        with HelperPool(jobs) as helpers:
+            analysis.judge(results(), [ROLLS, DECISIONS], on_progress, helpers)
         summary, matches = Summary(state.config.rules, bot, most_mistakes), []
         for match in map(analysis.of, results()):
             summary.add(match)

@@ -26,7 +26,7 @@ def analyse_sample(store: Store, notify: Callable[[str], None] = log.warning) ->
         # The time is counted in decisions and not on a clock, so that every machine takes the same sample.
         most_decisions = int(1000 * site.analysis_s / game.load_evaluator().usual_decision_ms)
         if sample := choose_sample(store.results(), most_decisions)[: site.replays]:
-            with open_analysis(store, jobs=1) as analysis:
+            with open_analysis(store) as analysis:
                 analysis.judge(sample, [ROLLS, DECISIONS])
     except Exception as error:  # a game's evaluator may fail in any way, and must not cost the results
         notify(f"The site lacks some analyses: {type(error).__name__}: {error}")

@@ -10,7 +10,7 @@ from referee.runtime.program import Program
 from referee.runtime.start_check import check_that_it_starts
 from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries, excluded_bot
-from referee.workers.pool import default_jobs
+from referee.workers.helper_process import default_jobs
 
 
 async def build_entries(builder: Builder, tournament: Tournament, entries: Entries) -> Entries:

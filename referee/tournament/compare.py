@@ -16,6 +16,7 @@ from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.starts import NamedStart, read_starts, starts_that_fit
+from referee.workers.helper_process import HelperPool
 
 _FIRST_PAIRS = 16
 
@@ -63,14 +64,15 @@ async def play_until_verdict(
     """
     store, scheduler = runner.store, scheduler_of(state)
     runner.begin(state)
-    while test.verdict is None:
-        last = min(test.played + max(_FIRST_PAIRS, test.played // 3), test.max_pairs)
-        replace(state, schedule=replace(state.schedule, deals=last)).save(store)
-        await runner.play_stage(scheduler, [Table(state.bots, range(test.played + 1, last + 1))])
-        for pair in read_pairs(store, test.played, test.by, (test.new, test.old), jobs):
-            if test.verdict is None:
-                test.add(pair, scheduler.opening(test.played + 1))
-        on_batch()
+    with HelperPool(jobs) as helpers:
+        while test.verdict is None:
+            last = min(test.played + max(_FIRST_PAIRS, test.played // 3), test.max_pairs)
+            replace(state, schedule=replace(state.schedule, deals=last)).save(store)
+            await runner.play_stage(scheduler, [Table(state.bots, range(test.played + 1, last + 1))])
+            for pair in read_pairs(store, test.played, test.by, (test.new, test.old), helpers):
+                if test.verdict is None:
+                    test.add(pair, scheduler.opening(test.played + 1))
+            on_batch()
     with store.transaction():
         store.cut_schedule(2 * test.played)
         replace(state, schedule=replace(state.schedule, deals=test.played), complete=True).save(store)

@@ -15,6 +15,7 @@ from referee.match.record import Result
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.tally import LuckOfMatch
+from referee.workers.helper_process import HelperPool
 
 
 def check_can_adjust(rules: Rules) -> None:
@@ -33,8 +34,8 @@ def measure_luck(store: Store, jobs: int | None = None, notify: Callable[[str], 
         if notify and done % 1000 == 0 and done < total:
             notify(f"Measuring the luck of {count(total - done, 'match', 'matches')}")
 
-    with open_analysis(store, jobs) as analysis:
-        analysis.judge(store.results(), [ROLLS], on_progress)
+    with open_analysis(store) as analysis, HelperPool(jobs) as helpers:
+        analysis.judge(store.results(), [ROLLS], on_progress, helpers)
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def luck_of_a_few(store: Store, rules: Rules, results: Sequence[Result]) -> Luck
     """The luck of these matches. What is not measured yet is measured on one core."""
 
     def measure(check: bool) -> dict[str, Sequence[float]]:
-        with open_analysis(store, jobs=1, check=check) as analysis:
+        with open_analysis(store, check=check) as analysis:
             analysis.judge(results, [ROLLS])
             return {result.id: luck_by_role_pair(analysis.rolls(result), rules) for result in results}
 

@@ -16,6 +16,7 @@ from referee.match.record import Result
 from referee.store.store import Store
 from referee.store.tournament_state import SELF_PLAY, TournamentState
 from referee.tournament.config import check_can_rank
+from referee.workers.helper_process import HelperPool
 
 Measure = Literal["wins", "points", "payoff"]
 """What `--by` takes. Points are the evaluator's, and the luck of the dice is taken out of them."""
@@ -62,7 +63,7 @@ def measured_by(measure: Measure, state: TournamentState) -> TournamentState:
 
 
 def read_pairs(
-    store: Store, skipped: int, measure: Measure, bots: tuple[str, str], jobs: int | None
+    store: Store, skipped: int, measure: Measure, bots: tuple[str, str], helpers: HelperPool
 ) -> list[Pair]:
     """The folder's pairs after the first `skipped`, from the side of the first of the bots."""
     results = list(store.results(2 * skipped))
@@ -71,8 +72,8 @@ def read_pairs(
         return [Pair(pair, [win_margin(result, bots) for result in pair]) for pair in pairs]
     if measure == "payoff":
         return [Pair(pair, _payoff_margins(pair, bots)) for pair in pairs]
-    with open_analysis(store, jobs) as analysis:
-        analysis.judge(results, [ROLLS])
+    with open_analysis(store) as analysis:
+        analysis.judge(results, [ROLLS], helpers=helpers)
 
         def luck(result: Result) -> float:
             return _margin(luck_by_seat(analysis.rolls(result), len(result.bots)), result, bots)

@@ -1,4 +1,4 @@
-"""A worker process: reads blocks on its input, plays them, and writes each match as it ends.
+"""A worker process: it is sent blocks, plays them, and sends back each match as it ends.
 
 Matches are spread over processes, not threads, because a thread that waits for the interpreter's lock would
 charge its wait to a bot. The end of the input, however it comes, stops the worker and its bots.
@@ -6,13 +6,11 @@ charge its wait to a bot. The end of the input, however it comes, stops the work
 
 import asyncio
 import gc
-import os
 import pickle
-import signal
-import threading
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO
+from functools import partial
 
 from referee.game.blame import whose_bug
 from referee.inputs.errors import InputError, MachineError
@@ -22,7 +20,8 @@ from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.store.stored_match import StoredMatch, pack
-from referee.workers.pool import Block, Deliver, claim_standard_output, frame
+from referee.workers.helper_main import Parent
+from referee.workers.pool import Block, Deliver
 
 _QUICK_MS = 1.5
 _SENDING_DELAY_S = 0.05
@@ -45,42 +44,50 @@ async def play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     runtime.cache_user.use_only(())
 
 
-async def _work(requests: BinaryIO, reports: BinaryIO) -> None:
+class _Reports:
+    """Matches that end soon after each other are sent together, so that the run wakes only once."""
+
+    def __init__(self, parent: Parent) -> None:
+        self._parent = parent
+        self._waiting: list[StoredMatch | LiveUpdate] = []
+
+    def send_soon(self, report: StoredMatch | LiveUpdate) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_later(_SENDING_DELAY_S, self.flush)
+        self._waiting.append(report)
+
+    def send_now(self, report: StoredMatch | LiveUpdate) -> None:
+        self._parent.send([report])
+
+    def flush(self) -> None:
+        if self._waiting:
+            self._parent.send(self._waiting)
+            self._waiting = []
+
+
+async def _work(parent: Parent) -> None:
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task is not None
     blocks: asyncio.Queue[bytes] = asyncio.Queue()
-    sending: asyncio.Task[None] | None = None
+    reports = _Reports(parent)
 
-    def read_blocks() -> None:
+    def in_loop(function: Callable[..., object], *arguments: object) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            while size := int.from_bytes(requests.read(4)):
-                loop.call_soon_threadsafe(blocks.put_nowait, requests.read(size))
-            loop.call_soon_threadsafe(task.cancel)
+            loop.call_soon_threadsafe(function, *arguments)
 
-    async def send_soon() -> None:
-        await asyncio.sleep(_SENDING_DELAY_S)
-        with suppress(BrokenPipeError):  # the run has died, which also ends the input
-            reports.flush()
-
-    def report_now(message: StoredMatch | LiveUpdate | None) -> None:
-        reports.write(frame(message))
-        reports.flush()
-
-    def report_soon(message: StoredMatch | LiveUpdate) -> None:
-        """Matches that end soon after each other are sent together, so that the run wakes only once."""
-        nonlocal sending
-        reports.write(frame(message))
-        if sending is None or sending.done():
-            sending = asyncio.create_task(send_soon())
-
-    threading.Thread(target=read_blocks, daemon=True).start()
+    parent.listen(partial(in_loop, blocks.put_nowait), partial(in_loop, task.cancel))
     async with BotRuntime() as runtime:
         # The work of reading a flood is done on the flooder's core, and not on another table's.
         runtime.on_flood = lambda: runtime.share_one_core(True)
         while True:
             block: Block = pickle.loads(await blocks.get())
-            await play(runtime, block, report_now if block.is_live or block.is_retry else report_soon)
-            report_now(None)
+            try:
+                await play(
+                    runtime, block, reports.send_now if block.is_live or block.is_retry else reports.send_soon
+                )
+            finally:
+                reports.flush()
+            parent.send(None)
 
 
 def collect_garbage_rarely() -> None:
@@ -89,17 +96,13 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(20_000)
 
 
-if __name__ == "__main__":
+def serve(parent: Parent) -> None:
     collect_garbage_rarely()
-    signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
-    reports = claim_standard_output()
-    with suppress(asyncio.CancelledError, BrokenPipeError):
-        try:
-            asyncio.run(_work(os.fdopen(os.dup(0), "rb"), reports))
-        except (InputError, MachineError, OSError) as error:
-            reports.write(frame(str(error)))
-        except Exception as error:
-            traceback.print_exc()
-            reports.write(frame(f"{error!r}, which is a bug in {whose_bug(error)}"))
-        reports.flush()
-    os._exit(0)  # the reading thread may hold a lock that an orderly exit would wait for
+    try:
+        with suppress(asyncio.CancelledError):
+            asyncio.run(_work(parent))
+    except (InputError, MachineError, OSError) as error:
+        parent.send(str(error))
+    except Exception as error:
+        traceback.print_exc()
+        parent.send(f"{error!r}, which is a bug in {whose_bug(error)}")

@@ -11,7 +11,7 @@ import pytest
 
 from referee.store.opening import open_store
 from referee.store.uploads import Uploads
-from referee.workers.pool import default_jobs
+from referee.workers.helper_process import default_jobs
 from tests.support.arenas import invite, serving
 from tests.support.commands import referee, refused, running, wait_for
 from tests.support.folders import matches, quick_bot, results, stored, tournament

@@ -6,12 +6,11 @@ import signal
 import sys
 from pathlib import Path
 
-from referee.arena.server import report_worker
 from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.processes.process import Process
 from referee.runtime.sandbox.portable import Launch
-from referee.workers import pool
+from referee.workers.helper_process import Helper
 
 WAITER = (sys.executable, "-c", "import time\nprint(flush=True)\nfor _ in range(2000): time.sleep(0.1)")
 
@@ -26,7 +25,7 @@ def press_ctrl_c():
 async def main():
     signal.signal(signal.SIGINT, lambda *_: None)
     async with BotRuntime() as runtime:
-        workers = {"worker": await pool._start(), "report worker": await report_worker._start_process()}
+        workers = {"worker": Helper("referee.workers.worker"), "report worker": Helper()}
         is_ready = asyncio.Event()
         bot = Process(runtime, Launch(WAITER, Path.cwd(), Limits(sandbox="off")), lambda _: is_ready.set())
         await bot.start()
@@ -39,13 +38,12 @@ async def main():
         # On Windows a worker that was waiting for input meets the interrupt only when its input ends.
         await asyncio.sleep(3)
         for worker in workers.values():
-            worker.stdin.close()
-            await worker.wait()
+            worker.stop()
 
         print("ordinary child: ended")
         print("bot:", "running" if bot.status is None else "ended")
         for name, worker in workers.items():
-            print(f"{name}:", "running" if worker.returncode == 0 else "ended")
+            print(f"{name}:", "running" if worker.process.returncode == 0 else "ended")
         await bot.stop(0)
     # The reaper's last act is to remove this folder.
     print("orphan reaper:", "ended" if runtime.folder.exists() else "running")

@@ -15,7 +15,7 @@ from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.match_runner import stopping
 from referee.runtime.stopwatch import TICK_MS, Stopwatch
-from referee.workers.pool import default_jobs
+from referee.workers.helper_process import default_jobs
 from tests.support.commands import running, wait_for
 from tests.support.folders import quick_bot
 from tests.support.seats import WIDE, play, process_seat, unruly

@@ -2,16 +2,13 @@
 
 import asyncio
 import logging
-import sys
-from contextlib import suppress
 from pathlib import Path
 
 from referee.analysis.match_analysis import analyse_match
 from referee.report.site.analysis import analysis_script
-from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.store.record_lookup import load_record
 from referee.tournament.public_view import public_record
-from referee.workers.pool import claim_standard_output
+from referee.workers.helper_process import Helper
 
 log = logging.getLogger(__name__)
 
@@ -46,23 +43,16 @@ class Analyst:
 
 
 async def _analyse(folder: Path, match_id: str, language: str) -> bytes | None:
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__, folder, match_id, language),
-        stdout=asyncio.subprocess.PIPE,
-        **OWN_PROCESS_GROUP,
-    )
+    helper = Helper()
     try:
-        script, _ = await process.communicate()
-    except asyncio.CancelledError:
-        process.kill()
-        raise
-    if process.returncode:
-        log.error("match %s could not be analysed", match_id)
+        return await asyncio.wrap_future(helper.call(_analysis_script, folder, match_id, language))
+    except Exception as error:  # a game's evaluator may fail in any way
+        log.error("match %s could not be analysed: %r", match_id, error)
         return None
-    return script
+    finally:
+        await asyncio.to_thread(helper.kill)
 
 
-if __name__ == "__main__":
-    with suppress(BrokenPipeError), claim_standard_output() as output:  # the server may have been killed
-        record = public_record(load_record(Path(sys.argv[1]), sys.argv[2]))
-        output.write(analysis_script(analyse_match(record), record, sys.argv[3]).encode())
+def _analysis_script(folder: Path, match_id: str, language: str) -> bytes:
+    record = public_record(load_record(folder, match_id))
+    return analysis_script(analyse_match(record), record, language).encode()

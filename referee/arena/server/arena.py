@@ -50,7 +50,8 @@ from referee.tournament.opening import Run, Workers
 from referee.tournament.run import Notify, RunOptions, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
 from referee.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
-from referee.workers.pool import default_jobs, tables_that_fit
+from referee.workers.helper_process import default_jobs
+from referee.workers.pool import tables_that_fit
 
 log = logging.getLogger(__name__)
 

@@ -1,31 +1,29 @@
 """Publishes an arena's results in a process of its own, so that no match ever waits for a page."""
 
 import asyncio
-import os
-import sys
+import logging
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from referee.arena.ladder.publishing import publish_news, tidy_match_log
 from referee.arena.retries import MACHINE_FAILURES
-from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
+from referee.inputs.errors import InputError
 from referee.store.opening import open_store
 from referee.tournament.results import Results
-from referee.workers.pool import claim_standard_output
+from referee.workers.helper_process import Helper
+
+log = logging.getLogger(__name__)
 
 _SHORTEST_GAP_S = 0.5
-_MOST_REPLY_BYTES = 1 << 30
 
 
 class ReportWorker:
-    """A handle on the process that writes the reports.
-
-    It sends the process a folder's path on one line, and reads that folder's results back on one line.
-    An empty line says that the arena is stopping.
-    """
+    """A handle on the helper process that writes the reports. After a failure, a new one is started."""
 
     def __init__(self) -> None:
-        self._process: asyncio.subprocess.Process | None = None
+        self._helper: Helper | None = None
+        self._folders: set[Path] = set()
         self._lock = asyncio.Lock()
         self._next_time = 0.0
 
@@ -37,65 +35,40 @@ class ReportWorker:
         await asyncio.sleep(0 if at_once else self._next_time - time.monotonic())
         async with self._lock:
             began = time.monotonic()
-            process, self._process = self._process or await _start_process(), None
-            assert process.stdin is not None
-            assert process.stdout is not None
-            process.stdin.write(bytes(folder).hex().encode() + b"\n")
-            try:
-                reply = await process.stdout.readline()
-            except asyncio.CancelledError:
-                # Otherwise the next call would read this call's reply.
-                await _stop_process(process)
-                raise
+            self._folders.add(folder)
+            results = await self._call(_publish, folder)
             self._next_time = time.monotonic() + max(2 * (time.monotonic() - began), _SHORTEST_GAP_S)
-            if not reply:
-                await _stop_process(process)
-                return None
-            self._process = process
-            return Results.model_validate_json(reply)
+            return results
 
     async def stop(self) -> None:
         """Leave each ladder's `matches.jsonl` with exactly the matches that count, and end the process."""
-        process, self._process = self._process, None
-        if process is not None:
-            assert process.stdin is not None
-            process.stdin.write(b"\n")
-            await _stop_process(process)
+        try:
+            for folder in filter(Path.exists, self._folders):
+                await self._call(_tidy, folder)
+        finally:
+            await self._end_helper()
+
+    async def _call(self, function: Callable[[Path], Results | None], folder: Path) -> Results | None:
+        self._helper = self._helper or Helper()
+        try:
+            return await asyncio.wrap_future(self._helper.call(function, folder))
+        except Exception as error:
+            is_bug = not isinstance(error, (InputError, *MACHINE_FAILURES))
+            log.error("The pages could not be written: %s", error, exc_info=is_bug)
+            await self._end_helper()
+            return None
+
+    async def _end_helper(self) -> None:
+        helper, self._helper = self._helper, None
+        if helper:
+            await asyncio.to_thread(helper.stop)
 
 
-async def _start_process() -> asyncio.subprocess.Process:
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        limit=_MOST_REPLY_BYTES,
-        **OWN_PROCESS_GROUP,
-    )
+def _publish(folder: Path) -> Results:
+    with open_store(folder) as store:
+        return publish_news(store)
 
 
-async def _stop_process(process: asyncio.subprocess.Process) -> None:
-    assert process.stdin is not None
-    process.stdin.close()
-    await process.communicate()
-
-
-def _serve() -> None:
-    replies, folders = claim_standard_output(), set[Path]()
-    for line in sys.stdin:
-        if not line.strip():
-            for folder in filter(Path.exists, folders):
-                with open_store(folder) as store:
-                    tidy_match_log(store)
-            return
-        folders.add(folder := Path(os.fsdecode(bytes.fromhex(line))))
-        with open_store(folder) as store:
-            results = publish_news(store)
-        replies.write(results.model_dump_json().encode() + b"\n")
-        replies.flush()
-
-
-if __name__ == "__main__":
-    try:
-        _serve()
-    except MACHINE_FAILURES as error:
-        sys.exit(f"The pages could not be written: {error}")
+def _tidy(folder: Path) -> None:
+    with open_store(folder) as store:
+        tidy_match_log(store)

@@ -16,6 +16,7 @@ from referee.tournament.pairs import Pair, read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.tally import Tally
+from referee.workers.helper_process import HelperPool
 
 PLUS, MINUS = "plus", "minus"
 """The names under which the bot plays with a pair's changes, and with the opposite ones."""
@@ -62,15 +63,16 @@ class Search:
         """Pair N is played on deal N. The size of a batch does not depend on the number of workers."""
         state, store = self._state, runner.store
         runner.begin(state)
-        while batch := self.spsa.batch:
-            await runner.play_stage(scheduler_of(state), [Table(state.bots, batch)])
-            pairs = read_pairs(store, self.spsa.played, self.plan.by, (PLUS, MINUS), jobs)
-            self._count(pairs)
-            if self.spsa.played == 0 and all(map(_both_forfeit, pairs)):
-                self.always_forfeits = True
-                return
-            self.spsa.update([pair.lead for pair in pairs])
-            on_batch()
+        with HelperPool(jobs) as helpers:
+            while batch := self.spsa.batch:
+                await runner.play_stage(scheduler_of(state), [Table(state.bots, batch)])
+                pairs = read_pairs(store, self.spsa.played, self.plan.by, (PLUS, MINUS), helpers)
+                self._count(pairs)
+                if self.spsa.played == 0 and all(map(_both_forfeit, pairs)):
+                    self.always_forfeits = True
+                    return
+                self.spsa.update([pair.lead for pair in pairs])
+                on_batch()
         replace(state, complete=True).save(store)
 
     def _values(self, pair: int, bot: str) -> Values:

@@ -4,7 +4,6 @@ OpenSpiel checks few of them. A bad one can crash the process, fill the memory o
 """
 
 import json
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -18,9 +17,10 @@ from referee.games.openspiel.payoffs import payoffs_of
 from referee.games.openspiel.state import OpenSpielState, random_match
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
+from referee.workers.helper_process import HelperLostError, call_within_limits
 
 _TIMEOUT_S = 30
-_MEMORY_BYTES = 2 << 30
+_MEMORY_MB = 2048
 _MATCHES = 3
 _MOST_STEPS = 2000
 _PLAYING_S = 1.0
@@ -30,25 +30,31 @@ _REASON_LENGTH = 300
 
 def try_parameters(name: str, given: Json, seats: int) -> Json:
     """All the game's parameters, once it has been played with the given ones. Raises `InputError`."""
-    answer = _ask_process(json.dumps([name, given, seats], sort_keys=True))
-    if "problem" in answer:
-        reason = printable(" ".join(answer["problem"].split()))[:_REASON_LENGTH]
+    answer = _answer_of_helper(json.dumps([name, given, seats], sort_keys=True))
+    if isinstance(answer, str):
+        reason = printable(" ".join(answer.split()))[:_REASON_LENGTH]
         shown = ", ".join(f"{key} = {json.dumps(value)[:40]}" for key, value in given.items())
         raise InputError(f"options: OpenSpiel cannot play {name} with {shown}: {reason}")
-    return dict(answer["parameters"])
+    return dict(answer)
 
 
 @cache
-def _ask_process(question: str) -> Json:
-    command = [sys.executable, "-P", "-m", __name__]  # -P keeps the user's folder off the import path
+def _answer_of_helper(question: str) -> Json | str:
+    """The parameters, or what went wrong. The question is JSON so that it can be a key of the cache."""
     try:
-        done = subprocess.run(command, input=question.encode(), capture_output=True, timeout=_TIMEOUT_S)
-    except subprocess.TimeoutExpired:
-        return {"problem": f"it was stuck for {_TIMEOUT_S} s"}
-    if done.returncode or not done.stdout:
-        last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        return {"problem": f"it crashed. {last_words}"}
-    return dict(json.loads(done.stdout.splitlines()[-1]))
+        return call_within_limits(_try, *json.loads(question), seconds=_TIMEOUT_S, memory_mb=_MEMORY_MB)
+    except HelperLostError as error:
+        return str(error)
+
+
+def _try(name: str, given: Json, seats: int) -> Json | str:
+    _limit_resources()
+    try:
+        return _play(name, given, seats)
+    except MemoryError:
+        return f"it needs more than {_MEMORY_MB >> 10} GB of memory"
+    except Exception as error:
+        return str(error) or type(error).__name__
 
 
 def _play(name: str, given: Json, seats: int) -> Json:
@@ -78,19 +84,4 @@ def _limit_resources() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError, OSError):  # macOS has no such limit, and it may be lower already
-            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-
-
-def _main() -> None:
-    _limit_resources()
-    try:
-        answer: Json = {"parameters": _play(*json.load(sys.stdin))}
-    except MemoryError:
-        answer = {"problem": f"it needs more than {_MEMORY_BYTES >> 30} GB of memory"}
-    except Exception as error:
-        answer = {"problem": str(error) or type(error).__name__}
-    print("\n" + json.dumps(answer))  # on a line of its own, whatever the game has printed
-
-
-if __name__ == "__main__":
-    _main()
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_MB << 20, _MEMORY_MB << 20))
