@@ -19,7 +19,8 @@ from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.event_loop import run_to_completion
 from referee.runtime.sandbox_check import check_sandbox
 from referee.tournament.held_threads_notice import HeldThreadsNotice
-from referee.tournament.single_match import SingleMatch, config_for_players, configs_from, find_players
+from referee.tournament.players import config_for_players, configs_from, find_players
+from referee.tournament.single_match import SingleMatch
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.replay import decisions
 from referee.protocol.messages import SeatMessages
-from referee.tournament.single_match import Player, SingleMatch
+from referee.tournament.players import Player
+from referee.tournament.single_match import SingleMatch
 
 
 class ChangedMove(NamedTuple):

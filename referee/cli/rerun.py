@@ -43,7 +43,8 @@ def rerun(
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
     from referee.store.record_lookup import load_record
-    from referee.tournament.single_match import SingleMatch, find_players
+    from referee.tournament.players import find_players
+    from referee.tournament.single_match import SingleMatch
 
     changes = []
 

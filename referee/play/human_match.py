@@ -26,7 +26,8 @@ from referee.runtime.match_runner import MatchRunner
 from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.seat import Seat
 from referee.runtime.seats.turn_timer import TimeDiscount
-from referee.tournament.single_match import ExternalPlayer, SingleMatch
+from referee.tournament.players import ExternalPlayer
+from referee.tournament.single_match import SingleMatch
 
 
 class StaleRequestError(Exception):

@@ -15,8 +15,8 @@ from referee.inputs.values import one_of, quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.report.site.words import translations
-from referee.tournament.match_settings import read_match_config
-from referee.tournament.single_match import Player, find_players
+from referee.tournament.match_settings import config_under, read_match_config
+from referee.tournament.players import Player, find_players
 from referee.tournament.starts import read_starts, starts_that_fit
 
 _USUAL_OPPONENT = "greedy"
@@ -55,8 +55,7 @@ class Lineups:
                 f"for {seats} players" if seats else "",
                 self.notify,
             )
-            keys = {**self.keys, "options": position.rules.options}
-            config = position.config(read_match_config(self.game, position.rules.seats, keys))
+            config = position.config(config_under(position.rules, self.keys))
         else:
             config = read_match_config(self.game, seats, self.keys)
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
@@ -89,7 +88,7 @@ class Lineups:
         if len(opponents) != rules.seats - 1 or not 0 <= seat <= rules.seats:
             raise InputError(f"the mode {quote(mode)} has {rules.seats} seats")
         bots = [one_of(bot, self._opponents(game)) for bot in opponents]
-        config = read_match_config(game.name, rules.seats, {**self.keys, "options": rules.options})
+        config = config_under(rules, self.keys)
         return Lineup(config, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
 
     def _games(self) -> dict[str, Game]:

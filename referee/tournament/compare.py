@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from hashlib import blake2b
-from pathlib import Path
 from typing import Any
 
 from referee.inputs.config_files import validate
@@ -23,7 +22,7 @@ _FIRST_PAIRS = 16
 
 def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, object]) -> Tournament:
     settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})
-    tournament = Tournament("compare", "Comparison", Path(), settings, settings.config(Path()))
+    tournament = Tournament.of(settings, "compare", "Comparison")
     if max(tournament.config.rules.sides) != 2:
         raise InputError(
             "compare needs a mode with two sides; for this one, run a tournament with an interval_width"

@@ -189,7 +189,11 @@ class TournamentSettings(MatchSettings):
 
 @dataclass(frozen=True)
 class Tournament:
-    """A tournament file, read and checked."""
+    """A tournament file, read and checked.
+
+    Its settings flow one way: from the file's keys, to the values here, to a `TournamentState`. A flag, or
+    what a results folder began with, changes these values and never the `settings`.
+    """
 
     label: str
     """What error messages call it."""
@@ -197,9 +201,26 @@ class Tournament:
     base: Path
     """The folder that its paths start from."""
     settings: TournamentSettings
+    """The keys as they were written."""
     config: MatchConfig
-    decided_by: RankBy | None = None
-    """What its format goes by, if that is not what it is ranked by."""
+    schedule: ScheduleOptions
+    site: SiteOptions
+
+    @classmethod
+    def of(cls, settings: TournamentSettings, label: str, name: str, base: Path = Path()) -> "Tournament":
+        """Raises `InputError` if the keys do not fit each other, or the game."""
+        schedule, config = settings.schedule_options(), settings.config(settings.rules(base))
+        rules, rank_by = config.rules, settings.rank_by or config.rules.rank_by
+        if settings.luck_adjusted:
+            check_can_adjust(rules)
+        if settings.marks and settings.marks.beats and rules.is_cooperative:
+            raise InputError("marks: beats: this game is cooperative, so no bot can beat another")
+        with located("rank_by: "):
+            check_can_rank(rules, rank_by)
+        if schedule.reads_results:
+            schedule = replace(schedule, decided_by=rank_by)
+        site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
+        return cls(label, name, base, settings, config, schedule, site)
 
     @property
     def rank_by(self) -> RankBy:
@@ -217,20 +238,16 @@ class Tournament:
         `organiser_bots` and `owners` are for the marks: see `Marking`.
         """
         settings = self.settings
-        site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
         no_seed = Seed("", drawn=False)
-        schedule = settings.schedule_options()
-        if schedule.reads_results:
-            schedule = replace(schedule, decided_by=self.decided_by or self.rank_by)
         return TournamentState(
             self.name,
             self.config,
-            schedule,
+            self.schedule,
             bots,
             no_seed,
             excluded,
             settings.language,
-            site,
+            self.site,
             luck_adjusted=settings.luck_adjusted,
             rank_by=settings.rank_by,
             marking=settings.marks.marking(organiser_bots, owners or {}) if settings.marks else None,
@@ -238,20 +255,19 @@ class Tournament:
 
     def under_rules_version(self, version: int) -> "Tournament":
         with located(f"{self.label}: "):
-            return replace(self, config=self.settings.config(self.base, version))
+            rules = self.settings.rules(self.base, version)
+        return replace(self, config=replace(self.config, rules=rules))
+
+    def with_limits(self, **changes: Any) -> "Tournament":
+        return replace(self, config=replace(self.config, limits=replace(self.config.limits, **changes)))
 
     def with_default_cpu_limits(self, defaults: Limits) -> "Tournament":
         """The tournament with those CPU limits, except for any that its file sets."""
-        written = self.settings.limits
-        unset = {"cores", "pause_outside_turn"} - written.model_fields_set
-        values = {key: getattr(defaults, key) for key in unset}
-        settings = self.settings.model_copy(update={"limits": written.model_copy(update=values)})
-        config = replace(self.config, limits=replace(self.config.limits, **values))
-        return replace(self, settings=settings, config=config)
+        unset = {"cores", "pause_outside_turn"} - self.settings.limits.model_fields_set
+        return self.with_limits(**{key: getattr(defaults, key) for key in unset})
 
     def without_public_logs(self) -> "Tournament":
-        site = self.settings.site.model_copy(update={"logs": False})
-        return replace(self, settings=self.settings.model_copy(update={"site": site}))
+        return replace(self, site=self.site._replace(logs=False))
 
 
 def load_tournament(
@@ -267,20 +283,11 @@ def load_tournament(
             settings = validate(TournamentSettings, given)
         else:
             settings = read_config(Path(given), TournamentSettings)
-        settings.schedule_options()  # this checks the format's keys
-    if sandbox is not None:
-        with located("sandbox: "):
-            settings = settings.model_copy(update={"sandbox": one_of(sandbox, get_args(SandboxSetting))})
-    with located(f"{label}: "):
-        config = settings.config(base)
-        if settings.luck_adjusted:
-            check_can_adjust(config.rules)
-        if settings.marks and settings.marks.beats and config.rules.is_cooperative:
-            raise InputError("marks: beats: this game is cooperative, so no bot can beat another")
-        tournament = Tournament(label, tidy_name(settings.name or default_name), base, settings, config)
-        with located("rank_by: "):
-            check_can_rank(config.rules, tournament.rank_by)
+        tournament = Tournament.of(settings, label, tidy_name(settings.name or default_name), base)
+    if sandbox is None:
         return tournament
+    with located("sandbox: "):
+        return tournament.with_limits(sandbox=one_of(sandbox, get_args(SandboxSetting)))
 
 
 def check_can_rank(rules: Rules, rank_by: RankBy) -> None:

@@ -97,7 +97,7 @@ def find_entries(tournament: Tournament) -> Entries:
     }
     by_name = {source.name: source for source in sources}
     entries = Entries(by_name, excluded, students=owners, find_again=lambda: find_entries(tournament))
-    return entries.trusted() if tournament.settings.sandbox == "off" else entries
+    return entries.trusted() if tournament.config.limits.sandbox == "off" else entries
 
 
 def _unlisted_opponents(tournament: Tournament, found: Sequence[FoundBot | MissingBot]) -> list[str]:

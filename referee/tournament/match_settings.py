@@ -79,21 +79,29 @@ class MatchSettings(ConfigModel):
     """Whether bots run in the sandbox: where there is one, always, or never."""
     limits: LimitSettings = LimitSettings()
 
-    def config(self, base: Path, rules_version: int | None = None) -> MatchConfig:
-        """By default under the newest rules. Paths in the options start from `base`."""
+    def rules(self, base: Path, version: int | None = None) -> Rules:
+        """By default the newest version. Paths in the options start from `base`."""
         game = find_game(self.game).rules
         options = _with_files_read(game, self.options, base)
-        if rules_version is None:
-            rules = game.configure(options, self.seats)
-        else:
-            rules = game.configure_version(rules_version, options, self.seats)
+        if version is None:
+            return game.configure(options, self.seats)
+        return game.configure_version(version, options, self.seats)
+
+    def config(self, rules: Rules) -> MatchConfig:
+        """A match by those rules, with this clock and these limits."""
         limits = Limits(self.sandbox, **self.limits.model_dump(exclude={"build_s"}))
         return MatchConfig(rules, self.clock.clock(), self.tolerated_faults, limits)
 
 
 def read_match_config(game: str, seats: int | None, keys: Mapping[str, object]) -> MatchConfig:
     """For a match outside any tournament. `keys` are those of a tournament file."""
-    return validate(MatchSettings, {**keys, "game": game, "seats": seats}).config(Path())
+    settings = validate(MatchSettings, {**keys, "game": game, "seats": seats})
+    return settings.config(settings.rules(Path()))
+
+
+def config_under(rules: Rules, keys: Mapping[str, object]) -> MatchConfig:
+    """For a match whose rules are chosen already, as by a position. `keys` give its clock and its limits."""
+    return validate(MatchSettings, {**keys, "game": rules.name}).config(rules)
 
 
 def _with_files_read(game: type[Rules], options: Mapping[str, Any], base: Path) -> dict[str, Any]:

@@ -88,11 +88,9 @@ def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournam
 
 def _keep_sandbox(tournament: Tournament, earlier: TournamentState) -> Tournament:
     """On a machine that has no sandbox, turning it off changes nothing for the matches."""
-    config = tournament.config
-    if (earlier.config.limits.sandbox, config.limits.sandbox) == ("auto", "off") and missing_sandbox(
-        Limits()
-    ):
-        return replace(tournament, config=replace(config, limits=replace(config.limits, sandbox="auto")))
+    is_turned_off = (earlier.config.limits.sandbox, tournament.config.limits.sandbox) == ("auto", "off")
+    if is_turned_off and missing_sandbox(Limits()):
+        return tournament.with_limits(sandbox="auto")
     return tournament
 
 
@@ -110,12 +108,9 @@ def keep_cpu_limits(tournament: Tournament, earlier: Limits, folder: Path, notif
 def _keep_pairings(tournament: Tournament, earlier: TournamentState) -> Tournament:
     """A format that went by wins, before its game was ranked by payoff, keeps its pairings."""
     is_left_to_game = tournament.settings.rank_by is None and earlier.rank_by is None
-    if (
-        is_left_to_game
-        and earlier.schedule.reads_results
-        and earlier.schedule.format == tournament.settings.format
-    ):
-        return replace(tournament, decided_by=earlier.schedule.decided_by)
+    before, now = earlier.schedule, tournament.schedule
+    if is_left_to_game and before.reads_results and now.reads_results and before.format == now.format:
+        return replace(tournament, schedule=replace(now, decided_by=before.decided_by))
     return tournament
 
 

@@ -1,94 +1,27 @@
 """One match on its own, played in this process."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TextIO
+from pathlib import Path
+from typing import NamedTuple, TextIO
 
-from referee.build.sources import Source, named_source
+from referee.build.sources import Source
 from referee.game.contract import Json
-from referee.game.registry import find_game
-from referee.inputs.errors import InputError, Problems, located
-from referee.inputs.values import fold
+from referee.inputs.errors import InputError
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.runtime.bot_runtime import BotRuntime
-from referee.runtime.builder import open_builder
+from referee.runtime.builder import Builder, open_builder
 from referee.runtime.match_runner import MatchRunner, stopping
-from referee.runtime.seats.manual_seat import ManualSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
 from referee.runtime.start_check import why_it_cannot_be_run
-from referee.tournament.match_settings import read_match_config
-
-MANUAL = "manual"
-"""The name of the seat for a gRPC bot that its author starts by hand."""
-
-_DAY_MS = 86_400_000
-
-
-class ExternalPlayer(NamedTuple):
-    """A player that the referee does not start, such as a person or a bot in a debugger."""
-
-    name: str
-    make_seat: Callable[[BotRuntime, int, MessageListener | None], Seat]
-
-
-Player = Source | ExternalPlayer
-
-
-def find_players(bots: Iterable[str], game: str, notify: Callable[[str], None]) -> list[Player]:
-    """The players that a user has named. `notify` is told how to connect a manual one."""
-    manual = ExternalPlayer(
-        MANUAL, lambda runtime, number, listener: ManualSeat(runtime, number, notify, listener)
-    )
-    with located("game: "):
-        game = find_game(game).name
-    problems = Problems()
-    players: list[Player] = []
-    for typed in bots:
-        with problems.at(""):
-            player = manual if fold(typed) == MANUAL else named_source(typed, game)
-            if isinstance(player, Source):
-                player.check_plays(game)
-                player.warn_of_hidden_differences(notify)
-            players.append(player)
-    problems.raise_any()
-    return players
-
-
-def config_for_players(game: str, players: Sequence[Player], keys: Mapping[str, Any]) -> MatchConfig:
-    """The match config for these players, who may be one for each seat or one for each side.
-
-    With a manual player, the clock is off by default.
-    """
-    if any(isinstance(player, ExternalPlayer) for player in players):
-        keys = {**keys, "clock": {"move_ms": _DAY_MS, "start_ms": _DAY_MS, **keys.get("clock", {})}}
-    config = read_match_config(game, None, keys)
-    if len(players) == max(config.rules.sides):
-        return config
-    return read_match_config(game, len(players), keys)
-
-
-def configs_from(
-    typed: str, game: str, players: Sequence[Player], keys: Mapping[str, Any], notify: Callable[[str], None]
-) -> list[MatchConfig]:
-    """The config of a match from each position that `typed` names, if it suits these players."""
-    from referee.tournament.starts import read_starts, starts_that_fit  # most matches need no stored one
-
-    with located("--from: "):
-        starts = read_starts(typed, keys.get("options", {}), notify)
-    number = len(players)
-    starts = starts_that_fit(
-        starts, game, lambda rules: number in (rules.seats, max(rules.sides)), f"for {number} players", notify
-    )
-    settings = config_for_players(game, players, {**keys, "options": starts[0].rules.options})
-    return [start.config(settings) for start in starts]
+from referee.tournament.players import ExternalPlayer, Player
 
 
 class Seated(NamedTuple):
@@ -108,6 +41,8 @@ class SingleMatch:
     """A file to write every message to."""
     echo: Callable[[str], None] | None = None
     """A function that is shown the bots' logs as they are written."""
+    secrets: tuple[Path, ...] = ()
+    """Paths to hide from the bots, besides those that `secret_paths` always gives."""
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
         async with self.runner(players, seed, in_order) as (runner, _):
@@ -117,36 +52,46 @@ class SingleMatch:
     async def runner(
         self, players: Sequence[Player], seed: str, in_order: bool
     ) -> AsyncIterator[tuple[MatchRunner, Sequence[Seat]]]:
-        """The match on deal 1 of the seed, ready to play. One from a given position has no seating roll."""
-        rules, deal_seed = self.config.rules, dice.deal_seed(seed, 1)
-        first = (
-            0 if in_order or self.config.start else rules.first_player(partial(dice.draw_outcome, deal_seed))
-        )
-        players = rules.seated(players)
-        async with self.seat(dict(enumerate((*players[first:], *players[:first]), 1))) as seated:
+        """The match on deal 1 of the seed, ready to play, and its seats."""
+        deal_seed = dice.deal_seed(seed, 1)
+        by_seat = dict(enumerate(self._in_seat_order(players, deal_seed, in_order), 1))
+        async with self.seat(by_seat) as seated:
             scheduled = ScheduledMatch(self.config, 1, deal_seed, seated.bots)
             yield MatchRunner(scheduled, seated.seats, seated.containment), seated.seats
 
     @asynccontextmanager
     async def seat(self, players: Mapping[int, Player]) -> AsyncIterator[Seated]:
         """Gives each player the seat of that number, and stops them all on the way out."""
-        traffic, limits = self.traffic and TrafficLog(self.traffic), self.config.limits
+        limits = self.config.limits
+        traffic_log = TrafficLog(self.traffic) if self.traffic else None
         sources = [player for player in players.values() if isinstance(player, Source)]
-        async with open_builder(sources, limits) as builder:
-            runtime = builder.runtime
+        async with open_builder(sources, limits, self.secrets) as builder:
             seats, bots = [], []
             for number, player in players.items():
-                listener = traffic.listener(number) if traffic else None
-                if isinstance(player, ExternalPlayer):
-                    seats.append(player.make_seat(runtime, number, listener))
-                    bots.append(BotId(player.name, "guest"))
-                else:
-                    program = await builder.build(player)
-                    if (
-                        violation := why_it_cannot_be_run(program)
-                    ) and violation.code == FaultCode.PROGRAM_NOT_INSTALLED:
-                        raise InputError(f"{player.name} cannot start: {violation.detail}")
-                    seats.append(ProcessSeat(runtime, program, limits, self.echo, listener))
-                    bots.append(program.identity)
+                listener = traffic_log.listener(number) if traffic_log else None
+                seat, bot = await self._new_seat(builder, player, number, listener)
+                seats.append(seat)
+                bots.append(bot)
             async with stopping(seats):
-                yield Seated(seats, tuple(bots), runtime.containment(limits))
+                yield Seated(seats, tuple(bots), builder.runtime.containment(limits))
+
+    def _in_seat_order(self, players: Sequence[Player], deal_seed: bytes, in_order: bool) -> list[Player]:
+        """A roll chooses who has seat 1, except in a match from a given position."""
+        rules = self.config.rules
+        listed = list(rules.seated(players))
+        if in_order or self.config.start:
+            return listed
+        first = rules.first_player(partial(dice.draw_outcome, deal_seed))
+        return listed[first:] + listed[:first]
+
+    async def _new_seat(
+        self, builder: Builder, player: Player, number: int, listener: MessageListener | None
+    ) -> tuple[Seat, BotId]:
+        if isinstance(player, ExternalPlayer):
+            return player.make_seat(builder.runtime, number, listener), BotId(player.name, "guest")
+        program = await builder.build(player)
+        obstacle = why_it_cannot_be_run(program)
+        if obstacle and obstacle.code == FaultCode.PROGRAM_NOT_INSTALLED:  # any other is the bot's own fault
+            raise InputError(f"{player.name} cannot start: {obstacle.detail}")
+        seat = ProcessSeat(builder.runtime, program, self.config.limits, self.echo, listener)
+        return seat, program.identity

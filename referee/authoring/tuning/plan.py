@@ -153,7 +153,7 @@ def make_plan(
 ) -> Plan:
     """`keys` are those of a tournament file. Raises `InputError` if there is nothing to tune."""
     settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})
-    tournament = Tournament("tune", "Tuning", Path(), settings, settings.config(Path()))
+    tournament = Tournament.of(settings, "tune", "Tuning")
     rules = tournament.config.rules
     if (sides := max(rules.sides)) != 2:
         raise InputError(f"tune needs a mode with two sides, and this one has {sides}; choose one with -o")
