@@ -41,15 +41,15 @@ def init(folder: Path, source: str | None, ci: str | None, upgrade: bool) -> Non
 def _upgrade(folder: Path, source: str | None, ci: str | None) -> None:
     from referee.inputs.text import printable_lines
     from referee.league.scaffold import SOURCE_FILE
-    from referee.league.upgrade import Outcome, upgrade_league
+    from referee.league.upgrade import UpgradeStatus, upgrade_league
 
     upgrades = upgrade_league(folder, source, ci)
     for upgrade in upgrades:
         if upgrade.diff:
             click.echo(printable_lines(upgrade.diff) + "\n")
     for upgrade in upgrades:
-        click.echo(f"{upgrade.name}: {upgrade.outcome}")
-        if upgrade.outcome is Outcome.CONFLICT:
+        click.echo(f"{upgrade.name}: {upgrade.status}")
+        if upgrade.status is UpgradeStatus.CONFLICT:
             click.echo(f"  Copy your edits into {upgrade.name}.new, and move that over {upgrade.name}.")
     if not upgrades:
         click.echo(f"The league in {folder} is up to date.")

@@ -57,7 +57,7 @@ def play(
     import webbrowser
 
     from referee.play.app import PlayApp
-    from referee.play.lineups import Lineups
+    from referee.play.lineups import LineupMenu
     from referee.report.terminal.matches import plain_console, show_match
     from referee.runtime.event_loop import run_to_completion
     from referee.runtime.sandbox_check import check_sandbox
@@ -74,7 +74,7 @@ def play(
         show_match(plain_console(), record.scheduled.config.rules, record.result)
         held_threads.tell(record.held_bots)
 
-    lineups = Lineups(game or "epervier", bots, match_keys(flags), notify)
+    lineups = LineupMenu(game or "epervier", bots, match_keys(flags), notify)
     first = lineups.first(seed, in_order, start)
     check_sandbox(first.config.limits, first.opponents, notify)
     starts_at_once = game or seed or in_order or start

@@ -28,7 +28,7 @@ _OPTIONAL = ("README.md", "gitignore")
 _LEAST_LIKENESS = 0.3
 
 
-class Outcome(StrEnum):
+class UpgradeStatus(StrEnum):
     ADDED = "added"
     UPDATED = "updated"
     MERGED = "updated, with your edits kept"
@@ -40,7 +40,7 @@ class FileUpgrade(NamedTuple):
     """What happened to one file."""
 
     name: str
-    outcome: Outcome
+    status: UpgradeStatus
     diff: str
     """What changed or, after a conflict, what the user has to change."""
 
@@ -61,10 +61,10 @@ def upgrade_league(folder: Path, source: str | None, ci: str | None) -> list[Fil
             files |= {name: path for name, path in own.items() if not is_current or (folder / path).exists()}
     for name, destination in files.items():
         # The weekly workflow calls the main one, so it waits until that is merged.
-        must_wait = name == "weekly.yml" and (last := upgrades[-1]) and last.outcome is Outcome.CONFLICT
+        must_wait = name == "weekly.yml" and (last := upgrades[-1]) and last.status is UpgradeStatus.CONFLICT
         if must_wait and not (folder / destination).exists():
             _write_beside(folder / destination, template(name))
-            upgrades.append(FileUpgrade(destination, Outcome.WAITING, ""))
+            upgrades.append(FileUpgrade(destination, UpgradeStatus.WAITING, ""))
         else:
             upgrades.append(_upgrade_file(folder, name, destination))
     return [upgrade for upgrade in upgrades if upgrade]
@@ -77,19 +77,19 @@ def _upgrade_file(folder: Path, name: str, destination: str) -> FileUpgrade | No
         if name in _OPTIONAL:
             return None
         write_text(path, new)
-        return FileUpgrade(destination, Outcome.ADDED, "")
+        return FileUpgrade(destination, UpgradeStatus.ADDED, "")
     origin = _origin(name, text)
     if origin == new or (name in _OPTIONAL and _likeness(origin, text) < _LEAST_LIKENESS):
         return None
     merged = new if text == origin else _merge(text, origin, new)
     if merged is None:
         _write_beside(path, new)
-        return FileUpgrade(destination, Outcome.CONFLICT, _diff(destination, origin, new))
+        return FileUpgrade(destination, UpgradeStatus.CONFLICT, _diff(destination, origin, new))
     if merged == text:
         return None
     _rewrite(path, merged)
-    outcome = Outcome.UPDATED if text == origin else Outcome.MERGED
-    return FileUpgrade(destination, outcome, _diff(destination, text, merged))
+    status = UpgradeStatus.UPDATED if text == origin else UpgradeStatus.MERGED
+    return FileUpgrade(destination, status, _diff(destination, text, merged))
 
 
 def _origin(name: str, text: str) -> str:
@@ -130,7 +130,7 @@ def _repin(folder: Path, source: str) -> FileUpgrade | None:
     lines = [source if line.strip() in pins else line for line in text.splitlines()]
     new = "".join(f"{line}\n" for line in (lines if pins else [*lines, source]))
     _rewrite(path, new)
-    return FileUpgrade(SOURCE_FILE, Outcome.UPDATED, _diff(SOURCE_FILE, text, new))
+    return FileUpgrade(SOURCE_FILE, UpgradeStatus.UPDATED, _diff(SOURCE_FILE, text, new))
 
 
 def _read(path: Path) -> str | None:

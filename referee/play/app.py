@@ -24,7 +24,7 @@ from referee.inputs.text import printable
 from referee.match.record import Record
 from referee.match.record_file import write_record
 from referee.play.human_match import HumanMatch, StaleRequestError
-from referee.play.lineups import Lineup, Lineups
+from referee.play.lineups import LineupMenu, PlannedMatch
 from referee.play.web_server import listen, serving
 from referee.report.files import write_text
 from referee.report.site.analysis import analysis_script
@@ -39,10 +39,10 @@ class PlayApp:
     """Its pages are under a secret path, so that no other page or user of the machine can take the seat."""
 
     def __init__(
-        self, lineups: Lineups, language: str, records: Path, on_record: Callable[[Record], None]
+        self, menu: LineupMenu, language: str, records: Path, on_record: Callable[[Record], None]
     ) -> None:
         self._root = f"/{secrets.token_urlsafe(12)}"
-        self._lineups = lineups
+        self._menu = menu
         self._language = language
         self._records_folder = records
         self._on_record = on_record
@@ -57,7 +57,7 @@ class PlayApp:
             )
         )
 
-    async def serve(self, port: int, first: Lineup | None, on_address: Callable[[str], None]) -> None:
+    async def serve(self, port: int, first: PlannedMatch | None, on_address: Callable[[str], None]) -> None:
         """Serve until this is cancelled. If the `first` match cannot be played, its error is raised."""
         async with serving(self._app(), listen(Address("127.0.0.1", port))) as url:
             on_address(f"{url}{self._root[1:]}/")
@@ -71,7 +71,7 @@ class PlayApp:
             finally:
                 await self._stop()
 
-    async def _start(self, lineup: Lineup) -> asyncio.Task[None]:
+    async def _start(self, lineup: PlannedMatch) -> asyncio.Task[None]:
         while self._playing:
             await self._stop()
         self._match = HumanMatch(lineup, self._language)
@@ -92,12 +92,12 @@ class PlayApp:
         try:
             write_text(path, write_record(record))
         except OSError as error:
-            self._lineups.notify(
+            self._menu.notify(
                 f"{path} could not be written: {error.strerror}. The page offers it as a download."
             )
         else:
             self._saved[record.result.id] = printable(str(path))
-            self._lineups.notify(f"The record is {path}. The page offers another match; Ctrl-C ends this.")
+            self._menu.notify(f"The record is {path}. The page offers another match; Ctrl-C ends this.")
 
     def _free_path(self, match_id: str) -> Path:
         """With --seed, a match can have the id of an earlier one, whose record must not be lost."""
@@ -157,16 +157,16 @@ class PlayApp:
         return self._page("match", self._match.game.name, match_id=self._match.id)
 
     async def _new_match_page(self, request: Request, problem: str = "") -> Response:
-        game = self._match.game.name if self._match else find_game(self._lineups.game).name
+        game = self._match.game.name if self._match else find_game(self._menu.game).name
         last = self._match and self._match.lineup
         before = last and {"game": game, "seats": last.config.rules.seats, "mode": last.config.rules.variant}
-        menu = {"games": self._lineups.menu(self._language), "before": before}
+        menu = {"games": self._menu.offers(self._language), "before": before}
         return self._page("new", game, 400 if problem else 200, menu=menu, problem=problem)
 
     async def _new_match(self, request: Request) -> Response:
         form = QueryParams(await request.body())
         try:
-            lineup = self._lineups.chosen(
+            lineup = self._menu.chosen(
                 form.get("game", ""), form.get("mode", ""), form.getlist("opponent"), _number(form, "seat")
             )
         except InputError as error:

@@ -16,7 +16,7 @@ from referee.match.record import Record
 from referee.match.replay import rewound
 from referee.play.adviser import FINISHES_DRAFTS, HINTS, Adviser
 from referee.play.draft import Draft
-from referee.play.lineups import Lineup, goal_of
+from referee.play.lineups import PlannedMatch, goal_of
 from referee.play.seat_frames import SeatFrames
 from referee.report.site.frames import fault_note
 from referee.report.site.presenter import presenter_of
@@ -44,7 +44,7 @@ class _UntimedSeat(InProcessSeat):
 class HumanMatch:
     """The person's side of a match: what their page shows, and what it may ask for."""
 
-    def __init__(self, lineup: Lineup, language: str) -> None:
+    def __init__(self, lineup: PlannedMatch, language: str) -> None:
         self.id = secrets.token_hex(8)
         self.lineup = lineup
         self.game = find_game(lineup.config.rules.name)

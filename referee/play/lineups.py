@@ -23,7 +23,7 @@ _USUAL_OPPONENT = "greedy"
 
 
 @dataclass(frozen=True)
-class Lineup:
+class PlannedMatch:
     """One match for a person to play."""
 
     config: MatchConfig
@@ -34,7 +34,7 @@ class Lineup:
 
 
 @dataclass(frozen=True)
-class Lineups:
+class LineupMenu:
     """The command line of `referee play`. Its bots and its flags are also offered for later matches."""
 
     game: str
@@ -42,7 +42,7 @@ class Lineups:
     keys: Mapping[str, Any]
     notify: Callable[[str], None]
 
-    def first(self, seed: str | None, in_order: bool, start: str | None) -> Lineup:
+    def first(self, seed: str | None, in_order: bool, start: str | None) -> PlannedMatch:
         """`start` is what `--from` takes. With a file, the match begins at its first position that fits."""
         seats = len(self.bots) + 1 if self.bots else None
         if start:
@@ -60,9 +60,11 @@ class Lineups:
             config = read_match_config(self.game, seats, self.keys)
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
         opponents = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
-        return Lineup(config, find_players(opponents, self.game, self.notify), seat, seed or dice.draw_seed())
+        return PlannedMatch(
+            config, find_players(opponents, self.game, self.notify), seat, seed or dice.draw_seed()
+        )
 
-    def menu(self, language: str) -> list[Json]:
+    def offers(self, language: str) -> list[Json]:
         """What the page offers: each game with its modes and its opponents, the command line's game first."""
         menu = []
         for game in self._games().values():
@@ -81,15 +83,15 @@ class Lineups:
             menu.append({"name": game.name, "label": game.label, "modes": modes, "opponents": opponents})
         return menu
 
-    def chosen(self, game_name: str, mode: str, opponents: Sequence[str], seat: int) -> Lineup:
-        """Only what `menu` offers is accepted, so a page cannot start any other program."""
+    def chosen(self, game_name: str, mode: str, opponents: Sequence[str], seat: int) -> PlannedMatch:
+        """Only what `offers` lists is accepted, so a page cannot start any other program."""
         game = self._games()[one_of(game_name, self._games())]
         rules = self._modes(game)[one_of(mode, self._modes(game))]
         if len(opponents) != rules.seats - 1 or not 0 <= seat <= rules.seats:
             raise InputError(f"the mode {quote(mode)} has {rules.seats} seats")
         bots = [one_of(bot, self._opponents(game)) for bot in opponents]
         config = config_under(rules, self.keys)
-        return Lineup(config, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
+        return PlannedMatch(config, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
 
     def _games(self) -> dict[str, Game]:
         own = find_game(self.game)

@@ -3,18 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from referee.authoring.tuning.outcome import (
+from referee.authoring.tuning.plan import RESULTS, Plan
+from referee.authoring.tuning.plot import plot_course
+from referee.authoring.tuning.result import (
     PLOT,
     START,
     TEST,
     TUNED,
-    Outcome,
+    TuningResult,
     describe_faults,
     describe_values,
 )
-from referee.authoring.tuning.plan import RESULTS, Plan
-from referee.authoring.tuning.plot import plot_course
-from referee.authoring.tuning.search import MINUS, PLUS, Search
+from referee.authoring.tuning.search import MINUS, PLUS, ParameterSearch
 from referee.inputs.errors import InputError
 from referee.report.files import write_text
 from referee.report.outputs import write_outputs
@@ -34,7 +34,7 @@ _PROGRESS_LINES = 10
 _FAILING_ELO, _PASSING_ELO = 0.0, 20.0  # as in `referee compare`
 
 
-def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
+def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> TuningResult:
     """Called again with the same plan, it plays only what is missing."""
     place = out or RESULTS
     plan.check_is_outside_the_bot(place)
@@ -59,9 +59,9 @@ def tune_bot(plan: Plan, out: Path | None, options: RunOptions) -> Outcome:
         except KeyboardInterrupt:
             options.notify(f"What was played is kept in {folder}; run the same command to go on.")
             raise
-        outcome = Outcome(search, test, folder)
-        outcome.save()
-    return outcome
+        result = TuningResult(search, test, folder)
+        result.save()
+    return result
 
 
 def _announce(plan: Plan, wanted: Plan, store: Store, options: RunOptions) -> None:
@@ -81,8 +81,8 @@ def _announce(plan: Plan, wanted: Plan, store: Store, options: RunOptions) -> No
         )
 
 
-async def _search(plan: Plan, run: Run, state: TournamentState, store: Store) -> Search:
-    search, options = Search(plan, state), run.options
+async def _search(plan: Plan, run: Run, state: TournamentState, store: Store) -> ParameterSearch:
+    search, options = ParameterSearch(plan, state), run.options
     spsa, has_shown_fault = search.spsa, False
 
     def show_batch() -> None:
@@ -112,7 +112,7 @@ async def _search(plan: Plan, run: Run, state: TournamentState, store: Store) ->
     return search
 
 
-def _test(search: Search, search_run: Run, searched: TournamentState) -> SequentialTest:
+def _test(search: ParameterSearch, search_run: Run, searched: TournamentState) -> SequentialTest:
     """The test has a results folder of its own, as `referee compare --out` makes.
 
     It plays the build that was tuned, so the bot's files may be edited in the meantime.

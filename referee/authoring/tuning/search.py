@@ -30,7 +30,7 @@ class FaultInMatch(NamedTuple):
     values: Values
 
 
-class Search:
+class ParameterSearch:
     """A search for a bot's best values, and what went wrong in its matches."""
 
     def __init__(self, plan: Plan, state: TournamentState) -> None:

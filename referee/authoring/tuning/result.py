@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.authoring.tuning.search import Search
+from referee.authoring.tuning.search import ParameterSearch
 from referee.build.manifest import MANIFEST
 from referee.game.contract import Json
 from referee.inputs.excerpts import excerpt_lines
@@ -29,10 +29,10 @@ _ADVICE = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TuningResult:
     """A finished search, and the test of its values."""
 
-    search: Search
+    search: ParameterSearch
     test: SequentialTest | None
     """None if the search ended on the starting values, so that there was nothing to test."""
     folder: Path
@@ -116,7 +116,7 @@ def describe_values(values: Mapping[str, float]) -> str:
     return ", ".join(f"{name} = {value!r}" for name, value in values.items())
 
 
-def describe_faults(search: Search, folder: Path) -> str:
+def describe_faults(search: ParameterSearch, folder: Path) -> str:
     assert search.first_fault is not None
     fault, match_id, values = search.first_fault
     log = [f"  | {printable(line)}" for line in excerpt_lines(fault.stderr or "", _LOG_LINES)]
