@@ -6,16 +6,15 @@ from pathlib import Path
 
 from referee.game.contract import Json
 from referee.inputs.errors import InputError, located
+from referee.inputs.json_files import JSON_FILE_BYTES
 from referee.inputs.text_files import read_text
 from referee.report.files import write_text
-
-_FILE_BYTES = 64 << 20
 
 
 def add_positions(path: Path, positions: Iterable[Json]) -> int:
     """Add to the file the positions that it does not name yet, and return how many that was."""
     with located(f"{path}: "):
-        text = read_text(path, _FILE_BYTES) if path.exists() else ""
+        text = read_text(path, JSON_FILE_BYTES) if path.exists() else ""
         if text.lstrip().startswith(("[", "{\n")):
             raise InputError("positions can be added only to a file that has one on each line")
     new = [position for position in positions if json.dumps(position["name"]) not in text]

@@ -155,12 +155,9 @@ def _read_option(typed: str) -> tuple[str, object]:
 
 def _read_value(text: str) -> object:
     """As in TOML, but text needs no quotes and a list no brackets, since a shell would remove them."""
-    import tomllib
+    import rtoml
 
-    from referee.inputs.toml_limits import check_toml_limits
-
-    check_toml_limits(text)
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except ValueError:
+        return rtoml.loads(f"value = {text}")["value"]
+    except rtoml.TomlParsingError:
         return [_read_value(item.strip()) for item in text.strip("[]").split(",")] if "," in text else text

@@ -2,18 +2,17 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+import rtoml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from referee.inputs.errors import MOST_PROBLEMS, InputError
 from referee.inputs.field_docs import describe_fields
 from referee.inputs.text_files import read_text
-from referee.inputs.toml_limits import check_toml_limits
 from referee.inputs.values import fold, one_of, quote, suggest
 
 F = TypeVar("F", bound="ConfigModel")
@@ -61,10 +60,11 @@ def read_config(path: Path, model: type[F]) -> F:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    check_toml_limits(text)
     try:
-        return tomllib.loads(text)
-    except ValueError as error:
+        return rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
+        if "recursion" in str(error):
+            raise InputError("is nested too deeply") from None
         raise InputError(f"is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
 
 
@@ -102,6 +102,8 @@ def _toml_hint(text: str, error: str) -> str:
         return "; the line holds a no-break space, which must be a plain one"
     if "\\" in line:
         return "; write paths with / or inside 'single quotes'"
+    if "overflowed" in error:
+        return "; so large a number needs quotes"
     if re.match(r"\s*[\w-]+\s*=\s*[^\W\d]", line):
         return '; text needs quotes, as in name = "text", and true and false are in lower case'
     return ""

@@ -1,35 +1,26 @@
 """A record as one self-contained JSON document."""
 
-import io
 import json
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
-from itertools import islice
-from typing import Annotated, Any, Literal, TextIO, TypeVar, cast
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, FiniteFloat, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, FiniteFloat, ValidationError
 
 from referee.game.contract import Json, Rules
-from referee.inputs.errors import InputError
-from referee.inputs.json_files import JsonReader, LongList, NotJsonError
+from referee.inputs.errors import InputError, located
+from referee.inputs.json_files import parse_json
 from referee.inputs.values import quote
 from referee.match.annotation import Annotation, read_annotation
 from referee.match.config import MatchConfig
 from referee.match.earlier_results import with_payoffs
 from referee.match.faults import FAULT_ENCODING
-from referee.match.match import Match
 from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
-from referee.match.replay import MismatchError, decisions, verify
+from referee.match.replay import MismatchError, verify
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.release import release_version
 
-T = TypeVar("T")
-
-_LONG_LISTS = ("history", "logs")
-_STEPS_AHEAD = 2000
 _LOGS_PER_STEP = 8  # for each seat; a match writes far fewer
-_MOST_TERMS_LENGTH = 200_000
 
 
 class _Chance(BaseModel):
@@ -53,10 +44,12 @@ class _Log(BaseModel):
     text: str
 
 
-class _Document(BaseModel):
-    """The items of the long lists are checked one at a time, as they are needed."""
+_Step = Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
 
-    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+class _Document(BaseModel):
+    """`FailFast` stops at a list's first mistake, or millions of them would fill the memory."""
+
     id: str
     deal: int
     game: str
@@ -68,19 +61,13 @@ class _Document(BaseModel):
     faults: Annotated[list[dict[str, Any]], FailFast()]
     forfeits: Annotated[tuple[int, ...], FailFast()]
     containment: dict[str, Any]
-    logs: LongList | None = None
+    logs: Annotated[tuple[_Log, ...], FailFast()] = ()
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: Annotated[tuple[str, ...], FailFast()]
     parameters: Annotated[tuple[dict[str, FiniteFloat], ...], FailFast()] = ()
-    history: LongList
+    history: Annotated[list[_Step], FailFast()]
     digest: str
-
-
-_STEP: TypeAdapter[_Move | _Chance] = TypeAdapter(
-    Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
-)
-_LOG = TypeAdapter(_Log)
 
 
 def write_record(record: Record) -> str:
@@ -116,11 +103,9 @@ def write_record(record: Record) -> str:
     return f'{{\n{keys} "history": [\n{steps}\n ]\n}}\n'
 
 
-def read_record(source: str | TextIO) -> Record:
+def read_record(text: str) -> Record:
     """The record, verified. Raises `InputError` if it is no record, `MismatchError` if it is false."""
-    document = _parse(io.StringIO(source) if isinstance(source, str) else source)
-    if len(json.dumps(document.terms)) > _MOST_TERMS_LENGTH:
-        raise InputError(f"is not a match record: its terms have more than {_MOST_TERMS_LENGTH:,} characters")
+    document = _parse(text)
     try:
         config = MatchConfig.from_json(document.terms)
         faults = tuple(map(FAULT_ENCODING.decode, document.faults))
@@ -157,73 +142,35 @@ def read_record(source: str | TextIO) -> Record:
         payoffs=document.payoffs or None,
     )
     result = with_payoffs(result, config.rules)
-    annotations: dict[int, Annotation] = {}
-
-    def steps() -> Iterator[Step]:
-        for index, step in enumerate(_items("history", document.history, _STEP)):
-            if isinstance(step, _Move) and (said := step.annotation and read_annotation(step.annotation)):
-                annotations[index] = said
-            yield _read_step(index + 1, step, config.rules)
-
-    history = _read_history(scheduled, result, steps())
+    history = tuple(_read_step(number, step, config.rules) for number, step in enumerate(document.history, 1))
     record = verify(Record(scheduled, result, history))
     if not any(document.digest == _digest(record, with_ranks) for with_ranks in (False, True)):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
-    logs = _read_logs(document.logs or (), seats, len(history))
-    return replace(record, logs=logs, annotations=annotations, parameters=document.parameters)
+    return replace(
+        record,
+        logs=_read_logs(document.logs, seats, len(history)),
+        annotations=_read_annotations(document.history),
+        parameters=document.parameters,
+    )
 
 
-def _read_history(scheduled: ScheduledMatch, result: Result, unread: Iterator[Step]) -> tuple[Step, ...]:
-    """A long history is replayed as it is read, so that a false one is refused before it fills the memory."""
-    steps = list(islice(unread, _STEPS_AHEAD))
-    if len(steps) == _STEPS_AHEAD:
-        match = Match(scheduled)
-        try:
-            for _ in decisions(match, Record(scheduled, result, cast("tuple[Step, ...]", steps))):
-                steps += islice(unread, max(len(match.history) + _STEPS_AHEAD - len(steps), 0))
-        except MismatchError:
-            if len(match.history) < len(steps):  # if not, forced moves have only outrun the reading
-                raise
-        steps += unread
-    return tuple(steps)
-
-
-def _read_logs(items: Iterable[object], seats: range, steps: int) -> tuple[LogEntry, ...]:
-    """They are all checked before any is kept."""
-    for number, _ in enumerate(_items("logs", items, _LOG)):
-        if number > _LOGS_PER_STEP * len(seats) * (steps + 1):
-            raise InputError("is not a match record: it has more logs than its steps can have")
-    logs = _items("logs", items, _LOG)
+def _read_logs(logs: tuple[_Log, ...], seats: range, steps: int) -> tuple[LogEntry, ...]:
+    if len(logs) > _LOGS_PER_STEP * len(seats) * (steps + 1):
+        raise InputError("is not a match record: it has more logs than its steps can have")
     return tuple(LogEntry(log.step, log.seat, log.text) for log in logs if log.seat in seats)
 
 
-def _items(key: str, items: Iterable[object], shape: TypeAdapter[T]) -> Iterator[T]:
-    for index, item in enumerate(items):
-        try:
-            yield shape.validate_python(item)
-        except ValidationError as error:
-            raise _not_a_record(error, key, index) from None
-
-
-def _read_keys(file: TextIO) -> object:
-    reader = JsonReader(file)
-    if reader.peek() != "{":
-        return reader.value()
-    data = {
-        key: reader.long_list() if key in _LONG_LISTS and reader.peek() == "[" else reader.value()
-        for key in reader.keys()  # noqa: SIM118
+def _read_annotations(history: list[_Step]) -> dict[int, Annotation]:
+    return {
+        index: annotation
+        for index, step in enumerate(history)
+        if isinstance(step, _Move) and step.annotation and (annotation := read_annotation(step.annotation))
     }
-    reader.end()
-    return data
 
 
-def _parse(file: TextIO) -> _Document:
-    try:
-        data = _read_keys(file)
-    except NotJsonError as error:
-        raise InputError(f"is not a match record, nor JSON at all: {error}") from None
-    except InputError as error:
-        raise InputError(f"is not a match record: {error}") from None
+def _parse(text: str) -> _Document:
+    with located("is not a match record: it "):
+        data = parse_json(text)
     if not isinstance(data, dict) or "version" not in data:
         raise InputError("is not a match record; `referee match --record FILE` writes one")
     if data["version"] != FORMAT_VERSION:
@@ -234,13 +181,9 @@ def _parse(file: TextIO) -> _Document:
     try:
         return _Document.model_validate(data)
     except ValidationError as error:
-        raise _not_a_record(error) from None
-
-
-def _not_a_record(error: ValidationError, *place: str | int) -> InputError:
-    first = error.errors()[0]
-    problem = "Input should be a valid list" if first["type"] == "is_instance_of" else first["msg"]
-    return InputError(f"is not a match record: {'.'.join(map(str, (*place, *first['loc'])))}: {problem}")
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"is not a match record: {place}: {first['msg']}") from None
 
 
 def _write_step(step: Step, rules: Rules, annotation: Annotation | None) -> Json:

@@ -1,7 +1,6 @@
 """`referee verify`: checks a record, or a results folder's store and the files that were made from it."""
 
 import csv
-import json
 import logging
 import math
 from collections.abc import Iterator, Sequence
@@ -13,8 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from referee.game.contract import Json
 from referee.inputs.errors import InputError
-from referee.inputs.json_files import MOST_LENGTH, MOST_VALUES, NotJsonError, parse_json
-from referee.inputs.text_files import TYPED_FILE_BYTES, decode, read_bytes
+from referee.inputs.json_files import JSON_FILE_BYTES, json_lines, parse_json
+from referee.inputs.text_files import read_text
 from referee.match.replay import MismatchError, is_json_of, is_part_of
 from referee.match.scheduled import match_id
 from referee.report.exports.json_files import MATCHES, RESULTS
@@ -37,10 +36,6 @@ _ESTIMATES = (
 )
 _SETTINGS = ("options", "clock", "limits")
 _CSV_COLUMNS = {"rank", "bot", "matches", "score"}
-_MOST_BLANK_LINES = 10_000
-_SPARE_VALUES = 5000
-_GROWTH = 8
-"""How many times larger than the store gives a published file may be, for indents and later keys."""
 
 
 def verify_path(path: Path) -> int:
@@ -99,8 +94,7 @@ def _verify_match_log(path: Path, store: Store, stale: str) -> None:
 
 
 def _read_results(path: Path, due: Results) -> Results:
-    due_text = due.model_dump_json()
-    data = _parse_object(_read(path, len(due_text)), path, _SPARE_VALUES + 3 * due_text.count(","))
+    data = _parse_object(_read(path, len(due.model_dump_json())), path)
     data.pop("referee_version", None)  # it names the release that wrote the file
     for key in _SETTINGS:
         if is_part_of(getattr(due, key), data.get(key)):
@@ -160,12 +154,9 @@ def _without(fields: Sequence[str], results: Results) -> Results:
 
 
 def _csv_agrees(path: Path, results: Results) -> bool:
-    due_text = standings_csv(results)
-    due = list(csv.DictReader(due_text.splitlines()))
+    due = list(csv.DictReader(standings_csv(results).splitlines()))
     try:
-        published = list(
-            islice(csv.DictReader(decode(_read(path, len(due_text))).splitlines()), len(due) + 1)
-        )
+        published = list(islice(csv.DictReader(_read(path).splitlines()), len(due) + 1))
     except csv.Error:
         return False
     return len(published) == len(due) and all(
@@ -179,31 +170,25 @@ def _csv_agrees(path: Path, results: Results) -> bool:
     )
 
 
-def _read(path: Path, due_bytes: int = 0) -> bytes:
+def _read(path: Path, due_bytes: int = 0) -> str:
+    """The results of very many bots may be larger than other files. Indents make them several times so."""
     try:
-        return read_bytes(path, TYPED_FILE_BYTES + _GROWTH * due_bytes)
+        return read_text(path, max(JSON_FILE_BYTES, 8 * due_bytes))
     except InputError as error:
         raise MismatchError(f"{path.name}: {error}") from None
 
 
 def _json_lines(path: Path) -> Iterator[Json]:
-    blank_lines = 0
     with path.open("rb") as file:
-        while line := file.readline(MOST_LENGTH + 1):
-            if len(line) > MOST_LENGTH:
-                raise MismatchError(f"{path.name} has a line longer than the limit of {MOST_LENGTH >> 20} MB")
-            blank_lines = 0 if line.strip() else blank_lines + 1
-            if blank_lines > _MOST_BLANK_LINES:
-                raise MismatchError(f"{path.name} has more than {_MOST_BLANK_LINES:,} blank lines in a row")
-            if not blank_lines:
-                yield _parse_object(line, path)
+        for line in json_lines(file, JSON_FILE_BYTES):
+            if line is None:
+                raise MismatchError(f"{path.name} has a line of more than {JSON_FILE_BYTES >> 20} MB")
+            yield _parse_object(line, path)
 
 
-def _parse_object(data: bytes, path: Path, most_values: int = MOST_VALUES) -> Json:
+def _parse_object(text: str, path: Path) -> Json:
     try:
-        parsed = parse_json(data.decode(json.detect_encoding(data), "surrogatepass"), most_values)
-    except (NotJsonError, UnicodeError):
-        raise MismatchError(f"{path.name} is not valid JSON") from None
+        parsed = parse_json(text)
     except InputError as error:
         raise MismatchError(f"{path.name} {error}") from None
     if not isinstance(parsed, dict):

@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from referee.inputs.errors import InputError, located
-from referee.inputs.text_files import open_text
+from referee.inputs.json_files import JSON_FILE_BYTES
+from referee.inputs.text_files import read_text
 from referee.match.record import Record
 from referee.match.record_file import read_record
 from referee.match.replay import MismatchError
 from referee.store.opening import open_store
-
-_RECORD_BYTES = 64 << 20
 
 
 def load_record(path: Path, match_id: str | None = None) -> Record:
@@ -28,8 +27,8 @@ def load_record(path: Path, match_id: str | None = None) -> Record:
 
 def read_record_file(path: Path) -> Record:
     """Raises `InputError` if the file is no record, and `MismatchError` if it does not verify."""
-    with located(f"{path}: "), open_text(path, _RECORD_BYTES) as file:
-        return read_record(file)
+    with located(f"{path}: "):
+        return read_record(read_text(path, JSON_FILE_BYTES))
 
 
 @contextmanager

@@ -5,21 +5,19 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, TextIO
+from typing import Annotated
 
 from pydantic import BaseModel, FailFast, ValidationError
 
 from referee.game.payoffs import RankBy
 from referee.inputs.errors import InputError, located
-from referee.inputs.json_files import JsonReader, NotJsonError
+from referee.inputs.json_files import JSON_FILE_BYTES, parse_json
 from referee.inputs.text import count
-from referee.inputs.text_files import open_text
+from referee.inputs.text_files import read_text
 from referee.stats.estimate import Estimate, Interval
 from referee.store.run_history import GateReport
 from referee.tournament.config import GateSettings, Tournament
 from referee.tournament.results import NotEntered, Results
-
-_BASELINE_BYTES = 64 << 20
 
 
 class _BaselineRow(BaseModel):
@@ -80,10 +78,7 @@ def _read_baseline(path: Path, tournament: Tournament) -> Baseline:
     game = tournament.config.rules.name
     with located(f"baseline: {path}: "):
         try:
-            with open_text(path, _BASELINE_BYTES) as file:
-                baseline = Baseline.model_validate(_baseline_keys(file))
-        except NotJsonError as error:
-            raise InputError(f"is not a results.json: Invalid JSON: {error}") from None
+            baseline = Baseline.model_validate(parse_json(read_text(path, JSON_FILE_BYTES)))
         except ValidationError as error:
             raise InputError(f"is not a results.json: {error.errors()[0]['msg']}") from None
         if baseline.game != game:
@@ -96,18 +91,6 @@ def _read_baseline(path: Path, tournament: Tournament) -> Baseline:
                 'them, or else set rank_by = "wins"'
             )
     return baseline
-
-
-def _baseline_keys(file: TextIO) -> dict[str, object]:
-    """Only the keys that the gates need are kept, since the others grow with the square of the bots."""
-    reader, data = JsonReader(file), {}
-    for key in reader.keys():  # noqa: SIM118
-        if key in Baseline.model_fields:
-            data[key] = reader.value()
-        else:
-            reader.skip()
-    reader.end()
-    return data
 
 
 def _check_gates(results: Results, gates: Gates) -> GateReport:

@@ -1,12 +1,12 @@
 """The options of a run, and the state that it begins with, given what its results folder already holds."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.inputs.errors import InputError, located
+from referee.inputs.json_files import parse_json
 from referee.inputs.text_files import read_text
 from referee.match import dice
 from referee.match.limits import Limits
@@ -151,8 +151,8 @@ def with_seed(state: TournamentState, store: Store, written: str | None, fresh: 
 def _refuse_to_replace_a_lost_seed(folder: Path) -> None:
     """The hash of a drawn seed is a promise, so a store that lost the seed must not draw another."""
     try:
-        was_drawn = json.loads(read_text(folder / DICE))["seed_drawn"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        was_drawn = parse_json(read_text(folder / DICE))["seed_drawn"]
+    except (ValueError, LookupError, TypeError):
         return
     if was_drawn:
         raise InputError(

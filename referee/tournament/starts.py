@@ -1,16 +1,18 @@
 """The positions that `--from` and `--positions` name: a step of a record, or the lines of a file."""
 
 import difflib
+import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from referee.game.contract import Json, Rules, UnplayablePositionError
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, Problems, located
-from referee.inputs.json_files import NotJsonError, parse_json
+from referee.inputs.json_files import JSON_FILE_BYTES, parse_json
 from referee.inputs.text import count, printable
 from referee.inputs.text_files import read_text
 from referee.inputs.values import mapping, quote, sequence, whole_number
@@ -20,8 +22,6 @@ from referee.match.start import Start
 from referee.store.record_lookup import load_record
 
 MOST_POSITIONS = 10_000
-_FILE_BYTES = 64 << 20
-_MOST_VALUES = 500_000
 _REFERENCE = re.compile(r"(.+):(\d{1,9})")
 _EXAMPLE = '{"from": "match.json:57", "accepted": ["c4-c9:5"]}'
 
@@ -53,7 +53,7 @@ def read_starts(typed: str, options: Mapping[str, object], notify: Callable[[str
         raise InputError(f"{typed}: add a match's id and a step, as in {typed}:ID:57")
     reader, starts, unplayable, problems = _Reader(options, path.parent), [], [], Problems()
     with located(f"{typed}: "):
-        for place, item in _items(read_text(path, _FILE_BYTES)):
+        for place, item in _items(read_text(path, JSON_FILE_BYTES)):
             with problems.at(f"{place}: "):
                 try:
                     starts.append(reader.read(item, place))
@@ -107,16 +107,13 @@ def position_line(rules: Rules, start: Start) -> Json:
 
 def _items(text: str) -> Iterator[tuple[str, object]]:
     """Each position of a file, with its place. The file may also be one JSON list or object."""
-    lines = [(f"line {number}", line.strip()) for number, line in enumerate(text.split("\n"), 1)]
-    items: Sequence[tuple[str, object]] = [(place, line) for place, line in lines if line and line[0] != "#"]
+    lines = enumerate(map(str.strip, io.StringIO(text)), 1)
+    written = ((f"line {number}", line) for number, line in lines if line and line[0] != "#")
+    items: Sequence[tuple[str, object]] = list(islice(written, MOST_POSITIONS + 1))
     if items and ((first := str(items[0][1])).startswith("[") or first == "{" or first.endswith(",")):
-        try:
-            whole = parse_json(text, _MOST_VALUES)
-        except NotJsonError as error:
-            raise InputError(f"is not JSON: {error}") from None
-        items = [
-            (f"item {n}", item) for n, item in enumerate(whole if isinstance(whole, list) else [whole], 1)
-        ]
+        whole = parse_json(text)
+        listed = whole[: MOST_POSITIONS + 1] if isinstance(whole, list) else [whole]
+        items = [(f"item {number}", item) for number, item in enumerate(listed, 1)]
     if len(items) > MOST_POSITIONS:
         raise InputError(f"has more than the limit of {MOST_POSITIONS:,} positions")
     yield from items
@@ -132,10 +129,7 @@ class _Reader:
 
     def read(self, item: object, place: str) -> NamedStart:
         if isinstance(item, str) and item.startswith("{"):
-            try:
-                item = parse_json(item, _MOST_VALUES)
-            except NotJsonError as error:
-                raise InputError(f"is not JSON: {error}") from None
+            item = parse_json(item)
         data = {"from": item} if isinstance(item, str) else mapping(item, _EXAMPLE)
         if "history" in data:
             raise InputError("this is a match's record; add the step to start at, as in match.json:57")

@@ -33,7 +33,7 @@ def test_gates_fail_a_fault_a_failed_build_and_a_low_rank(monkeypatch):
     ]
     assert shown.count("Gate failed") == len(failures)
     assert all(failure in shown and failure in Path("job.md").read_text() for failure in failures)
-    assert "is not a results.json" in refused("run", "cup.toml", "--baseline", "cup.toml")
+    assert "cup.toml: is not JSON" in refused("run", "cup.toml", "--baseline", "cup.toml")
 
 
 def test_a_later_run_shows_rank_changes_and_each_bots_past_ratings():
