@@ -25,6 +25,7 @@ from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import Seat
 from referee.runtime.start_check import why_it_cannot_be_run
+from referee.translations.message import Message, first_line
 
 _MATCH_LIMIT_S = 5
 """After this long the bot's opponents forfeit, which cuts short a match that could last an hour."""
@@ -69,15 +70,17 @@ class Check:
         try:
             program = await self._builder.build(self._source)
         except InputError as error:
-            problem, _, output = str(error).partition("\n")
-            yield CheckStep("builds", problem, self._cause_of_failed_build(error, output), output)
+            problem, output = first_line(error.message), str(error).partition("\n")[2]
+            yield CheckStep(
+                Message("check.builds"), problem, self._cause_of_failed_build(error, output), output
+            )
             return
         self.built = program.built
-        yield CheckStep("builds")
+        yield CheckStep(Message("check.builds"))
         if obstacle := why_it_cannot_be_run(program):
-            yield CheckStep("starts", "it cannot be run", obstacle.detail)
+            yield CheckStep(Message("check.starts"), Message("check.cannot_be_run"), obstacle.message)
             return
-        yield CheckStep("starts")
+        yield CheckStep(Message("check.starts"))
         seat = _CheckedSeat(self._builder.runtime, program, self._builder.limits)
         async with stopping([seat]):
             async for step in self._protocol_steps(seat):
@@ -95,37 +98,37 @@ class Check:
         return how_to_ship_packages(file, is_listed=(self._source.folder / file).is_file())
 
     async def _protocol_steps(self, seat: _CheckedSeat) -> AsyncIterator[CheckStep]:
-        yield self._step("greets", await seat.start(self._clock.start_ms))
+        yield self._step(Message("check.greets"), await seat.start(self._clock.start_ms))
         first_process = seat.process
         games = [find_game(name).rules for name in self._games]
         for game in games:
-            yield self._step(f"answers legally and in time in {game.label}", await self._play(seat, game, 0))
+            yield self._step(Message("check.answers", game=game.label), await self._play(seat, game, 0))
 
         fault = None
         for game in games:
             fault = fault or await self._play(seat, game, 1)
-        cause = "State left over from the last match, or an exit after it: play on until the stream ends."
+        cause = Message("causes.left_over_state")
         if fault is None and seat.process is not first_process:
-            yield CheckStep("plays a second match", "crash: exited after a match", cause)
+            yield CheckStep(Message("check.second_match"), Message("check.exited_after_match"), cause)
         else:
-            yield self._step("plays a second match", fault, cause)
+            yield self._step(Message("check.second_match"), fault, cause)
 
         connection, process = seat.connection, seat.process
         assert connection is not None
         assert process is not None
         seat.adds_unknown_fields = True
         fault = await self._play(seat, games[0], 0)
-        yield self._step("ignores unknown fields", fault, "Skip fields and messages that you do not know.")
+        yield self._step(Message("check.unknown_fields"), fault, Message("causes.skip_unknown"))
 
         if seat.has_held_threads:
-            yield CheckStep("computes in several threads, which are held to one core")
+            yield CheckStep(Message("check.held_threads"))
 
         connection.close()
         if await process.wait(EXIT_GRACE_S):
-            yield CheckStep("exits")
+            yield CheckStep(Message("check.exits"))
         else:
-            problem = f"still running {EXIT_GRACE_S:g} s after the end of its stream"
-            yield CheckStep("exits", problem, "Leave the loop once there is nothing more to read.")
+            problem = Message("check.still_running", seconds=EXIT_GRACE_S)
+            yield CheckStep(Message("check.exits"), problem, Message("causes.leave_loop"))
 
     async def _play(self, seat: ProcessSeat, game: type[Rules], trial: int) -> Fault | None:
         """One short match against opponents that move at random. Returns the bot's first fault."""
@@ -162,7 +165,7 @@ class Check:
         cause = usual_cause or likely_cause(
             violation, self._source.manifest.transport, self._builder.may_fetch
         )
-        return CheckStep(name, f"{violation.reason}: {violation.detail}", cause, violation.stderr)
+        return CheckStep(name, violation.message_with_reason, cause, violation.stderr)
 
 
 def games_to_check(source: Source, chosen: str | None) -> list[str]:

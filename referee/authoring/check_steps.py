@@ -6,6 +6,7 @@ from referee.game.contract import Json
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
 from referee.inputs.translation import translate
+from referee.translations.message import decode_message, encode_message
 
 _STDERR_LINES = 15
 
@@ -26,6 +27,16 @@ class CheckStep(NamedTuple):
 
     def to_json(self) -> Json:
         return {"name": self.name, "problem": self.problem, "cause": self.cause, "stderr": self.stderr}
+
+    def encode(self) -> Json:
+        """The JSON to store, which also has the code and the fields of each sentence."""
+        messages = {key: encode_message(text) for key, text in self.to_json().items()}
+        return self.to_json() | {"messages": messages}
+
+    @classmethod
+    def decode(cls, stored: Json) -> "CheckStep":
+        messages = stored.get("messages", {})
+        return cls(**{key: decode_message(stored[key], messages.get(key)) for key in cls._fields})
 
 
 def describe_step(number: int, step: CheckStep) -> str:

@@ -9,22 +9,23 @@ from importlib import metadata
 
 from referee.match.faults import FaultCode, FaultReason, Violation
 from referee.protocol.replies import Transport
+from referee.translations.message import Message
 
 _BY_CODE: dict[str, str] = {
-    FaultCode.NOT_JSON: "A debug print on stdout, which is only for messages: print to stderr.",
-    FaultCode.WRONG_ID: "A wrong id: copy it from the turn, and answer each turn once.",
-    FaultCode.OUT_OF_TURN: "An answer to a message that is not a turn: answer only turns.",
-    FaultCode.ANSWER_BEFORE_HELLO: 'The first message must be {"hello": {}}, sent once the bot is ready.',
-    FaultCode.SECOND_HELLO: "A process says hello once, however many matches it plays.",
-    FaultCode.ILLEGAL_MOVE: "Answer with one of the turn's moves, exactly as it is written.",
-    FaultCode.LATE_ANSWER: "It thinks too long: keep within the turn's time_left_ms.",
+    FaultCode.NOT_JSON: Message("causes.debug_print"),
+    FaultCode.WRONG_ID: Message("causes.wrong_id"),
+    FaultCode.OUT_OF_TURN: Message("causes.out_of_turn"),
+    FaultCode.ANSWER_BEFORE_HELLO: Message("causes.hello_first"),
+    FaultCode.SECOND_HELLO: Message("causes.one_hello"),
+    FaultCode.ILLEGAL_MOVE: Message("causes.illegal_move"),
+    FaultCode.LATE_ANSWER: Message("causes.thinks_too_long"),
 }
 
 # These are other programs' messages, so their text is all that there is to go by.
 _BY_OUTPUT = {
-    "Read-only file system": "The bot's folder is read-only: write under REFEREE_SCRATCH.",
-    "\r": "CRLF line ends in a script: save it with LF.",
-    "token is wrong": "The hello must carry the value of REFEREE_TOKEN.",
+    "Read-only file system": Message("causes.read_only"),
+    "\r": Message("causes.crlf"),
+    "token is wrong": Message("causes.wrong_token"),
 }
 
 # What a language's tools print when a package is missing, by the file that lists that language's packages.
@@ -46,19 +47,15 @@ _MISSING_PACKAGE = {
 def likely_cause(violation: Violation, transport: Transport, may_fetch: bool) -> str:
     """A sentence of advice, or empty text if there is none."""
     if violation.reason is FaultReason.NO_START and transport == "grpc" and '"hello"' in violation.stderr:
-        return 'It speaks JSON lines: set transport = "stdio" in bot.toml.'
+        return Message("causes.wrong_transport")
     if cause := cause_in_output(violation.stderr, may_fetch):
         return cause
     if violation.code in (FaultCode.NO_HELLO, FaultCode.NO_ANSWER):
         if transport == "stdio":
-            return "An unflushed stdout: flush after every line. Or it is too slow."
-        return "It is too slow, or stuck."
+            return Message("causes.unflushed")
+        return Message("causes.stuck")
     if violation.reason in (FaultReason.CRASH, FaultReason.NO_START):
-        return (
-            "An error in the bot: see what it wrote."
-            if violation.stderr
-            else "It ended before its stream did."
-        )
+        return Message("causes.error_in_bot") if violation.stderr else Message("causes.ended_early")
     return _BY_CODE.get(violation.code, "")
 
 
@@ -66,8 +63,8 @@ def cause_in_output(output: str, may_fetch: bool) -> str:
     for file, signs in _MISSING_PACKAGE.items():
         if signs.search(output):
             if may_fetch:
-                return f'A missing package: list it in {file}, and set dependencies = "{file}".'
-            return f"A missing package. {how_to_ship_packages(file, is_listed=False)}"
+                return Message("causes.list_package", file=file)
+            return Message("causes.ship_package", advice=how_to_ship_packages(file, is_listed=False))
     text = output.replace("\r\n", "\n")
     return next((cause for sign, cause in _BY_OUTPUT.items() if sign in text), "")
 
@@ -77,26 +74,15 @@ def how_to_ship_packages(file: str, is_listed: bool) -> str:
     if file == "requirements.txt":
         wanted = f"-r {file}" if is_listed else "PACKAGE"
         command = f"python -m pip install --target vendor {_pip_flags_for_this_machine()} {wanted}"
-        steps = (
-            f"In the bot's folder, run `{command}`. End bot.toml with the lines `[env]` and "
-            '`PYTHONPATH = "vendor"`, and send vendor with the bot. '
-            f"The arena's Python already has: {_installed_packages()}."
-        )
+        steps = Message("causes.ship_python", command=command, packages=_installed_packages())
     elif file == "package.json":
         command = "npm install --prefix ." if is_listed else "npm install --prefix . PACKAGE"
-        steps = (
-            f"In the bot's folder, run `{command}`. Write the line `!node_modules/` in a file named "
-            ".botignore, and send that file and node_modules with the bot."
-        )
+        steps = Message("causes.ship_javascript", command=command)
     elif file == "go.mod":
-        steps = "In the bot's folder, run `go mod tidy` and `go mod vendor`, and send vendor with the bot."
+        steps = Message("causes.ship_go")
     else:  # Cargo checks every file of a package, so none may be left out as clutter
-        steps = (
-            "In the bot's folder, run `cargo vendor`, and save the settings that it prints as "
-            ".cargo/config.toml. Write the line `!vendor/**` in a file named .botignore, "
-            "and send both files, Cargo.lock and vendor with the bot."
-        )
-    return f"This arena downloads no packages, so bot.toml must have no dependencies line. {steps}"
+        steps = Message("causes.ship_rust")
+    return Message("causes.no_fetching", steps=steps)
 
 
 def _pip_flags_for_this_machine() -> str:

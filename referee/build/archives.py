@@ -24,6 +24,7 @@ from referee.build.zip_listing import list_members, open_zip
 from referee.inputs.errors import InputError
 from referee.inputs.text_files import decode
 from referee.inputs.values import quote
+from referee.translations.message import Message
 
 UNPACKING_VERSION = b"2"
 """Part of the name of whatever is unpacked into the cache. Raise it when a zip would unpack differently."""
@@ -71,16 +72,14 @@ def choose_members(archive: zipfile.ZipFile, members: Members, most_bytes: int =
     for path, member in _ClutterFilter(archive).walk(_as_tree(members)):
         chosen[path] = member
         if len(chosen) > MOST_FILES:
-            raise InputError(f"the archive holds more than the limit of {MOST_FILES:,} files")
+            raise InputError(Message("zips.too_many_files", most=MOST_FILES))
         if len(path.encode()) > _MOST_PATH_BYTES:
-            raise InputError(
-                f"the archive has a path longer than the limit of {_MOST_PATH_BYTES} bytes: {quote(path)}"
-            )
+            raise InputError(Message("zips.long_path", most=_MOST_PATH_BYTES, path=quote(path)))
         if not _is_plain(member):
-            raise InputError(f"{quote(path)} is compressed in an unusual way; make a plain zip")
+            raise InputError(Message("zips.unusual_compression", path=quote(path)))
     chosen = {path: _follow_link(archive, chosen, path) for path in chosen}
     if sum(member.file_size for member in chosen.values()) > most_bytes:
-        raise InputError(f"the archive expands to more than the limit of {most_bytes >> 20} MB")
+        raise InputError(Message("zips.too_large", most_mb=most_bytes >> 20))
     return chosen
 
 
@@ -90,21 +89,21 @@ def _as_tree(members: Members) -> _Tree:
     for path, member in members.items():
         parts = [part for part in path.split("/") if part not in ("", ".")]
         if path.startswith("/") or ".." in parts or any(":" in part for part in parts[:1]):
-            raise InputError(f"the archive has a path that escapes its folder: {quote(path)}")
+            raise InputError(Message("zips.escaping_path", path=quote(path)))
         if path.endswith("/") or not parts:
             continue
         if len(parts) > MOST_DEPTH + 1:
-            raise InputError(f"the archive has folders more than {MOST_DEPTH} deep: {quote(path)}")
+            raise InputError(Message("zips.too_deep", depth=MOST_DEPTH, path=quote(path)))
         folder = top
         for part in parts[:-1]:
             folders += part not in folder
             if not isinstance(inner := folder.setdefault(part, {}), dict):
-                raise InputError(f"the archive has a file where {quote(path)} needs a folder")
+                raise InputError(Message("zips.file_for_folder", path=quote(path)))
             folder = inner
         if isinstance(folder.get(parts[-1]), dict):
-            raise InputError(f"the archive has a file where {quote(path)} needs a folder")
+            raise InputError(Message("zips.file_for_folder", path=quote(path)))
         if folders > _MOST_FOLDERS:
-            raise InputError(f"the archive holds more than the limit of {_MOST_FOLDERS:,} folders")
+            raise InputError(Message("zips.too_many_folders", most=_MOST_FOLDERS))
         folder[parts[-1]] = member
     return top
 
@@ -164,7 +163,7 @@ def _follow_link(archive: zipfile.ZipFile, members: Members, link: str) -> zipfi
         with archive.open(members[path]) as file:
             leads_to = file.read(_MOST_PATH_BYTES + 1).decode(errors="replace")
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), leads_to))
-    raise InputError(f"the archive holds a link, {quote(link)}; put the file itself in")
+    raise InputError(Message("zips.link", path=quote(link)))
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:

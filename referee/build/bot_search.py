@@ -14,6 +14,7 @@ from referee.build.zip_listing import list_members, open_zip
 from referee.inputs.errors import InputError, located
 from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
+from referee.translations.message import Message
 
 ZIP_LEVELS = 3
 _MOST_ZIPS = 16
@@ -44,12 +45,12 @@ def find_bot(tops: Sequence[Place], zip_levels: int = 0) -> Place:
             zips = search.look_in(search.open_zips(zips))
     if len(search.bots) > 1:
         found = _listing([bot.shown + MANIFEST for bot in search.bots])
-        raise InputError(f"holds {len(search.bots)} bots, and must hold one; found {found}")
+        raise InputError(Message("search.several_bots", count=len(search.bots), files=found))
     if search.bots:
         return search.bots[0]
     if search.problems:
         raise InputError(*search.problems)
-    raise NoBotError(f"has no {MANIFEST}; {_what_was_found(search.files, bool(zips))}")
+    raise NoBotError(Message("search.no_manifest", found=_what_was_found(search.files, bool(zips))))
 
 
 def is_near_top(top: Path, bot: Path) -> bool:
@@ -98,7 +99,7 @@ class _Search:
         self._zips += len(zips)
         if self._zips > _MOST_ZIPS:
             found = _listing([archive.shown for archive in zips])
-            raise InputError(f"holds more than the limit of {_MOST_ZIPS} zips; found {found}")
+            raise InputError(Message("search.too_many_zips", most=_MOST_ZIPS, files=found))
         opened = []
         for archive in zips:
             try:
@@ -118,26 +119,26 @@ class _Search:
             chosen = choose_members(archive, members)
         size = sum(member.file_size for member in chosen.values())
         if self._bytes + size > MOST_BYTES:
-            raise InputError(f"the zips together expand to more than the limit of {MOST_BYTES >> 20} MB")
+            raise InputError(Message("zips.too_large_together", most_mb=MOST_BYTES >> 20))
         self._bytes += size
         self._count_names(len(chosen) // 4)
 
     def _count_names(self, number: int) -> None:
         self._names += number
         if self._names > _MOST_NAMES:
-            raise InputError(f"holds too many files and folders to look for a {MANIFEST} in")
+            raise InputError(Message("search.too_many_names"))
 
 
 def _what_was_found(files: Sequence[str], has_closed_zips: bool) -> str:
     if not files:
-        return "it holds no files"
+        return Message("search.no_files")
     if near_misses := [path for path in files if _resembles_manifest(path)]:
-        return f"found {_listing(near_misses)}, but the file must be named exactly {MANIFEST}"
+        return Message("search.found_near_miss", files=_listing(near_misses))
     if has_closed_zips:
-        return f"found {_listing(files)}; hand in the bot's own zip, with no other zip around it"
+        return Message("search.found_zip", files=_listing(files))
     if any(path.lower().endswith(_OTHER_ARCHIVES) for path in files):
-        return f"found {_listing(files)}; a bot is a folder or a zip, and other archives are not opened"
-    return f"found {_listing(files)}"
+        return Message("search.found_other_archive", files=_listing(files))
+    return Message("search.found", files=_listing(files))
 
 
 def _resembles_manifest(path: str) -> bool:
@@ -147,4 +148,5 @@ def _resembles_manifest(path: str) -> bool:
 
 def _listing(paths: Sequence[str]) -> str:
     shown = ", ".join(printable(tidy_name(path)) for path in paths[:_NAMES_SHOWN])
-    return f"{shown} and {len(paths) - _NAMES_SHOWN:,} more" if len(paths) > _NAMES_SHOWN else shown
+    more = len(paths) - _NAMES_SHOWN
+    return Message("general.and_more", names=shown, count=more) if more > 0 else shown

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from referee.build.ignoring import IGNORE_FILE, IGNORE_FILE_BYTES, VENV_SETTINGS, IgnoreList, is_environment
-from referee.inputs.errors import InputError, located
+from referee.inputs.errors import InputError, at_place, located
 from referee.inputs.text_files import read_text
+from referee.translations.message import Message
 
 MOST_FILES = 10_000
 MOST_BYTES = 1 << 30
@@ -25,7 +26,7 @@ def names_in(folder: Path) -> list[str]:
         with os.scandir(folder) as entries:
             names = sorted(entry.name for entry in islice(entries, _MOST_NAMES + 1))
     except OSError:
-        raise InputError(f"{folder}: cannot be read") from None
+        raise InputError(at_place(folder, Message("files.unreadable"))) from None
     if len(names) > _MOST_NAMES:
         raise _too_many_names(folder)
     return names
@@ -40,11 +41,10 @@ def list_files(folder: Path, whole: bool = False) -> list[str]:
         files.append(name)
         size += (folder / name).stat().st_size
         if not os.access(folder / name, os.R_OK):
-            raise InputError(f"{folder / name}: cannot be read")
+            raise InputError(at_place(folder / name, Message("files.unreadable")))
         if len(files) > MOST_FILES or size > MOST_BYTES:
             raise InputError(
-                f"{folder}: holds more than {MOST_FILES} files or {MOST_BYTES >> 20} MB; "
-                f"list what the bot does not need in {IGNORE_FILE}"
+                at_place(folder, Message("content.too_large", most=MOST_FILES, most_mb=MOST_BYTES >> 20))
             )
     return sorted(files)
 
@@ -76,11 +76,10 @@ def _walk(folder: Path, ignored: IgnoreList | None) -> Iterator[str]:
     while prefixes:
         prefix = prefixes.pop()
         if not os.access(folder / prefix, os.R_OK | os.X_OK):
-            raise InputError(f"{folder / prefix}: cannot be read")
+            raise InputError(at_place(folder / prefix, Message("files.unreadable")))
         if prefix.count("/") > MOST_DEPTH or len(os.fsencode(prefix)) > _MOST_PATH_BYTES:
             raise InputError(
-                f"{folder}: has folders more than {MOST_DEPTH} deep, "
-                f"or a path longer than {_MOST_PATH_BYTES:,} bytes"
+                at_place(folder, Message("content.too_deep", depth=MOST_DEPTH, most_bytes=_MOST_PATH_BYTES))
             )
         names = names_in(folder / prefix)
         if (seen := seen + len(names)) > _MOST_NAMES:
@@ -90,9 +89,7 @@ def _walk(folder: Path, ignored: IgnoreList | None) -> Iterator[str]:
             if ignored and _is_ignored(path, prefix + name, ignored):
                 continue
             if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
-                raise InputError(
-                    f"{path}: a link must lead to a file in the bot's own folder; copy its target in"
-                )
+                raise InputError(at_place(path, Message("content.link")))
             if path.is_dir() and not (path / "arena.db").exists():  # results are never part of a bot
                 prefixes.append(f"{prefix}{name}/")
             elif path.is_file():
@@ -107,4 +104,4 @@ def _is_ignored(path: Path, name: str, ignored: IgnoreList) -> bool:
 
 
 def _too_many_names(folder: Path) -> InputError:
-    return InputError(f"{folder}: holds more than the limit of {_MOST_NAMES:,} files and folders")
+    return InputError(at_place(folder, Message("content.too_many_names", most=_MOST_NAMES)))

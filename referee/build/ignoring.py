@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from referee.build.manifest import MANIFEST
 from referee.inputs.errors import InputError
+from referee.translations.message import Message
 
 IGNORE_FILE = ".botignore"
 IGNORE_FILE_BYTES = 1 << 16
@@ -59,7 +60,8 @@ class IgnoreList:
                 if pattern.regex:
                     pattern.regex = _without_backtracking(pattern.regex)
         except (ValueError, re.error) as error:
-            raise InputError(f"holds a pattern that is not valid: {error}") from None
+            cause = str(error).removeprefix("Invalid git pattern: ")  # pathspec's words
+            raise InputError(Message("content.invalid_pattern", error=cause)) from None
         self._seconds_left = _MATCHING_S
 
     def ignores(self, path: str) -> bool | None:
@@ -68,7 +70,7 @@ class IgnoreList:
         verdict = self._spec.check_file(path).include
         self._seconds_left += _MATCHING_S_PER_PATH - (time.thread_time() - start)
         if self._seconds_left < 0:
-            raise InputError(f"the patterns in {IGNORE_FILE} take too long to match; use fewer wildcards")
+            raise InputError(Message("content.slow_patterns"))
         return verdict
 
 
@@ -78,10 +80,11 @@ def _own_patterns(text: str) -> list[str]:
         if not line or line.startswith("#"):
             continue
         if len(re.findall(r"\*+", line)) > _MOST_STARS:
-            raise InputError(f"line {number}: a pattern may have {_MOST_STARS} wildcards at most")
+            problem = Message("content.too_many_wildcards", most=_MOST_STARS)
+            raise InputError(Message("general.at_line", number=number, problem=problem))
         patterns.append(line)
     if len(patterns) > _MOST_PATTERNS:
-        raise InputError(f"holds more than the limit of {_MOST_PATTERNS:,} patterns")
+        raise InputError(Message("content.too_many_patterns", most=_MOST_PATTERNS))
     return patterns
 
 

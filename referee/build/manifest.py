@@ -16,6 +16,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 from referee.protocol.replies import Transport
+from referee.translations.message import Message, library_message
 
 MANIFEST = "bot.toml"
 NAME_LENGTH = 64
@@ -26,7 +27,7 @@ _MOST_GAMES = 500
 def check_name(typed: str) -> str:
     name = tidy_name(typed)
     if not 1 <= len(name) <= NAME_LENGTH:
-        raise InputError(f"must have 1 to {NAME_LENGTH} characters, not {len(name)}")
+        raise InputError(Message("manifest.name_length", most=NAME_LENGTH, length=len(name)))
     return name
 
 
@@ -34,27 +35,24 @@ def split_words(value: Any) -> Any:
     """Split a command into words. No shell is used, so that a manifest means the same on every system."""
     if isinstance(value, str):
         if len(value) > _COMMAND_LENGTH:
-            raise InputError(f"is longer than the limit of {_COMMAND_LENGTH:,} characters")
+            raise InputError(Message("manifest.command_too_long", most=_COMMAND_LENGTH))
         lexer = shlex.shlex(value, posix=True)
         lexer.whitespace_split, lexer.commenters = True, ""
         try:
             value = list(lexer)
         except ValueError as error:
-            raise InputError(f"{quote(value)} cannot be split into words: {str(error).lower()}") from None
+            cause = library_message(str(error).lower())
+            raise InputError(Message("manifest.cannot_split", value=quote(value), error=cause)) from None
         if shell := {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}.intersection(value):
-            raise InputError(
-                f"no shell reads this command, so {min(shell)} means nothing; put it in a script"
-            )
+            raise InputError(Message("manifest.no_shell", sign=min(shell)))
     if not isinstance(value, list) or not all(isinstance(word, str) and "\0" not in word for word in value):
-        raise InputError(
-            f'must be a command such as "{{python}} bot.py", or a list of words, not {quote(value)}'
-        )
+        raise InputError(Message("manifest.not_a_command", value=quote(value)))
     return value
 
 
 def _not_empty(words: list[str]) -> list[str]:
     if not words or not words[0]:
-        raise InputError('is empty; write a command such as "{python} bot.py"')
+        raise InputError(Message("manifest.empty_command"))
     return words
 
 
@@ -63,9 +61,9 @@ def _variables(table: Any) -> Any:
         return table
     for key, value in table.items():
         if not re.fullmatch(r"(?!REFEREE_)[A-Za-z_]\w*", key, re.ASCII):
-            raise InputError(f"{quote(key)} must be letters, digits and _, and not begin with REFEREE_")
+            raise InputError(Message("manifest.variable_name", key=quote(key)))
         if type(value) not in (str, int, float) or "\0" in str(value):
-            raise InputError(f"{key} must be text or a number, not {quote(value)}")
+            raise InputError(Message("manifest.variable_value", key=key, value=quote(value)))
     return {key: str(value) for key, value in table.items()}
 
 
@@ -73,12 +71,13 @@ def _games(value: Any) -> Any:
     """A bot may list a game that is not installed here. Only a near miss of an installed one is refused."""
     games = [value] if isinstance(value, str) else value
     if isinstance(games, list) and len(games) > _MOST_GAMES:
-        raise InputError(f'lists more than the limit of {_MOST_GAMES} games; write "*" for any game')
+        raise InputError(Message("manifest.too_many_games", most=_MOST_GAMES))
     for game in games if isinstance(games, list) else ():
         if not isinstance(game, str) or ":" in game or fold(game) in map(fold, game_names()):
             continue
         if close := difflib.get_close_matches(fold(game[:NAME_LENGTH]), game_names(), n=1, cutoff=0.85):
-            raise InputError(f"{quote(game)} is not known; did you mean {close[0]}?")
+            advice = Message("values.did_you_mean", choice=close[0])
+            raise InputError(Message("values.unknown", value=quote(game), advice=advice))
     return games
 
 

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from referee.inputs.config_files import ConfigModel
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import quote
+from referee.translations.message import Message
 
 MOST_PARAMETERS = 200
 _LARGEST = 1e15
@@ -22,9 +23,7 @@ def _number(typed: Any) -> Any:
     except (ValueError, OverflowError):
         number = math.nan
     if not abs(number) <= _LARGEST:
-        raise InputError(
-            f"must be a number such as 1.5, no further from 0 than {_LARGEST:g}, not {quote(typed)}"
-        )
+        raise InputError(Message("manifest.not_a_number", largest=_LARGEST, value=quote(typed)))
     return number
 
 
@@ -36,12 +35,10 @@ def _number_as_written(typed: Any) -> Any:
 def _named(table: Any) -> Any:
     if isinstance(table, dict):
         if len(table) > MOST_PARAMETERS:
-            raise InputError(f"has more than the limit of {MOST_PARAMETERS} parameters")
+            raise InputError(Message("manifest.too_many_parameters", most=MOST_PARAMETERS))
         for name in table:
             if not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII):
-                raise InputError(
-                    f"{quote(name)} must be up to 64 letters, digits and _, and begin with no digit"
-                )
+                raise InputError(Message("manifest.parameter_name", name=quote(name)))
     return table
 
 
@@ -63,15 +60,13 @@ class Parameter(ConfigModel):
     @classmethod
     def _is_table(cls, typed: Any) -> Any:
         if not isinstance(typed, dict):
-            raise InputError(
-                f"must be written as {{ value = 1.0, min = 0.0, max = 2.0 }}, not {quote(typed)}"
-            )
+            raise InputError(Message("manifest.not_a_parameter", value=quote(typed)))
         return typed
 
     @model_validator(mode="after")
     def _is_in_range(self) -> Self:
         if self.min > self.max:
-            raise InputError(f"min, {self.min:g}, is above max, {self.max:g}")
+            raise InputError(Message("manifest.min_above_max", least=self.min, most=self.max))
         self.check(self.value)
         return self
 
@@ -82,7 +77,7 @@ class Parameter(ConfigModel):
 
     def check(self, value: float) -> None:
         if not self.min <= value <= self.max:
-            raise InputError(f"the value {value:g} is outside its range, {self.min:g} to {self.max:g}")
+            raise InputError(Message("manifest.out_of_range", value=value, least=self.min, most=self.max))
 
 
 Parameters = Annotated[dict[str, Parameter], BeforeValidator(_named)]
@@ -93,7 +88,8 @@ def check_values(declared: Mapping[str, Parameter], values: Mapping[str, float])
     """Check the values that a variant gives against what the bot declares."""
     for name, value in values.items():
         with located(f"param.{name}: "):
+            if not declared:
+                raise InputError(Message("manifest.no_parameters"))
             if name not in declared:
-                known = f"only {', '.join(declared)}" if declared else "nor any other under [parameters]"
-                raise InputError(f"the bot declares no such parameter, {known}")
+                raise InputError(Message("manifest.other_parameters", names=", ".join(declared)))
             declared[name].check(value)

@@ -12,6 +12,7 @@ from referee.build.content import content_hash, ignore_list, list_files
 from referee.build.git_checkout import GitError, MissingPart, Repository, git
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
+from referee.translations.message import Message
 
 
 def at_revision(folder: Path, revision: str) -> Path:
@@ -26,7 +27,7 @@ def at_revision(folder: Path, revision: str) -> Path:
                 for part in repository.check_out(commit, draft, prefix):
                     _refuse_if_needed(part, draft / prefix)
                 if not (draft / prefix).is_dir():
-                    raise InputError(f"rev: the folder did not exist at {quote(revision)}")
+                    raise InputError(Message("search.not_at_revision", revision=quote(revision)))
     return copy / prefix
 
 
@@ -61,20 +62,17 @@ def _refuse_if_needed(part: MissingPart, bot: Path) -> None:
     if ignore_list(bot).ignores(f"{name}/" if part.is_submodule else name):
         return
     if part.is_submodule:
-        raise InputError(
-            f"rev: this machine lacks the submodule {name} as it was then; get it with "
-            "`git submodule update --init --recursive`, or with `git fetch` inside it"
-        )
-    raise InputError(
-        f"rev: this machine lacks the Git LFS file {name} as it was then; run `git lfs fetch --all`"
-    )
+        raise InputError(Message("search.no_submodule", path=name))
+    raise InputError(Message("search.no_lfs_file", path=name))
 
 
 @contextmanager
 def _explaining_git(folder: Path, revision: str) -> Iterator[None]:
     if not which("git"):
-        raise InputError("rev: git is not installed")
+        raise InputError(Message("search.no_git"))
     try:
         yield
     except GitError as cause:
-        raise InputError(f"rev: git cannot give {folder} at {quote(revision)}: {cause}") from None
+        raise InputError(
+            Message("search.git_failed", path=folder, revision=quote(revision), cause=cause)
+        ) from None

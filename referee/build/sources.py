@@ -31,6 +31,7 @@ from referee.inputs.errors import InputError, located
 from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
+from referee.translations.message import Message
 
 _VARIANT_KEY = re.compile(r",(name|args|rev|env\.\w+|param\.\w+)=")
 _FILES_SHOWN = 8
@@ -60,7 +61,7 @@ def _from_text(typed: Any) -> Any:
     if isinstance(typed, str):
         return _split_variant(typed)
     if not isinstance(typed, dict):
-        raise InputError(f'must be a bot in quotes, such as "greedy", or a table, not {quote(typed)}')
+        raise InputError(Message("search.not_an_entry", value=quote(typed)))
     return typed
 
 
@@ -115,11 +116,15 @@ class Source:
             )
 
     def check_plays(self, game: str) -> None:
-        if not self.manifest.plays(game):
-            advice = f"; if it does, add games = [{quote(game)}] to its {MANIFEST}" if self.folder else ""
-            raise InputError(
-                f"{self.name} does not play {game}, only {' and '.join(self.manifest.games)}{advice}"
-            )
+        if self.manifest.plays(game):
+            return
+        *others, last = self.manifest.games
+        games = Message("general.two", first=", ".join(others), last=last) if others else last
+        if self.folder is None:
+            raise InputError(Message("build.wrong_game", bot=self.name, game=game, games=games))
+        raise InputError(
+            Message("build.unlisted_game", bot=self.name, game=game, games=games, name=quote(game))
+        )
 
 
 def named_source(typed: str, game: str | None = None) -> Source:
@@ -134,14 +139,12 @@ def find_source(settings: BotSettings, base: Path, game: str | None) -> Source:
     built_ins = built_in_bots(game)
     if (name := fold(settings.bot)) in built_ins:
         if settings.rev:
-            raise InputError(f"rev: {name} is built in, so it has no git revisions")
+            raise InputError(Message("search.built_in_revision", bot=name))
         manifest, version = built_ins[name]
         return _apply_variant(Source(name, manifest, version=version), settings)
     if not (path := path_of(settings, base, game)):
-        raise InputError(
-            f"{quote(settings.bot)} is neither a built-in ({', '.join(built_ins)}) nor a folder; "
-            f"looked for {_typed_path(settings, base)}"
-        )
+        names, looked_for = ", ".join(built_ins), _typed_path(settings, base)
+        raise InputError(Message("search.no_such_bot", bot=quote(settings.bot), names=names, path=looked_for))
     return source_at(path.parent if path.name == MANIFEST else path, settings, ZIP_LEVELS)
 
 
@@ -156,7 +159,7 @@ def path_of(settings: BotSettings, base: Path, game: str | None) -> Path | None:
 def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Source:
     """The bot in a folder or a zip. Zips inside it stay closed unless `zip_levels` allows them."""
     if not (origin.is_dir() or (is_zip(origin) and not settings.rev)):
-        raise InputError(f"{origin} is not a bot, which is a folder with a {MANIFEST}, or a zip of one")
+        raise InputError(Message("search.not_a_bot", path=origin))
     with located(f"{origin}: "):
         if origin.is_dir():
             top = at_revision(origin, settings.rev) if settings.rev else origin

@@ -7,6 +7,7 @@ from referee.build.archives import UNPACKING_VERSION, unzip
 from referee.build.cache import cache_folder, filling, is_intact
 from referee.build.content import MOST_BYTES
 from referee.inputs.errors import InputError
+from referee.translations.message import Message, library_message
 
 
 def is_zip(path: Path) -> bool:
@@ -18,7 +19,7 @@ def digest_of(path: Path) -> bytes:
         with path.open("rb") as file:
             return file_digest(file, "sha256").digest()
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        raise InputError(Message("files.unreadable_because", error=library_message(error.strerror))) from None
 
 
 def unpacked_folder(key: bytes) -> Path:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from referee.inputs.errors import InputError
+from referee.translations.message import Message, library_message
 
 MOST_MEMBERS = 60_000
 """This includes the members that are never unpacked, such as those of a virtual environment."""
@@ -30,7 +31,9 @@ def open_zip(source: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
         try:
             file = stack.enter_context(source.open("rb")) if isinstance(source, Path) else source
         except PermissionError as error:
-            raise InputError(f"cannot be read: {error.strerror}") from None
+            raise InputError(
+                Message("files.unreadable_because", error=library_message(error.strerror))
+            ) from None
         guard = _ListingGuard(file)
         archive = stack.enter_context(zipfile.ZipFile(guard))
         guard.is_listed = True
@@ -45,9 +48,9 @@ def reporting_damage() -> Iterator[None]:
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OverflowError) as error:
-        raise InputError(f"is not a zip archive that can be read: {error}") from None
+        raise InputError(Message("zips.unreadable", error=library_message(error))) from None
     except ValueError as error:
-        raise InputError(f"is a damaged zip archive: {error}") from None
+        raise InputError(Message("zips.damaged", error=library_message(error))) from None
 
 
 def list_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -91,10 +94,7 @@ def _check_listing(data: bytes) -> None:
 
 
 def _too_many_members() -> InputError:
-    return InputError(
-        f"the archive's list of files is longer than the limit of {MOST_MEMBERS:,} names or "
-        f"{_MOST_LISTING_BYTES >> 20} MB; leave out what the bot does not need"
-    )
+    return InputError(Message("zips.long_listing", most=MOST_MEMBERS, most_mb=_MOST_LISTING_BYTES >> 20))
 
 
 def _name(member: zipfile.ZipInfo) -> str:

@@ -31,6 +31,10 @@ class InputError(ValueError):
 class MachineError(RuntimeError):
     """A failure of the referee or its machine. It never counts against a bot."""
 
+    @property
+    def message(self) -> str:
+        return lines(*self.args)
+
 
 @contextmanager
 def located(prefix: str) -> Iterator[None]:
@@ -41,9 +45,21 @@ def located(prefix: str) -> Iterator[None]:
         raise type(error)(*(_prefixed(prefix, problem) for problem in error.problems)) from None
 
 
+def at_place(place: object, problem: str) -> Message:
+    return Message("general.at_place", place=place, problem=problem)
+
+
+def without_place(place: object, problem: str) -> str:
+    """The problem without that place in front, for a reader to whom the place means nothing."""
+    if isinstance(problem, Message) and problem.fields.get("place") == str(place):
+        inner: str = problem.fields["problem"]
+        return inner
+    return problem
+
+
 def _prefixed(prefix: str, problem: str) -> str:
     if prefix.endswith(": "):
-        return Message("general.located", place=prefix.removesuffix(": "), problem=problem)
+        return at_place(prefix.removesuffix(": "), problem)
     return prefix + problem if prefix else problem
 
 

@@ -62,7 +62,7 @@ def translate(message: str, language: str) -> str:
     """The message in that language, line by line. A bot's output, and any unknown line, stay as they are."""
     if language == "en" or language not in LANGUAGES:
         return message
-    if isinstance(message, Message) and message.code != "general.located":
+    if isinstance(message, Message) and not message.code.startswith("general."):
         return translate_message(message, language)
     lines = message.split("\n")
     for number, line in enumerate(lines):

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection
 
 from referee.inputs.errors import InputError
+from referee.translations.message import Message
 
 _QUOTED_LENGTH = 80
 _FOLDED_LENGTH = 1000  # no name is longer, and one character can unfold into 18
@@ -30,7 +31,9 @@ def suggest(word: str, choices: Collection[str]) -> str:
     """What to tell someone whose `word` is not among the choices."""
     spellings = {choice.lower(): choice for choice in choices}
     close = difflib.get_close_matches(word.lower()[:_QUOTED_LENGTH], spellings, n=1, cutoff=0.7)
-    return f"did you mean {spellings[close[0]]}?" if close else f"use one of: {', '.join(choices)}"
+    if close:
+        return Message("values.did_you_mean", choice=spellings[close[0]])
+    return Message("values.use_one_of", choices=", ".join(choices))
 
 
 def one_of(value: object, choices: Collection[str]) -> str:
@@ -40,7 +43,7 @@ def one_of(value: object, choices: Collection[str]) -> str:
         for choice in choices:
             if fold(choice) == fold(value):
                 return choice
-    raise InputError(f"{quote(value)} is not known; {suggest(str(value), choices)}")
+    raise InputError(Message("values.unknown", value=quote(value), advice=suggest(str(value), choices)))
 
 
 def whole_number(value: object, least: int, most: int) -> int:

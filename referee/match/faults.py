@@ -1,11 +1,12 @@
 """What a bot can do wrong. Code tells faults apart by their code, never by their English text."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from referee.game.contract import Json
 from referee.match.encoding import Encoding, Key
+from referee.translations.message import Message, fields_of, library_message
 
 
 class FaultReason(StrEnum):
@@ -21,7 +22,10 @@ class FaultReason(StrEnum):
 
 
 class FaultCode(StrEnum):
-    """Exactly what happened. The values are stored, so they never change."""
+    """Exactly what happened. The values are stored, so they never change.
+
+    Each is the key of a sentence in `translations/messages/en/faults.toml`.
+    """
 
     LATE_ANSWER = "late-answer"
     NO_ANSWER = "no-answer"
@@ -55,68 +59,51 @@ class FaultCode(StrEnum):
     RAN_WHILE_PAUSED = "ran-while-paused"
 
 
-# For each reason, its codes with their English sentences. The names in braces are the fault's fields.
-_SENTENCES = {
-    FaultReason.TIMEOUT: {
-        FaultCode.LATE_ANSWER: "answered after {ms} ms, with {allowed_ms} ms allowed",
-        FaultCode.NO_ANSWER: "no answer after {ms} ms, with {allowed_ms} ms allowed",
-    },
-    FaultReason.ILLEGAL: {FaultCode.ILLEGAL_MOVE: "{move} is not one of the legal moves ({examples})"},
-    FaultReason.MALFORMED: {
-        FaultCode.NOT_JSON: "wrote a line that is not a JSON object in UTF-8: {text}",
-        FaultCode.NOT_PROTOBUF: "sent bytes that are not a PlayRequest in valid UTF-8: {text}",
-        FaultCode.INCOMPLETE_ANSWER: (
-            'sent an answer without a whole number in "id" and text in "move": {text}'
-        ),
-        FaultCode.UNKNOWN_LINE: "sent neither a hello nor an answer: {text}",
-        FaultCode.EMPTY_REQUEST: "sent a PlayRequest with neither a hello nor an answer",
-        FaultCode.LINE_TOO_LONG: "wrote a line longer than {limit_kb} KB",
-        FaultCode.MESSAGE_TOO_LONG: "sent a message longer than {limit_kb} KB",
-        FaultCode.TOO_MANY_MESSAGES: "sent more than {limit} messages that nobody asked for",
-        FaultCode.ANSWER_BEFORE_HELLO: "sent an answer before its hello",
-        FaultCode.SECOND_HELLO: "sent a second hello",
-        FaultCode.OUT_OF_TURN: "answered {move} out of turn",
-        FaultCode.WRONG_ID: (
-            "answered {move} with id {id} when turn {due_id} was due; "
-            "answer each turn once, with that turn's id"
-        ),
-    },
-    FaultReason.CRASH: {
-        FaultCode.STREAM_CLOSED: "closed its stream",
-        FaultCode.EXITED: "exited with status {status}",
-        FaultCode.KILLED: "was killed by {signal}",
-    },
-    FaultReason.NO_START: {
-        FaultCode.NO_HELLO: "sent no hello within {allowed_ms} ms",
-        FaultCode.DISCONNECTED: "is no longer connected",
-        FaultCode.PROGRAM_NOT_INSTALLED: "{program} is not installed, or not on the PATH",
-        FaultCode.PROGRAM_NEEDS_PATH: (
-            "{program} is not installed, or not on the PATH; for the bot's own file, write ./{program}"
-        ),
-        FaultCode.PROGRAM_MISSING: "{program} does not exist in the bot's built copy",
-        FaultCode.NOT_EXECUTABLE: (
-            "{program} is missing its executable bit; chmod +x {program}, "
-            "or name its interpreter in the command"
-        ),
-        FaultCode.CRLF_SCRIPT: "{program} has CRLF line ends, which break its #! line; save it with LF",
-        FaultCode.CANNOT_RUN: "cannot run {program}: {error}",
-    },
-    FaultReason.MEMORY: {
-        FaultCode.OUT_OF_MEMORY: "ran out of memory and ended",
-        FaultCode.MEMORY_LIMIT: "used more than {limit_mb} MB of memory",
-    },
-    FaultReason.PROCESSES: {
-        FaultCode.PROCESS_LIMIT: "ran more than {limit} processes",
-        FaultCode.RAN_WHILE_PAUSED: "kept waking itself while it was paused",
-    },
+_CODES = {
+    FaultReason.TIMEOUT: (FaultCode.LATE_ANSWER, FaultCode.NO_ANSWER),
+    FaultReason.ILLEGAL: (FaultCode.ILLEGAL_MOVE,),
+    FaultReason.MALFORMED: (
+        FaultCode.NOT_JSON,
+        FaultCode.NOT_PROTOBUF,
+        FaultCode.INCOMPLETE_ANSWER,
+        FaultCode.UNKNOWN_LINE,
+        FaultCode.EMPTY_REQUEST,
+        FaultCode.LINE_TOO_LONG,
+        FaultCode.MESSAGE_TOO_LONG,
+        FaultCode.TOO_MANY_MESSAGES,
+        FaultCode.ANSWER_BEFORE_HELLO,
+        FaultCode.SECOND_HELLO,
+        FaultCode.OUT_OF_TURN,
+        FaultCode.WRONG_ID,
+    ),
+    FaultReason.CRASH: (FaultCode.STREAM_CLOSED, FaultCode.EXITED, FaultCode.KILLED),
+    FaultReason.NO_START: (
+        FaultCode.NO_HELLO,
+        FaultCode.DISCONNECTED,
+        FaultCode.PROGRAM_NOT_INSTALLED,
+        FaultCode.PROGRAM_NEEDS_PATH,
+        FaultCode.PROGRAM_MISSING,
+        FaultCode.NOT_EXECUTABLE,
+        FaultCode.CRLF_SCRIPT,
+        FaultCode.CANNOT_RUN,
+    ),
+    FaultReason.MEMORY: (FaultCode.OUT_OF_MEMORY, FaultCode.MEMORY_LIMIT),
+    FaultReason.PROCESSES: (FaultCode.PROCESS_LIMIT, FaultCode.RAN_WHILE_PAUSED),
 }
-_REASON_OF = {code: reason for reason, sentences in _SENTENCES.items() for code in sentences}
+_REASON_OF: dict[str, FaultReason] = {code: reason for reason, codes in _CODES.items() for code in codes}
 
 
-def sentence_of(code: str) -> str | None:
-    """The code's sentence, with its fields in braces. None for a code that this release does not know."""
-    known = next((own for own in FaultCode if own == code), None)
-    return _SENTENCES[_REASON_OF[known]][known] if known else None
+def fault_sentence(reason: FaultReason, code: str, fields: Json) -> Message | None:
+    """The code's sentence, with an ellipsis for each missing value. None for a code that is unknown here."""
+    if code not in _REASON_OF:
+        return None
+    values = {name: str(fields.get(name, "…")) for name in fields_of(f"faults.{code}")}
+    if code == FaultCode.CANNOT_RUN:
+        values["error"] = library_message(values["error"])
+    sentence = Message(f"faults.{code}", **values)
+    if (reason, _REASON_OF[code]) == (FaultReason.NO_START, FaultReason.CRASH):
+        return Message("faults.before_hello", fault=sentence)
+    return sentence
 
 
 def replay_step(steps_before: int) -> int:
@@ -141,8 +128,23 @@ class Violation:
 
     @classmethod
     def of(cls, code: FaultCode, overrun_ms: float | None = None, **fields: str | int) -> Self:
-        reason = _REASON_OF[code]
-        return cls(reason, _SENTENCES[reason][code].format(**fields), overrun_ms, "", code, fields)
+        return cls(_REASON_OF[code], str(Message(f"faults.{code}", **fields)), overrun_ms, "", code, fields)
+
+    def before_hello(self) -> Self:
+        """A crash of a bot that had not yet said hello, which is a failure to start."""
+        detail = str(Message("faults.before_hello", fault=self.detail))
+        return replace(self, reason=FaultReason.NO_START, detail=detail)
+
+    @property
+    def message(self) -> str:
+        """The `detail`, in a form that a page can translate if its code is known."""
+        if (sentence := fault_sentence(self.reason, self.code, self.fields)) is None:
+            return self.detail
+        return Message.with_text(self.detail, sentence.code, sentence.fields)
+
+    @property
+    def message_with_reason(self) -> Message:
+        return Message(f"reasons.{self.reason}", fault=self.message)
 
     @property
     def is_clean_exit(self) -> bool:

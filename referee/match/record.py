@@ -9,6 +9,7 @@ from referee.game.contract import Json
 from referee.match.annotation import Annotation
 from referee.match.faults import FAULT_ENCODING, Fault, replay_step
 from referee.match.scheduled import BotId, ScheduledMatch
+from referee.translations.message import Message, translate
 
 FORMAT_VERSION = 1
 
@@ -118,6 +119,14 @@ class LogEntry(NamedTuple):
     """
     seat: int
     text: str
+    cut_at_kb: int | None = None
+    """The log's limit, if this entry reached it. The rest of the match's log is then lost."""
+
+    def shown_in(self, language: str) -> str:
+        """The text, and after it a line that says so if the log was cut."""
+        if self.cut_at_kb is None:
+            return self.text
+        return f"{self.text}{translate(Message('faults.log_cut', limit_kb=self.cut_at_kb), language)}\n"
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,7 @@ class _Log(BaseModel):
     step: int
     seat: int
     text: str
+    cut_at_kb: int | None = None
 
 
 _Step = Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
@@ -85,6 +86,7 @@ def write_record(record: Record) -> str:
                 "replay_step": record.replay_step_of(entry),
                 "seat": entry.seat,
                 "text": entry.text,
+                **({} if entry.cut_at_kb is None else {"cut_at_kb": entry.cut_at_kb}),
             }
             for entry in record.logs
         ],
@@ -157,7 +159,7 @@ def read_record(text: str) -> Record:
 def _read_logs(logs: tuple[_Log, ...], seats: range, steps: int) -> tuple[LogEntry, ...]:
     if len(logs) > _LOGS_PER_STEP * len(seats) * (steps + 1):
         raise InputError("is not a match record: it has more logs than its steps can have")
-    return tuple(LogEntry(log.step, log.seat, log.text) for log in logs if log.seat in seats)
+    return tuple(LogEntry(log.step, log.seat, log.text, log.cut_at_kb) for log in logs if log.seat in seats)
 
 
 def _read_annotations(history: list[_Step]) -> dict[int, Annotation]:

@@ -170,7 +170,7 @@ class PlayApp:
                 form.get("game", ""), form.get("mode", ""), form.getlist("opponent"), _number(form, "seat")
             )
         except InputError as error:
-            return await self._new_match_page(request, str(error))
+            return await self._new_match_page(request, error.message)
         await self._start(lineup)
         return RedirectResponse(f"{self._root}/", 303)
 

@@ -79,7 +79,7 @@ class HumanMatch:
                 while (record := await self._play_until_take_back(runner, seats)) is None:
                     pass
         except (InputError, MachineError) as error:
-            self._problem = printable_lines(translate(str(error), self._language))
+            self._problem = printable_lines(translate(error.message, self._language))
             raise
         on_record(record)
         self.record = record

@@ -26,6 +26,7 @@ from referee.runtime.build_commands import run_build
 from referee.runtime.fetcher import Fetcher, FetchError, home_variables
 from referee.runtime.program import FOLDER, Program, expand
 from referee.runtime.sandbox.portable import Launch
+from referee.translations.message import Message
 
 BUILD_S = 600
 _PLATFORM = f"{sys.implementation.cache_tag}-{sysconfig.get_platform()}"
@@ -162,11 +163,9 @@ class Builder:
 
     async def _fetch(self, ecosystem: Ecosystem, home: Path, folder: Path, bot: str) -> Path:
         if not self.may_fetch:
-            raise FetchError(
-                "dependencies: the organiser does not allow fetching them; ship them in the folder"
-            )
+            raise FetchError(Message("build.may_not_fetch"))
         if not (folder / ecosystem.files[0]).is_file():
-            raise InputError(f"dependencies: the folder has no {ecosystem.files[0]}")
+            raise InputError(Message("build.no_package_list", file=ecosystem.files[0]))
         env = (
             home
             / f"env-{content_hash(folder, [name for name in ecosystem.files if (folder / name).is_file()])}"
@@ -212,9 +211,7 @@ def _check_build_output(folder: Path) -> None:
     for parent, folders, files in os.walk(folder):
         for path in (Path(parent, name) for name in (*folders, *files)):
             if not (path.is_symlink() or ((path.is_file() or path.is_dir()) and os.access(path, os.R_OK))):
-                raise InputError(
-                    f"the build left {path.relative_to(folder)}, which is no readable file or folder"
-                )
+                raise InputError(Message("build.unreadable_output", path=path.relative_to(folder)))
 
 
 def _build_folder(digest: str) -> Path:

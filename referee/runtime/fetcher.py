@@ -17,6 +17,7 @@ from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.build_commands import StalledError, run_build_command
 from referee.runtime.program import expand
 from referee.runtime.sandbox.portable import Launch
+from referee.translations.message import Message
 
 _ATTEMPTS = 3
 _SLOW_S = 60
@@ -97,7 +98,7 @@ class Fetcher:
             command = expand(word.replace("{env}", str(env)) for word in ecosystem.fetch)
             writable = (folder, env, Path(settings))
             launch = Launch(command, folder, self.limits, variables, tuple(readable), writable, network=True)
-            await run_build_command(self.runtime, "fetching its dependencies", launch, self.seconds, echo)
+            await run_build_command(self.runtime, Message("build.fetch"), launch, self.seconds, echo)
 
 
 def home_variables(runtime: BotRuntime, limits: Limits, home: Path) -> dict[str, str]:

@@ -193,5 +193,6 @@ class MatchRunner:
         self._keep_log(number, fault.step)
 
     def _keep_log(self, number: int, step: int) -> None:
-        if text := self._seats[number].log.take():
-            self._logs.append(LogEntry(step, number, text))
+        log = self._seats[number].log
+        if text := log.take():
+            self._logs.append(LogEntry(step, number, text, log.cut_at_kb))

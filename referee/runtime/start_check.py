@@ -11,6 +11,7 @@ from referee.runtime.blame import check_cache_allows_programs
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
 from referee.runtime.seats.process_seat import ProcessSeat
+from referee.translations.message import Message, lines
 
 _MOST_ATTEMPTS = 3
 
@@ -31,7 +32,7 @@ async def check_that_it_starts(runtime: BotRuntime, program: Program, config: Ma
     A success is noted in the cache, so that later runs need not wait for the bot again.
     """
     if violation := why_it_cannot_be_run(program):
-        raise InputError(f"it cannot start: {violation.detail}")
+        raise InputError(Message("build.cannot_be_run", cause=violation.message))
     settings = [
         program.identity.hash,
         program.command,
@@ -56,4 +57,4 @@ async def check_that_it_starts(runtime: BotRuntime, program: Program, config: Ma
                     note.touch()
             return
     assert violation is not None
-    raise InputError(f"it cannot start: it {violation.detail}\n{violation.stderr}".strip())
+    raise InputError(lines(Message("build.cannot_start", cause=violation.message), violation.stderr.rstrip()))

@@ -52,7 +52,7 @@ def pack(record: Record) -> StoredMatch:
     if result.payoffs:
         summary.append(result.payoffs)
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
-    logs = [[entry.step, entry.seat, entry.text] for entry in record.logs]
+    logs = [[entry.step, entry.seat, entry.text, entry.cut_at_kb] for entry in record.logs]
     answers: list[object] = [record.move_indexes, tenths, logs]
     extras: Json = {}
     if record.annotations:
@@ -116,7 +116,7 @@ def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
         raise MismatchError(f"match {match_id(stored.key)}: {error}") from None
     return replace(
         record,
-        logs=tuple(LogEntry(step=step, seat=seat, text=text) for step, seat, text, *_ in logs),
+        logs=tuple(LogEntry(step, seat, text, *later[:1]) for step, seat, text, *later in logs),
         annotations={
             step: said for step, data in extras.get("annotations", ()) if (said := read_annotation(data))
         },

@@ -17,6 +17,7 @@ from referee.match.scheduled import BotId
 from referee.store.marking import Marking
 from referee.store.store import Store
 from referee.translations.catalogue import LANGUAGES
+from referee.translations.message import decode_message, encode_message
 
 LADDER = "ladder"
 """The format of an arena. No tournament file can ask for it, since it has no end."""
@@ -193,7 +194,7 @@ def _encode_state(state: TournamentState) -> Json:
         "plan": SCHEDULE_ENCODING.encode(state.schedule),
         "bots": [bot.to_json() for bot in state.bots],
         "seed": _encode_seed(state.seed),
-        "absent": [[excluded.bot, excluded.cause] for excluded in state.excluded],
+        "absent": [[bot, cause, encode_message(cause)] for bot, cause in state.excluded],
         "language": state.language,
         "site": [state.site.logs, state.site.replays],
         "placings": state.placings,
@@ -218,7 +219,7 @@ def _decode_state(data: Json) -> TournamentState:
         schedule=SCHEDULE_ENCODING.decode(data["plan"]),
         bots=tuple(map(BotId.from_json, data["bots"])),
         seed=_decode_seed(data["seed"]),
-        excluded=tuple(ExcludedBot(str(bot), str(cause)) for bot, cause, *_ in data["absent"]),
+        excluded=tuple(_decode_excluded(*stored) for stored in data["absent"]),
         language=data["language"],
         site=SiteOptions(bool(logs), int(replays), int(data.get("analysis_s", 0))),
         placings={bot: float(points) for bot, points in data["placings"].items()},
@@ -230,6 +231,10 @@ def _decode_state(data: Json) -> TournamentState:
         interval_method=int(data.get("interval_method", 1)),
         marking=Marking.from_json(data["marking"]) if "marking" in data else None,
     )
+
+
+def _decode_excluded(bot: str, cause: str, message: Json | None = None, *_: object) -> ExcludedBot:
+    return ExcludedBot(str(bot), decode_message(str(cause), message))
 
 
 def _encode_seed(seed: Seed) -> Json:

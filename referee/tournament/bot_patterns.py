@@ -17,6 +17,7 @@ from referee.build.unpacked import is_zip
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 from referee.tournament.bot_names import FoundBot, MissingBot
+from referee.translations.message import Message
 
 _MEANT_AS_BOTS = (".zip", ".gz", ".tgz", ".tar", ".xz", ".rar", ".7z", ".jar", ".py")
 """The suffixes of files that were probably meant as bots.
@@ -68,7 +69,7 @@ def _find_matches(settings: BotSettings, base: Path) -> Iterator[FoundBot | Miss
             if (label := read_label(path.name)) and label.student not in groups:
                 overlooked.setdefault(label.student, []).append(path)
     if not groups and not overlooked:
-        raise InputError(f"{quote(settings.bot)} matches no folder or zip in {base}")
+        raise InputError(Message("search.no_match", pattern=quote(settings.bot), path=base))
     for owner, paths in groups.items():
         if isinstance(owner, Student):
             yield from _find_among(owner, paths, settings)
@@ -86,7 +87,7 @@ def _find_matches(settings: BotSettings, base: Path) -> Iterator[FoundBot | Miss
 def _glob(pattern: str, base: Path) -> list[Path]:
     names = sorted(islice(glob.iglob(pattern, root_dir=base), _MOST_MATCHES + 1))  # noqa: PTH207
     if len(names) > _MOST_MATCHES:
-        raise InputError(f"{quote(pattern)} matches more than the limit of {_MOST_MATCHES:,} paths")
+        raise InputError(Message("search.too_many_matches", pattern=quote(pattern), most=_MOST_MATCHES))
     return [base / name for name in names]
 
 

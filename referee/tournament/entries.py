@@ -17,6 +17,7 @@ from referee.tournament.bot_names import FoundBot, MissingBot, name_bots, name_s
 from referee.tournament.bot_patterns import find_bots
 from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
+from referee.translations.message import Message, edit_values
 
 _CAUSE_LINES = 8
 
@@ -54,7 +55,7 @@ class Entries:
     def fresh_source(self, name: str) -> Source:
         """The source of that bot as it is now, from which a lost build can be made again."""
         if (source := self._found_again().sources.get(name)) is None:
-            raise InputError("it can no longer be found")
+            raise InputError(Message("build.gone"))
         return source
 
     def joined(self, others: "Entries") -> "Entries":
@@ -123,4 +124,6 @@ def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
 
 
 def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:
-    return ExcludedBot(name, str(error).replace(f"{base}/", "") if base != Path() else str(error))
+    """The paths in the cause are made relative to `base`."""
+    prefix = "" if base == Path() else f"{base}/"
+    return ExcludedBot(name, edit_values(error.message, lambda text: text.replace(prefix, "")))

@@ -4,22 +4,22 @@ Each function builds a new value from the parts that it names, so a part that is
 until it is named here. `own` holds the names of the reader's own bots, whose private parts are kept.
 """
 
-from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from referee.match.faults import Fault, sentence_of
+from referee.match.faults import Fault, fault_sentence
 from referee.match.record import Record, Result
 from referee.tournament.results import NotEntered, Results, Row, Strength, Timing
+from referee.translations.message import Message
 
 Model = TypeVar("Model", bound=BaseModel)
 
 PUBLIC_VIEW_VERSION = 1
 """Raise this when something stops being public. An arena then writes the sites of its finals again."""
 
-PRIVATE_CAUSE = "the cause is not public"
+PRIVATE_CAUSE = Message("faults.not_public")
 
 _PUBLIC_FIELDS: dict[type[BaseModel], tuple[str, ...]] = {
     Results: (
@@ -95,10 +95,9 @@ def public_match(result: Result, own: Collection[str] = ()) -> Result:
 def public_fault(fault: Fault) -> Fault:
     """The sentence is made again from the fault's code, with an ellipsis for each private value."""
     fields = {name: value for name, value in fault.fields.items() if name in _PUBLIC_FAULT_FIELDS}
-    sentence = sentence_of(fault.code) or PRIVATE_CAUSE
     return Fault(
         reason=fault.reason,
-        detail=sentence.format_map(defaultdict(lambda: "…", fields)),
+        detail=fault_sentence(fault.reason, fault.code, fields) or PRIVATE_CAUSE,
         overrun_ms=fault.overrun_ms,
         code=fault.code,
         fields=fields,

@@ -1,13 +1,14 @@
 """The models of `results.json`. Its JSON Schema and every other output are made from them."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidatorFunctionWrapHandler, WrapValidator
 
 from referee.game.payoffs import RankBy
 from referee.inputs.field_docs import describe_fields
 from referee.stats.estimate import Bound, Estimate
 from referee.store.marking import MarkScheme
+from referee.translations.message import Message
 
 RankedBy = Literal["score", "rating", "payoff", "adjusted_payoff"]
 
@@ -119,11 +120,16 @@ class Timing(_Part):
     """How many matches had their longest answer below 1, 3, 10, 30, 100, 300, 1000 and 3000 ms, and above."""
 
 
+def _keep_message(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Validation would make plain text of a message, which a page could no longer translate."""
+    return value if isinstance(value, Message) else validate(value)
+
+
 class NotEntered(_Part):
     """A bot that was found but did not play, with the cause."""
 
     bot: str
-    cause: str
+    cause: Annotated[str, WrapValidator(_keep_message)]
 
 
 class Results(_Part):

@@ -12,18 +12,24 @@ from typing import Any, Self
 from referee.translations.catalogue import MESSAGES, read_catalogue
 from referee.translations.numbers import local_number
 
+_STORABLE = (str, int, float, list)
+_LINES = "general.lines"
+
 
 class Message(str):
     """An English sentence that keeps the code and the fields that it was made from.
 
-    A field is text, a number, another message, or a list of lines. An f-string or a method of `str` gives
-    plain text, which stays in English: to add to a message, make it a field of another.
+    A field is a number, another message, a list of lines, or else text. An f-string or a method of `str`
+    gives plain text, which stays in English: to add to a message, make it a field of another.
     """
 
     code: str
     fields: Mapping[str, Any]
 
     def __new__(cls, code: str, /, **fields: Any) -> Self:
+        fields = {
+            name: value if isinstance(value, _STORABLE) else str(value) for name, value in fields.items()
+        }
         return cls.with_text(_sentence(code, fields, "en"), code, fields)
 
     @classmethod
@@ -50,20 +56,33 @@ def translate(text: str, language: str) -> str:
 def lines(*texts: str) -> str:
     """The texts that are not empty, one below the other."""
     kept = [text for text in texts if text]
-    return kept[0] if len(kept) == 1 else Message("general.lines", lines=kept)
+    return kept[0] if len(kept) == 1 else Message(_LINES, lines=kept)
+
+
+def first_line(text: str) -> str:
+    if not isinstance(text, Message):
+        return text.partition("\n")[0]
+    return first_line(text.fields["lines"][0]) if text.code == _LINES else _edit_fields(text, first_line)
 
 
 def edit_values(text: str, edit: Callable[[str], str]) -> str:
     """The message with each plain text in it edited, for example to shorten the paths that it names."""
-
-    def edited(value: Any) -> Any:
-        if isinstance(value, list):
-            return [edited(line) for line in value]
-        return edit_values(value, edit) if isinstance(value, str) else value
-
     if not isinstance(text, Message):
         return edit(text)
-    return Message(text.code, **{name: edited(value) for name, value in text.fields.items()})
+    return _edit_fields(text, lambda value: edit_values(value, edit))
+
+
+def library_message(error: object) -> str:
+    """An error's text that the system or a library worded. The usual ones are known, and get a code."""
+    text = str(error)
+    known = read_catalogue(MESSAGES, "en")["libraries"]
+    key = next((key for key, words in known.items() if words in text), None)
+    return Message.with_text(text, f"libraries.{key}", {}) if key else text
+
+
+def fields_of(code: str, language: str = "en") -> set[str]:
+    """The names of the fields in the code's sentence."""
+    return {name for _, name, _, _ in Formatter().parse(_template(code, language)) if name}
 
 
 def encode_message(text: str) -> dict[str, Any] | None:
@@ -84,9 +103,23 @@ def decode_message(english: str, data: Any) -> str:
     return Message.with_text(english, data["code"], data["fields"]) if data else english
 
 
-def _sentence(code: str, fields: Mapping[str, Any], language: str) -> str:
+def _edit_fields(message: Message, edit: Callable[[str], str]) -> Message:
+    def edited(value: Any) -> Any:
+        if isinstance(value, list):
+            return [edit(line) for line in value]
+        return edit(value) if isinstance(value, str) else value
+
+    fields = {name: edited(value) for name, value in message.fields.items()}
+    return message if fields == message.fields else Message(message.code, **fields)
+
+
+def _template(code: str, language: str) -> str:
     area, key = code.split(".")
-    return _Filler(language).vformat(read_catalogue(MESSAGES, language)[area][key], (), fields)
+    return str(read_catalogue(MESSAGES, language)[area][key])
+
+
+def _sentence(code: str, fields: Mapping[str, Any], language: str) -> str:
+    return _Filler(language).vformat(_template(code, language), (), fields)
 
 
 class _Filler(Formatter):

@@ -36,7 +36,7 @@ def crashed_record(**settings):
     match.fault_answer(
         replace(Violation.of(FaultCode.EXITED, status=1), stderr="ValueError: the cause\n"), 1.0
     )
-    return replace(play_out(match), logs=(LogEntry(3, 2, "chatter\n[cut: the limit is 32 KB a match]\n"),))
+    return replace(play_out(match), logs=(LogEntry(3, 2, "chatter\n", cut_at_kb=32),))
 
 
 def test_the_frame_that_ends_a_round_has_that_rounds_board():

@@ -100,7 +100,7 @@ def test_a_tolerated_crash_restarts_the_bot_within_the_match():
 @both_transports
 def test_a_bot_that_floods_its_log_plays_on_and_the_log_is_cut(transport):
     record = survive(unruly("chatter", "turn", transport))
-    log = "".join(entry.text for entry in record.logs)
+    log = "".join(entry.shown_in("en") for entry in record.logs)
     assert not record.result.faults
     assert 32 << 10 < len(log) < 33 << 10
     assert log.endswith("[cut: the limit is 32 KB a match]\n")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee.inputs.translation import translate
-from referee.match.faults import Fault, FaultCode, FaultReason, Violation, sentence_of
+from referee.match.faults import Fault, FaultCode, FaultReason, Violation
 from referee.tournament import public_view
 from referee.tournament.public_view import public_fault, public_match, public_record, public_results
 from referee.tournament.results import Results
@@ -59,8 +59,8 @@ def test_no_fault_quotes_its_bot_and_each_can_be_translated(code):
     told = dict.fromkeys(public_view._PUBLIC_FAULT_FIELDS, 7)
     public = public_fault(replace(fault_of(Violation.of(code, **quoted, **told)), stderr="secret"))
     assert "secret" not in repr(public)
-    assert public.detail == sentence_of(code).format(**dict.fromkeys(quoted, "…"), **told)
-    assert translate(public.detail, "fr") != public.detail
+    assert public.detail == Violation.of(code, **dict.fromkeys(quoted, "…"), **told).detail
+    assert translate(public.message, "fr") != public.detail
 
 
 @pytest.mark.parametrize("code", ["", "from-a-later-release"])

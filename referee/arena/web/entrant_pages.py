@@ -100,7 +100,7 @@ class EntrantPages:
         record = await self._own_record(request)
         logs: dict[int, str] = {}
         for entry in record.logs:
-            logs[entry.seat] = logs.get(entry.seat, "") + entry.text
+            logs[entry.seat] = logs.get(entry.seat, "") + entry.shown_in(self._renderer.language)
         return self._renderer.page(request, "my_match", match=record.result, logs=logs)
 
     async def _replay(self, request: Request) -> Response:

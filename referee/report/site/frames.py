@@ -3,7 +3,6 @@
 A frame holds only what changed since the one before. The page's script knows no rules.
 """
 
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -23,7 +22,6 @@ from referee.report.site.words import translations
 
 _ALL_EVENTS = sys.maxsize
 _ENDING_LENGTH = 200
-_CUT_MARK = re.compile(r"^\[cut: .{1,60}\]$", re.MULTILINE)
 
 
 def replay_script(record: Record, language: str) -> str:
@@ -61,7 +59,7 @@ def stand_ins(step: Step | None, forfeited: Collection[int]) -> set[int]:
 
 
 def fault_note(fault: Fault, language: str) -> Json:
-    detail = printable(translate(fault.detail, language))
+    detail = printable(translate(fault.message, language))
     told = {"reason": fault.reason, "detail": detail, "forfeit": fault.forfeit}
     return {"seat": fault.seat, "replay_step": fault.replay_step, "fault": told}
 
@@ -113,8 +111,7 @@ def _notes(record: Record, language: str) -> dict[int, list[Json]]:
         notes[_frame_of(fault, record)].append(fault_note(fault, language))
     for entry in record.logs:
         frame = min(record.replay_step_of(entry), len(record.history))
-        text = _CUT_MARK.sub(lambda mark: translate(mark[0], language), entry.text)
-        notes[frame].append({"seat": entry.seat, "log": printable_lines(text)})
+        notes[frame].append({"seat": entry.seat, "log": printable_lines(entry.shown_in(language))})
     for fault in record.result.faults:
         # The log may have reached its limit before the fault, but the fault keeps its last lines.
         shown, last_words = notes[_frame_of(fault, record)], printable_lines(fault.stderr)

@@ -69,5 +69,5 @@ def show_replay(
 def _show_log(console: Console, entry: LogEntry, bot: str) -> None:
     """Each line is marked, so that a bot's words cannot pass for the referee's."""
     console.out(f"Log of {printable(bot)} (seat {entry.seat}):", style="dim")
-    for line in printable_lines(entry.text).splitlines():
+    for line in printable_lines(entry.shown_in("en")).splitlines():
         console.out(f"  | {line}", style="dim")

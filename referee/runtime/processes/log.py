@@ -42,7 +42,12 @@ class Log:
             self.unread += data[: self._bytes_left]
             self._bytes_left -= len(data)
             if self._bytes_left < 0:
-                self.unread += f"\n[cut: the limit is {self._most_bytes >> 10} KB a match]\n".encode()
+                self.unread += b"\n"
+
+    @property
+    def cut_at_kb(self) -> int | None:
+        """The size limit, once the log has gone past it."""
+        return self._most_bytes >> 10 if self._bytes_left < 0 else None
 
     def take(self) -> str:
         """What was written since the last call."""

@@ -4,7 +4,6 @@ import asyncio
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from referee.game.contract import Json
 from referee.inputs.values import quote
@@ -120,8 +119,7 @@ class Seat(ABC):
         violation = await self.explain(violation)
         await self.stop(0)
         if violation.reason is FaultReason.CRASH:
-            detail = f"{violation.detail} before its hello"
-            return replace(violation, reason=FaultReason.NO_START, detail=detail)
+            return violation.before_hello()
         return violation
 
     async def stop(self, grace_s: float) -> None:
