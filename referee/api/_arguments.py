@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypedDict
 
 from referee.inputs.errors import located
@@ -31,5 +31,14 @@ def print_notice(notice: str) -> None:
 
 def check_jobs(jobs: int | None) -> None:
     if jobs is not None:
-        with located("jobs: "):
-            whole_number(jobs, 1, 1024)
+        check_number("jobs", jobs, 1, 1024)
+
+
+def check_number(name: str, value: int, least: int, most: int) -> None:
+    with located(f"{name}: "):
+        whole_number(value, least, most)
+
+
+def as_list(given: str | Iterable[str]) -> list[str]:
+    """One name counts as a list of one, and not as a list of letters."""
+    return [given] if isinstance(given, str) else list(given)

@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
-from referee.api._arguments import MatchKeys, StrPath, check_jobs, print_notice
-from referee.inputs.errors import InputError, located
-from referee.inputs.values import whole_number
+from referee.api._arguments import MatchKeys, StrPath, check_jobs, check_number, print_notice
+from referee.inputs.errors import InputError
 from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
@@ -81,8 +80,7 @@ def compare_bots(
     `start` is what `--from` takes. `keys` are those of a tournament file.
     """
     check_jobs(jobs)
-    with located("max_pairs: "):
-        whole_number(max_pairs, 1, 10**18)
+    check_number("max_pairs", max_pairs, 1, 10**18)
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
     starts = comparison_starts(os.fspath(start), game, keys, on_notice) if start else []

@@ -17,6 +17,7 @@ from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
 from referee.runtime.event_loop import run_to_completion
+from referee.runtime.sandbox import this_system
 from referee.runtime.sandbox_check import check_sandbox
 from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.players import config_for_players, configs_from, find_players
@@ -138,8 +139,14 @@ def prepare_matches(
     traffic: TextIO | None,
     on_notice: Callable[[str], None],
     keys: MatchKeys,
+    trusts_last_trial: bool = False,
 ) -> list[Callable[[], MatchRecord]]:
-    """A function that plays the match, or one for each position that `start` names."""
+    """A function that plays the match, or one for each position that `start` names.
+
+    With `trusts_last_trial` the sandbox is not tried again, which would take a tenth of a quick match's time.
+    """
+    if trusts_last_trial:
+        this_system().trusts_last_trial = True
     if isinstance(bots, str | os.PathLike):
         raise InputError(f'bots: must be a list such as ["greedy", "random"], not {quote(bots)}')
     players = find_players([os.fspath(bot) for bot in bots], game, on_notice)

@@ -10,6 +10,7 @@ from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
 from referee.api._results import TournamentResults
 from referee.inputs.errors import InputError, MachineError
 from referee.report.exports.json_files import write_dice
+from referee.report.exports.summary import append_job_summary
 from referee.report.refresh import refresh_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.store.students import save_students
@@ -17,6 +18,7 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
+from referee.tournament.forecast import Forecast, forecast
 from referee.tournament.formats import format_of
 from referee.tournament.gates import read_gates
 from referee.tournament.luck import measure_luck
@@ -29,6 +31,8 @@ from referee.tournament.run import (
     draft_state,
     with_seed,
 )
+
+__all__ = ["append_job_summary", "forecast_tournament", "run_tournament"]
 
 
 def run_tournament(
@@ -96,6 +100,11 @@ def run_tournament(
             raise
         publication = write_results()
     return TournamentResults(store.folder, publication.results, publication.gate_report)
+
+
+def forecast_tournament(file: Path, jobs: int | None) -> Forecast:
+    """What `referee run --dry-run` prints."""
+    return forecast(load_tournament(file), jobs)
 
 
 def _check_size(tournament: Tournament, entries: Entries, max_matches: int | None) -> None:

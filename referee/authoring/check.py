@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from referee.authoring.check_steps import CheckStep, describe_step
+from referee.authoring.check_steps import CheckStep
 from referee.authoring.likely_causes import cause_in_output, how_to_ship_packages, likely_cause
 from referee.build.sources import Source
 from referee.game.contract import Json, Rules
@@ -186,12 +186,9 @@ def games_to_check(source: Source, chosen: str | None) -> list[str]:
 
 
 async def check_bot(
-    source: Source, games: Sequence[str], config: MatchConfig, show: Callable[[str], None]
-) -> bool:
-    """Whether the bot passes, in each of its games. `show` is given the text of each step."""
+    source: Source, games: Sequence[str], config: MatchConfig, on_step: Callable[[CheckStep], None]
+) -> None:
+    """Check the bot in each of its games. It has passed if no step has a problem."""
     async with open_builder([source], config.limits) as builder:
-        check, number = Check(builder, source, config.clock, games), 0
-        async for step in check.steps():
-            number += 1
-            show(describe_step(number, step))
-        return check.program is not None
+        async for step in Check(builder, source, config.clock, games).steps():
+            on_step(step)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from referee.authoring.check_steps import CheckStep, describe_step
+from referee.authoring.check_steps import CheckStep
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, Problems
-from referee.inputs.text import count, printable
+from referee.inputs.text import printable
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
@@ -22,19 +22,14 @@ _MOVES_SHOWN = 6
 
 
 async def check_positions(
-    source: Source, positions: Sequence[NamedStart], settings: MatchConfig, show: Callable[[str], None]
-) -> bool:
-    """Whether the bot plays an accepted move everywhere. `show` is given a text for each position."""
+    source: Source, positions: Sequence[NamedStart], single: SingleMatch, on_step: Callable[[CheckStep], None]
+) -> None:
+    """Each position is a step, which passes if the bot plays an accepted move."""
     _check_file(source, positions)
-    passed = 0
-    async with SingleMatch(settings).seat({1: source}) as seated:
+    async with single.seat({1: source}) as seated:
         (seat,) = seated.seats
-        for number, position in enumerate(positions, 1):
-            step = await _try(seat, position, settings)
-            passed += not step.problem
-            show(describe_step(number, step))
-    show(f"The bot plays an accepted move in {passed:,} of {count(len(positions), 'position')}.")
-    return passed == len(positions)
+        for position in positions:
+            on_step(await _try(seat, position, single.config))
 
 
 def _check_file(source: Source, positions: Sequence[NamedStart]) -> None:

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, cast, get_args
 
 from referee.build.sources import Source
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import one_of
 from referee.match.clock import UNTIMED, SeatClock
+from referee.match.config import MatchConfig
 from referee.match.faults import Fault, Violation, replay_step
+from referee.match.limits import SandboxSetting
 from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.replay import decisions
@@ -42,6 +46,17 @@ def choose_seat(result: Result, given: int | None, bot: str) -> int:
     if number is None or number not in seats:
         raise InputError("--seat: give one of " + ", ".join(f"{seat} ({bot})" for seat, bot in seats.items()))
     return number
+
+
+def rerun_config(recorded: MatchConfig, player: Player, sandbox: str | None) -> MatchConfig:
+    """The record's config, with the user's choice of sandbox. A record cannot vouch for a bot."""
+    setting = recorded.limits.sandbox
+    if sandbox:
+        with located("sandbox: "):
+            setting = cast("SandboxSetting", one_of(sandbox, get_args(SandboxSetting)))
+    elif setting == "off" and isinstance(player, Source) and player.needs_sandbox:
+        setting = "auto"
+    return replace(recorded, limits=replace(recorded.limits, sandbox=setting))
 
 
 async def rerun_seat(

@@ -50,31 +50,16 @@ def analyse(
     """
     import json
 
-    from referee.authoring.analyse import analyse_folder, analyse_record
-    from referee.authoring.saved_positions import add_positions
-    from referee.report.terminal import analysis as terminal
-    from referee.report.terminal.matches import plain_console
+    from referee import api
     from referee.report.terminal.progress import ProgressDisplay
 
-    is_folder = path.is_dir() and match_id is None
     with redirect_stdout(sys.stderr), ProgressDisplay("analysed") as progress:
-        if is_folder:
-            findings = analyse_folder(path, bot, worst, jobs, progress.update, keep_matches=as_json)
-        else:
-            findings = analyse_record(path, match_id, bot, worst)
+        analysis = api.analyse(
+            path, match_id, bot=bot, worst=worst, jobs=jobs, keep_matches=as_json, on_progress=progress.update
+        )
     if save_positions:
-        added = add_positions(save_positions, [move.test for move in findings.worst])
-        notify(f"Added {count(added, 'position')} to {save_positions}")
+        notify(f"Added {count(analysis.save_positions(save_positions), 'position')} to {save_positions}")
     if as_json:
-        click.echo(json.dumps(findings.to_json()))
-        return
-    console, rules = plain_console(), findings.summary.rules
-    if is_folder:
-        terminal.show_summary(console, findings.summary)
+        click.echo(json.dumps(analysis.to_json()))
     else:
-        terminal.show_match_analysis(console, findings.matches[0], rules, findings.bot)
-    for place, move in enumerate(findings.worst, 1):
-        terminal.show_mistake(console, place, move.mistake, move.position, move.command)
-    console.out(terminal.describe_method(rules))
-    if not is_folder:
-        console.out(terminal.describe_skill_and_luck(findings.matches[0], rules, findings.bot))
+        analysis.show()

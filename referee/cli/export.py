@@ -33,11 +33,10 @@ def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str,
 
     PATH is a record, or the folder of a tournament, a comparison or an arena.
     """
-    from referee.authoring.export import export_decisions
-    from referee.report.exports.decisions import SeatResult
+    from referee import api
     from referee.report.terminal.progress import ProgressDisplay
 
     with ProgressDisplay("read") as progress:
-        exported = export_decisions(path, target, bots, [*map(SeatResult, outcomes)], progress.update)
+        exported = api.export(path, target, bots=bots, outcomes=outcomes, on_progress=progress.update)
     extent = f"{count(exported.decisions, 'decision')} from {count(exported.matches, 'match', 'matches')}"
     click.echo(printable(f"Wrote {extent} to {target}"))

@@ -26,7 +26,7 @@ def init(folder: Path, source: str | None, ci: str | None, upgrade: bool) -> Non
     """Start a league in DIR: a tournament file, a first bot and the files that play it in CI."""
     import shlex
 
-    from referee.league.scaffold import SOURCE_FILE, start_league
+    from referee.api._leagues import SOURCE_FILE, start_league
 
     if upgrade:
         _upgrade(folder, source, ci)
@@ -39,9 +39,8 @@ def init(folder: Path, source: str | None, ci: str | None, upgrade: bool) -> Non
 
 
 def _upgrade(folder: Path, source: str | None, ci: str | None) -> None:
+    from referee.api._leagues import SOURCE_FILE, UpgradeStatus, upgrade_league
     from referee.inputs.text import printable_lines
-    from referee.league.scaffold import SOURCE_FILE
-    from referee.league.upgrade import UpgradeStatus, upgrade_league
 
     upgrades = upgrade_league(folder, source, ci)
     for upgrade in upgrades:

@@ -7,6 +7,7 @@ import click
 
 from referee.cli.flags import PATH, Command, jobs_flag
 from referee.inputs.errors import InputError
+from referee.inputs.text import count, printable, printable_lines
 
 
 @click.group()
@@ -54,27 +55,13 @@ def retry(jobs: int | None, max_minutes: float) -> int:
 @_run_flags
 def try_(folder: Path, jobs: int | None, max_minutes: float) -> int:
     """Judge the proposal in FOLDER against this checkout. Exits with 1 if it fails."""
-    from referee.inputs.text import printable, printable_lines
-    from referee.league.changes import changed_judging_files
-    from referee.league.layout import RESULTS
-    from referee.league.proposal import BrokenProposalError, judge_proposal
-    from referee.league.proposal_summary import broken_summary, proposal_summary
-    from referee.report.exports.summary import SUMMARY, append_job_summary
-    from referee.report.files import write_text
+    from referee.api._leagues import RunOptions, report_on_proposal
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tournament.run import RunOptions
 
     _check_minutes(max_minutes)
-    try:
-        with ProgressDisplay() as display:
-            options = RunOptions(jobs, None, False, max_minutes, display.notify, display.update)
-            judgements = list(judge_proposal(folder, options))
-        text = proposal_summary(judgements, changed_judging_files(Path(), folder))
-        failures = [failure for judgement in judgements for failure in judgement.gate_report.failures]
-    except BrokenProposalError as error:
-        text, failures = broken_summary(error.problems), list(error.problems)
-    write_text(RESULTS / SUMMARY, text)
-    append_job_summary(RESULTS)
+    with ProgressDisplay() as display:
+        options = RunOptions(jobs, None, False, max_minutes, display.notify, display.update)
+        text, failures = report_on_proposal(folder, options)
     click.echo(printable_lines(text))
     for failure in failures:
         click.echo(f"Gate failed: {printable(failure)}")
@@ -84,39 +71,33 @@ def try_(folder: Path, jobs: int | None, max_minutes: float) -> int:
 @league.command()
 def restore() -> None:
     """Replace the stored results with those of the branch league-results."""
-    from referee.inputs.text import count
-    from referee.league import branch
+    from referee.api import _leagues
 
-    if leagues := branch.restore():
-        click.echo(f"Restored the results of {count(leagues, 'league')} from the branch {branch.BRANCH}.")
+    if leagues := _leagues.restore():
+        click.echo(f"Restored the results of {count(leagues, 'league')} from the branch {_leagues.BRANCH}.")
     else:
-        click.echo(f"There is no branch {branch.BRANCH} yet.")
+        click.echo(f"There is no branch {_leagues.BRANCH} yet.")
 
 
 @league.command()
 def save() -> None:
     """Push the results to the branch league-results, unless another run has since."""
-    from referee.inputs.text import count
-    from referee.league import branch
+    from referee.api import _leagues
 
-    click.echo(f"Saved the results of {count(branch.save(), 'league')} to the branch {branch.BRANCH}.")
+    click.echo(f"Saved the results of {count(_leagues.save(), 'league')} to the branch {_leagues.BRANCH}.")
 
 
 def _play(jobs: int | None, max_minutes: float, *, fresh: bool = False, retry: bool = False) -> int:
-    from referee.api import TournamentResults
-    from referee.league.play import play_leagues
-    from referee.report.exports.summary import append_job_summary
+    from referee.api._leagues import RunOptions, run_leagues
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tournament.run import RunOptions
 
     _check_minutes(max_minutes)
     with ProgressDisplay() as display:
         options = RunOptions(jobs, None, retry, max_minutes, display.notify, display.update)
-        published = list(play_leagues(options, fresh=fresh))
-    for folder, publication in published:
-        TournamentResults(folder, publication.results, publication.gate_report).show()
-        append_job_summary(folder)
-    return int(any(publication.gate_report.failures for _, publication in published))
+        leagues = run_leagues(options, fresh=fresh)
+    for results in leagues:
+        results.show()
+    return int(any(results.gate_failures for results in leagues))
 
 
 def _check_minutes(max_minutes: float) -> None:

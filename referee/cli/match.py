@@ -42,15 +42,15 @@ def match(
     import json
 
     from referee.api._matches import prepare_matches
-    from referee.runtime.sandbox import this_system
 
-    this_system().trusts_last_trial = True  # a trial would take a tenth of a quick match's time
     if as_json and traffic and traffic.name == "<stdout>":
         raise InputError("--traffic: with --json, standard output holds only JSON; name a file")
     if record_path and not record_path.parent.is_dir():
         raise InputError(f"--record: the folder {record_path.parent} does not exist")
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
-        matches = prepare_matches(game, bots, seed, in_order, start, traffic, notify, match_keys(flags))
+        matches = prepare_matches(
+            game, bots, seed, in_order, start, traffic, notify, match_keys(flags), trusts_last_trial=True
+        )
     for number, play in enumerate(matches, 1):
         with redirect_stdout(sys.stderr):
             record = play()

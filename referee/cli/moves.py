@@ -17,7 +17,7 @@ def moves() -> None:
     """
     import json
 
-    from referee.authoring.legal_moves import answer_lines
+    from referee.api._games import answer_lines
 
     for answer in answer_lines(sys.stdin.buffer):
         click.echo(json.dumps(answer))

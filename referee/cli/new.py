@@ -16,7 +16,7 @@ def new(folder: Path, language: str) -> None:
     """Start a bot in DIR, from a starter kit."""
     import shlex
 
-    from referee.authoring.kits import copy_kit
+    from referee.api._games import copy_kit
 
     copy_kit(language, folder)
     bot = shlex.quote(str(folder) if len(folder.parts) != 1 else f"./{folder}")

@@ -2,15 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from referee.cli.flags import from_flag, language_flag, match_flags, match_keys
 from referee.cli.output import notify
-
-if TYPE_CHECKING:
-    from referee.match.record import Record
 
 
 @click.command()
@@ -56,28 +53,25 @@ def play(
     import threading
     import webbrowser
 
-    from referee.play.app import PlayApp
-    from referee.play.lineups import LineupMenu
-    from referee.report.terminal.matches import plain_console, show_match
-    from referee.runtime.event_loop import run_to_completion
-    from referee.runtime.sandbox_check import check_sandbox
-    from referee.tournament.held_threads_notice import HeldThreadsNotice
+    from referee.api._play import serve_play_page
 
     def show_address(url: str) -> None:
         click.echo(f"Play at {url}")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-    held_threads = HeldThreadsNotice(notify)
-
-    def show_result(record: "Record") -> None:
-        show_match(plain_console(), record.scheduled.config.rules, record.result)
-        held_threads.tell(record.held_bots)
-
-    lineups = LineupMenu(game or "epervier", bots, match_keys(flags), notify)
-    first = lineups.first(seed, in_order, start)
-    check_sandbox(first.config.limits, first.opponents, notify)
-    starts_at_once = game or seed or in_order or start
-    app = PlayApp(lineups, language, records, show_result)
     with suppress(KeyboardInterrupt):
-        run_to_completion(app.serve(port, first if starts_at_once else None, show_address))
+        serve_play_page(
+            game,
+            bots,
+            match_keys(flags),
+            seed=seed,
+            in_order=in_order,
+            start=start,
+            language=language,
+            port=port,
+            records=records,
+            on_address=show_address,
+            on_match=lambda record: record.show(),
+            on_notice=notify,
+        )

@@ -3,7 +3,6 @@
 import click
 
 from referee.cli.output import notify
-from referee.inputs.errors import located
 
 
 @click.command()
@@ -27,13 +26,7 @@ def positions(game: str, count: int, seed: int) -> None:
     """
     import json
 
-    from referee.authoring.position_cases import draw_cases
-    from referee.game.registry import find_game
+    from referee.api._games import position_cases
 
-    with located("GAME: "):
-        found = find_game(game)
-        topics = len(found.load_positions().topics)
-    for case in draw_cases(found, count, seed):
+    for case in position_cases(game, count, seed, notify):
         click.echo(json.dumps(case, separators=(",", ":")))
-    if count < topics:
-        notify(f"To cover every rule of {found.label}, use --count {topics} or more.")

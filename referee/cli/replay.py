@@ -43,13 +43,9 @@ def replay(
 
     PATH is a record, or a results folder followed by a match's ID.
     """
-    from referee.authoring.analyse import analysis_for_replay
-    from referee.report.exports.json_files import ascii_record
-    from referee.report.files import write_text
-    from referee.report.site.rendering import replay_page
+    from referee.api._records import ascii_record, language_of, load_record, write_replay_page
     from referee.report.terminal.matches import plain_console
     from referee.report.terminal.replay import show_replay
-    from referee.store.record_lookup import load_record
 
     if as_json and (html or step):
         raise InputError(
@@ -63,21 +59,9 @@ def replay(
     record = load_record(path, match_id)
     if step and step > record.last_replay_step:
         raise InputError(f"--step: this match has {record.last_replay_step} steps")
-    language = language or _language_of(path)
+    language = language or language_of(path)
     if html:
-        analysis = analysis_for_replay(path, record, notify)
-        write_text(html, replay_page(record, language, analysis))
+        write_replay_page(path, record, html, language, notify)
         click.echo(f"Wrote {html}" + (f"; open {html.resolve().as_uri()}#step={step - 1}" if step else ""))
     else:
         show_replay(plain_console(), record, step or 0, logs, language)
-
-
-def _language_of(path: Path) -> str:
-    from referee.store.opening import open_store
-    from referee.store.tournament_state import TournamentState
-
-    if not path.is_dir():
-        return "en"
-    with open_store(path) as store:
-        state = TournamentState.find(store)
-    return state.language if state else "en"

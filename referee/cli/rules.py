@@ -3,7 +3,6 @@
 import click
 
 from referee.cli.flags import language_flag
-from referee.inputs.errors import located
 
 
 @click.command()
@@ -11,7 +10,6 @@ from referee.inputs.errors import located
 @language_flag
 def rules(game: str, language: str) -> None:
     """Print the rules of GAME, as Markdown."""
-    from referee.game.registry import find_game
+    from referee.api._games import rules_page
 
-    with located("GAME: "):
-        click.echo(find_game(game).rules_page(language), nl=False)
+    click.echo(rules_page(game, language), nl=False)

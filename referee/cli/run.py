@@ -36,15 +36,12 @@ _MATCHES_WITHOUT_ASKING = 100_000
 )
 def run(file: Path, out: Path | None, dry_run: bool, yes: bool, **flags: Any) -> int:
     """Play the tournament in FILE. Run again, it plays only what is missing. Exits with 1 if a gate fails."""
-    from referee.api import run_tournament
-    from referee.report.exports.summary import append_job_summary
+    from referee.api._tournaments import append_job_summary, forecast_tournament, run_tournament
     from referee.report.terminal.progress import ProgressDisplay
     from referee.report.terminal.runs import describe_forecast
-    from referee.tournament.config import load_tournament
-    from referee.tournament.forecast import forecast
 
     if dry_run:
-        click.echo(describe_forecast(forecast(load_tournament(file), flags["jobs"])))
+        click.echo(describe_forecast(forecast_tournament(file, flags["jobs"])))
         return 0
     with ProgressDisplay() as display:
         results = run_tournament(

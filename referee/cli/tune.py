@@ -2,12 +2,12 @@
 
 import sys
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any
 
 import click
 
 from referee.cli.flags import PATH, by_flag, jobs_flag, match_flags, match_keys
+from referee.cli.output import notify
 
 
 @click.command()
@@ -29,7 +29,7 @@ from referee.cli.flags import PATH, by_flag, jobs_flag, match_flags, match_keys
 @jobs_flag
 @click.option("--cluster", metavar="ADDR", help="Play on a Dask cluster, given its scheduler's address.")
 @match_flags
-def tune(bot: str, game: str, pairs: int, out: Path | None, as_json: bool, **flags: Any) -> None:
+def tune(bot: str, as_json: bool, **flags: Any) -> None:
     """Find the best values for the [parameters] in BOT's bot.toml.
 
     The bot plays against itself with other values. The best ones are then tested against those it started
@@ -37,18 +37,18 @@ def tune(bot: str, game: str, pairs: int, out: Path | None, as_json: bool, **fla
     """
     import json
 
-    from referee.authoring.tuning.plan import make_plan
-    from referee.authoring.tuning.run import tune_bot
+    from referee import api
     from referee.report.terminal.progress import ProgressDisplay
-    from referee.tournament.run import RunOptions
 
+    arguments = {key: flags[key] for key in ("game", "by", "pairs", "seed", "out", "jobs", "cluster")}
     # A game's stray print must not end up in the JSON.
     with redirect_stdout(sys.stderr), ProgressDisplay() as display:
-        plan = make_plan(bot, game, flags["by"], pairs, flags["seed"], match_keys(flags))
-        options = RunOptions(
-            flags["jobs"], flags["cluster"], notify=display.notify, on_progress=display.update
+        tuning = api.tune(
+            bot, on_progress=display.update, on_notice=display.notify, **arguments, **match_keys(flags)
         )
-        outcome = tune_bot(plan, out, options)
-        for warning in outcome.caveats + (outcome.warnings() if as_json else []):
-            display.notify(warning)
-    click.echo(json.dumps(outcome.to_json()) if as_json else outcome.describe())
+    if as_json:
+        for warning in tuning.warnings:
+            notify(warning)
+        click.echo(json.dumps(tuning.to_json()))
+    else:
+        tuning.show()

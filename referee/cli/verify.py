@@ -15,8 +15,7 @@ def verify(path: Path) -> int:
 
     Exits with 1 if a move, a roll or a score is not what the seed and the rules give.
     """
-    from referee.match.replay import MismatchError
-    from referee.report.verify_outputs import verify_path
+    from referee.api._records import MismatchError, verify_path
 
     try:
         verified = verify_path(path)

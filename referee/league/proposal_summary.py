@@ -1,12 +1,30 @@
 """The Markdown summary of a proposal."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from referee.league.proposal import JudgedBot, Judgement
-from referee.report.exports.summary import markdown_text, summary
+from referee.league.changes import changed_judging_files
+from referee.league.layout import RESULTS
+from referee.league.proposal import BrokenProposalError, JudgedBot, Judgement, judge_proposal
+from referee.report.exports.summary import SUMMARY, append_job_summary, markdown_text, summary
 from referee.report.figures import merit_text
+from referee.report.files import write_text
 from referee.stats.estimate import Estimate
 from referee.tournament.results import Results
+from referee.tournament.run import RunOptions
+
+
+def report_on_proposal(proposal: Path, options: RunOptions) -> tuple[str, list[str]]:
+    """Judge the proposal, and write its summary for CI. Returns that text, and each gate that failed."""
+    try:
+        judgements = list(judge_proposal(proposal, options))
+        text = proposal_summary(judgements, changed_judging_files(Path(), proposal))
+        failures = [failure for judgement in judgements for failure in judgement.gate_report.failures]
+    except BrokenProposalError as error:
+        text, failures = broken_summary(error.problems), list(error.problems)
+    write_text(RESULTS / SUMMARY, text)
+    append_job_summary(RESULTS)
+    return text, failures
 
 
 def proposal_summary(judgements: Sequence[Judgement], judging_files: Sequence[str]) -> str:

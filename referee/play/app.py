@@ -74,7 +74,7 @@ class PlayApp:
     async def _start(self, lineup: PlannedMatch) -> asyncio.Task[None]:
         while self._playing:
             await self._stop()
-        self._match = HumanMatch(lineup, self._language)
+        self._match = HumanMatch(lineup, self._language, self._records_folder)
         self._playing = asyncio.create_task(self._match.play(self._keep))
         return self._playing
 

@@ -5,6 +5,7 @@ import math
 import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from referee.game.contract import Json
 from referee.game.registry import find_game
@@ -44,12 +45,13 @@ class _UntimedSeat(InProcessSeat):
 class HumanMatch:
     """The person's side of a match: what their page shows, and what it may ask for."""
 
-    def __init__(self, lineup: PlannedMatch, language: str) -> None:
+    def __init__(self, lineup: PlannedMatch, language: str, records: Path) -> None:
         self.id = secrets.token_hex(8)
         self.lineup = lineup
         self.game = find_game(lineup.config.rules.name)
         self.record: Record | None = None
         self._language = language
+        self._single = SingleMatch(lineup.config, secrets=(records,))
         self._presenter = presenter_of(self.game.name, language)
         self._problem = ""
         self._runner: MatchRunner | None = None
@@ -71,10 +73,7 @@ class HumanMatch:
         players = list(lineup.opponents)
         players.insert(max(lineup.seat - 1, 0), ExternalPlayer(name, self._take_seat))
         try:
-            async with SingleMatch(lineup.config).runner(players, lineup.seed, bool(lineup.seat)) as (
-                runner,
-                seats,
-            ):
+            async with self._single.runner(players, lineup.seed, bool(lineup.seat)) as (runner, seats):
                 self._runner = runner
                 while (record := await self._play_until_take_back(runner, seats)) is None:
                     pass

@@ -1,6 +1,7 @@
 """`referee.api`, called as a script or a notebook would call it."""
 
 import asyncio
+import json
 import os
 import signal
 import threading
@@ -59,6 +60,78 @@ def test_play_match_is_the_match_of_the_command():
     assert shown["faults"][0]["fields"]["move"] == '"nowhere"'
 
 
+@pytest.fixture
+def record():
+    """A short match of the bots `first` and `last`, which is saved in match.json."""
+    config = cup()
+    played = api.play_match(
+        "epervier", config["bots"], seed=1, in_order=True, options={"max_turns": 3}, clock=WIDE
+    )
+    played.save("match.json")
+    return played
+
+
+def test_check_gives_each_step_and_stops_at_the_first_problem():
+    shown = []
+    result = api.check(
+        Path(quick_bot("cheat", "'nowhere'")), game="epervier", clock=WIDE, on_step=shown.append
+    )
+    assert (result.passed, result.conclusion) == (False, "The bot failed the check.")
+    assert [bool(step.problem) for step in result.steps] == [False, False, False, True]
+    assert "nowhere" in result.steps[-1].problem
+    assert shown[0] == "1. builds ... ok" and len(shown) == 4
+
+
+def test_analyse_finds_the_mistakes_that_a_check_then_fails(record):
+    analysis = api.analyse("match.json", bot="first", worst=2)
+    assert analysis.to_json() == referee_json("analyse", "match.json", "--bot", "first", "--worst", 2)
+    worse, other = analysis.worst
+    assert (worse.match_id, worse.bot) == (record.id, "first") and worse.cost >= other.cost > 0
+    assert analysis.save_positions("hard.jsonl") == 2
+    result = api.check("first", positions="hard.jsonl", clock=WIDE)
+    assert (result.passed, result.conclusion) == (
+        False,
+        "The bot plays an accepted move in 0 of 2 positions.",
+    )
+
+
+def test_rerun_gives_the_changed_moves_and_the_fault(record):
+    assert api.rerun("match.json", bot="first") == api.Rerun(1, ())
+    first_move = record.moves[0]
+    change = api.rerun("match.json", bot="last", seat=first_move.seat).changes[0]
+    assert (change.step, change.recorded) == (
+        first_move.step,
+        first_move.move,
+    ) and change.answered != first_move.move
+    cheat = api.rerun("match.json", bot=quick_bot("cheat", "'nowhere'"), seat=first_move.seat)
+    assert cheat.fault.startswith("illegal: ") and cheat.fault_step == first_move.step
+
+
+def test_export_writes_the_decisions_of_the_chosen_bot(record):
+    exported = api.export("match.json", "moves.jsonl", bots="last")
+    moves = [json.loads(line)["move"] for line in Path("moves.jsonl").read_text().splitlines()]
+    assert moves == [move.move for move in record.moves if move.seat == 2]
+    assert exported == api.Exported(matches=1, decisions=len(moves))
+
+
+def test_tune_keeps_the_values_of_a_bot_that_ignores_them():
+    bot = quick_bot("deaf", parameters={"risk": {"value": 1.0, "min": 0.0, "max": 2.0}})
+    progress = []
+    tuning = api.tune(
+        bot,
+        pairs=2,
+        seed=1,
+        by="wins",
+        out="out",
+        options={"max_turns": 3},
+        clock=WIDE,
+        on_progress=lambda *numbers: progress.append(numbers),
+    )
+    assert (tuning.parameters, tuning.verdict, tuning.folder) == ({"risk": 1.0}, "inconclusive", Path("out"))
+    assert tuning.to_json().items() <= json.loads(Path("out/tuning.json").read_text()).items()
+    assert progress[-1] == (4, 4)
+
+
 @pytest.mark.parametrize(
     ("call", "problem"),
     [
@@ -68,6 +141,9 @@ def test_play_match_is_the_match_of_the_command():
         (lambda: api.play_match("epervier", "greedy"), "must be a list"),
         (lambda: api.play_match("epervier", ["greedy", "random"], clok={}), "did you mean clock"),
         (lambda: api.open_results("nowhere"), "is not a results folder"),
+        (lambda: api.analyse("nowhere", worst=-1), "worst: must be a whole number"),
+        (lambda: api.tune("greedy", pairs=0, out="out"), "pairs: must be a whole number"),
+        (lambda: api.export("nowhere", "out", outcomes="won"), 'outcomes: "won" is not known'),
     ],
 )
 def test_a_wrong_argument_is_named(call, problem):

@@ -149,7 +149,7 @@ class Plan:
 
 
 def make_plan(
-    bot: str, game: str, by: str | None, pairs: int, seed: str | None, keys: Mapping[str, object]
+    bot: str, game: str, by: str | None, pairs: int, seed: int | str | None, keys: Mapping[str, object]
 ) -> Plan:
     """`keys` are those of a tournament file. Raises `InputError` if there is nothing to tune."""
     settings = validate(TournamentSettings, {**keys, "game": game, "seed": seed})

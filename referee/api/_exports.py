@@ -1,0 +1,29 @@
+"""Writing a row for each decision."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from referee.api._arguments import StrPath, as_list, ignore
+from referee.authoring.export import Exported, export_decisions
+from referee.inputs.errors import located
+from referee.inputs.values import one_of
+from referee.report.exports.decisions import SeatResult
+
+__all__ = ["Exported", "export"]
+
+
+def export(
+    path: StrPath,
+    to: StrPath,
+    *,
+    bots: str | Iterable[str] = (),
+    outcomes: str | Iterable[str] = (),
+    on_progress: Callable[[int, int], None] = ignore,
+) -> Exported:
+    """Write the decisions of a record or a results folder to a file, as `referee export` does.
+
+    `bots` keeps only those bots' decisions. `outcomes` keeps only the seats with a "win", "draw" or "loss".
+    """
+    with located("outcomes: "):
+        results = [SeatResult(one_of(outcome, list(SeatResult))) for outcome in as_list(outcomes)]
+    return export_decisions(Path(path), Path(to), as_list(bots), results, on_progress)
