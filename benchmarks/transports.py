@@ -158,7 +158,9 @@ def grpc_rows(label="Épervier", deals=DEALS, **keys):
         *measures, *[kaggle.decision_us] * (not keys), runs=3
     )
     parts = f" (echo {echo:.0f}, rules {rules:.0f})"
-    yield at_most(f"A decision over gRPC, Python bots, {label}", ours, echo + rules, 1.25, detail=parts)
+    bare = echo + rules
+    what = f"A decision over gRPC, Python bots, {label}"
+    yield Row(what, f"{ours:,.1f} µs", f"{bare:,.1f} µs{parts}", f"{ours / bare:.2f}×")
     for their_us in theirs:
         speeds = (f"{1e6 / us:,.0f}" for us in (ours, their_us))
         yield Row(

@@ -4,15 +4,11 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing
 from math import isfinite
-from typing import NoReturn
 
-from referee.v1.referee_pb2 import DESCRIPTOR, Hello, PlayRequest, PlayResponse
+from referee.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
 
 Responder = Callable[[PlayResponse], PlayRequest | None]
-
-_PLAY = f"/{DESCRIPTOR.services_by_name['RefereeService'].full_name}/Play"
 
 
 def converse(respond: Responder) -> None:
@@ -20,9 +16,7 @@ def converse(respond: Responder) -> None:
         _over_stdio(respond)
     elif address := os.environ.get("REFEREE_ADDRESS"):
         _flush_each_line()
-        hello = PlayRequest(hello=Hello(token=os.environ.get("REFEREE_TOKEN", "")))
-        is_local = address.startswith("unix:/") and sys.platform != "win32"
-        (_over_local_grpc if is_local else _over_grpcio)(address, hello, respond)
+        _over_grpc(address, respond)
     else:
         sys.exit(
             "REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`."
@@ -60,20 +54,7 @@ def _with_finite_numbers(answer: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in answer.items() if not isinstance(value, float) or isfinite(value)}
 
 
-def _over_local_grpc(address: str, hello: PlayRequest, respond: Responder) -> None:
-    from referee.sdk._local_call import CallError, LocalCall
-
-    try:
-        with closing(LocalCall(address.removeprefix("unix:"), _PLAY)) as call:
-            call.send(hello.SerializeToString())
-            for data in call.messages():
-                if (reply := respond(PlayResponse.FromString(data))) is not None:
-                    call.send(reply.SerializeToString())
-    except CallError as error:
-        _exit(address, str(error))
-
-
-def _over_grpcio(address: str, hello: PlayRequest, respond: Responder) -> None:
+def _over_grpc(address: str, respond: Responder) -> None:
     import queue
 
     import grpc
@@ -81,17 +62,13 @@ def _over_grpcio(address: str, hello: PlayRequest, respond: Responder) -> None:
     from referee.v1.referee_pb2_grpc import RefereeServiceStub
 
     outbox: queue.SimpleQueue[PlayRequest | None] = queue.SimpleQueue()
-    outbox.put(hello)
+    outbox.put(PlayRequest(hello=Hello(token=os.environ.get("REFEREE_TOKEN", ""))))
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
         try:
             for message in RefereeServiceStub(channel).Play(iter(outbox.get, None)):
                 if (reply := respond(message)) is not None:
                     outbox.put(reply)
         except grpc.RpcError as error:
-            _exit(address, error.details())
+            sys.exit(f"The referee at {address} ended the stream: {error.details()}")
         finally:
             outbox.put(None)
-
-
-def _exit(address: str, cause: str | None) -> NoReturn:
-    sys.exit(f"The referee at {address} ended the stream: {cause}")

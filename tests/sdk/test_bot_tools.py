@@ -24,13 +24,13 @@ def test_the_sdk_imports_nothing_heavy_and_the_rules_only_when_asked():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False"]
 
 
-def test_a_bot_plays_over_grpc_with_one_thread_and_without_grpcio():
+def test_a_bot_plays_over_stdio_with_one_thread_and_without_grpcio():
     choose = """
-        assert os.environ["REFEREE_TRANSPORT"] == "grpc" and "grpc" not in sys.modules
-        assert __import__("threading").active_count() == 1
+        assert "grpc" not in sys.modules and __import__("threading").active_count() == 1
         return turn.moves[0]
     """
-    assert referee_json("match", "epervier", sdk_bot("light", choose), "random")["faults"] == []
+    bot = sdk_bot("light", choose, transport="stdio")
+    assert referee_json("match", "epervier", bot, "random")["faults"] == []
 
 
 @pytest.mark.parametrize("transport", ["grpc", "stdio"])
