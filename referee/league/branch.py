@@ -10,9 +10,9 @@ from pathlib import Path
 from referee.inputs.errors import InputError, MachineError
 from referee.league.git import git, git_line, run_git
 from referee.league.layout import FURTHER, NAME, RESULTS, League
+from referee.league.stored_results import holds_a_proposal, write_compact_copy
 from referee.report.files import replacing
 from referee.store.database import DATABASE
-from referee.store.league_state import holds_a_proposal, write_compact_copy
 from referee.store.opening import open_store
 
 BRANCH = "league-results"

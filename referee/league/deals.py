@@ -9,9 +9,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 
+from referee.league.stored_results import PlayedMatch, delete_matches, played_matches
 from referee.match import dice
 from referee.match.scheduled import BotId
-from referee.store.league_state import PlayedMatch, delete_matches, played_matches
 from referee.store.store import Store
 from referee.store.tournament_state import SeatedDeal, Seed, TournamentState
 from referee.tournament.schedule import scheduler_of

@@ -9,14 +9,14 @@ from referee.league.deals import with_new_seed
 from referee.league.git import current_commit
 from referee.league.layout import League, find_leagues, join_sites
 from referee.league.runner import SANDBOX, play_schedule, time_share
+from referee.league.stored_results import note_whether_proposal
 from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
-from referee.store.league_state import (
+from referee.store.league_history import (
     CommitRatings,
     LeagueLink,
     adopt_rating_history,
     load_commit_history,
-    note_whether_proposal,
     save_commit_history,
     save_league_links,
 )

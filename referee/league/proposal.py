@@ -14,11 +14,12 @@ from referee.league.play import earlier_state, links_from
 from referee.league.proposal_gates import proposal_failures
 from referee.league.runner import SANDBOX, play_schedule, play_tables, time_share
 from referee.league.scaffold import check_source_file
+from referee.league.stored_results import note_whether_proposal
 from referee.match.scheduled import BotId
 from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.stats.estimate import Estimate
-from referee.store.league_state import adopt_rating_history, note_whether_proposal, save_league_links
+from referee.store.league_history import adopt_rating_history, save_league_links
 from referee.store.run_history import GateReport, save_gate_report
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState

@@ -9,7 +9,7 @@ from referee.inputs.errors import InputError
 from referee.match.replay import MismatchError
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE, connect
-from referee.store.league_state import load_commit_history
+from referee.store.league_history import load_commit_history
 from referee.store.run_history import load_gate_report, load_rating_history
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState, drawn_seed

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from referee.league.stored_results import write_compact_copy
 from referee.stats.estimate import Estimate
-from referee.store.league_state import (
+from referee.store.league_history import (
     MOST_COMMITS,
     CommitRatings,
     load_commit_history,
     save_commit_history,
     thinned,
-    write_compact_copy,
 )
 from referee.store.opening import open_store
 from referee.store.run_history import Merits

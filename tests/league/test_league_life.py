@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from referee.league.stored_results import played_matches
 from referee.match import dice
-from referee.store.league_state import load_commit_history, played_matches
+from referee.store.league_history import load_commit_history
 from referee.store.opening import open_store
 from tests.support.commands import referee, refused
 from tests.support.folders import matches, quick_bot, results

@@ -6,7 +6,7 @@ import pytest
 
 from referee.league.scaffold import CI_FILES, COMMON_FILES
 from referee.league.upgrade import RELEASED
-from referee.store.league_state import load_commit_history
+from referee.store.league_history import load_commit_history
 from referee.store.opening import open_store
 from tests.support.commands import referee
 from tests.support.folders import matches, quick_bot

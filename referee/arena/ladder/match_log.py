@@ -6,8 +6,8 @@ It always has every match that counts. Those that have stopped counting stay in 
 from hashlib import blake2b
 from typing import BinaryIO
 
+from referee.arena.ladder.cache import LadderCache
 from referee.report.exports.json_files import MATCHES, match_line, writing_matches
-from referee.store.ladder_cache import LadderCache
 from referee.store.lineups import Lineups
 from referee.store.store import Store
 

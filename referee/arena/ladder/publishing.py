@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 from typing import TypeVar
 
+from referee.arena.ladder.cache import DamagedCacheError, LadderCache, open_ladder_cache
 from referee.arena.ladder.match_log import MatchLog
 from referee.arena.ladder.running_totals import RunningTotals
 from referee.report.match_index import MatchIndex
 from referee.report.outputs import write_outputs, write_reports
 from referee.report.site.worst_moves import AnalysedMatches
-from referee.store.ladder_cache import DamagedCacheError, LadderCache, open_ladder_cache
 from referee.store.store import Store
 from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.luck import measure_luck

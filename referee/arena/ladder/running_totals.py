@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from referee.arena.ladder.cache import LadderCache
 from referee.game.contract import Json, Rules
 from referee.game.registry import find_game
 from referee.release import release_version
 from referee.report.match_index import MOST_FAULTS, MatchIndex
-from referee.store.ladder_cache import LadderCache
 from referee.store.lineups import Lineup, Lineups
 from referee.store.store import LADDER_ROSTER, Store
 from referee.store.tournament_state import TournamentState

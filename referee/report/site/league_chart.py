@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.game.payoffs import RankBy
 from referee.report.site.charts import Scale
 from referee.stats.estimate import Estimate
-from referee.store.league_state import CommitRatings
+from referee.store.league_history import CommitRatings
 
 _COLOURS = 6
 _DASHES = ("none", "7 4", "2 4")

@@ -20,7 +20,7 @@ from referee.report.site.league_chart import history_chart
 from referee.report.site.rendering import page_assets, render, slug
 from referee.report.site.worst_moves import AnalysedMatches, in_words
 from referee.store.arena_state import ArenaState
-from referee.store.league_state import load_commit_history, load_league_links
+from referee.store.league_history import load_commit_history, load_league_links
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.bot_totals import TIME_STEPS_MS
