@@ -9,6 +9,7 @@ from pathlib import Path
 from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
 from referee.api._results import TournamentResults
 from referee.inputs.errors import InputError, MachineError
+from referee.league.layout import check_script_is_current
 from referee.report.exports.json_files import write_dice
 from referee.report.exports.summary import append_job_summary
 from referee.report.refresh import refresh_outputs
@@ -60,6 +61,8 @@ def run_tournament(
     check_jobs(jobs)
     options = RunOptions(jobs, cluster, retry_faults, max_minutes, on_notice, on_progress)
     tournament = load_tournament(config, sandbox)
+    if not isinstance(config, Mapping):
+        check_script_is_current(Path(config))
     gates = read_gates(tournament, Path(baseline) if baseline else None, changed_only)
     if fresh_deals and tournament.settings.seed is not None:
         raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to use --fresh-deals")

@@ -13,6 +13,7 @@ RESULTS = Path("results")
 FURTHER = "leagues"
 """The folder, in `results` and in its site, of all the leagues but the main one."""
 NAME = r"[a-z0-9][a-z0-9_-]*"
+_FIRST_RELEASES_CALL = b"referee run league.toml --out results"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,17 @@ def find_leagues(checkout: Path) -> list[League]:
             raise InputError(f"{path}: after league-, write only the letters a to z, digits, - and _")
         leagues.append(League(name))
     return leagues
+
+
+def check_script_is_current(file: Path) -> None:
+    """The `league.sh` of release 0.1.0 plays by `referee run`, which keeps one seed from run to run."""
+    script = file.with_name("league.sh")
+    if file.name == MAIN_FILE and script.is_file() and _FIRST_RELEASES_CALL in script.read_bytes():
+        raise InputError(
+            f"{script}: is from release 0.1.0, and would keep this league's seed in CI's cache, where a pull "
+            "request can read it. Run `referee init . --upgrade` in the league's folder, and commit what it "
+            "changes. The next run takes over the stored results"
+        )
 
 
 def join_sites(leagues: list[League]) -> None:

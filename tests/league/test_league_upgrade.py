@@ -9,6 +9,7 @@ import yaml
 from referee.league.scaffold import CI_FILES, COMMON_FILES, template
 from referee.league.upgrade import RELEASED
 from tests.support.commands import referee, refused
+from tests.support.folders import tournament
 from tests.support.leagues import PIN
 
 WORKFLOW, WEEKLY = map(Path("league").joinpath, CI_FILES["github"].values())
@@ -34,6 +35,14 @@ def contents():
 def edit(path, old, new):
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
+
+
+def test_the_first_releases_script_is_refused_with_the_step_until_it_is_upgraded():
+    run = ("run", tournament("league/league.toml", deals=1, options={"max_turns": 1}), "--out", "results")
+    assert "Run `referee init . --upgrade`" in refused(*run)
+    assert not Path("results").exists()
+    upgrade()
+    referee(*run)
 
 
 def test_untouched_files_are_replaced_once_and_the_changes_are_shown():

@@ -39,8 +39,13 @@ def test_an_upgraded_league_keeps_its_results_and_its_rating_history(old):
     github.path = NEW_PATH
     quick_bot("work/bots/first", "'z9'")
     repinned = github.push()
-    assert repinned.passed, repinned.log
-    assert ids(repinned, without="first") == ids(first, without="first")
+    is_first_release = old.release.version == "0.1.0"  # its league kept one seed, and noted no commit
+    if is_first_release:
+        assert not repinned.passed and "referee init . --upgrade" in repinned.log
+        assert ids(repinned) == ids(first)
+    else:
+        assert repinned.passed, repinned.log
+        assert ids(repinned, without="first") == ids(first, without="first")
 
     referee("init", "work", "--upgrade")
     proposal = github.propose()
@@ -48,12 +53,11 @@ def test_an_upgraded_league_keeps_its_results_and_its_rating_history(old):
     git("work", "merge", "proposal")
     upgraded = github.push()
     assert upgraded.passed, upgraded.log
-    is_first_release = old.release.version == "0.1.0"  # its league kept one seed, and noted no commit
     kept = ids(first, without="first") if is_first_release else ids(repinned)
     assert ids(upgraded) & ids(repinned) == kept, "only a bot with a † plays on new deals"
     assert "†" not in upgraded.summary
     with open_store(upgraded.folder / "league/results") as store:
         lack_commit = [entry.commit is None for entry in load_commit_history(store)]
-        assert lack_commit[:2] == [is_first_release] * 2
+        assert lack_commit[:2] == [is_first_release, False]
     assert git(github.origin, "ls-tree", "--name-only", "league-results") == "league.db"
     referee("verify", upgraded.folder / "league/results")
