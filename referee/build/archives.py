@@ -26,7 +26,7 @@ from referee.inputs.text_files import decode
 from referee.inputs.values import quote
 from referee.translations.message import Message
 
-UNPACKING_VERSION = b"2"
+UNPACKING_VERSION = b"3"
 """Part of the name of whatever is unpacked into the cache. Raise it when a zip would unpack differently."""
 
 Members = Mapping[str, zipfile.ZipInfo]

@@ -17,7 +17,6 @@ _NOT_CODE = (".md", ".txt", ".rst", ".html")
 _MOST_CODE_FILES = 100
 _MOST_CODE_BYTES = 1 << 16
 _STARTED_BY_PATH = re.compile(r"\./(?:[\w.-]+/){0,8}([\w.-]+)")
-_COPY_NUMBER = re.compile(r"(.+)-(\d{1,2})(\.[^.]+)?")
 
 
 def is_program(path: Path) -> bool:
@@ -32,7 +31,7 @@ def programs_without_bits(folder: Path, files: Sequence[str]) -> list[str]:
     if not programs:
         return []
     started = set()
-    for name, text in _code(folder, files):
+    for name, text in code_texts(folder, files):
         if PurePosixPath(name).name != MANIFEST:
             started.update(set(_STARTED_BY_PATH.findall(text)) - {PurePosixPath(name).name})
     if manifests := [name for name in files if PurePosixPath(name).name == MANIFEST]:
@@ -56,24 +55,16 @@ def restore_accents(folder: Path, files: Sequence[str]) -> None:
     if not (split := [name for name in files if not unicodedata.is_normalized("NFC", name)]):
         return
     words = {
-        word for _, text in _code(folder, files) for word in re.findall(r"\w+", text) if not word.isascii()
+        word
+        for _, text in code_texts(folder, files)
+        for word in re.findall(r"\w+", text)
+        if not word.isascii()
     }
     paths = {path for name in split for path in (folder / name, *(folder / up for up in Path(name).parents))}
     for path in sorted(paths - {folder}, reverse=True):  # a folder comes after its files
         joined = path.with_name(unicodedata.normalize("NFC", path.name))
         if words.intersection(re.findall(r"\w+", joined.name)) and not joined.exists():
             path.rename(joined)
-
-
-def remove_copy_numbers(folder: Path) -> None:
-    """Canvas renames `bot.py` to `bot-1.py` when a student hands it in again."""
-    files = sorted(path.name for path in folder.iterdir() if path.is_file())
-    code = "\n".join(text for _, text in _code(folder, files))
-    numbered = [found for name in files if (found := _COPY_NUMBER.fullmatch(name))]
-    for found in sorted(numbered, key=lambda found: -int(found[2])):
-        original = folder / (found[1] + (found[3] or ""))
-        if found[0] not in code and original.suffix.lower() != ".zip" and not original.exists():
-            (folder / found[0]).rename(original)
 
 
 def _start_of(path: Path) -> bytes:
@@ -91,7 +82,7 @@ def _commands(folder: Path) -> Iterator[str]:
                 yield from _STARTED_BY_PATH.findall(command[-1])
 
 
-def _code(folder: Path, files: Sequence[str]) -> Iterator[tuple[str, str]]:
+def code_texts(folder: Path, files: Sequence[str]) -> Iterator[tuple[str, str]]:
     """The names and the starts of the files nearest the top that may be code."""
     names = sorted(sorted(files), key=lambda name: name.count("/"))
     for name in [name for name in names if not name.lower().endswith(_NOT_CODE)][:_MOST_CODE_FILES]:

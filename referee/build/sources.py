@@ -11,7 +11,6 @@ from pydantic import BeforeValidator, Field
 
 from referee.build.bot_search import ZIP_LEVELS, Place, find_bot, is_near_top
 from referee.build.built_ins import built_in_bots
-from referee.build.downloads import Submission, with_executable_bits
 from referee.build.ignoring import IGNORE_FILE
 from referee.build.manifest import (
     MANIFEST,
@@ -24,10 +23,10 @@ from referee.build.manifest import (
 )
 from referee.build.parameters import ParameterValues, check_values
 from referee.build.revisions import at_revision, hidden_differences
-from referee.build.students import read_label
-from referee.build.unpacked import is_zip, unzipped
+from referee.build.unpacked import is_zip, unzipped, with_executable_bits
 from referee.inputs.config_files import ConfigModel, validate
 from referee.inputs.errors import InputError, located
+from referee.inputs.platforms import read_label
 from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
@@ -88,7 +87,7 @@ class Source:
     is_wrapped: bool = False
     """Whether its manifest is anywhere but at the top of its origin, or in the only folder there."""
     download: Path | None = None
-    """The Moodle or Canvas download that it was found in."""
+    """The platform's download that it was found in."""
     needs_sandbox: bool = False
     """Whether it is likely to be someone else's code, which has no sandbox only if the user says so."""
     hidden_differences: tuple[str, ...] = ()
@@ -179,16 +178,11 @@ def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Sourc
     return _apply_variant(source, settings)
 
 
-def student_source(submission: Submission, settings: BotSettings) -> Source:
-    """The bot among all that a student handed in."""
-    origin = submission.origin
-    with located(f"{origin}: "):
-        bot = find_bot(submission.gather(), ZIP_LEVELS)
+def handed_in_source(name: str, bot: Place, origin: Path, settings: BotSettings) -> Source:
+    """The bot that was found among all that a student handed in."""
     manifest, folder = _manifest_of(bot, origin), with_executable_bits(bot.path)
-    source = Source(
-        submission.student.name, manifest, origin, folder, is_wrapped=True, download=submission.download
-    )
-    return _apply_variant(replace(source, needs_sandbox=True), settings)
+    source = Source(name, manifest, origin, folder, is_wrapped=True, needs_sandbox=True)
+    return _apply_variant(source, settings)
 
 
 def name_of(origin: Path) -> str:

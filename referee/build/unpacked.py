@@ -5,7 +5,8 @@ from pathlib import Path
 
 from referee.build.archives import UNPACKING_VERSION, unzip
 from referee.build.cache import cache_folder, filling, is_intact
-from referee.build.content import MOST_BYTES
+from referee.build.content import MOST_BYTES, content_hash, copy_files, list_files
+from referee.build.repairs import programs_without_bits, restore_executable_bits
 from referee.inputs.errors import InputError
 from referee.translations.message import Message, library_message
 
@@ -32,4 +33,17 @@ def unzipped(archive: Path, most_bytes: int = MOST_BYTES) -> Path:
     if not is_intact(copy):
         with filling(copy) as draft:
             unzip(archive, draft, most_bytes)
+    return copy
+
+
+def with_executable_bits(folder: Path) -> Path:
+    """The bot's folder, or a copy of it in the cache if its programs have lost their executable bits."""
+    files = list_files(folder)
+    if not programs_without_bits(folder, files):
+        return folder
+    copy = unpacked_folder(b"executable " + content_hash(folder, files).encode())
+    if not is_intact(copy):
+        with filling(copy) as draft:
+            copy_files(folder, files, draft)
+            restore_executable_bits(draft, files)
     return copy

@@ -1,1 +1,4 @@
-"""Class lists: reading the files that schools export, and telling which row is which student."""
+"""Class lists, platforms' downloads, telling who is who in them, and grade sheets.
+
+What each platform's files look like is in `inputs/platforms.toml`.
+"""

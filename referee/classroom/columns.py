@@ -5,31 +5,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from referee.classroom.headings import IDENTIFIERS, NAMES, Meaning, is_email, meaning_of, words_of
+from referee.classroom.headings import (
+    IDENTIFIERS,
+    NAMES,
+    Meaning,
+    is_blank,
+    is_email,
+    letters_of,
+    moodle_number,
+    words_of,
+)
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 
 _MOST_SHOWN = 12
 _SHORTEST_NUMBER = 4  # anything shorter, under no telling heading, may be a mark or a row's number
+_ADDED = re.compile(r" (\(\d+\)$|\[.*|Points Grade <.*)")
 _SOMEONE_ELSE = re.compile("parent|guardian|responsable|eltern|tutor|tuteur|teacher|prof")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """A column, with its cells in the rows below the headings."""
 
     index: int
     heading: str
     """It is empty if the list gives none."""
+    meaning: Meaning | None
     cells: Sequence[str]
 
     @cached_property
-    def meaning(self) -> Meaning | None:
-        return meaning_of(self.heading)
-
-    @cached_property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return [cell for cell in self.cells if not is_blank(cell)]
 
     def mostly(self, test: Callable[[str], object]) -> bool:
         return 2 * sum(1 for cell in self.filled if test(cell)) > len(self.filled)
@@ -45,8 +52,20 @@ class Column:
 
 
 def find_column(typed: str, columns: Sequence[Column]) -> Column:
-    """The column with that heading, that number, or that letter in a spreadsheet."""
-    if found := [column for column in columns if column.heading and fold(column.heading) == fold(typed)]:
+    """The column with that heading, that number, or that letter in a spreadsheet.
+
+    A heading may lack what a platform adds to it, as `Lab 1` does for Canvas's `Lab 1 (204)`.
+    """
+    found = [column for column in columns if column.heading and fold(column.heading) == fold(typed)]
+    found = found or [
+        column
+        for column in columns
+        if letters_of(typed) and letters_of(_ADDED.sub("", column.heading)) == letters_of(typed)
+    ]
+    if len(found) > 1:
+        numbers = " and ".join(str(column.index + 1) for column in found)
+        raise InputError(f"{quote(typed)} heads the columns {numbers}; give the number of one")
+    if found:
         return found[0]
     for column in columns:
         if typed.upper() in (str(column.index + 1), chr(ord("A") + column.index)):
@@ -69,7 +88,8 @@ def name_columns(columns: Sequence[Column]) -> list[Column]:
         chosen = _by_content(columns)
     elif not (chosen := _by_heading(columns)):
         unknown = [column for column in columns if not column.meaning and column.mostly(is_name_like)]
-        chosen = [] if unknown else [column for column in id_columns(columns) if not column.counts_rows][:1]
+        identifiers = [] if unknown else [column for column in id_columns(columns) if not column.counts_rows]
+        chosen = ([column for column in columns if column.mostly(moodle_number)] or identifiers)[:1]
     if not chosen:
         raise InputError(
             f"cannot tell which column holds the names, among {listing(columns)}; give it with --name-column"
@@ -91,7 +111,7 @@ def group_column(columns: Sequence[Column]) -> Column | None:
 
 
 def _identifies(column: Column) -> bool:
-    if column.meaning in IDENTIFIERS:
+    if column.meaning in IDENTIFIERS or (not column.meaning and column.mostly(moodle_number)):
         return True
     if column.mostly(is_email):
         return not _SOMEONE_ELSE.search(fold(column.heading))

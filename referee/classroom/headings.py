@@ -1,13 +1,14 @@
 """What the headings of a class list mean, and which rows are no students, in the words that schools use."""
 
 import re
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import lru_cache
 
+from referee.inputs.platforms import MOODLE, platforms
 from referee.inputs.values import fold
 
 
-class Meaning(Enum):
+class Meaning(StrEnum):
     """What a column holds."""
 
     FIRST_NAME = auto()
@@ -19,11 +20,15 @@ class Meaning(Enum):
     TEAM = auto()
     GROUP = auto()
     NUMBER = auto()
+    CANVAS_NUMBER = auto()
+    """The number that Canvas puts in the names of a student's files."""
     EMAIL = auto()
     LOGIN = auto()
     ROW_NUMBER = auto()
     """A student's number, or only the number of the row. The cells show which."""
     ROLE = auto()
+    MAXIMUM = auto()
+    """The highest mark that the platform takes."""
     OTHER = auto()
     """Something else that shows a row to be the headings."""
 
@@ -36,7 +41,7 @@ NAMES = (
     Meaning.FULL_NAME,
     Meaning.TEAM,
 )
-IDENTIFIERS = (Meaning.NUMBER, Meaning.EMAIL, Meaning.LOGIN)
+IDENTIFIERS = (Meaning.NUMBER, Meaning.CANVAS_NUMBER, Meaning.EMAIL, Meaning.LOGIN)
 
 # The patterns are matched against `letters_of` a cell.
 _STUDENT = (
@@ -46,13 +51,12 @@ _STUDENT = (
 )
 _OF = f"((de|del|dela|du|des|der|do)?{_STUDENT})?"
 _FIRST = (
-    "(first|given|fore)names?|first|prenoms?(usuel|1)?|vornamen?|rufname|voornaam|imie|fornamn"
-    "|nombredepila|libpr1ind"
+    "(first|given|fore)names?|first|prenoms?(usuel|1)?|vornamen?|rufname|voornaam|imie|fornamn|nombredepila"
 )
 _LAST = (
     "(last|family|sur)names?|last|noms?(defamille|dusage|usuel|patronymique|denaissance)?|nachname"
     "|familienname|apellidos?|primerapellido|apellido(1|paterno)|cognome|achternaam|sobrenome|apelido"
-    "|nazwisko|efternamn|libnom(pat|usu)ind"
+    "|nazwisko|efternamn"
 )
 _PART = f"({_FIRST}|{_LAST}|name|nombres?|nome)"
 _NUMBER = "(id|number|num|numero|no|nr|n|nummer|code|codigo)"
@@ -74,18 +78,18 @@ _PATTERNS = {
     ),
     Meaning.NUMBER: (
         f"id|{_STUDENT}{_NUMBER}+|{_NUMBER}(d|de)?{_STUDENT}|idnumber|idnummer|numerod(e?)identification"
-        "|numerodeid|(sis|canvas|github|integration|orgdefined|user|sisuser)id|sid|uid|matricule|matricula"
-        "|matricola|matrikel(nummer|nr)?|matrnr|(n|code|numero)?(ine|nip|apogee)|codetu|dni|nia|nie|niu|nif"
+        "|numerodeid|(sis|canvas|github|user|sisuser)id|sid|uid|matricule|matricula"
+        "|matricola|matrikel(nummer|nr)?|matrnr|(n|code|numero)?(ine|nip|apogee)|identifiantnational|dni|nia|nie|niu|nif"
     ),
     Meaning.LOGIN: (
-        "(github)?username|(sis)?login(id)?|netid|identifier|identifiant|rosteridentifier|nomdutilisateur"
-        "|benutzername|anmeldename|kennung|(nombrede)?usuario|identificador|userprincipalname"
+        "(github)?(username|login)|(sis)?login(id)?|netid|identifier|identifiant|nomdutilisateur"
+        "|benutzername|anmeldename|kennung|(nombrede)?usuario|identificador|identificativo|userprincipalname"
     ),
     Meaning.ROW_NUMBER: f"{_NUMBER}|row|line|ligne|rang|index|lfdnr|sno|srno|ordre|orden",
     Meaning.ROLE: "roles?|rollen?|rol",
     Meaning.OTHER: (
         "class|classe|klasse|clase|sections?|grade|note|nota|score|mark"
-        "|curso|course|(datede)?naissance|neele|dateofbirth|geburtsdatum|sexe|gender|endoflineindicator"
+        "|curso|course|(datede)?naissance|neele|dateofbirth|geburtsdatum|sexe|gender|statu[st]|division"
     ),
 }
 _HEADINGS = {meaning: re.compile(pattern) for meaning, pattern in _PATTERNS.items()}
@@ -109,17 +113,30 @@ _TITLE = re.compile(
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
-def words_of(text: str) -> list[str]:
-    """The words without their case and accents."""
-    return re.findall(r"[^\W_]+", fold(text))
+@lru_cache(maxsize=1 << 16)
+def words_of(text: str) -> tuple[str, ...]:
+    """The words without their case and accents. Moodle drops an apostrophe from a file's name."""
+    return tuple(re.findall(r"[^\W_]+", re.sub("['’`]", "", fold(text))))
 
 
 def letters_of(text: str) -> str:
     return "".join(words_of(text))
 
 
+@lru_cache(maxsize=256)
+def meanings_of(headings: tuple[str, ...]) -> tuple[Meaning | None, ...]:
+    """What each of a row of headings means. Where the row is a platform's, that platform's meanings win."""
+    present, own = set(map(letters_of, headings)), dict[str, Meaning]()
+    for platform in platforms().values():
+        if any(present.issuperset(map(letters_of, signs)) for signs in platform.recognised_by):
+            own |= {
+                letters_of(name): Meaning(key) for key, names in platform.headings.items() for name in names
+            }
+    return tuple(own.get(letters_of(heading)) or _usual_meaning(heading) for heading in headings)
+
+
 @lru_cache(maxsize=4096)
-def meaning_of(heading: str) -> Meaning | None:
+def _usual_meaning(heading: str) -> Meaning | None:
     """A remark in brackets is ignored, as in `Prénom(s)`."""
     if heading == "#":
         return Meaning.ROW_NUMBER
@@ -132,6 +149,22 @@ def meaning_of(heading: str) -> Meaning | None:
 def is_no_student(text: str) -> bool:
     """Whether this is a total, a scale, or the test student that a platform adds."""
     return len(text) <= _LONGEST_HEADING and bool(_NO_STUDENT.fullmatch(letters_of(text)))
+
+
+def is_blank(cell: str) -> bool:
+    """Whether it is empty, or only a filler such as `-` or `n/a`."""
+    return not any(map(str.isalnum, cell)) or cell.casefold() == "n/a"
+
+
+def is_anonymous(name: str) -> bool:
+    """Whether it is Moodle's word for a student whose name is hidden."""
+    return letters_of(name) in map(letters_of, platforms()[MOODLE].anonymous)
+
+
+def moodle_number(cell: str) -> str:
+    """The number in a grading worksheet's `Participant 12`, or else nothing."""
+    found = re.fullmatch(r"(\D+)(\d+)", cell)
+    return found[2] if found and is_anonymous(found[1]) else ""
 
 
 def is_staff(role: str) -> bool:

@@ -9,19 +9,25 @@ from typing import NamedTuple
 
 from referee.build.manifest import check_name
 from referee.classroom.columns import Column, find_column, group_column, id_columns, listing, name_columns
-from referee.classroom.headings import Meaning, is_email, is_no_student, is_staff, is_title
-from referee.classroom.people import Person
-from referee.classroom.sheets import MOST_NAMES, Line, Sheet, read_sheet
+from referee.classroom.headings import (
+    NAMES,
+    Meaning,
+    is_blank,
+    is_email,
+    is_no_student,
+    is_staff,
+    is_title,
+    meanings_of,
+)
+from referee.classroom.people import Person, name_unless_id, plain, platform_numbers
+from referee.classroom.sheets import Line, Sheet, read_sheet
 from referee.inputs.errors import InputError, Problems, located
+from referee.inputs.platforms import MOST_STUDENTS
 from referee.inputs.text import count
 from referee.inputs.values import fold, quote
 
 _TOKEN = re.compile(r"[0-9a-f]{40}\.[a-z2-7]{32}")
 _MOST_SKIPS_SHOWN = 30
-_HEADING_OF_FIRST_RELEASE = re.compile(
-    r"((first|given|last|family|full|student|team)-?)?name|surname|student|entrant|team"
-    r"|prenom|nom(-de-famille|-complet|-prenom)?|eleve|etudiant|equipe"
-)
 
 
 class ListChoices(NamedTuple):
@@ -42,6 +48,11 @@ class ClassList:
 
     students: list[Person]
     notices: list[str]
+    path: Path
+    sheet: Sheet
+    layout: "Layout"
+    lines: list[Line]
+    """The row of each student."""
 
 
 def read_class_list(path: Path, choices: ListChoices) -> ClassList:
@@ -50,14 +61,14 @@ def read_class_list(path: Path, choices: ListChoices) -> ClassList:
         heading = _heading(sheet, choices)
         lines, skipped = _lines_below(heading, sheet, choices.rows)
         if not lines:
-            raise InputError(f"must hold from 1 to {MOST_NAMES:,} names, not 0")
-        layout = _Layout(heading, lines, choices)
+            raise InputError(f"must hold from 1 to {MOST_STUDENTS:,} names, not 0")
+        layout = Layout(heading, lines, choices)
         students, used = _students(layout, lines, skipped, takes_all=choices.rows is not None)
-        if not 1 <= len(students) <= MOST_NAMES:
-            raise InputError(f"must hold from 1 to {MOST_NAMES:,} names, not {len(students):,}")
+        if not 1 <= len(students) <= MOST_STUDENTS:
+            raise InputError(f"must hold from 1 to {MOST_STUDENTS:,} names, not {len(students):,}")
     place = f"{path}, sheet {quote(sheet.name)}" if sheet.name else str(path)
     notices = [
-        f"{place}: {count(len(students), 'student')} in {_spans(used)}, "
+        f"{place}: {count(len(students), 'student')} in {_spans(sorted(used))}, "
         + (f"with the headings in row {heading.number}." if heading else "with no headings."),
         f"The names are from {listing(layout.names)}."
         + (f" Students are told apart by {listing(layout.ids)}." if layout.ids else ""),
@@ -65,18 +76,21 @@ def read_class_list(path: Path, choices: ListChoices) -> ClassList:
     ]
     if len(skipped) > _MOST_SKIPS_SHOWN:
         notices.append(f"Left out {count(len(skipped) - _MOST_SKIPS_SHOWN, 'more row')}.")
-    return ClassList(students, notices)
+    return ClassList(students, notices, path, sheet, layout, [line for line in lines if line.number in used])
 
 
-class _Layout:
+class Layout:
     """The columns of a list, and what each is used for."""
 
     def __init__(self, heading: Line | None, lines: Sequence[Line], choices: ListChoices) -> None:
         self.heading = heading or Line(0, [])
         likely = [line for line in lines if not is_no_student(line.filled[0])] or lines
-        columns = [
-            Column(index, self.heading.cell(index), [line.cell(index) for line in likely])
-            for index in range(max(len(line.cells) for line in (self.heading, *lines)))
+        headings = tuple(
+            map(self.heading.cell, range(max(len(line.cells) for line in (self.heading, *lines))))
+        )
+        self.columns = columns = [
+            Column(index, headings[index], meaning, [line.cell(index) for line in likely])
+            for index, meaning in enumerate(meanings_of(headings))
         ]
         with located("--name-column: "):
             self.names = [find_column(typed, columns) for typed in choices.name_columns]
@@ -88,13 +102,12 @@ class _Layout:
             typed = choices.group_column
             self.group = find_column(typed, columns) if typed else group_column(columns)
         self._roles = [column for column in columns if column.meaning == Meaning.ROLE]
-        self._old_names = [
-            column for column in columns if _HEADING_OF_FIRST_RELEASE.fullmatch(fold(column.heading))
-        ] or columns[:1]
         self._labels: dict[int, str] = {}
         for column in columns:
             is_secret = column.mostly(_TOKEN.fullmatch)  # the output of `invite` is a class list too
-            if column in (*self.names, *self.ids) or ((column.heading or column.filled) and not is_secret):
+            if column in (*self.names, *self.ids) or (
+                (column.heading or any(column.cells)) and not is_secret
+            ):
                 label = column.heading or ("name" if [column] == self.names else str(column))
                 while label in self._labels.values():
                     label = f"{label} ({column.index + 1})"
@@ -102,17 +115,21 @@ class _Layout:
 
     def person(self, line: Line) -> Person:
         """Someone whose name is missing is called by their number, login or email."""
-        ids = {self._labels[own.index]: cell for own in self.ids if (cell := line.cell(own.index))}
-        counted = frozenset(self._labels[own.index] for own in self.ids if own.counts_rows)
+        cells = {own.index: cell for own in self.ids if not is_blank(cell := line.cell(own.index))}
+        ids = {self._labels[index]: cell for index, cell in cells.items()}
+        spare_names = (
+            cells[own.index].lstrip("#") for own in self.ids if own.index in cells and not own.counts_rows
+        )
         name = re.sub(r"^\d{1,3}[.)] (?=\D)", "", _joined(line, self.names))
-        name = name or next((cell.lstrip("#") for label, cell in ids.items() if label not in counted), "")
+        own_name = "" if all(own in self.ids for own in self.names) else name_unless_id(name, ids)
         columns = {label: line.cell(index) for index, label in self._labels.items()}
-        group = line.cell(self.group.index) if self.group else ""
-        return Person(name, columns, ids, counted, _joined(line, self._old_names), group)
+        group = _joined(line, [self.group] if self.group else [])
+        return Person(name or next(spare_names, ""), columns, ids, own_name, platform_numbers(columns), group)
 
     def why_no_student(self, line: Line) -> str | None:
         name = _joined(line, self.names)
-        if line.filled == self.heading.filled:
+        name_parts = meanings_of(tuple(line.cell(column.index) for column in self.names))
+        if line.filled == self.heading.filled or (len(name_parts) > 1 and set(name_parts) <= set(NAMES)):
             return "it repeats the headings"
         for text in name, line.filled[0]:
             if is_no_student(text) and (text == name or not any(map(str.isalpha, name))):
@@ -128,8 +145,8 @@ class _Layout:
 
 
 def _students(
-    layout: _Layout, lines: Sequence[Line], skipped: dict[int, str], takes_all: bool
-) -> tuple[list[Person], list[int]]:
+    layout: Layout, lines: Sequence[Line], skipped: dict[int, str], takes_all: bool
+) -> tuple[list[Person], set[int]]:
     """The students and their rows. The rows that are left out are added to `skipped`."""
     problems, students = Problems(), dict[int, Person]()
     namesakes: dict[str, list[int]] = {}
@@ -144,7 +161,7 @@ def _students(
         with problems.at(f"line {line.number}: "):
             check_name(person.name)
             earlier = namesakes.setdefault(fold(person.name), [])
-            twin = next((number for number in earlier if not person.differs_from(students[number])), None)
+            twin = next((number for number in earlier if not _are_told_apart(person, students[number])), None)
             if twin is None:
                 earlier.append(line.number)
                 students[line.number] = person
@@ -156,7 +173,11 @@ def _students(
                     "tell the two apart by a number or an email, in a column that you give with --id-column"
                 )
     problems.raise_any()
-    return list(students.values()), list(students)
+    return list(students.values()), set(students)
+
+
+def _are_told_apart(one: Person, other: Person) -> bool:
+    return any(plain(other.ids.get(heading, cell)) != plain(cell) for heading, cell in one.ids.items())
 
 
 def _heading(sheet: Sheet, choices: ListChoices) -> Line | None:
@@ -205,7 +226,7 @@ def _without_titles(lines: Sequence[Line]) -> list[Line]:
 
 
 def _joined(line: Line, columns: Sequence[Column]) -> str:
-    return " ".join(cell for column in columns if (cell := line.cell(column.index)))
+    return " ".join(cell for column in columns if not is_blank(cell := line.cell(column.index)))
 
 
 def _has_digit(cell: str) -> bool:

@@ -8,21 +8,22 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.classroom.headings import NAMES, is_title, meaning_of
+from referee.classroom.headings import NAMES, is_title, meanings_of
 from referee.classroom.workbook import is_workbook, read_workbook
 from referee.inputs.errors import InputError, located
+from referee.inputs.platforms import MOST_STUDENTS, platforms
+from referee.inputs.text import Cell, csv_cell
 from referee.inputs.text_files import decode, read_bytes, tidy_name
 from referee.inputs.values import one_of, quote
 
-MOST_NAMES = 5000
 _MOST_BYTES = 4 << 20
 _MOST_TITLE_ROWS = 40
-_MOST_ROWS = 2 * MOST_NAMES
+_MOST_ROWS = 2 * MOST_STUDENTS
 _MOST_COLUMNS = 1000
 
 
 class Line(NamedTuple):
-    """A row that is not blank, with its number in the file."""
+    """A row that is not blank, with the number that a spreadsheet shows for it."""
 
     number: int
     cells: list[str]
@@ -44,6 +45,9 @@ class Sheet(NamedTuple):
 
     name: str
     lines: list[Line]
+    delimiter: str = ""
+    data: bytes = b""
+    """A CSV file's own bytes."""
 
     @property
     def heading(self) -> Line | None:
@@ -66,7 +70,12 @@ def read_sheet(path: Path, wanted: str | None) -> Sheet:
     if re.match(r"\s*(<[!?a-zA-Z]|%PDF|\{\\rtf)", text):
         raise InputError("is neither CSV nor a workbook; open it in a spreadsheet, and save it as CSV")
     text = re.sub(r'\A"?sep=."?\n', "\n", text)
-    return max((Sheet("", _csv_lines(text, delimiter)) for delimiter in "\t;,|"), key=_likelihood)
+    return max((Sheet("", _csv_lines(text, sign), sign, data) for sign in "\t;,|"), key=_likelihood)
+
+
+def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+    return text.getvalue()
 
 
 def _choose_sheet(sheets: dict[str, list[list[str]]], wanted: str | None) -> Sheet:
@@ -78,7 +87,7 @@ def _choose_sheet(sheets: dict[str, list[list[str]]], wanted: str | None) -> She
     found = [
         sheet
         for sheet in found
-        if sheet.heading and any(meaning_of(cell) in NAMES for cell in sheet.heading.filled)
+        if sheet.heading and any(meaning in NAMES for meaning in meanings_of(tuple(sheet.heading.filled)))
     ] or found
     if len(found) > 1:
         listing = ", ".join(quote(sheet.name) for sheet in found)
@@ -91,7 +100,7 @@ def _heading_score(line: Line) -> int:
         return 0
     if len(line.filled) == 2 and line.filled[0].endswith(":"):  # as in "Name:;Mrs Lee", above the list
         return 0
-    meanings = {meaning_of(cell) for cell in line.filled}
+    meanings = set(meanings_of(tuple(line.filled)))
     return sum(2 if meaning in NAMES else 1 for meaning in meanings if meaning)
 
 
@@ -106,7 +115,7 @@ def _likelihood(sheet: Sheet) -> tuple[int, int]:
 def _csv_lines(text: str, delimiter: str) -> list[Line]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        return _lines((reader.line_num, row) for row in reader)
+        return _lines(enumerate(reader, 1))
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: {error}") from None
 
@@ -119,5 +128,6 @@ def _lines(rows: Iterable[tuple[int, list[str]]]) -> list[Line]:
         if "".join(row).strip():
             lines.append(Line(number, [cell and " ".join(tidy_name(cell).split()) for cell in row]))
         if len(lines) > _MOST_ROWS:
-            raise InputError(f"must hold from 1 to {MOST_NAMES:,} names, but has over {_MOST_ROWS:,} rows")
-    return lines
+            raise InputError(f"must hold from 1 to {MOST_STUDENTS:,} names, but has over {_MOST_ROWS:,} rows")
+    preamble_ends = {platform.starts_after for platform in platforms().values()}
+    return lines[next((index for index, line in enumerate(lines, 1) if line.filled[0] in preamble_ends), 0) :]

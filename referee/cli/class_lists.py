@@ -14,7 +14,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 
 if TYPE_CHECKING:
-    from referee.classroom.people import Person
+    from referee.classroom.reading import ClassList
 
 
 def list_flags(command: Command) -> Command:
@@ -49,8 +49,9 @@ def list_flags(command: Command) -> Command:
     return command
 
 
-def read_students(path: Path | None, flags: dict[str, Any]) -> "list[Person] | None":
-    """Reads the list, if there is one, and says how."""
+def read_list(path: Path | None, flags: dict[str, Any], groups: Path | None = None) -> "ClassList | None":
+    """Reads the list, if there is one, and says how. A second list may give the students their groups."""
+    from referee.classroom.class_grades import with_groups
     from referee.classroom.reading import ListChoices, read_class_list
 
     choices = ListChoices(**flags)
@@ -58,9 +59,13 @@ def read_students(path: Path | None, flags: dict[str, Any]) -> "list[Person] | N
         if choices != ListChoices():
             raise InputError("the flags that say how to read a class list need --list FILE")
         return None
-    class_list = read_class_list(path, choices)
+    class_list = read_class_list(path, choices._replace(group_column=None) if groups else choices)
     notify_all(class_list.notices)
-    return class_list.students
+    if groups is None:
+        return class_list
+    members = read_class_list(groups, ListChoices(group_column=choices.group_column))
+    notify_all(members.notices)
+    return with_groups(class_list, members.students)
 
 
 def notify_all(notices: Iterable[str]) -> None:
@@ -68,8 +73,9 @@ def notify_all(notices: Iterable[str]) -> None:
         notify(printable(notice))
 
 
-def print_csv(text: str) -> None:
-    """In UTF-8 whatever the locale, so that no name loses a letter."""
+def print_csv(data: bytes) -> None:
+    """The bytes go out as they are whatever the locale, so that no name loses a letter."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.stdout.write(text)
+        sys.stdout.buffer.write(data)
+    else:
+        sys.stdout.write(data.decode(errors="replace"))

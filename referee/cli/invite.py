@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from referee.cli.class_lists import list_flags, notify_all, print_csv, read_students
+from referee.cli.class_lists import list_flags, notify_all, print_csv, read_list
 from referee.cli.flags import FILE, PATH, arena_folder_flag
 from referee.inputs.errors import InputError, located
 
@@ -58,7 +58,7 @@ def invite(
         raise InputError("--from cannot be used with --revoke")
     if teams and not class_list:
         raise InputError("--teams needs --list FILE")
-    students = read_students(class_list, flags)
+    students = found.students if (found := read_list(class_list, flags)) else []
     with located("NAME: "):
         name = None if name is None else check_name(name)
 
@@ -69,7 +69,7 @@ def invite(
         elif name:
             revoked = [invitations.revoke_entrant(out, name)]
         else:
-            revoked = invitations.revoke_class(out, students or [])
+            revoked = invitations.revoke_class(out, students)
         notify_all([f"Revoked: {', '.join(revoked)}"])
         return
     if not out.exists() and not first:
@@ -82,15 +82,16 @@ def invite(
         click.echo(invitations.invite_entrant(out, name, renew))
     else:
         in_teams = teams or bool(flags["group_column"])
-        invited, notices = invitations.invite_class(out, students or [], renew, in_teams)
+        invited, notices = invitations.invite_class(out, students, renew, in_teams)
         notify_all(notices)
         _print_tokens(invited, list(students[0].columns) if students else [])
 
 
 def _print_tokens(invited: "list[Invitation]", headings: list[str]) -> None:
-    from referee.arena.grade_sheet import apart_from, csv_text
+    from referee.classroom.grade_sheet import apart_from
+    from referee.classroom.sheets import csv_text
 
     if all(own.columns.get("name") == own.name for own in invited):
         headings = [heading for heading in headings if heading != "name"]
     rows = ([own.name, own.token, *(own.columns[heading] for heading in headings)] for own in invited)
-    print_csv(csv_text([["name", "token", *apart_from(("name", "token"), headings)], *rows]))
+    print_csv(csv_text([["name", "token", *apart_from(("name", "token"), headings)], *rows]).encode())

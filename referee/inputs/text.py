@@ -4,6 +4,9 @@ import re
 
 # Control characters, characters that change the direction of writing, and those that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)?")
+
+Cell = str | float | None
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -13,6 +16,13 @@ def printable(text: str, keep: str = "") -> str:
 
 def printable_lines(text: str) -> str:
     return printable(text.replace("\r\n", "\n"), keep="\n\t")
+
+
+def csv_cell(cell: Cell) -> Cell:
+    """A spreadsheet would run `=1+1`, and shows `'=1+1` as text."""
+    if not isinstance(cell, str) or _NEGATIVE_NUMBER.fullmatch(cell):
+        return cell
+    return ("'" if cell.startswith(("=", "+", "-", "@")) else "") + printable(cell)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

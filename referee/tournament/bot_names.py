@@ -7,8 +7,8 @@ from pathlib import Path
 
 from referee.build.manifest import NAME_LENGTH
 from referee.build.sources import BotSettings, Source, name_of, variant_name
-from referee.build.students import Student, read_label
 from referee.inputs.errors import InputError
+from referee.inputs.platforms import Student, read_label
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold
 
@@ -22,6 +22,8 @@ class FoundBot:
     student: Student | None = None
     is_listed: bool = False
     """Whether the tournament file names it by its own path."""
+    owner: Student | None = None
+    """Whose it is by the name of its folder or zip, if no download says so."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class MissingBot:
     name: str
     error: InputError
     student: Student | None = None
+    owner: Student | None = None
 
 
 def name_students(students: Collection[Student]) -> dict[Student, str]:
@@ -69,14 +72,17 @@ def name_bots(bots: Sequence[FoundBot], students: dict[Student, str]) -> list[So
     taken = set(names.values())
     for index, bot in enumerate(bots):
         if index not in names:
-            name = stem = _telling_name(bot, students, sharing[bot.source.name])
-            copies = 1
-            while name in taken:
-                copies += 1
-                name = f"{stem} ({copies})"
-            names[index] = name
-            taken.add(name)
+            names[index] = free_name(_telling_name(bot, students, sharing[bot.source.name]), taken)
+            taken.add(names[index])
     return [replace(bot.source, name=names[index]) for index, bot in enumerate(bots)]
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    name, copies = wanted, 1
+    while name in taken:
+        copies += 1
+        name = f"{wanted} ({copies})"
+    return name
 
 
 def with_distinct_names(sources: list[Source], listed: Collection[Path | None] = ()) -> list[Source]:

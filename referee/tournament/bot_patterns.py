@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from referee.build.bot_search import ZIP_LEVELS, NoBotError
 from referee.build.content import names_in
-from referee.build.downloads import Submission, submission_of, submissions_in, with_executable_bits
 from referee.build.ignoring import is_clutter, is_environment
-from referee.build.sources import BotSettings, find_source, name_of, path_of, source_at, student_source
-from referee.build.students import Student, read_label
-from referee.build.unpacked import is_zip
+from referee.build.manifest import NAME_LENGTH
+from referee.build.sources import BotSettings, find_source, name_of, path_of, source_at
+from referee.build.unpacked import is_zip, with_executable_bits
+from referee.classroom.downloads import Submission, latest_uploads, submission_of, submissions_in
 from referee.inputs.errors import InputError
+from referee.inputs.platforms import CANVAS, Student, read_label
+from referee.inputs.text_files import tidy_name
 from referee.inputs.values import quote
 from referee.tournament.bot_names import FoundBot, MissingBot
 from referee.translations.message import Message
@@ -42,7 +44,11 @@ def find_bots(settings: BotSettings, base: Path, game: str) -> Iterator[FoundBot
     if path and not read_label(path.name) and (students := _find_students(path, settings)):
         yield from students
     else:
-        yield FoundBot(find_source(settings, base, game), settings, is_listed=True)
+        source = find_source(settings, base, game)
+        owner = None
+        if source.origin:
+            owner = _student_of(source.origin, base) or Student(name_of(source.origin), settings.bot)
+        yield FoundBot(source, settings, is_listed=True, owner=owner)
 
 
 def _is_pattern(settings: BotSettings, base: Path) -> bool:
@@ -59,7 +65,7 @@ def _find_matches(settings: BotSettings, base: Path) -> Iterator[FoundBot | Miss
     for path in _glob(pattern, base):
         if is_clutter(path.name + "/" if path.is_dir() else path.name) and not is_zip(path):
             continue
-        if student := _owner(path, base):
+        if student := _student_of(path, base):
             groups.setdefault(student, []).append(path)
         elif _is_meant_as_bot(path):
             groups[path] = [path]
@@ -70,16 +76,18 @@ def _find_matches(settings: BotSettings, base: Path) -> Iterator[FoundBot | Miss
                 overlooked.setdefault(label.student, []).append(path)
     if not groups and not overlooked:
         raise InputError(Message("search.no_match", pattern=quote(settings.bot), path=base))
+    folders = _folder_names([owner for owner in groups if isinstance(owner, Path)], pattern, base)
     for owner, paths in groups.items():
         if isinstance(owner, Student):
             yield from _find_among(owner, paths, settings)
             continue
+        folder = Student(folders[owner], settings.bot)
         try:
             yield from _find_students(owner, settings) or [
-                FoundBot(source_at(owner, settings, ZIP_LEVELS), settings)
+                FoundBot(source_at(owner, settings, ZIP_LEVELS), settings, owner=folder)
             ]
         except InputError as error:
-            yield MissingBot(name_of(owner), error)
+            yield MissingBot(folder.name[:NAME_LENGTH], error, owner=folder)
     for student, paths in overlooked.items():
         yield _find_in(submission_of(student, paths), settings)
 
@@ -91,6 +99,17 @@ def _glob(pattern: str, base: Path) -> list[Path]:
     return [base / name for name in names]
 
 
+def _folder_names(paths: Sequence[Path], pattern: str, base: Path) -> dict[Path, str]:
+    """The part of each path that tells it from the others, such as `ann` in `class/ann/bot.zip`."""
+    parts = PurePosixPath(pattern).parts
+    wild = [index - len(parts) for index, part in enumerate(parts) if glob.escape(part) != part]
+    for index in wild:
+        names = {path: tidy_name(path.parts[index]).removesuffix(".zip") for path in paths}
+        if len(set(names.values())) == len(paths):
+            return names
+    return {path: tidy_name(path.as_posix().removeprefix(f"{base.as_posix()}/")) for path in paths}
+
+
 def _is_meant_as_bot(path: Path) -> bool:
     if not path.is_dir():
         return path.suffix.lower() in _MEANT_AS_BOTS
@@ -99,10 +118,10 @@ def _is_meant_as_bot(path: Path) -> bool:
     return True
 
 
-def _owner(path: Path, base: Path) -> Student | None:
+def _student_of(path: Path, base: Path) -> Student | None:
     """The student whose file this is, or in whose Moodle folder it lies."""
     for part in path.parts[len(base.parts) if path.is_relative_to(base) else 0 : -1]:
-        if (label := read_label(part)) and not label.is_from_canvas:
+        if (label := read_label(part)) and label.student.platform != CANVAS:
             return label.student
     label = read_label(path.name)
     return label.student if label else None
@@ -118,7 +137,7 @@ def _find_among(
     """Each path that is a bot by itself is entered. If none is, they are searched together."""
     found: list[FoundBot | MissingBot] = []
     broken = []
-    for path in (path for path in paths if path.is_dir() or is_zip(path)):
+    for path in (path for path in latest_uploads(paths) if path.is_dir() or is_zip(path)):
         try:
             source = source_at(path, settings)
             if source.folder and (settings.rev or not source.is_wrapped):
@@ -139,6 +158,6 @@ def _find_among(
 
 def _find_in(submission: Submission, settings: BotSettings) -> FoundBot | MissingBot:
     try:
-        return FoundBot(student_source(submission, settings), settings, submission.student)
+        return FoundBot(submission.source(settings), settings, submission.student)
     except InputError as error:
         return MissingBot(submission.student.name, error, submission.student)

@@ -1,19 +1,26 @@
 """The bots of a tournament: found, told apart by name, and built."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.build.built_ins import built_in_bots
 from referee.build.sources import BotSettings, Source, named_source
-from referee.build.students import Student
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.excerpts import excerpt_lines
+from referee.inputs.platforms import Student
 from referee.inputs.text import printable, printable_lines
 from referee.match.scheduled import BotId
 from referee.runtime.program import Program
 from referee.store.tournament_state import ExcludedBot
-from referee.tournament.bot_names import FoundBot, MissingBot, name_bots, name_students, with_distinct_names
+from referee.tournament.bot_names import (
+    FoundBot,
+    MissingBot,
+    free_name,
+    name_bots,
+    name_students,
+    with_distinct_names,
+)
 from referee.tournament.bot_patterns import find_bots
 from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
@@ -32,7 +39,7 @@ class Entries:
     built: Sequence[Program] | None = None
     """The bots that are ready to play, or None until the builds have run."""
     students: Mapping[str, Student] = field(default_factory=dict)
-    """Whose each bot from a download is, by its name."""
+    """Whose each student's bot is, by its name."""
     find_again: "Callable[[], Entries] | None" = None
     """Looks for the bots anew, which unpacks any zip that the cache has lost."""
 
@@ -76,29 +83,48 @@ def find_entries(tournament: Tournament) -> Entries:
 
     A broken bot is an error if the file names it, but is only left out if a pattern or a download holds it.
     """
-    found: list[FoundBot | MissingBot] = []
-    problems = Problems()
+    items: list[list[FoundBot | MissingBot]] = []
+    problems, game = Problems(), tournament.config.rules.name
     for settings in tournament.settings.bots:
         with problems.at(f"{tournament.label}: bots: "):
-            found += find_bots(settings, tournament.base, tournament.config.rules.name)
+            items.append(list(find_bots(settings, tournament.base, game)))
     problems.raise_any()
+    found = [bot for item in items for bot in item]
     for name in _unlisted_opponents(tournament, found):
-        found += find_bots(BotSettings(bot=name), tournament.base, tournament.config.rules.name)
+        found += find_bots(BotSettings(bot=name), tournament.base, game)
     students = name_students({bot.student for bot in found if bot.student})
-    sources = name_bots([bot for bot in found if isinstance(bot, FoundBot)], students)
-    excluded = [
-        excluded_bot(students[bot.student] if bot.student else bot.name, bot.error, tournament.base)
-        for bot in found
-        if isinstance(bot, MissingBot)
-    ]
-    named = zip(sources, (bot for bot in found if isinstance(bot, FoundBot)), strict=True)
-    owners = {source.name: bot.student for source, bot in named if bot.student}
-    owners |= {
-        students[bot.student]: bot.student for bot in found if isinstance(bot, MissingBot) and bot.student
+    playable = [bot for bot in found if isinstance(bot, FoundBot)]
+    sources = name_bots(playable, students)
+    named: dict[str, FoundBot | MissingBot] = {
+        own.name: bot for own, bot in zip(sources, playable, strict=True)
     }
+    excluded = []
+    for bot in found:
+        if isinstance(bot, MissingBot):
+            name = free_name(students[bot.student] if bot.student else bot.name, named)
+            named[name] = bot
+            excluded.append(excluded_bot(name, bot.error, tournament.base))
+    owners = _owners(named, items, tournament.settings.marks.beats if tournament.settings.marks else ())
     by_name = {source.name: source for source in sources}
     entries = Entries(by_name, excluded, students=owners, find_again=lambda: find_entries(tournament))
     return entries.trusted() if tournament.config.limits.sandbox == "off" else entries
+
+
+def _owners(
+    bots: Mapping[str, FoundBot | MissingBot],
+    items: Sequence[Sequence[FoundBot | MissingBot]],
+    opponents: Collection[str],
+) -> dict[str, Student]:
+    """Whose each student's bot is. Beside a class's download, a bot from outside it is the organiser's."""
+    downloads = [item for item in items if any(bot.student for bot in item)]
+    folders = {bot.owner for item in downloads or items for bot in item}
+    owners = {}
+    for name, bot in bots.items():
+        if bot.student:
+            owners[name] = bot.student
+        elif bot.owner and (bot.owner in folders or bot.owner.platform) and name not in opponents:
+            owners[name] = bot.owner
+    return owners
 
 
 def _unlisted_opponents(tournament: Tournament, found: Sequence[FoundBot | MissingBot]) -> list[str]:

@@ -10,7 +10,6 @@ from referee.inputs.json_files import parse_json
 from referee.inputs.text_files import read_text
 from referee.match import dice
 from referee.match.limits import Limits
-from referee.match.scheduled import BotId
 from referee.runtime.sandbox_check import missing_sandbox
 from referee.store.database import DATABASE
 from referee.store.store import Store
@@ -46,7 +45,7 @@ def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
     """The tournament with its bots, but with no seed yet. Raises `InputError` if the bots do not fit it."""
     try:
         with located(f"{tournament.label}: "):
-            organisers = _organiser_bots(tournament, entries)
+            organisers = [bot for bot in entries.bots if bot.name not in entries.students]
             state = tournament.initial_state(entries.bots, tuple(entries.excluded), organisers)
             if state.schedule.format == "gauntlet" and not state.schedule.challengers:
                 first_listed = list(entries.sources)[:1]  # even if it failed to build
@@ -62,18 +61,6 @@ def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
     except InputError as error:
         raise InputError(*map(describe_excluded_bot, entries.excluded), *error.problems) from None
     return state
-
-
-def _organiser_bots(tournament: Tournament, entries: Entries) -> list[BotId]:
-    """The bots that get no mark. Beside a class's download, that is every bot from outside it."""
-    opponents = tournament.settings.marks.beats if tournament.settings.marks else {}
-
-    def is_students(name: str) -> bool:
-        if entries.students:
-            return name in entries.students
-        return name not in opponents and entries.sources[name].origin is not None
-
-    return [bot for bot in entries.bots if not is_students(bot.name)]
 
 
 def as_it_began(tournament: Tournament, store: Store, notify: Notify) -> Tournament:

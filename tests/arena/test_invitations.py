@@ -94,11 +94,6 @@ def test_it_is_never_guessed_which_namesake_holds_a_token():
     assert "has the number or the email of" in refused("invite", "class.csv", "--out", "arena")
 
 
-def test_a_name_that_the_first_release_misread_keeps_its_token():
-    invite("Müller")
-    assert list(invited(text="Name;Vorname\nMüller;Anna\nKoch;Jan\n")) == ["Koch Jan"]
-
-
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
 def test_tokens_print_with_every_column_in_any_locale(encoding):
     Path("class.csv").write_text("name;token;Note\nZoé Łoś;x;=1+1\n", encoding="utf-8")

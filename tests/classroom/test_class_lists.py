@@ -40,8 +40,25 @@ EXPORTS = {
         LAST_FIRST,
     ),
     "GitHub Classroom": (
-        "identifier,github_username,github_id,name\nzoe,zm,1,Zoé Martin\nli,,,",
-        ["Zoé Martin", "li"],
+        'identifier,github_username,github_id,name\n"Martin, Zoé",zm,1,Turnip\n"Wei, Li",,,',
+        ["Martin, Zoé", "Wei, Li"],
+    ),
+    "Moodle, anonymous": (
+        "Identifier,Status,Grade\nParticipant 7,Submitted for grading,\nParticipant 9,No submission,",
+        ["Participant 7", "Participant 9"],
+    ),
+    "Moodle in German, anonymous": (
+        "ID,Status,Bewertung,Bestwertung,Bewertung kann geändert werden\nTeilnehmer/in7,Keine Abgabe,,20,Ja",
+        ["Teilnehmer/in7"],
+    ),
+    "Canvas's groups": (
+        "name,canvas_user_id,user_id,login_id,sections,group_name\nZoé Martin,1,,zm,S,A\nLi Wei,2,,lw,S,A",
+        FIRST_LAST,
+    ),
+    "SIECLE": ("ELENOM;ELEPRE;ELESEXE;ELENOET;DIVCOD\nMartin;Zoé;F;1201;T1\nWei;Li;M;1202;T1", LAST_FIRST),
+    "rows of dashes": (
+        "First name,Last name,ID number,Grade\n,,-,-\n---,---,---,---\nZoé,Martin,-,1\nLi,Wei,-,2\n—,,n/a,",
+        FIRST_LAST,
     ),
     "Teams": (
         "Full Name,First Name,Last Name,Email Address\nZoé Martin,Zoé,Martin,z@x.fr\nLi Wei,Li,Wei,l@x.fr",
@@ -59,6 +76,13 @@ EXPORTS = {
     "Apogée": (
         "XX-APO_TITRES-XX\napoC_annee\t2026\nXX-APO_VALEURS-XX\napoL_a01_code\tapoL_a02_nom\tapoL_a03_prenom\n"
         "Numéro\tNom\tPrénom\n22001\tMartin\tZoé\n22002\tWei\tLi",
+        LAST_FIRST,
+    ),
+    "Apogée, with its block of columns": (
+        "XX-APO_COLONNES-XX\napoL_a01_code\tCode\tEtudiant\tNuméro\napoL_a02_nom\t\t\tNom\n"
+        + "apoL_c0001\tJEU1\t1\tNote\n" * 50
+        + "XX-APO_VALEURS-XX\napoL_a01_code\tapoL_a02_nom\tapoL_a03_prenom\tapoL_c0001\n"
+        "22001\tMartin\tZoé\t\n22002\tWei\tLi\t",
         LAST_FIRST,
     ),
     "Apogée's tables": ("COD_ETU;LIB_NOM_PAT_IND;LIB_PR1_IND\n2201;Martin;Zoé\n2202;Wei;Li", LAST_FIRST),

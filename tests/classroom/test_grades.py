@@ -7,16 +7,16 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from referee.arena.grades import grade_sheet
-from referee.build.students import Student
+from referee.report.grades import grade_sheet
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants, Version
-from referee.store.finals import save_entries
+from referee.store.finals import roll_of, save_entries, save_roll
 from referee.store.opening import open_store
-from referee.store.students import save_students
-from referee.store.tournament_state import LADDER, ExcludedBot, TournamentState
+from referee.store.tournament_state import LADDER, TournamentState
+from referee.store.uploads import Upload, UploadOutcome, Uploads
 from tests.support.commands import ROOT, referee, refused
 from tests.support.folders import quick_bot, results, tournament
+from tests.support.zips import write_files
 
 PLAYED = ROOT / "tests/stored/version-1/epervier"
 TIME = datetime(2027, 5, 3, 12, tzinfo=UTC)
@@ -100,42 +100,112 @@ def test_files_hold_text_as_text_and_numbers_as_numbers(arena):
     assert ".csv or .xlsx" in refused("grades", "--out", "arena", "--to", "grades.pdf")
 
 
-def test_a_download_is_matched_with_a_list_only_where_that_is_certain():
+def test_a_refused_upload_is_told_with_its_time_and_cause(arena):
+    steps = [{"name": "starts", "problem": "it cannot start\nTraceback"}]
+    for name in "Bob", "Cy":
+        Uploads(arena).save(
+            Upload("1", Entrants(arena).named(name), TIME, outcome=UploadOutcome.REFUSED, steps=steps)
+        )
+    note = "upload refused at 2027-05-03 12:00 UTC: it cannot start"
+    assert cells(grades()[0][1:3], "bot", "note") == [(MIDDLE["bot"], note), ("", note)]
+
+
+def test_a_final_keeps_its_notes_whatever_happens_later(arena):
+    add_final("arena/finals/1", 1, Entrants(arena).versions()[:1])
+    with open_store(Path("arena/finals/1")) as store:
+        save_roll(store, roll_of(Entrants(arena)))
+    before = grades()[0]
+    referee("invite", "Di", "--out", "arena")
+    referee("invite", "Ed", "--out", "arena")
+    Entrants(arena).add(Entrants(arena).named("Cy"), "late", Version("late", 1, "0" * 32, "a.zip", TIME))
+    *after, latecomer = grades()[0]
+    assert (after, latecomer["note"]) == (before, "invited after this final")
+
+
+def test_an_entrant_that_a_list_lacks_is_paired_by_hand(arena):
+    Path("new.csv").write_text("Name\nAnn Lee\nBob\nCy\nDi\n")
+    assert cells(grades("--list", "new.csv")[0], "Name", "bot", "note") == [
+        ("Ann Lee", "", "never invited"),
+        ("Bob", MIDDLE["bot"], ""),
+        ("Cy", "", "no submission matched"),
+        ("Di", "", "revoked"),
+        ("Ann", WORST["bot"], "not matched"),
+    ]
+    Path("pairs.csv").write_text("submission,student\nAnn,Ann Lee\n")
+    rows = grades("--list", "new.csv", "--match", "pairs.csv")[0]
+    assert cells(rows[::2], "bot", "note") == [(WORST["bot"], ""), ("", "never submitted")]
+
+
+def played_download(*stored):
+    """A results folder whose three bots are those students'. Earlier releases stored no platform."""
     shutil.copytree(PLAYED, "cup")
     with open_store(Path("cup")) as store:
-        replace(TournamentState.load(store), excluded=(ExcludedBot("raybob", "no bot.toml"),)).save(store)
-        owners = [Student("leeann", "12"), Student("leeann", "11"), Student("foxcy", "15")]
-        by_bot = dict(zip((row["bot"] for row in (BEST, MIDDLE, WORST)), owners, strict=True))
-        save_students(store, by_bot | {"raybob": Student("raybob", "13")})
+        bots = (row["bot"] for row in (BEST, MIDDLE, WORST))
+        store.set_metadata("students", dict(zip(bots, stored, strict=True)))
+
+
+def test_what_is_left_over_is_paired_in_a_ready_file():
+    played_download(["leeann", "12"], ["raybobby", "13"], ["teacher", "99"])
     Path("canvas.csv").write_text(
-        'Student,ID,Section\n"Lee, Ann",11,A\n"Lee, Ann",12,A\n"Ray, Bob",13,A\n"Fox, Cy",15,A\n"Oz, Di",14,A'
+        'Student,ID,Section\n"Lee, Ann",11,A\n"Lee, Ann",12,A\n"Ray, Bob",13,A', encoding="utf-8"
     )
-    assert cells(grades("--list", "canvas.csv", out="cup")[0], "ID", "bot", "note") == [
-        ("11", MIDDLE["bot"], ""),
+    rows, said = grades("--list", "canvas.csv", out="cup")
+    assert cells(rows, "ID", "bot", "note") == [
+        ("11", "", "no submission matched"),
         ("12", BEST["bot"], ""),
-        ("13", "", "not entered: no bot.toml"),
-        ("15", WORST["bot"], ""),
-        ("14", "", "never submitted"),
+        ("13", "", "not matched"),
+        ("", MIDDLE["bot"], "not matched"),
+        ("", WORST["bot"], "not matched"),
     ]
-    Path("other.csv").write_text("Name,Email\nAnn Lee,a@x.org\nAnn Lee,b@x.org\nCy Fox,c@x.org\n")
-    rows, said = grades("--list", "other.csv", out="cup")
-    assert cells(rows[:3], "bot", "note") == [("", "not matched"), ("", "not matched"), (WORST["bot"], "")]
-    assert '"leeann (11)" could be' in said
-    assert '"raybob" is not in the list' in said
-    assert len(rows) == 6
+    assert "add --match canvas-match.csv" in said
+    ready = Path("canvas-match.csv")
+    assert ready.read_text("utf-8-sig") == 'submission,student,could be\nraybobby,,"Ray, Bob"\nteacher,,\n'
+
+    flags = ("--list", "canvas.csv", "--match", ready)
+    ready.write_text("submission;student\nraybobby;Ray, Bob\nteacher;\n")
+    grades(*flags, out="cup")
+    assert 'raybobby,"Ray, Bob",\nteacher,,' in Path("canvas-match-2.csv").read_text("utf-8-sig")
+    ready.write_text("submission,student\nraybobby,13\nteacher,nobody\n")
+    assert cells(grades(*flags, out="cup")[0], "bot", "note") == [
+        ("", "never submitted"),
+        (BEST["bot"], ""),
+        (MIDDLE["bot"], ""),
+    ]
+    ready.write_text('submission,student\nraybobby,"Lee, Ann"\nx,13\nteacher,Bob\nteacher,13\nleeann,13\n')
+    problems = refused("grades", "--out", "cup", *flags)
+    for problem in '2: "Lee, Ann" could be', "3: there is no sub", "4: no student", 'has "teacher" too':
+        assert problem in problems
 
 
-@pytest.mark.long
-def test_a_moodle_download_is_graded():
-    quick_bot("download/Zoé Martin_11_assignsubmission_file", name="Falcon")
-    Path("download/Li Wei_12_assignsubmission_file").mkdir()
-    Path("download/Li Wei_12_assignsubmission_file/notes.txt").write_text("none")
-    referee("run", tournament(bots=["download", "random"], deals=1), "--out", "cup", "--jobs", "1")
-    Path("class.csv").write_text("Nom;Prénom\nMartin;Zoé\nWei;Li\nRoy;Al\n", encoding="utf-8")
-    rows, said = grades("--list", "class.csv", out="cup")
-    assert [(row["Nom"], bool(row["rank"]), row["note"].partition(":")[0]) for row in rows] == [
-        ("Martin", True, ""),
-        ("Wei", False, "not entered"),
-        ("Roy", False, "never submitted"),
+def test_canvas_groups_come_from_a_second_list():
+    played_download(*([name, number, "canvas"] for name, number in [("red", "11"), ("b", "13"), ("c", "9")]))
+    Path("canvas.csv").write_text('Student,ID,Section\n"Lee, Ann",11,A\n"Oz, Di",12,A\n"Ray, Bob",13,A')
+    Path("groups.csv").write_text(
+        "name,canvas_user_id,group_name\nAnn Lee,11,Red\nDi Oz,12,Red\nBob Ray,13,B"
+    )
+    rows = grades("--list", "canvas.csv", "--groups", "groups.csv", out="cup")[0]
+    assert [row["bot"] for row in rows[:3]] == [BEST["bot"], BEST["bot"], MIDDLE["bot"]]
+
+
+def test_a_download_of_a_payoff_game_gets_its_marks_into_the_worksheet():
+    quick_bot("download/Zoé Martin_11_assignsubmission_file", games="*")
+    write_files("download/Li Wei_12_assignsubmission_file", {"notes.txt": "none"})
+    cup = tournament(
+        game="openspiel:kuhn_poker", bots=["download", "random"], marks={"entered": 8, "rank": 1.5}
+    )
+    referee("run", cup, "--out", "cup", "--jobs", "1")
+    worksheet = (
+        'Identifiant,Nom complet,Note,Note maximale\nParticipant11,Zoé Martin,{},"20,00"\n'
+        'Participant12,Li Wei,{},"20,00"\nParticipant13,Al Roy,{},"20,00"\n'
+    )
+    Path("notes.csv").write_text(worksheet.format("", "", ""), encoding="utf-8")
+    rows, said = grades("--list", "notes.csv", out="cup")
+    (own,) = (row for row in results("cup")["standings"] if row["bot"] == "Zoé Martin")
+    assert [(row["payoff"], row["mark"], row["note"].partition(":")[0]) for row in rows] == [
+        (str(float(own["payoff"])), "9.5", ""),
+        ("", "0", "not entered"),
+        ("", "0", "never submitted"),
     ]
     assert "have no row: random" in said
+    grades("--list", "notes.csv", "--into", "Note", "--to", "filled.csv", out="cup")
+    assert Path("filled.csv").read_text("utf-8") == worksheet.format('"9,50"', '"0,00"', '"0,00"')

@@ -131,3 +131,46 @@ def test_a_class_plays_from_its_download():
     referee("run", tournament(bots=["download.zip"], deals=1), "--jobs", 1)
     assert {row["bot"] for row in results()["standings"]} == {"Ann", "Bob"}
     assert not any(match["faults"] for match in matches())
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "code", "wanted"),
+    [
+        ("bot.toml bot.py layer-1.txt layer-2.txt", "layer.txt", "bot.py bot.toml layer-1.txt layer-2.txt"),
+        ("bot.toml bot.py layer-1.txt", "layer = load(1)", "bot.py bot.toml layer-1.txt"),
+        ("bot-1.toml bot-1.py layer-1.txt", "f'layer-{n}.txt'", "bot.py bot.toml layer-1.txt"),
+        ("bot-1.toml bot-1.py layer-1-1.txt", "f'layer-{n}.txt'", "bot.py bot.toml layer-1.txt"),
+        ("bot-1.toml bot-1.py book-1.json.gz", "", "book.json.gz bot.py bot.toml"),
+        ("bot-3f2b8c1e-7d44-4a09-9c55-0e1f2a3b4c5d.toml bot-7.py", "", "bot.py bot.toml"),
+        ("bot.toml bot-1.py tree-1.py Makefile-1", "import tree", "Makefile bot.py bot.toml tree.py"),
+    ],
+)
+def test_only_the_names_that_canvas_changed_are_changed_back(handed_in, code, wanted):
+    texts = {name: MANIFEST if name.endswith(".toml") else code for name in handed_in.split()}
+    write_files("download", {f"leeann_12_345_{name}": text for name, text in texts.items()})
+    assert list_files(entries("download").sources["leeann"].folder) == wanted.split()
+
+
+@pytest.mark.parametrize("bots", ["download.zip", "download", "download/*"])
+@pytest.mark.parametrize(
+    "attempts",
+    [
+        ["Lab_alee_attempt_2027-05-03-10-01-00_a.zip", "Lab_alee_attempt_2027-05-03-13-05-00_b.zip"],
+        ["12-7 - Ann Lee - May 3, 2027 1001 PM - a.zip", "12-7 - Ann Lee - May 10, 2027 105 PM - b.zip"],
+        ["12-7 - Ann Lee - May 3, 2027 105 PM/a.zip", "12-7 - Ann Lee - May 3, 2027 1001 PM/b.zip"],
+    ],
+)
+def test_the_latest_attempt_on_blackboard_or_brightspace_plays(attempts, bots):
+    zips = (zip_bytes(bot_files(code=code)) for code in ("early", "late"))
+    download(dict(zip(attempts, zips, strict=True)) | {"index.html": ""})
+    assert list(owners(entries(bots)).values()) == ["late"]
+
+
+def test_a_bot_is_the_students_whose_folder_it_is_in_whatever_it_calls_itself():
+    write_files("clones/hawk-ann", bot_files(manifest=MANIFEST + 'name = "hawk-bob"'))
+    write_files("clones/hawk-bob", {"README.md": ""})
+    found = entries("clones/*", "random")
+    assert {bot: student.name for bot, student in found.students.items()} == {
+        "hawk-bob": "hawk-ann",
+        "hawk-bob (2)": "hawk-bob",
+    }

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.arena.final_size import bounded
-from referee.arena.grades import grade_sheet
 from referee.arena.ladder.roster import Roster
 from referee.arena.server.report_worker import ReportWorker
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.report.files import write_text
+from referee.report.grades import grade_sheet
 from referee.report.terminal.runs import describe_forecast
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entry

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.arena.tls import own_certificate
-from referee.classroom.people import Matching, Person, describe, new_names
+from referee.classroom.matching import Matching
+from referee.classroom.people import Person, describe, is_short_number, new_names
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
 from referee.inputs.values import fold, quote
@@ -60,7 +61,7 @@ def invite_class(
         for student in students:
             own = pairs.get(student)
             name = own.name if own else names[student]
-            if own and fold(student.name) not in (fold(own.name), fold(own.other_name)):
+            if own and fold(student.name) not in (fold(own.name), fold(own.own_name)):
                 notices.append(f"{describe(student)} is the entrant {quote(name)}.")
             elif not own and name != student.name:
                 notices.append(f"{quote(student.name)} shares a name, and is invited as {quote(name)}.")
@@ -148,5 +149,4 @@ def revoke_organiser(folder: Path) -> None:
 
 def _other_names(own: Person) -> set[str]:
     """Its name without a number, and its numbers and emails, but no number of a row."""
-    cells = (cell for heading, cell in own.ids.items() if heading not in own.counted)
-    return {fold(own.other_name), *map(fold, cells)}
+    return {fold(own.own_name), *(fold(cell) for cell in own.ids.values() if not is_short_number(cell))}

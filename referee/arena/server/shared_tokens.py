@@ -92,7 +92,7 @@ def _pairs(
     pairs = {person: by_hash[hashes[person.name]] for person in people if hashes[person.name] in by_hash}
     paired = set(pairs.values())
     rows = {
-        replace(person, name=person.other_name, other_name=person.name): person
+        replace(person, name=person.own_name or person.name): person
         for person in people
         if person not in pairs
     }

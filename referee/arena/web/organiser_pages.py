@@ -11,12 +11,12 @@ from starlette.routing import Route
 
 from referee.arena.extensions import extend_until
 from referee.arena.final_size import final_forecast
-from referee.arena.grades import grade_sheet
 from referee.arena.server.services import Services
 from referee.arena.web.entrant_pages import whole_parameter
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.sign_in import SignIn
 from referee.inputs.errors import InputError
+from referee.report.grades import grade_sheet
 from referee.store.entrants import Version
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -9,9 +9,8 @@ from pathlib import Path
 import orjson
 
 from referee.inputs.errors import InputError
-from referee.inputs.text import printable
+from referee.inputs.text import Cell, csv_cell, printable
 from referee.report.exports.decisions import DecisionRow
-from referee.report.exports.tables import Cell, csv_cell
 
 Writer = Callable[[Path, Iterable[DecisionRow]], None]
 

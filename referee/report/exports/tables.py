@@ -9,7 +9,7 @@ from pathlib import Path
 import xlsxwriter
 
 from referee.game.registry import find_game
-from referee.inputs.text import printable
+from referee.inputs.text import Cell, csv_cell, printable
 from referee.match.record import Result
 from referee.report.figures import share
 from referee.report.files import replacing
@@ -21,8 +21,6 @@ MOST_GRIDS = 500
 _COLUMN_WIDTH = 16
 _NAME_MARGIN = 6  # for bold type, and for the seat's number in front of a name
 
-Cell = str | float | None
-
 
 def standings_table(results: Results) -> list[list[Cell]]:
     rows = [_cells(row) for row in results.standings]
@@ -33,13 +31,6 @@ def standings_table(results: Results) -> list[list[Cell]]:
 def standings_csv(results: Results) -> str:
     csv.writer(text := io.StringIO()).writerows([*map(csv_cell, row)] for row in standings_table(results))
     return text.getvalue()
-
-
-def csv_cell(cell: Cell) -> Cell:
-    """A spreadsheet would run `=1+1`, and shows `'=1+1` as text."""
-    if not isinstance(cell, str):
-        return cell
-    return ("'" if cell.startswith(("=", "+", "-", "@")) else "") + printable(cell)
 
 
 def write_workbook(path: Path, results: Results, matches: Iterable[Result], which: str = "first") -> None:

@@ -1,26 +1,26 @@
-"""Splits a Moodle or Canvas download, zipped or not, into the submissions of its students."""
+"""Splits a platform's download, zipped or not, into the submissions of its students."""
 
 import shutil
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from referee.build.archives import unpack
-from referee.build.bot_search import Place
+from referee.build.bot_search import ZIP_LEVELS, Place, find_bot
 from referee.build.cache import filling, is_intact
-from referee.build.content import MOST_BYTES, MOST_FILES, content_hash, copy_files, list_files, names_in
+from referee.build.content import MOST_BYTES, MOST_FILES, names_in
 from referee.build.ignoring import is_clutter
 from referee.build.manifest import MANIFEST
-from referee.build.repairs import programs_without_bits, remove_copy_numbers, restore_executable_bits
-from referee.build.students import Label, Student, read_label
+from referee.build.sources import BotSettings, Source, handed_in_source
 from referee.build.unpacked import digest_of, is_zip, unpacked_folder
 from referee.build.zip_listing import list_members, open_zip, reporting_damage
+from referee.classroom.renamed_files import restore_names
 from referee.inputs.errors import InputError, located
+from referee.inputs.platforms import CANVAS, MOST_STUDENTS, Label, Student, read_label
 from referee.inputs.text_files import tidy_name
 
-_MOST_STUDENTS = 5000
 _MOST_WRAPPERS = 4
 _MOST_DOWNLOAD_BYTES = 16 << 30
 
@@ -35,6 +35,14 @@ class Submission:
     download: Path
     gather: Callable[[], Sequence[Place]]
     """A function that gives the folders to search. It raises `InputError` if the student is at fault."""
+
+    def source(self, settings: BotSettings) -> Source:
+        """The one bot that it holds."""
+        with located(f"{self.origin}: "):
+            bot = find_bot(self.gather(), ZIP_LEVELS)
+        return replace(
+            handed_in_source(self.student.name, bot, self.origin, settings), download=self.download
+        )
 
 
 def submissions_in(download: Path) -> Iterator[Submission]:
@@ -59,21 +67,20 @@ def submissions_in(download: Path) -> Iterator[Submission]:
 
 def submission_of(student: Student, paths: Sequence[Path]) -> Submission:
     """The submission that consists of these files and folders."""
-    uploads = [path for path in paths if _label(_listed_name(path)).is_upload] or paths
+    uploads = latest_uploads(paths)
     return Submission(student, uploads[0], uploads[0].parent, partial(_gather, uploads))
 
 
-def with_executable_bits(folder: Path) -> Path:
-    """The bot's folder, or a copy of it in the cache if its programs have lost their executable bits."""
-    files = list_files(folder)
-    if not programs_without_bits(folder, files):
-        return folder
-    copy = unpacked_folder(b"executable " + content_hash(folder, files).encode())
-    if not is_intact(copy):
-        with filling(copy) as draft:
-            copy_files(folder, files, draft)
-            restore_executable_bits(draft, files)
-    return copy
+def latest_uploads(paths: Sequence[Path]) -> list[Path]:
+    names = set(_latest_uploads([_listed_name(path) for path in paths]))
+    return [path for path in paths if _listed_name(path) in names]
+
+
+def _latest_uploads(names: Sequence[str]) -> list[str]:
+    """The files of a student's latest attempt. Typed text counts only if there are none."""
+    uploads = [name for name in names if _label(name).is_upload] or names
+    latest = max(_label(name).time for name in uploads)
+    return [name for name in uploads if _label(name).time == latest]
 
 
 def _listed_name(path: Path) -> str:
@@ -94,7 +101,7 @@ def _is_download(names: Collection[str]) -> bool:
     labels = [label for name in names if (label := read_label(name.rstrip("/")))]
     if MANIFEST in names or not labels:
         return False
-    if not all(label.is_from_canvas for label in labels) or len(labels) == len(names):
+    if not all(label.student.platform == CANVAS for label in labels) or len(labels) == len(names):
         return True
     return any(label.file.lower().endswith((".zip", ".toml")) for label in labels)
 
@@ -104,8 +111,8 @@ def _by_student(names: Iterable[str]) -> list[tuple[Student, list[str]]]:
     for name in sorted(names):
         if name.lower().endswith(("/", ".zip")) or read_label(name):
             groups.setdefault(_label(name).student, []).append(name)
-    if len(groups) > _MOST_STUDENTS:
-        raise InputError(f"holds the submissions of more than the limit of {_MOST_STUDENTS:,} students")
+    if len(groups) > MOST_STUDENTS:
+        raise InputError(f"holds the submissions of more than the limit of {MOST_STUDENTS:,} students")
     return list(groups.items())
 
 
@@ -123,8 +130,8 @@ def _gather(paths: Sequence[Path]) -> list[Place]:
         with filling(copy) as draft:
             for name, path in files.items():
                 shutil.copyfile(path, draft / name)
-            if any(_label(path.name).is_from_canvas for path in files.values()):
-                remove_copy_numbers(draft)
+            if any(_label(path.name).student.platform == CANVAS for path in files.values()):
+                restore_names(draft)
     return [*places, Place(copy)]
 
 
@@ -141,7 +148,7 @@ def _submissions_in_zip(download: Path) -> Iterator[Submission]:
             if sum(size for size in sizes if size <= MOST_BYTES) > _MOST_DOWNLOAD_BYTES:
                 raise InputError(f"expands to more than the limit of {_MOST_DOWNLOAD_BYTES >> 30} GB")
             for student, names in _by_student(entries):
-                uploads = [name for name in names if _label(name).is_upload] or names
+                uploads = _latest_uploads(names)
                 copy = unpacked_folder(digest + ascii(student).encode())
                 gather = partial(_unpack_student, archive, {name: entries[name] for name in uploads}, copy)
                 yield Submission(student, download / uploads[0], download, gather)
@@ -177,6 +184,6 @@ def _unpack_student(
     if not is_intact(copy):
         with filling(copy) as draft, reporting_damage():
             unpack(archive, members, draft)
-            if any(_label(name).is_from_canvas for name in entries):
-                remove_copy_numbers(draft)
+            if any(_label(name).student.platform == CANVAS for name in entries):
+                restore_names(draft)
     return [Place(copy)]

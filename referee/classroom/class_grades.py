@@ -1,0 +1,81 @@
+"""Gives each row of a class list the grade of the submission or the entrant that it is matched with."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from referee.classroom.grade_sheet import NEVER_SUBMITTED, Grade, GradeSheet
+from referee.classroom.match_file import NOBODY, Pairs, pairs_text, read_pairs, write_beside
+from referee.classroom.matching import Matching
+from referee.classroom.people import Person, describe
+from referee.classroom.reading import ClassList
+from referee.inputs.errors import InputError
+from referee.inputs.values import quote
+
+NOT_MATCHED = "not matched"
+_NONE_MATCHED = "no submission matched"
+
+
+def for_class(sheet: GradeSheet, class_list: ClassList, match_file: Path | None) -> GradeSheet:
+    """The list's rows, and then whatever matches none of them. A file is written to pair those by hand."""
+    rows, grades = class_list.students, {grade.person: grade for grade in sheet.grades}
+    by_hand = read_pairs(match_file, rows, list(grades)) if match_file else {}
+    matching = Matching(rows, list(grades), by_hand, with_groups=True)
+    settled = {*matching.pairs.values(), *by_hand}
+    left_over = {own: matching.candidates.get(own, []) for own in grades if own not in settled}
+
+    listed = []
+    for row in rows:
+        if own := matching.pairs.get(row):
+            listed.append(replace(grades[own], person=row, entrant=own.name))
+        elif row in matching.doubts:
+            listed.append(Grade(row, notes=[NOT_MATCHED]))
+        elif sheet.has_invitations:
+            listed.append(Grade(row, notes=["never invited"]))
+        else:
+            listed.append(Grade(row, mark=0, notes=[NEVER_SUBMITTED]))
+    if not left_over:
+        return replace(sheet, grades=listed)
+
+    listed = [_in_doubt(grade) if NEVER_SUBMITTED in grade.notes else grade for grade in listed]
+    extra = [replace(grades[own], notes=[NOT_MATCHED, *grades[own].notes]) for own in left_over]
+    notices = [*sheet.notices, *(_why_left_over(own, found) for own, found in left_over.items())]
+    if waiting := [row for row in rows if row not in matching.pairs]:
+        notices.append(f"These students have no match: {', '.join(map(describe, waiting))}")
+    notices.append(_offer_file(class_list, by_hand, left_over))
+    return replace(sheet, grades=[*listed, *extra], notices=notices)
+
+
+def with_groups(class_list: ClassList, members: Sequence[Person]) -> ClassList:
+    """The list, with each student in the group that a second list gives them."""
+    matching = Matching(class_list.students, members)
+    pairs = matching.pairs
+    if matching.doubts:
+        raise InputError(*(f"--groups: {doubt}" for doubt in matching.doubts.values()))
+    if not any(row.group for row in pairs.values()):
+        raise InputError(
+            "--groups: it gives no student of the list a group; name its column with --group-column"
+        )
+    students = [replace(row, group=pairs[row].group if row in pairs else "") for row in class_list.students]
+    return replace(class_list, students=students)
+
+
+def _in_doubt(grade: Grade) -> Grade:
+    """What is left over may be this student's."""
+    notes = [_NONE_MATCHED if note == NEVER_SUBMITTED else note for note in grade.notes]
+    return replace(grade, mark=None, notes=notes)
+
+
+def _why_left_over(own: Person, candidates: Sequence[Person]) -> str:
+    why = f"could be {' or '.join(map(describe, candidates))}" if candidates else "is not in the list"
+    return f"Not matched: {quote(own.name)} {why}."
+
+
+def _offer_file(class_list: ClassList, by_hand: Pairs, left_over: Pairs) -> str:
+    try:
+        path = write_beside(class_list.path, pairs_text(by_hand, left_over, class_list.students))
+    except OSError as error:
+        return f"No file for --match could be written beside {class_list.path}: {error.strerror}."
+    return (
+        f'Fill in the column "student" of {path}, with {NOBODY} where there is none, and add --match {path}'
+    )
