@@ -7,6 +7,7 @@ from referee.inputs.times import read_time, show_time
 from referee.store.deadlines import Deadlines
 from referee.store.entrants import Entrant, Entrants
 from referee.store.store import Store
+from referee.translations.message import Message
 
 
 def extend_until(store: Store, entrant: Entrant, typed: str) -> datetime:
@@ -14,9 +15,8 @@ def extend_until(store: Store, entrant: Entrant, typed: str) -> datetime:
     deadlines = Deadlines(store)
     until = read_time(typed, deadlines.zone)
     if until <= (earliest := _earliest_end(deadlines)):
-        raise InputError(
-            f"{show_time(until)} gives no more time; it must be after {show_time(earliest, deadlines.zone)}"
-        )
+        time, earliest_time = show_time(until), show_time(earliest, deadlines.zone)
+        raise InputError(Message("finals.no_more_time", time=time, earliest=earliest_time))
     _grant(store, entrant, until)
     return until
 

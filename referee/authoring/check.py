@@ -25,7 +25,7 @@ from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import Seat
 from referee.runtime.start_check import why_it_cannot_be_run
-from referee.translations.message import Message, first_line
+from referee.translations.message import Message, first_line, message_of
 
 _MATCH_LIMIT_S = 5
 """After this long the bot's opponents forfeit, which cuts short a match that could last an hour."""
@@ -70,7 +70,7 @@ class Check:
         try:
             program = await self._builder.build(self._source)
         except InputError as error:
-            problem, output = first_line(error.message), str(error).partition("\n")[2]
+            problem, output = first_line(message_of(error)), str(error).partition("\n")[2]
             yield CheckStep(
                 Message("check.builds"), problem, self._cause_of_failed_build(error, output), output
             )

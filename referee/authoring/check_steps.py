@@ -5,8 +5,7 @@ from typing import NamedTuple
 from referee.game.contract import Json
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.translation import translate
-from referee.translations.message import decode_message, encode_message
+from referee.translations.message import decode_message, encode_message, translate
 
 _STDERR_LINES = 15
 

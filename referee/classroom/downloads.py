@@ -20,6 +20,7 @@ from referee.classroom.renamed_files import restore_names
 from referee.inputs.errors import InputError, located
 from referee.inputs.platforms import CANVAS, MOST_STUDENTS, Label, Student, read_label
 from referee.inputs.text_files import tidy_name
+from referee.translations.message import Message
 
 _MOST_WRAPPERS = 4
 _MOST_DOWNLOAD_BYTES = 16 << 30
@@ -112,7 +113,7 @@ def _by_student(names: Iterable[str]) -> list[tuple[Student, list[str]]]:
         if name.lower().endswith(("/", ".zip")) or read_label(name):
             groups.setdefault(_label(name).student, []).append(name)
     if len(groups) > MOST_STUDENTS:
-        raise InputError(f"holds the submissions of more than the limit of {MOST_STUDENTS:,} students")
+        raise InputError(Message("zips.too_many_students", most=MOST_STUDENTS))
     return list(groups.items())
 
 
@@ -124,7 +125,7 @@ def _gather(paths: Sequence[Path]) -> list[Place]:
     if not files:
         return places
     if len(files) > MOST_FILES or sum(path.stat().st_size for path in files.values()) > MOST_BYTES:
-        raise InputError(f"holds more than the limit of {MOST_FILES:,} files or {MOST_BYTES >> 20} MB")
+        raise InputError(Message("content.submission_too_large", most=MOST_FILES, most_mb=MOST_BYTES >> 20))
     copy = unpacked_folder(ascii([(path.name, digest_of(path)) for path in files.values()]).encode())
     if not is_intact(copy):
         with filling(copy) as draft:
@@ -146,7 +147,7 @@ def _submissions_in_zip(download: Path) -> Iterator[Submission]:
             # No student unpacks more than the limit for one bot, whatever sizes their files state.
             sizes = (sum(member.file_size for member in members.values()) for members in entries.values())
             if sum(size for size in sizes if size <= MOST_BYTES) > _MOST_DOWNLOAD_BYTES:
-                raise InputError(f"expands to more than the limit of {_MOST_DOWNLOAD_BYTES >> 30} GB")
+                raise InputError(Message("zips.download_too_large", most_gb=_MOST_DOWNLOAD_BYTES >> 30))
             for student, names in _by_student(entries):
                 uploads = _latest_uploads(names)
                 copy = unpacked_folder(digest + ascii(student).encode())

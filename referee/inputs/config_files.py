@@ -10,21 +10,22 @@ import rtoml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from referee.inputs.errors import MOST_PROBLEMS, InputError
+from referee.inputs.errors import MOST_PROBLEMS, InputError, at_place
 from referee.inputs.field_docs import describe_fields
 from referee.inputs.text_files import read_text
 from referee.inputs.values import fold, one_of, quote, suggest
+from referee.translations.message import Message, library_message, message_of
 
 F = TypeVar("F", bound="ConfigModel")
 
 _TYPE_MESSAGES = {
-    "int_type": "must be a whole number",
-    "float_type": "must be a number",
-    "string_type": "must be text in quotes",
-    "bool_type": "must be true or false",
-    "list_type": "must be a list in square brackets",
-    "dict_type": "must be a table",
-    "model_type": "must be a table",
+    "int_type": Message("config.whole_number"),
+    "float_type": Message("config.number"),
+    "string_type": Message("config.text"),
+    "bool_type": Message("config.boolean"),
+    "list_type": Message("config.list"),
+    "dict_type": Message("config.table"),
+    "model_type": Message("config.table"),
 }
 
 
@@ -46,7 +47,7 @@ class ConfigModel(BaseModel):
         keys = {fold(key): key for key in cls.model_fields}
         respelt = {keys.get(fold(key), key): value for key, value in table.items()}
         if len(respelt) < len(table):
-            raise InputError("a key is given twice, in different spellings; keep one")
+            raise InputError(Message("config.key_twice"))
         return respelt
 
 
@@ -64,20 +65,20 @@ def parse_toml(text: str) -> dict[str, Any]:
         return rtoml.loads(text)
     except rtoml.TomlParsingError as error:
         if "recursion" in str(error):
-            raise InputError("is nested too deeply") from None
-        raise InputError(f"is not valid TOML: {error}{_toml_hint(text, str(error))}") from None
+            raise InputError(Message("config.too_deep")) from None
+        raise InputError(Message("config.not_toml", error=_explain_toml(text, str(error)))) from None
 
 
 def validate(model: type[F], table: Mapping[str, Any]) -> F:
     try:
         return model.model_validate(_as_toml(table))
     except RecursionError:
-        raise InputError("is nested too deeply") from None
+        raise InputError(Message("config.too_deep")) from None
     except ValidationError as error:
         mistakes = error.errors(include_url=False)
         problems = [_explain(model, mistake) for mistake in mistakes[:MOST_PROBLEMS]]
         if len(mistakes) > MOST_PROBLEMS:
-            problems.append(f"and {len(mistakes) - MOST_PROBLEMS:,} more mistakes")
+            problems.append(Message("config.more_mistakes", count=len(mistakes) - MOST_PROBLEMS))
         raise InputError(*problems) from None
 
 
@@ -90,39 +91,52 @@ def _as_toml(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
-def _toml_hint(text: str, error: str) -> str:
-    place = re.search(r"line (\d+)", error)
+def _explain_toml(text: str, parsers_error: str) -> str:
+    """The parser's error, with a hint if its line has one of the usual mistakes."""
     lines = text.rstrip("\n").split("\n")
-    line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
+    error, line = library_message(parsers_error), lines[-1]
+    if place := re.fullmatch(r"(.*) at line (\d+) column (\d+)", parsers_error, re.DOTALL):
+        error = Message("config.at_column", error=library_message(place[1]), line=place[2], column=place[3])
+        line = lines[min(int(place[2]), len(lines)) - 1]
     if any(character in line for character in "“”‘’«»"):  # noqa: RUF001
-        return '; use straight quotes ("), not typographic ones'
+        return Message("config.hint_straight_quotes", error=error)
     if line.startswith("```"):
-        return "; remove the lines of ``` that were copied with the text"
+        return Message("config.hint_code_fence", error=error)
     if "\xa0" in line:
-        return "; the line holds a no-break space, which must be a plain one"
+        return Message("config.hint_no_break_space", error=error)
     if "\\" in line:
-        return "; write paths with / or inside 'single quotes'"
+        return Message("config.hint_backslash", error=error)
     if "overflowed" in error:
-        return "; so large a number needs quotes"
+        return Message("config.hint_large_number", error=error)
     if re.match(r"\s*[\w-]+\s*=\s*[^\W\d]", line):
-        return '; text needs quotes, as in name = "text", and true and false are in lower case'
-    return ""
+        return Message("config.hint_quotes", error=error)
+    return error
 
 
 def _explain(model: type[ConfigModel], mistake: ErrorDetails) -> str:
     place, kind = mistake["loc"], mistake["type"]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in place).lstrip(".")
+    problem: str
     if kind == "extra_forbidden":
-        problem = f"unknown key; {suggest(str(place[-1]), _table_at(model, place[:-1]).model_fields)}"
+        advice = suggest(str(place[-1]), _table_at(model, place[:-1]).model_fields)
+        problem = Message("config.unknown_key", advice=advice)
     elif kind == "missing":
         field = _table_at(model, place[:-1]).model_fields[str(place[-1])]
-        problem = f"is missing; for example {place[-1]} = {quote((field.examples or ['…'])[0])}"
+        problem = Message("config.missing_key", key=place[-1], value=quote((field.examples or ["…"])[0]))
     elif kind == "value_error":
-        problem = str(mistake["ctx"]["error"])
+        problem = message_of(mistake["ctx"]["error"])
     else:
-        wanted = _TYPE_MESSAGES.get(kind) or re.sub(r"^\w+ should", "must", mistake["msg"])
-        problem = f"{wanted}, not {quote(mistake['input'])}"
-    return f"{key}: {problem}" if key else problem
+        problem = Message("config.wrong_value", wanted=_wanted(mistake), value=quote(mistake["input"]))
+    return at_place(key, problem) if key else problem
+
+
+def _wanted(mistake: ErrorDetails) -> str:
+    """What the value must be. A rule that no key of `bot.toml` has keeps pydantic's English."""
+    if mistake["type"] == "literal_error":
+        return Message("config.exactly", expected=mistake["ctx"]["expected"])
+    if mistake["type"] == "too_short" and mistake["ctx"]["min_length"] == 1:
+        return Message("config.not_empty")
+    return _TYPE_MESSAGES.get(mistake["type"]) or re.sub(r"^\w+ should", "must", mistake["msg"])
 
 
 def _table_at(model: type[ConfigModel], place: Sequence[int | str]) -> type[ConfigModel]:

@@ -6,7 +6,7 @@ A bot's failure is not an error: it is part of the match's result.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from referee.translations.message import Message, lines
+from referee.translations.message import Message
 
 MOST_PROBLEMS = 100
 """The most mistakes that one attempt reports."""
@@ -22,18 +22,9 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return "\n".join(self.problems)
 
-    @property
-    def message(self) -> str:
-        """Its text, with the code of each problem that is a `Message`, so that a page can translate it."""
-        return lines(*self.problems)
-
 
 class MachineError(RuntimeError):
     """A failure of the referee or its machine. It never counts against a bot."""
-
-    @property
-    def message(self) -> str:
-        return lines(*self.args)
 
 
 @contextmanager
@@ -79,7 +70,7 @@ class Problems:
         except InputError as error:
             self._found += (_prefixed(prefix, problem) for problem in error.problems)
         if len(self._found) > MOST_PROBLEMS:
-            raise InputError(*self._found[:MOST_PROBLEMS], "there may be more mistakes after these")
+            raise InputError(*self._found[:MOST_PROBLEMS], Message("config.maybe_more"))
 
     def raise_any(self) -> None:
         if self._found:

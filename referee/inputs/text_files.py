@@ -4,6 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from referee.inputs.errors import InputError
+from referee.translations.message import Message, library_message
 
 TYPED_FILE_BYTES = 1 << 20
 
@@ -21,16 +22,17 @@ def read_bytes(path: Path, most_bytes: int = TYPED_FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except FileNotFoundError:
-        raise InputError("no such file") from None
+        raise InputError(Message("files.missing")) from None
     except IsADirectoryError:
-        raise InputError("this is a folder; name a file") from None
+        raise InputError(Message("files.folder")) from None
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        raise InputError(Message("files.unreadable_because", error=library_message(error.strerror))) from None
     except ValueError:
-        raise InputError("this is not a file name") from None
+        raise InputError(Message("files.not_a_name")) from None
     if len(data) > most_bytes:
-        limit = f"{most_bytes >> 20} MB" if most_bytes >> 20 else f"{most_bytes >> 10} KB"
-        raise InputError(f"is larger than the limit of {limit}")
+        if most_mb := most_bytes >> 20:
+            raise InputError(Message("files.larger_than_mb", most=most_mb))
+        raise InputError(Message("files.larger_than_kb", most=most_bytes >> 10))
     return data
 
 
@@ -43,7 +45,7 @@ def decode(data: bytes) -> str:
         data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
     if found is None or "\0" in str(found):
-        raise InputError("is not a text file; save it as UTF-8")
+        raise InputError(Message("files.not_text"))
     return str(found).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 

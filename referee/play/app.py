@@ -31,6 +31,7 @@ from referee.report.site.analysis import analysis_script
 from referee.report.site.frames import replay_script
 from referee.report.site.rendering import page_assets, render
 from referee.report.site.rules_page import rules_html
+from referee.translations.message import message_of
 
 _SCRIPT = "text/javascript"
 
@@ -170,7 +171,7 @@ class PlayApp:
                 form.get("game", ""), form.get("mode", ""), form.getlist("opponent"), _number(form, "seat")
             )
         except InputError as error:
-            return await self._new_match_page(request, error.message)
+            return await self._new_match_page(request, message_of(error))
         await self._start(lineup)
         return RedirectResponse(f"{self._root}/", 303)
 

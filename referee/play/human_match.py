@@ -11,7 +11,6 @@ from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.translation import translate
 from referee.match.match import Match
 from referee.match.record import Record
 from referee.match.replay import rewound
@@ -29,6 +28,7 @@ from referee.runtime.seats.seat import Seat
 from referee.runtime.seats.turn_timer import TimeDiscount
 from referee.tournament.players import ExternalPlayer
 from referee.tournament.single_match import SingleMatch
+from referee.translations.message import message_of, translate
 
 
 class StaleRequestError(Exception):
@@ -78,7 +78,7 @@ class HumanMatch:
                 while (record := await self._play_until_take_back(runner, seats)) is None:
                     pass
         except (InputError, MachineError) as error:
-            self._problem = printable_lines(translate(error.message, self._language))
+            self._problem = printable_lines(translate(message_of(error), self._language))
             raise
         on_record(record)
         self.record = record

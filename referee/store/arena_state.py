@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from referee.match.scheduled import BotId
 from referee.store.store import Store
+from referee.translations.message import decode_message, encode_message
 
 OpenTable = tuple[tuple[BotId, ...], range]
 """The bots and the deals of a table that the ladder has begun and not yet published."""
@@ -42,10 +43,12 @@ class ArenaState:
     def final_problem(self) -> str | None:
         """Why the final that has been called cannot be played, if it cannot."""
         problem = self._store.metadata("final_problem")
-        return None if problem is None else str(problem)
+        message = self._store.metadata("final_problem_message")
+        return None if problem is None else decode_message(str(problem), message)
 
     def set_final_problem(self, problem: str | None) -> None:
         self._store.set_metadata("final_problem", problem)
+        self._store.set_metadata("final_problem_message", encode_message(problem or ""))
 
     @property
     def final_waits(self) -> bool:

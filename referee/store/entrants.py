@@ -12,6 +12,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote, suggest
 from referee.store.arena_state import ArenaState
 from referee.store.store import Store
+from referee.translations.message import Message
 
 REMOTE = "remote"
 """The value used in place of a content hash for a bot that runs on its entrant's machine."""
@@ -186,7 +187,7 @@ class Entrants:
         """Enter an earlier version's files again, as the newest version. Call it in a transaction."""
         earlier = {(own.bot, own.number): own for _, own in self.versions(entrant) if own.archive}
         if (bot, number) not in earlier:
-            raise InputError(f"no bot of yours plays as {quote(bot)}")
+            raise InputError(Message("uploads.not_your_bot", name=quote(bot)))
         wanted = self.upload_names(entrant)[bot]
         version = earlier[bot, number]._replace(
             bot=self.bots_of(entrant)[wanted],
@@ -244,10 +245,12 @@ class Entrants:
             else next((own for key, own in names.items() if fold(key) == fold(typed)), "")
         )
         if name not in playing:
-            advice = f"; {suggest(typed, playing)}" if 0 < len(playing) <= _MOST_SUGGESTIONS else ""
-            raise InputError(
-                f"no {'bot of yours' if owner else 'submitted bot'} plays as {quote(typed)}{advice}"
-            )
+            problem = f"no submitted bot plays as {quote(typed)}"
+            if owner:
+                problem = Message("uploads.not_your_bot", name=quote(typed))
+            if 0 < len(playing) <= _MOST_SUGGESTIONS:
+                problem = Message("general.with_advice", problem=problem, advice=suggest(typed, playing))
+            raise InputError(problem)
         return playing[name]
 
     def _entries(self, conditions: str, *values: object) -> list[Entry]:

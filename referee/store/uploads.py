@@ -9,9 +9,12 @@ from enum import StrEnum
 from referee.game.contract import Json
 from referee.store.entrants import OF_TEAM, Entrant
 from referee.store.store import Store
+from referee.translations.message import Message, encode_message
 
-LOST_STEP = "is checked"
+LOST_STEP = Message("check.is_checked")
 """The name of the step at which an upload fails if the arena has lost it."""
+_LOST_STEP_WITHOUT_CODE = "is checked"
+"""That name as it was stored before steps had codes."""
 
 
 class UploadOutcome(StrEnum):
@@ -53,7 +56,10 @@ class Upload:
     @property
     def was_lost(self) -> bool:
         """Whether it was refused through the arena's own failure."""
-        return bool(self.steps) and self.steps[-1]["name"] == LOST_STEP
+        last = self.steps[-1] if self.steps else {}
+        if "messages" not in last:
+            return last.get("name") == _LOST_STEP_WITHOUT_CODE
+        return bool(last["messages"]["name"] == encode_message(LOST_STEP))
 
 
 class Uploads:

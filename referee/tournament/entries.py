@@ -24,7 +24,7 @@ from referee.tournament.bot_names import (
 from referee.tournament.bot_patterns import find_bots
 from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
-from referee.translations.message import Message, edit_values
+from referee.translations.message import Message, edit_values, message_of
 
 _CAUSE_LINES = 8
 
@@ -152,4 +152,4 @@ def describe_excluded_bot(excluded: ExcludedBot | NotEntered) -> str:
 def excluded_bot(name: str, error: InputError, base: Path) -> ExcludedBot:
     """The paths in the cause are made relative to `base`."""
     prefix = "" if base == Path() else f"{base}/"
-    return ExcludedBot(name, edit_values(error.message, lambda text: text.replace(prefix, "")))
+    return ExcludedBot(name, edit_values(message_of(error), lambda text: text.replace(prefix, "")))

@@ -59,6 +59,11 @@ def lines(*texts: str) -> str:
     return kept[0] if len(kept) == 1 else Message(_LINES, lines=kept)
 
 
+def message_of(error: BaseException) -> str:
+    """The error's text. Unlike `str(error)`, it keeps the codes of the messages that the error was given."""
+    return lines(*error.args) if any(isinstance(part, Message) for part in error.args) else str(error)
+
+
 def first_line(text: str) -> str:
     if not isinstance(text, Message):
         return text.partition("\n")[0]

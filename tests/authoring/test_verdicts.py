@@ -18,11 +18,11 @@ from referee.build.archives import unzip, zip_folder
 from referee.build.dependencies import ECOSYSTEMS
 from referee.build.sources import named_source
 from referee.inputs.errors import InputError
-from referee.inputs.translation import translate
 from referee.match.clock import TimeControl
 from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder
+from referee.translations.message import Message, translate
 from tests.support.zips import write_files, zip_bytes
 
 RUN = 'run = "{python} bot.py"\ntransport = "stdio"\n'
@@ -130,7 +130,9 @@ def test_a_broken_bot_gets_its_verdict_in_french(manifest, code, expected):
 
 
 def test_what_a_bot_wrote_stays_in_a_translated_step():
-    assert CheckStep("exits", stderr="exits").translated("fr") == CheckStep("se termine", stderr="exits")
+    assert CheckStep(Message("check.exits"), stderr="exits").translated("fr") == CheckStep(
+        "se termine", stderr="exits"
+    )
 
 
 @pytest.mark.long

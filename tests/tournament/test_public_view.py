@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from referee.inputs.translation import translate
 from referee.match.faults import Fault, FaultCode, FaultReason, Violation
 from referee.tournament import public_view
 from referee.tournament.public_view import public_fault, public_match, public_record, public_results
 from referee.tournament.results import Results
+from referee.translations.message import translate
 from tests.support.matches import random_record
 from tests.support.played import played
 

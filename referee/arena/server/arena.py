@@ -49,6 +49,7 @@ from referee.tournament.entries import find_entries
 from referee.tournament.opening import Run, Workers
 from referee.tournament.run import Notify, RunOptions, as_it_began, with_seed
 from referee.tournament.schedule import scheduler_of
+from referee.translations.message import message_of
 from referee.v1.arena_pb2_grpc import add_ArenaServiceServicer_to_server
 from referee.workers.helper_process import default_jobs
 from referee.workers.pool import tables_that_fit
@@ -261,7 +262,7 @@ class Arena:
         except (InputError, *MACHINE_FAILURES) as error:
             if isinstance(error, InputError):
                 log.error("The final cannot be played: %s", printable(str(error)))
-            self._arena_state.set_final_problem(str(error))
+            self._arena_state.set_final_problem(message_of(error))
             raise
         log.info("The final is over")
 

@@ -15,13 +15,11 @@ from referee.inputs.text import printable
 from referee.match.scheduled import BotId
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome, Uploads
+from referee.translations.message import Message
 
 log = logging.getLogger(__name__)
 
-POSTPONED = (
-    "your upload cannot be checked for now, by no fault of the bot. It is kept, it counts from when it "
-    "arrived, and it will be checked again"
-)
+POSTPONED = Message("uploads.postponed")
 
 
 class Place(NamedTuple):
@@ -89,7 +87,7 @@ class CheckQueue:
             for step in now.steps:
                 if step not in shown:
                     shown.append(step)
-                    yield CheckStep(**step)
+                    yield CheckStep.decode(step)
             if now.outcome is not UploadOutcome.PENDING or self.is_postponed(upload.entrant):
                 yield now
                 return

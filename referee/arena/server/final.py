@@ -30,13 +30,15 @@ from referee.store.finals import (
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.store.store import Store
-from referee.store.tournament_state import ExcludedBot, TournamentState
+from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament
+from referee.tournament.entries import excluded_bot
 from referee.tournament.forecast import forecast_of
 from referee.tournament.opening import Workers
 from referee.tournament.results import Results
 from referee.tournament.run import RunOptions, with_seed
 from referee.tournament.schedule import scheduler_of
+from referee.translations.message import Message
 
 log = logging.getLogger(__name__)
 
@@ -95,9 +97,7 @@ class Finals:
                 if BotId(version.bot, version.hash) in state.bots:
                     await roster.build(version)  # even if it has been withdrawn or replaced since
             if gone := [bot.name for bot in state.bots if bot not in roster.programs]:
-                raise InputError(
-                    f"{', '.join(gone)} changed since it began; undo that, or call another final"
-                )
+                raise InputError(Message("finals.bots_changed", bots=", ".join(gone)))
             for line in describe_forecast(
                 forecast_of(replace(state, excluded=()), self._plan.jobs)
             ).splitlines():
@@ -132,10 +132,10 @@ class Finals:
         for version in dict.fromkeys(version for _, version in entries):
             try:
                 if version.bot in taken:
-                    raise InputError("one of the organiser's bots has its name")
+                    raise InputError(Message("finals.name_taken"))
                 await roster.build(version)
             except InputError as error:
-                excluded.append(ExcludedBot(version.bot, str(error).replace(f"{roster.folder}/", "")))
+                excluded.append(excluded_bot(version.bot, error, roster.folder))
         left_out = {bot for bot, _ in excluded}
         entered = dict.fromkeys(BotId(own.bot, own.hash) for _, own in entries if own.bot not in left_out)
         owners = {version.bot: entrant.id for entrant, version in entries}
@@ -143,7 +143,7 @@ class Finals:
             (*roster.organiser_bots, *entered), tuple(excluded), roster.organiser_bots, owners
         )
         if len(state.bots) < (size := scheduler_of(state).table_size):
-            raise InputError(f"a table needs {size} bots")
+            raise InputError(Message("finals.too_few_bots", size=size))
         if self._plan.is_bounded:
             state = bounded(state)
         with store.transaction():

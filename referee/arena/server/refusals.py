@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from referee.translations.message import Message
+
 
 class RefusalReason(Enum):
     """Why a request was refused: a wrong token, a closed arena, a limit, or the machine's failure."""
@@ -13,12 +15,12 @@ class RefusalReason(Enum):
 
 
 class RefusalError(Exception):
-    """An error that refuses an entrant's request. Its text is English, and `translate` knows it."""
+    """An error that refuses an entrant's request. A page translates its message."""
 
-    def __init__(self, reason: RefusalReason, message: str) -> None:
+    def __init__(self, reason: RefusalReason, message: Message) -> None:
         super().__init__(message)
         self.reason = reason
 
 
 def wrong_token() -> RefusalError:
-    return RefusalError(RefusalReason.TOKEN, "the token is wrong, or was revoked")
+    return RefusalError(RefusalReason.TOKEN, Message("uploads.wrong_token"))

@@ -22,12 +22,13 @@ from referee.store.entrants import Entrant, Entrants, Entry
 from referee.store.store import Store
 from referee.store.uploads import Upload, Uploads
 from referee.tournament.config import ArenaSettings
+from referee.translations.message import Message
 
 log = logging.getLogger(__name__)
 
 _HOUR_S = 3600
-NO_SANDBOX = "this arena has no sandbox, and was not started with --allow-unsandboxed-uploads"
-CANNOT_STORE = "the arena cannot store anything for now, since its disk is full or failing; try again soon"
+NO_SANDBOX = Message("uploads.no_sandbox")
+CANNOT_STORE = Message("uploads.cannot_store")
 
 
 class Submissions:
@@ -45,11 +46,11 @@ class Submissions:
         self._settings = settings
         self._attempts: defaultdict[int, deque[float]] = defaultdict(deque)
 
-    def closed_reason(self, entrant: Entrant | None = None) -> str | None:
+    def closed_reason(self, entrant: Entrant | None = None) -> Message | None:
         """The reason why the entrant may not submit now, or None if it may."""
         if not self.may_run_uploads:
             return NO_SANDBOX
-        return None if self._deadlines.is_open(entrant) else "submissions are closed"
+        return None if self._deadlines.is_open(entrant) else Message("uploads.closed")
 
     def withdraw(self, entrant: Entrant, bot: str) -> Entry:
         self._check_is_open(entrant)
@@ -70,15 +71,13 @@ class Submissions:
             attempts.popleft()
         if len(attempts) >= most:
             minutes = (attempts[0] + _HOUR_S - time.monotonic()) // 60 + 1
-            raise RefusalError(
-                RefusalReason.LIMIT, f"submissions_per_hour is {most}; try again in {minutes:.0f} min"
-            )
+            raise RefusalError(RefusalReason.LIMIT, Message("uploads.too_often", most=most, minutes=minutes))
         attempts.append(time.monotonic())
 
     def check_size(self, size: int) -> None:
         if size > self._settings.upload_mb << 20:
             raise RefusalError(
-                RefusalReason.LIMIT, f"the zip is larger than upload_mb, which is {self._settings.upload_mb}"
+                RefusalReason.LIMIT, Message("uploads.too_large", most=self._settings.upload_mb)
             )
 
     async def receive(self, entrant: Entrant, chunks: AsyncIterator[bytes]) -> Path:
@@ -117,9 +116,7 @@ class Submissions:
         with self._storing_upload(entrant, received, zipped):
             self._check_is_open(entrant)  # the arena may have closed during the upload
             if self.queue.has_upload_of(entrant) and not self.queue.is_postponed(entrant):
-                raise RefusalError(
-                    RefusalReason.LIMIT, "one submission at a time: your last is still being checked"
-                )
+                raise RefusalError(RefusalReason.LIMIT, Message("uploads.one_at_a_time"))
             received.replace(zipped)
             self.uploads.save(upload)
         self.queue.add(upload)
@@ -132,7 +129,7 @@ class Submissions:
                     self.check_size(file.tell() + len(chunk))
                     file.write(chunk)
         except TimeoutError:
-            message = f"the upload took longer than upload_s, which is {self._settings.upload_s}"
+            message = Message("uploads.too_slow", most=self._settings.upload_s)
             raise RefusalError(RefusalReason.LIMIT, message) from None
 
     @contextmanager
@@ -152,7 +149,7 @@ class Submissions:
 
     def _check_is_open(self, entrant: Entrant) -> None:
         if not self._deadlines.is_open(entrant):
-            raise RefusalError(RefusalReason.CLOSED, "submissions are closed")
+            raise RefusalError(RefusalReason.CLOSED, Message("uploads.closed"))
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from referee.build.archives import unzip
 from referee.build.cache import remove
 from referee.build.manifest import check_name
 from referee.build.sources import Source
-from referee.inputs.errors import InputError, MachineError, located
+from referee.inputs.errors import InputError, MachineError, without_place
 from referee.inputs.text import printable
 from referee.inputs.values import quote
 from referee.match.config import MatchConfig
@@ -28,6 +28,7 @@ from referee.store.entrants import Version
 from referee.store.store import Store
 from referee.store.uploads import LOST_STEP, Upload, UploadOutcome, Uploads
 from referee.tournament.config import ArenaSettings
+from referee.translations.message import Message, edit_values, message_of
 
 log = logging.getLogger(__name__)
 
@@ -73,8 +74,8 @@ class UploadChecker:
             nonlocal upload
             if step.problem:
                 check_failed_build(files, step.stderr)
-            problem = step.problem.replace(str(files), "the zip").replace(str(zipped), "the zip")
-            upload = replace(upload, steps=[*upload.steps, step._replace(problem=problem).to_json()])
+            problem = edit_values(step.problem, lambda text: _as_in_the_zip(text, files, zipped))
+            upload = replace(upload, steps=[*upload.steps, step._replace(problem=problem).encode()])
             self._uploads.save(upload)
             on_step()
 
@@ -89,12 +90,12 @@ class UploadChecker:
         except InputError as error:
             if not os.access(zipped, os.R_OK):
                 raise MachineError(f"{zipped} cannot be read") from None
-            note(CheckStep("is a bot", str(error)))
+            note(CheckStep(Message("check.is_a_bot"), message_of(error)))
         except FileNotFoundError:
             if zipped.exists() or self._uploads.latest(upload.entrant, 1)[0].id == upload.id:
                 raise
             # The zip is gone, and to wait for it would hold up the entrant's next upload.
-            note(CheckStep(LOST_STEP, "the arena itself failed, by no fault of the bot; try again"))
+            note(CheckStep(LOST_STEP, Message("uploads.lost")))
         finally:
             remove(files)
         if upload.outcome is UploadOutcome.PENDING:
@@ -109,13 +110,15 @@ class UploadChecker:
         own = self._roster.entrants.submitted_bots(entrant)
         if upload.replaces:
             if upload.replaces not in own:
-                raise InputError(f"no bot of yours plays as {quote(upload.replaces)}")
+                raise InputError(Message("uploads.not_your_bot", name=quote(upload.replaces)))
             return upload.replaces
-        with located("the bot's name "):
-            in_manifest = None if upload.is_new and source.manifest.name in own else source.manifest.name
+        in_manifest = None if upload.is_new and source.manifest.name in own else source.manifest.name
+        try:
             wanted = in_manifest or check_name(upload.name or entrant.name)
+        except InputError as error:
+            raise InputError(Message("uploads.bad_name", problem=message_of(error))) from None
         if wanted not in own and len(own) >= most:
-            raise InputError(f"bots_per_entrant is {most}; replace one of {', '.join(sorted(own))}")
+            raise InputError(Message("uploads.too_many_bots", most=most, bots=", ".join(sorted(own))))
         return wanted
 
     async def _try(self, source: Source, note: Callable[[CheckStep], None]) -> Program | None:
@@ -125,7 +128,7 @@ class UploadChecker:
         check = Check(builder, source, config.clock, [config.rules.name], config)
         async with aclosing(check.steps()) as steps:
             async for step in steps:
-                note(step._replace(problem=step.problem.replace(f"{home}: ", "")))
+                note(step._replace(problem=without_place(home, step.problem)))
         if check.program is None:
             self._unwanted_folders += filter(None, [check.built])
             if not home.exists():  # no version of this bot has been accepted
@@ -146,6 +149,16 @@ class UploadChecker:
         roster.add(replace(program, identity=bot), archive)
         roster.update()
         return accepted
+
+
+def _as_in_the_zip(text: str, unpacked: Path, zipped: Path) -> str:
+    """The text without the arena's paths to the upload, which mean nothing to its sender."""
+    the_zip = Message("uploads.the_zip")
+    if text in (str(unpacked), str(zipped)):
+        return the_zip
+    if text.startswith(folder := f"{unpacked}{os.sep}"):
+        return Message("uploads.in_the_zip", path=text.removeprefix(folder))
+    return text.replace(str(unpacked), the_zip).replace(str(zipped), the_zip)
 
 
 def _save_archive(upload: Path, archive: Path) -> None:

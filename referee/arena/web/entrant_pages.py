@@ -19,6 +19,7 @@ from referee.match.record import Record
 from referee.match.record_file import write_record
 from referee.report.site.frames import replay_script
 from referee.store.entrants import Entrant, Version
+from referee.translations.message import message_of
 
 _UPLOADS_SHOWN = 200
 _MATCHES_A_PAGE = 50
@@ -83,7 +84,7 @@ class EntrantPages:
             with self._services.store.transaction():
                 change(self._sign_in.entrant(request), form.get("bot", ""))
         except (InputError, RefusalError) as error:
-            return await self._bots(request, str(error))
+            return await self._bots(request, message_of(error))
         return RedirectResponse("/me", 303)
 
     async def _matches(self, request: Request) -> Response:

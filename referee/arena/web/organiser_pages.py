@@ -18,6 +18,7 @@ from referee.arena.web.sign_in import SignIn
 from referee.inputs.errors import InputError
 from referee.report.grades import grade_sheet
 from referee.store.entrants import Version
+from referee.translations.message import message_of
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -65,7 +66,7 @@ class OrganiserPages:
         try:
             self._apply(await self._sign_in.form(request))
         except InputError as error:
-            return await self._page(request, str(error))
+            return await self._page(request, message_of(error))
         return RedirectResponse("/organiser", 303)
 
     def _apply(self, form: Mapping[str, str]) -> None:
@@ -97,7 +98,7 @@ class OrganiserPages:
         try:
             sheet = await asyncio.to_thread(grade_sheet, self._services.store.folder, final or None)
         except InputError as error:
-            return await self._page(request, str(error))
+            return await self._page(request, message_of(error))
         suffix = request.url.path.rpartition(".")[2]
         name = f"grades-{f'final-{final}' if final else 'ladder'}.{suffix}"
         headers = PRIVATE | {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -7,6 +7,7 @@ from starlette.routing import Route
 from referee.arena.server.refusals import wrong_token
 from referee.arena.web.page_renderer import PageRenderer
 from referee.arena.web.sign_in import SIGN_IN, SignIn, read_form
+from referee.translations.message import message_of
 
 
 class SignInPages:
@@ -27,7 +28,7 @@ class SignInPages:
     async def _begin(self, request: Request) -> Response:
         token = (await read_form(request)).get("token", "")
         signed_in = self._sign_in.begin(request, token)
-        return signed_in or self._renderer.page(request, "sign_in", 401, problem=str(wrong_token()))
+        return signed_in or self._renderer.page(request, "sign_in", 401, problem=message_of(wrong_token()))
 
     async def _end(self, request: Request) -> Response:
         await self._sign_in.form(request)

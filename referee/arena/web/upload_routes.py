@@ -16,9 +16,9 @@ from referee.arena.web.sign_in import SignIn
 from referee.authoring.check_steps import CheckStep
 from referee.game.contract import Json
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.translation import translate
 from referee.store.entrants import Entrant
 from referee.store.uploads import Upload, UploadOutcome
+from referee.translations.message import Message, message_of, translate
 
 _STATUS = {
     RefusalReason.TOKEN: 401,
@@ -114,17 +114,18 @@ class UploadRoutes:
 
     def _unknown_sender(self, request: Request) -> RefusalError:
         if "x-form-key" in request.headers:
-            return RefusalError(RefusalReason.TOKEN, "this page is out of date; reload it")
+            return RefusalError(RefusalReason.TOKEN, Message("uploads.stale_page"))
         return wrong_token()
 
     def _refusal(self, refusal: RefusalError) -> Response:
         return PlainTextResponse(
-            translate(str(refusal), self._renderer.language), _STATUS[refusal.reason], PRIVATE
+            translate(message_of(refusal), self._renderer.language), _STATUS[refusal.reason], PRIVATE
         )
 
 
 def shown_steps(upload: Upload, language: str) -> list[CheckStep]:
-    return [CheckStep(*map(printable_lines, CheckStep(**step).translated(language))) for step in upload.steps]
+    steps = (CheckStep.decode(step).translated(language) for step in upload.steps)
+    return [CheckStep(*map(printable_lines, step)) for step in steps]
 
 
 def _verdict(upload: Upload) -> Json:

@@ -12,13 +12,13 @@ import orjson
 from referee.game.contract import OMNISCIENT, Json, Rules, State
 from referee.game.registry import find_game
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.translation import translate
 from referee.match.annotation import Annotation
 from referee.match.faults import Fault
 from referee.match.record import PlayedBy, Record, Step
 from referee.match.replay import states
 from referee.report.site.presenter import presenter_of
 from referee.report.site.words import translations
+from referee.translations.message import translate
 
 _ALL_EVENTS = sys.maxsize
 _ENDING_LENGTH = 200

@@ -15,7 +15,6 @@ from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
-from referee.inputs.translation import translate
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
@@ -23,6 +22,7 @@ from referee.report.site.analysis import analysis_data
 from referee.report.site.frames import replay_data
 from referee.report.site.presenter import GAME_SCRIPT, presenter_of
 from referee.report.site.words import translations
+from referee.translations.message import translate
 from referee.translations.numbers import local_number, plural_form
 
 _FOLDER = Path(__file__).parent
