@@ -12,7 +12,7 @@ from referee.inputs.errors import InputError, MachineError
 from referee.league.layout import check_script_is_current
 from referee.report.exports.json_files import write_dice
 from referee.report.exports.summary import append_job_summary
-from referee.report.refresh import refresh_outputs
+from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
 from referee.store.students import save_students
 from referee.store.tournament_state import TournamentState
@@ -83,7 +83,7 @@ def run_tournament(
                 await workers.play(state, store, options, partial(write_dice, store.folder, state))
 
         def write_results() -> Publication:
-            publication = publish(store, refresh_outputs, gates)
+            publication = publish(store, write_outputs, gates)
             if not publication.results.complete:
                 on_notice(_what_is_kept(publication.results, fresh_deals, retry_faults))
             return publication
@@ -99,7 +99,7 @@ def run_tournament(
         except MachineError:
             with suppress(OSError, MachineError):  # the same failure may keep the files from being written
                 if TournamentState.find(store):
-                    publish(store, refresh_outputs, gates)
+                    publish(store, write_outputs, gates)
             raise
         publication = write_results()
     return TournamentResults(store.folder, publication.results, publication.gate_report)

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-SITE, SCHEMAS = "site", "schemas"
-"""The folders of outputs inside a results folder."""
+SITE = "site"
+"""The site's folder inside a results folder."""
 
 _RETRY_WAITS_S = (0.01, 0.05, 0.2, 0.5, 1.0)
 

@@ -10,7 +10,7 @@ from referee.report.exports.junit import junit
 from referee.report.exports.schemas import schemas
 from referee.report.exports.summary import SUMMARY, summary
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
-from referee.report.files import SCHEMAS, FileInUseError, write_text
+from referee.report.files import FileInUseError, write_text
 from referee.report.match_index import MOST_LISTED_ON_LADDER, MatchIndex
 from referee.report.site.pages import Site
 from referee.report.site.worst_moves import AnalysedMatches, open_analysed_matches
@@ -22,8 +22,7 @@ from referee.tournament.publication import Publication
 log = logging.getLogger(__name__)
 
 
-def write_outputs(store: Store, publication: Publication) -> bool:
-    """Returns False if a file was left as it was, because another program has it open."""
+def write_outputs(store: Store, publication: Publication) -> None:
     replays = publication.state.site.replays
     match_index = MatchIndex(store.scheduled(), replays)
     with open_analysed_matches(store, publication.results.game, replays) as analysed:
@@ -32,12 +31,12 @@ def write_outputs(store: Store, publication: Publication) -> bool:
                 write_match(result)
                 match_index.add(result)
                 analysed.add(result)
-        return write_reports(store, publication, match_index, analysed)
+        write_reports(store, publication, match_index, analysed)
 
 
 def write_reports(
     store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
-) -> bool:
+) -> None:
     """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
     folder, state, results = store.folder, publication.state, publication.results
     grids, which = store.results(), "first"
@@ -47,16 +46,13 @@ def write_reports(
         grids, which = reversed(latest), "latest"
     write_dice(folder, state)
     write_results(folder, results)
-    written = [
-        _unless_open_elsewhere(lambda: write_workbook(folder / "standings.xlsx", results, grids, which)),
-        _unless_open_elsewhere(lambda: write_text(folder / STANDINGS_CSV, standings_csv(results))),
-    ]
+    _unless_open_elsewhere(lambda: write_workbook(folder / "standings.xlsx", results, grids, which))
+    _unless_open_elsewhere(lambda: write_text(folder / STANDINGS_CSV, standings_csv(results)))
     write_text(folder / SUMMARY, summary(results, publication.gate_report))
     write_text(folder / "junit.xml", junit(results, match_index.faults))
     for name, text in schemas().items():
-        write_text(folder / SCHEMAS / name, text)
+        write_text(folder / "schemas" / name, text)
     Site(store, publication, match_index, analysed).write()
-    return all(written)
 
 
 def _latest_results(store: Store) -> list[Result]:
@@ -66,7 +62,7 @@ def _latest_results(store: Store) -> list[Result]:
     return list(store.published_results(reversed(Lineups(store).latest(MOST_LISTED_ON_LADDER))))
 
 
-def _unless_open_elsewhere(write: Callable[[], None]) -> bool:
+def _unless_open_elsewhere(write: Callable[[], None]) -> None:
     """People leave the standings open from one run to the next, which must not cost them the other files."""
     try:
         write()
@@ -75,5 +71,3 @@ def _unless_open_elsewhere(write: Callable[[], None]) -> bool:
             "%s was not updated, because another program has it open. Close it, then run `referee report`.",
             error.filename,
         )
-        return False
-    return True

@@ -9,7 +9,7 @@ from referee.game.payoffs import RankBy
 from referee.stats.estimate import Estimate
 from referee.store.store import Store
 
-GATE_REPORT = "verdict"
+_GATE_REPORT = "verdict"
 _HISTORY_BEGINS_AFTER = "history_begins_after"
 
 
@@ -50,14 +50,14 @@ class PastRatings(NamedTuple):
 
 
 def load_gate_report(store: Store) -> GateReport:
-    failures, earlier_ranks, *_ = store.metadata(GATE_REPORT) or ([], None)
+    failures, earlier_ranks, *_ = store.metadata(_GATE_REPORT) or ([], None)
     if earlier_ranks is not None:
         earlier_ranks = {bot: int(rank) for bot, rank in earlier_ranks.items()}
     return GateReport([str(failure) for failure in failures], earlier_ranks)
 
 
 def save_gate_report(store: Store, report: GateReport) -> None:
-    store.set_metadata(GATE_REPORT, [report.failures, report.earlier_ranks])
+    store.set_metadata(_GATE_REPORT, [report.failures, report.earlier_ranks])
 
 
 def load_rating_history(store: Store, most: int) -> list[PastRatings]:

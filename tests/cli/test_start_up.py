@@ -6,7 +6,6 @@ import sys
 
 from referee import cli
 from tests.support.commands import referee, refused
-from tests.support.folders import quick_bot, tournament
 
 SCRIPT = "import atexit, sys, referee.cli; atexit.register(lambda: print(*sys.modules)); referee.cli.main()"
 
@@ -28,12 +27,6 @@ def test_a_match_of_built_in_bots_loads_no_library_that_only_other_jobs_need():
         "sqlite3",
         "referee.cli.run",
     }
-
-
-def test_a_run_with_nothing_new_loads_no_writer():
-    file, writers = tournament(bots=[quick_bot("mine")] * 2, deals=1), {"jinja2", "xlsxwriter"}
-    assert modules_of("run", file) >= writers
-    assert not modules_of("run", file) & writers
 
 
 def test_every_command_is_listed_and_a_near_miss_is_named():
