@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from referee.game.contract import Rules
+from referee.game.contract import Json, Rules
 from referee.game.ranking import rank_seats
 from referee.match.faults import Fault
 from referee.match.record import Result
@@ -16,6 +16,22 @@ def all_forfeit_to_a_draw(faults: Iterable[Fault]) -> bool:
     the release that wrote the file, which may have taken the match from an older store.
     """
     return not any(fault.code or fault.fields for fault in faults)
+
+
+def history_hashes(result: Result) -> set[int]:
+    """The hashes that a store may hold for this match. Release 0.2.0 did not invert one that all lost."""
+    return {result.history_hash, ~result.history_hash} if result.is_lost_by_all else {result.history_hash}
+
+
+def without_later_keys(due: Json, published: Json) -> Json:
+    """A result's JSON without the keys that came after release 0.2.0, where `published` lacks them too."""
+    if "payoffs" not in published:
+        due.pop("payoffs", None)
+    faults = published.get("faults")
+    for due_fault, fault in zip(due["faults"], faults if isinstance(faults, list) else (), strict=False):
+        if isinstance(fault, dict) and "replay_step" not in fault:
+            del due_fault["replay_step"]
+    return due
 
 
 def with_payoffs(result: Result, rules: Rules) -> Result:

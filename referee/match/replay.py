@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from referee.game.contract import Json, Rules, State
 from referee.inputs.values import quote
+from referee.match.earlier_results import history_hashes, without_later_keys
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result, Step
@@ -37,10 +38,7 @@ def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[i
 
     deque(_drive(match, result.faults, answer), maxlen=0)
     record = _confirmed(match, result)
-    due_hashes = {record.result.history_hash}
-    if record.result.is_lost_by_all:
-        due_hashes.add(~record.result.history_hash)  # release 0.2.0 did not invert it
-    if result.history_hash not in due_hashes:
+    if result.history_hash not in history_hashes(record.result):
         raise MismatchError("the stored moves are not those that were played")
     return record
 
@@ -148,17 +146,9 @@ def _confirmed(match: Match, result: Result) -> Record:
 
 
 def is_json_of(result: Result, published: Json) -> bool:
-    """Whether `published` is the result's JSON. It may lack the keys that came after release 0.2.0."""
-    due = result.to_json()
-    if "payoffs" not in published:
-        due.pop("payoffs", None)
-    elif "payoffs" not in due:
-        return False
-    faults = published.get("faults")
-    for due_fault, fault in zip(due["faults"], faults if isinstance(faults, list) else (), strict=False):
-        if isinstance(fault, dict) and "replay_step" not in fault:
-            del due_fault["replay_step"]
-    return is_part_of(due, published)
+    """Whether `published` is the result's JSON, as this release or another wrote it."""
+    due = without_later_keys(result.to_json(), published)
+    return ("payoffs" in due or "payoffs" not in published) and is_part_of(due, published)
 
 
 def is_part_of(known: object, stored: object) -> bool:

@@ -1,10 +1,9 @@
 """`referee verify`: checks a record, or a results folder's store and the files that were made from it."""
 
 import csv
-import logging
 import math
-from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Collection, Iterator
+from itertools import islice, repeat, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from referee.inputs.json_files import JSON_FILE_BYTES, json_lines, parse_json
 from referee.inputs.text_files import read_text
 from referee.match.replay import MismatchError, is_json_of, is_part_of
 from referee.match.scheduled import match_id
+from referee.report.earlier_outputs import comparable_results
 from referee.report.exports.json_files import MATCHES, RESULTS
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
 from referee.store.database import DATABASE
@@ -28,12 +28,6 @@ from referee.tournament.standings import PAYOFF_DIGITS
 from referee.tournament.tabulate import DICE, dice_document, tabulate
 from referee.tournament.verify import verify_store
 
-log = logging.getLogger(__name__)
-
-_ESTIMATES = (
-    *("rating", "interval", "rating_bound", "separated_from_next", "roles", "luck_adjusted_roles"),
-    *("payoff_interval", "adjusted_payoff", "adjusted_payoff_interval"),
-)
 _SETTINGS = ("options", "clock", "limits")
 _CSV_COLUMNS = {"rank", "bot", "matches", "score"}
 
@@ -107,50 +101,32 @@ def _read_results(path: Path, due: Results) -> Results:
 
 
 def _wrong_key(published: Results, due: Results, state: TournamentState) -> str | None:
-    if published.evaluator_version != due.evaluator_version:  # another evaluator measures other luck
-        published, due = _without_luck(published), _without_luck(due)
-    # Only the store can say that another release made the files, or a forger could.
-    if published.interval_method == state.interval_method != due.interval_method:
-        log.warning(
-            "%s is from another release, so its counts are checked but not its ratings and intervals. "
-            "`referee report` writes this release's.",
-            RESULTS,
-        )
-        unchecked = [*_ESTIMATES, *([] if published.ranked_by == due.ranked_by == "score" else ["rank"])]
-        if published.rank_by != due.rank_by:
-            unchecked.append("points")
-        published, due = _without(unchecked, published), _without(unchecked, due)
-    written = (key for key in Results.model_fields if key in published.model_fields_set)
-    return next((key for key in written if not _agrees(getattr(published, key), getattr(due, key))), None)
+    published, due, unchecked = comparable_results(published, due, state)
+    for key in _written_fields(published, unchecked):
+        if not _agrees(getattr(published, key), getattr(due, key), unchecked):
+            return key
+    return None
 
 
-def _agrees(published: Any, due: Any) -> bool:
+def _written_fields(part: BaseModel, unchecked: Collection[str]) -> list[str]:
+    return [key for key in type(part).model_fields if key in part.model_fields_set and key not in unchecked]
+
+
+def _agrees(published: Any, due: Any, unchecked: Collection[str]) -> bool:
     """Whether two parts of `Results` are equal, in the fields that the published one has."""
-    if isinstance(published, BaseModel):
-        return all(_agrees(getattr(published, key), getattr(due, key)) for key in published.model_fields_set)
+    if isinstance(published, BaseModel) and due is not None:
+        keys = _written_fields(published, unchecked)
+        return all(_agrees(getattr(published, key), getattr(due, key), unchecked) for key in keys)
     if isinstance(published, dict):
-        return published.keys() == due.keys() and all(_agrees(published[key], due[key]) for key in due)
+        return published.keys() == due.keys() and all(
+            _agrees(published[key], due[key], unchecked) for key in due
+        )
     if isinstance(published, float) and isinstance(due, float):
         # Payoffs that were added up in another order may be rounded the other way.
         return math.isclose(published, due, abs_tol=1.5 * 10**-PAYOFF_DIGITS)
     if isinstance(published, list | tuple) and due is not None:
-        return len(published) == len(due) and all(map(_agrees, published, due))
+        return len(published) == len(due) and all(map(_agrees, published, due, repeat(unchecked)))
     return bool(published == due)
-
-
-def _without_luck(results: Results) -> Results:
-    rows = [row.model_copy(update={"luck_adjusted_roles": {}}) for row in results.standings]
-    return results.model_copy(update={"evaluator_version": None, "standings": rows})
-
-
-def _without(fields: Sequence[str], results: Results) -> Results:
-    """The results without these fields of a row, and all else that depends on a release's statistics."""
-    blanks = dict.fromkeys(fields)
-    rows = [row.model_copy(update=blanks) for row in sorted(results.standings, key=lambda row: row.bot)]
-    timings = {bot: own.model_copy(update={"mean_ms": None}) for bot, own in results.timings.items()}
-    return results.model_copy(
-        update={"standings": rows, "timings": timings, "ranked_by": None, "interval_method": None}
-    )
 
 
 def _csv_agrees(path: Path, results: Results) -> bool:
