@@ -57,7 +57,7 @@ def boolean(value: object) -> bool:
         return value
     if isinstance(value, str) and fold(value) in ("true", "false"):
         return fold(value) == "true"
-    raise InputError(f"must be true or false, not {quote(value)}")
+    raise InputError(Message("config.wrong_value", wanted=Message("config.boolean"), value=quote(value)))
 
 
 def sequence(value: object, example: str) -> list[object]:

@@ -19,6 +19,7 @@ def test_a_match_of_built_in_bots_loads_no_library_that_only_other_jobs_need():
     loaded = modules_of("match", "epervier", "greedy", "random")
     assert "referee.runtime.match_runner" in loaded
     assert not loaded & {
+        "babel",
         "filelock",
         "google.protobuf",
         "grpc",

@@ -9,8 +9,10 @@ import pytest
 
 from referee.match.limits import Limits
 from referee.match.record import PlayedBy
+from referee.match.record_file import read_record, write_record
 from referee.match.replay import verify
 from referee.runtime.sandbox.portable import System
+from referee.store.stored_match import pack, unpack
 from tests.support.commands import alive, running, wait_for
 from tests.support.folders import tournament
 from tests.support.seats import WIDE, commands_of, play, unruly
@@ -104,6 +106,8 @@ def test_a_bot_that_floods_its_log_plays_on_and_the_log_is_cut(transport):
     assert not record.result.faults
     assert 32 << 10 < len(log) < 33 << 10
     assert log.endswith("[cut: the limit is 32 KB a match]\n")
+    assert read_record(write_record(record)).logs == unpack(pack(record), record.scheduled.config).logs
+    assert read_record(write_record(record)).logs == record.logs
 
 
 @both_transports
