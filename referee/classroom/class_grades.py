@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.classroom.grade_sheet import NEVER_SUBMITTED, Grade, GradeSheet
-from referee.classroom.match_file import NOBODY, Pairs, pairs_text, read_pairs, write_beside
+from referee.classroom.match_file import offer_file, read_pairs
 from referee.classroom.matching import Matching
 from referee.classroom.people import Person, describe
 from referee.classroom.reading import ClassList
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
-NOT_MATCHED = "not matched"
+_NOT_MATCHED = "not matched"
 _NONE_MATCHED = "no submission matched"
 
 
@@ -29,7 +29,7 @@ def for_class(sheet: GradeSheet, class_list: ClassList, match_file: Path | None)
         if own := matching.pairs.get(row):
             listed.append(replace(grades[own], person=row, entrant=own.name))
         elif row in matching.doubts:
-            listed.append(Grade(row, notes=[NOT_MATCHED]))
+            listed.append(Grade(row, notes=[_NOT_MATCHED]))
         elif sheet.has_invitations:
             listed.append(Grade(row, notes=["never invited"]))
         else:
@@ -38,11 +38,11 @@ def for_class(sheet: GradeSheet, class_list: ClassList, match_file: Path | None)
         return replace(sheet, grades=listed)
 
     listed = [_in_doubt(grade) if NEVER_SUBMITTED in grade.notes else grade for grade in listed]
-    extra = [replace(grades[own], notes=[NOT_MATCHED, *grades[own].notes]) for own in left_over]
+    extra = [replace(grades[own], notes=[_NOT_MATCHED, *grades[own].notes]) for own in left_over]
     notices = [*sheet.notices, *(_why_left_over(own, found) for own, found in left_over.items())]
     if waiting := [row for row in rows if row not in matching.pairs]:
         notices.append(f"These students have no match: {', '.join(map(describe, waiting))}")
-    notices.append(_offer_file(class_list, by_hand, left_over))
+    notices.append(offer_file(class_list, by_hand, left_over))
     return replace(sheet, grades=[*listed, *extra], notices=notices)
 
 
@@ -69,13 +69,3 @@ def _in_doubt(grade: Grade) -> Grade:
 def _why_left_over(own: Person, candidates: Sequence[Person]) -> str:
     why = f"could be {' or '.join(map(describe, candidates))}" if candidates else "is not in the list"
     return f"Not matched: {quote(own.name)} {why}."
-
-
-def _offer_file(class_list: ClassList, by_hand: Pairs, left_over: Pairs) -> str:
-    try:
-        path = write_beside(class_list.path, pairs_text(by_hand, left_over, class_list.students))
-    except OSError as error:
-        return f"No file for --match could be written beside {class_list.path}: {error.strerror}."
-    return (
-        f'Fill in the column "student" of {path}, with {NOBODY} where there is none, and add --match {path}'
-    )

@@ -1,4 +1,4 @@
-"""The file in which a teacher pairs by hand what could not be matched, for `referee grades --match`."""
+"""The file in which a teacher pairs by hand what could not be matched, and which `--match` reads."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.classroom.headings import letters_of
 from referee.classroom.people import Person, describe, plain
+from referee.classroom.reading import ClassList
 from referee.classroom.sheets import csv_text, read_sheet
 from referee.inputs.errors import InputError, Problems, located
 from referee.inputs.text import csv_cell
@@ -31,7 +32,7 @@ def read_pairs(path: Path, rows: Sequence[Person], known: Sequence[Person]) -> P
         for line in (line for line in lines[1:] if line.cell(1)):
             with problems.at(f"line {line.number}: "):
                 if (own := by_name.get(plain(line.cell(0)))) is None:
-                    raise InputError(f"there is no submission {quote(line.cell(0))}")
+                    raise InputError(f"there is no submission or entrant {quote(line.cell(0))}")
                 members = pairs.setdefault(own, [])
                 for row in _students_meant(line.cell(1), by_key):
                     if given.setdefault(row, own) is not own:
@@ -43,7 +44,18 @@ def read_pairs(path: Path, rows: Sequence[Person], known: Sequence[Person]) -> P
     return pairs
 
 
-def pairs_text(by_hand: Pairs, left_over: Pairs, rows: Sequence[Person]) -> str:
+def offer_file(class_list: ClassList, by_hand: Pairs, left_over: Pairs) -> str:
+    """Write a file that is ready to be filled in, and say how to use it."""
+    try:
+        path = _write_beside(class_list.path, _pairs_text(by_hand, left_over, class_list.students))
+    except OSError as error:
+        return f"No file for --match could be written beside {class_list.path}: {error.strerror}."
+    return (
+        f'Fill in the column "student" of {path}, with {NOBODY} where there is none, and add --match {path}'
+    )
+
+
+def _pairs_text(by_hand: Pairs, left_over: Pairs, rows: Sequence[Person]) -> str:
     """A file with the pairs made so far, and an empty cell for each submission that is left over."""
     by_key, lines = _by_key(rows), [[*_HEADINGS, "could be"]]
     for own, members in by_hand.items():
@@ -54,7 +66,7 @@ def pairs_text(by_hand: Pairs, left_over: Pairs, rows: Sequence[Person]) -> str:
     return csv_text(lines)
 
 
-def write_beside(class_list: Path, text: str) -> Path:
+def _write_beside(class_list: Path, text: str) -> Path:
     """Write the file under a name that is free, so that none that the teacher has filled in is lost."""
     data = text.encode("utf-8-sig")
     names = (f"{class_list.stem}-match{f'-{number}' if number > 1 else ''}.csv" for number in count(1))

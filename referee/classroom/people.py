@@ -14,6 +14,7 @@ from referee.store.entrants import ListedEntrant
 
 _LONGEST_ROW_NUMBER = 3
 _LONGEST_ID_IN_NAME = 40
+_FORMATTED_NUMBER = re.compile(r"(\d{1,3}(?:[ ,.]\d{3})+|\d+)(?:[.,]0{0,2})?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,15 @@ class Person:
 
 
 def plain(key: str) -> str:
-    """A key as it is compared. A spreadsheet drops leading zeros, and Brightspace puts a # in front."""
-    return key.casefold().removeprefix("#").lstrip("0" if key.removeprefix("#").isdecimal() else "")
+    """A key as it is compared. Brightspace puts a # in front, and a spreadsheet may format a number."""
+    key = key.casefold().removeprefix("#")
+    number = _FORMATTED_NUMBER.fullmatch(key)
+    return (re.sub(r"\D", "", number[1]).lstrip("0") or "0") if number else key
 
 
 def is_short_number(cell: str) -> bool:
-    return cell.rstrip(".").isdecimal() and len(cell.rstrip(".")) <= _LONGEST_ROW_NUMBER
+    number = _FORMATTED_NUMBER.fullmatch(cell)
+    return number is not None and len(number[1]) <= _LONGEST_ROW_NUMBER
 
 
 def name_unless_id(name: str, ids: Mapping[str, str]) -> str:
@@ -71,8 +75,8 @@ def name_unless_id(name: str, ids: Mapping[str, str]) -> str:
 def platform_numbers(columns: Mapping[str, str]) -> dict[str, str]:
     numbers = {}
     for cell, meaning in zip(columns.values(), meanings_of(tuple(columns)), strict=True):
-        if meaning == Meaning.CANVAS_NUMBER and cell.isdecimal():
-            numbers[CANVAS] = cell
+        if meaning == Meaning.CANVAS_NUMBER and plain(cell).isdecimal():
+            numbers[CANVAS] = plain(cell)
         elif meaning in (Meaning.NUMBER, Meaning.LOGIN, None) and (number := moodle_number(cell)):
             numbers[MOODLE] = number
     return numbers

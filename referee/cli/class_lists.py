@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from referee.cli.flags import Command
+from referee.cli.flags import FILE, Command
 from referee.cli.output import notify
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def list_flags(command: Command) -> Command:
-    """Adds the flags that override how a class list is read."""
+    """Adds the flags that override how a class list is read and matched."""
     flags = [
         click.option("--sheet", metavar="NAME", help="The workbook's sheet that holds the list."),
         click.option(
@@ -43,6 +43,9 @@ def list_flags(command: Command) -> Command:
             help="A column that tells students of one name apart.",
         ),
         click.option("--group-column", metavar="COLUMN", help="The column of the students' teams."),
+        click.option(
+            "--match", "match_file", type=FILE, help="A file that pairs by hand what was not matched."
+        ),
     ]
     for flag in reversed(flags):
         command = flag(command)

@@ -25,7 +25,6 @@ _LATEST = "latest"
 @click.option("--ladder", is_flag=True, help="Use the ladder, even after a final.")
 @click.option("--list", "list_file", type=FILE, help="Add the students and the columns of this class list.")
 @click.option("--into", metavar="COLUMN", help="Write the list back as it is, with the marks in this column.")
-@click.option("--match", "match_file", type=FILE, help="Pair students with submissions as this file says.")
 @click.option("--groups", type=FILE, help="Take the students' groups from this second list.")
 @list_flags
 def grades(

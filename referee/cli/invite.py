@@ -20,7 +20,7 @@ _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 @arena_folder_flag
 @click.option(
     "--list",
-    "class_list",
+    "list_file",
     type=FILE,
     help="Invite a class from a CSV file or a workbook, and print names and tokens.",
 )
@@ -37,7 +37,8 @@ _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 def invite(
     name: str | None,
     out: Path,
-    class_list: Path | None,
+    list_file: Path | None,
+    match_file: Path | None,
     teams: bool,
     organiser: bool,
     first: Path | None,
@@ -50,15 +51,15 @@ def invite(
     from referee.arena.server.shared_tokens import share_tokens
     from referee.build.manifest import check_name
 
-    if name and name.lower().endswith(_LIST_SUFFIXES) and not class_list:
-        class_list, name = Path(name), None
-    if [name is not None, class_list is not None, organiser, first is not None].count(True) != 1:
+    if name and name.lower().endswith(_LIST_SUFFIXES) and not list_file:
+        list_file, name = Path(name), None
+    if [name is not None, list_file is not None, organiser, first is not None].count(True) != 1:
         raise InputError("give either a NAME or --list FILE, or else --organiser or --from DIR")
     if first and revoke:
         raise InputError("--from cannot be used with --revoke")
-    if teams and not class_list:
-        raise InputError("--teams needs --list FILE")
-    students = found.students if (found := read_list(class_list, flags)) else []
+    if (teams or match_file) and not list_file:
+        raise InputError("--teams and --match need --list FILE")
+    class_list = read_list(list_file, flags)
     with located("NAME: "):
         name = None if name is None else check_name(name)
 
@@ -68,8 +69,8 @@ def invite(
             revoked = ["the organiser's token"]
         elif name:
             revoked = [invitations.revoke_entrant(out, name)]
-        else:
-            revoked = invitations.revoke_class(out, students)
+        elif class_list:
+            revoked = invitations.revoke_class(out, class_list, match_file)
         notify_all([f"Revoked: {', '.join(revoked)}"])
         return
     if not out.exists() and not first:
@@ -80,11 +81,11 @@ def invite(
         click.echo(invitations.invite_organiser(out, renew))
     elif name:
         click.echo(invitations.invite_entrant(out, name, renew))
-    else:
+    elif class_list:
         in_teams = teams or bool(flags["group_column"])
-        invited, notices = invitations.invite_class(out, students, renew, in_teams)
+        invited, notices = invitations.invite_class(out, class_list, match_file, renew, in_teams)
         notify_all(notices)
-        _print_tokens(invited, list(students[0].columns) if students else [])
+        _print_tokens(invited, list(class_list.students[0].columns))
 
 
 def _print_tokens(invited: "list[Invitation]", headings: list[str]) -> None:

@@ -92,6 +92,8 @@ def test_it_is_never_guessed_which_namesake_holds_a_token():
     assert holders([token]) == ["Ann Lee"]
     Path("class.csv").write_text("Name,Student number\nBob Ray,2201\n")
     assert "has the number or the email of" in refused("invite", "class.csv", "--out", "arena")
+    Path("pairs.csv").write_text("submission,student\nAnn Lee (2201),Bob Ray\n")
+    assert list(invited("--match", "pairs.csv", "--renew")) == ["Ann Lee (2201)"]
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])

@@ -63,6 +63,7 @@ CASES = {
         [1, 0],
     ),
     "Brightspace": (LOGINS, ["12-7 - Bob Ray - May 3, 2027 905 PM"], [None, 0]),
+    "formatted numbers": ("Name,SID\nAl,2201.0\nBo,2 202\n", ["2202", "002201"], [1, 0]),
     "folders": (
         "Name,Email,SID\nLi Wei,l@x.org,\nDi Oz,,00221\nAl,,\n",
         ["al", "L@x.org", "00221"],

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.arena.tls import own_certificate
+from referee.classroom.match_file import offer_file, read_pairs
 from referee.classroom.matching import Matching
 from referee.classroom.people import Person, describe, is_short_number, new_names
+from referee.classroom.reading import ClassList
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
 from referee.inputs.values import fold, quote
@@ -16,11 +18,6 @@ from referee.store.entrants import Entrant, Entrants, new_secret, token_hash
 from referee.store.opening import open_store
 from referee.store.teams import Teams
 from referee.store.tokens import organiser_hash
-
-_HOW_TO_SETTLE = (
-    "nothing was changed. Correct the list, or give a column that tells them apart with --id-column. "
-    "If an entrant was invited without such a column, first give only their own row, with --rows"
-)
 
 
 class Invitation(NamedTuple):
@@ -47,13 +44,13 @@ def invite_entrant(folder: Path, name: str, renew: bool) -> str:
 
 
 def invite_class(
-    folder: Path, students: Sequence[Person], renew: bool, in_teams: bool = False
+    folder: Path, class_list: ClassList, match_file: Path | None, renew: bool, in_teams: bool
 ) -> tuple[list[Invitation], list[str]]:
     """The new tokens, and notices about the teams and the students who were invited before."""
     with open_store(folder, create=True) as store, store.transaction():
         entrants, pin = Entrants(store), own_certificate(folder).pin
         known = [Person.of(listed) for listed in entrants.listed()]
-        pairs = certain_pairs(students, known)
+        students, pairs = class_list.students, _certain_pairs(class_list, known, match_file)
         newcomers = [student for student in students if student not in pairs]
         names = dict(zip(newcomers, new_names(newcomers, students, (own.name for own in known)), strict=True))
         revoked = {own.entrant.name for own in entrants.listed() if own.is_revoked}
@@ -101,10 +98,14 @@ def _join_teams(teams: Teams, groups: Mapping[Entrant, str]) -> list[str]:
     return notices
 
 
-def certain_pairs(students: Sequence[Person], known: Sequence[Person]) -> dict[Person, Person]:
-    matching = Matching(students, known)
+def _certain_pairs(
+    class_list: ClassList, known: Sequence[Person], match_file: Path | None
+) -> dict[Person, Person]:
+    by_hand = read_pairs(match_file, class_list.students, known) if match_file else {}
+    matching = Matching(class_list.students, known, by_hand)
     if matching.doubts:
-        raise InputError(*matching.doubts.values(), _HOW_TO_SETTLE)
+        advice = offer_file(class_list, by_hand, matching.candidates)
+        raise InputError(*matching.doubts.values(), f"nothing was changed. {advice}")
     return matching.pairs
 
 
@@ -120,10 +121,11 @@ def revoke_entrant(folder: Path, typed: str) -> str:
     return name
 
 
-def revoke_class(folder: Path, students: Sequence[Person]) -> list[str]:
+def revoke_class(folder: Path, class_list: ClassList, match_file: Path | None) -> list[str]:
     with open_store(folder) as store, store.transaction():
         entrants = Entrants(store)
-        pairs = certain_pairs(students, [Person.of(listed) for listed in entrants.listed()])
+        known = [Person.of(listed) for listed in entrants.listed()]
+        students, pairs = class_list.students, _certain_pairs(class_list, known, match_file)
         if unknown := [student for student in students if student not in pairs]:
             raise InputError(*(f"nobody named {describe(student)} was invited" for student in unknown))
         for own in pairs.values():

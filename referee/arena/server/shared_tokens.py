@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from referee.arena.server.invitations import certain_pairs, merged_columns
+from referee.arena.server.invitations import merged_columns
 from referee.arena.tls import copy_own_certificate, has_own_certificate, own_certificate
+from referee.classroom.matching import Matching
 from referee.classroom.people import Person, new_names
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
@@ -96,5 +97,8 @@ def _pairs(
         for person in people
         if person not in pairs
     }
-    found = certain_pairs(list(rows), [own for own in known if own not in paired])
-    return pairs | {rows[row]: own for row, own in found.items()}
+    matching = Matching(list(rows), [own for own in known if own not in paired])
+    if matching.doubts:
+        advice = "nothing was changed. First give both arenas the same class list, with --list"
+        raise InputError(*matching.doubts.values(), advice)
+    return pairs | {rows[row]: own for row, own in matching.pairs.items()}
