@@ -1,7 +1,6 @@
 """`referee close`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -9,9 +8,6 @@ from referee.cli.flags import arena_folder_flag
 from referee.cli.output import notify
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
-
-if TYPE_CHECKING:
-    from referee.store.store import Store
 
 
 @click.command()
@@ -26,12 +22,8 @@ if TYPE_CHECKING:
 @click.option("--reopen", is_flag=True, help="Accept submissions again, and go back to the ladder.")
 def close(out: Path, final: bool, again: bool, no_wait: bool, reopen: bool) -> None:
     """Close an arena's submissions. If the arena is running, this takes effect at once."""
-    from datetime import UTC, datetime
-
-    from referee.store.arena_state import ArenaState
-    from referee.store.deadlines import Deadlines
-    from referee.store.finals import final_folder
-    from referee.store.opening import open_store
+    from referee.api._organisers import close_arena, reopen_arena
+    from referee.report.terminal.runs import describe_forecast
 
     if again and not final:
         raise InputError("--again goes with --final")
@@ -39,37 +31,22 @@ def close(out: Path, final: bool, again: bool, no_wait: bool, reopen: bool) -> N
         raise InputError("--no-wait goes with --final")
     if final and reopen:
         raise InputError("give --final or --reopen, not both")
-    with open_store(out) as store:
-        state, deadlines = ArenaState(store), Deadlines(store)
-        earlier = state.final_number
-        if reopen:
-            deadlines.reopen()
-        else:
-            state.close(call_final=final, again=again)
-        if no_wait:
-            state.stop_waiting()
-        number, size = state.final_number, _size_of_final(store) if final else ""
-        extensions = sum(until > datetime.now(UTC) for until in deadlines.extensions().values())
-    click.echo("Submissions are open." if reopen else "Submissions are closed.")
-    if extensions and not reopen:
+    if reopen:
+        reopen_arena(out)
+        click.echo("Submissions are open.")
+        return
+    extensions, called = close_arena(out, final=final, again=again, no_wait=no_wait)
+    click.echo("Submissions are closed.")
+    if extensions:
         notify(
             f"{count(extensions, 'entrant')} may still submit by an extension"
             + ("; the final does not wait." if final else ".")
         )
-    if final and number:
+    if called:
         click.echo(f"While the arena runs, it plays the final into {out / 'final'}.")
-        click.echo(size)
+        unknown_size = "Its log gives the final's size before the first match."
+        click.echo(describe_forecast(called.forecast) if called.forecast else unknown_size)
         notify(
-            f"That is final {number}, which is kept in {final_folder(out, number)}."
-            + (" It had been called already; --again plays another." if number == earlier else "")
+            f"That is final {called.number}, which is kept in {called.folder}."
+            + (" It had been called already; --again plays another." if called.was_called_already else "")
         )
-
-
-def _size_of_final(arena: "Store") -> str:
-    from referee.arena.final_size import final_forecast
-    from referee.report.terminal.runs import describe_forecast
-
-    forecast = final_forecast(arena)
-    return (
-        describe_forecast(forecast) if forecast else "Its log gives the final's size before the first match."
-    )

@@ -26,7 +26,7 @@ from referee.inputs.text import count
 )
 def download(out: Path, last: int, final: bool, **flags: Any) -> None:
     """Fetch the records of your bots' latest matches in an arena, with your bots' logs."""
-    from referee.arena.client.calls import download_records
+    from referee.api._entrants import download_records
 
     fetched = download_records(arena_client(flags), out, last, final)
     click.echo(f"{count(fetched, 'record')} in {out}")

@@ -6,7 +6,7 @@ import click
 
 from referee.cli.flags import arena_folder_flag
 from referee.cli.output import notify
-from referee.inputs.errors import InputError, located
+from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 
 
@@ -27,23 +27,15 @@ def extend(name: str, out: Path, until: str | None, hours: float | None, cancel:
     """Give the entrant NAME more time to submit. NAME may also be their number or email in the class list."""
     import math
 
-    from referee.arena.extensions import extend_by, extend_until
+    from referee.api._organisers import extend_deadline
     from referee.inputs.times import show_time
-    from referee.store.arena_state import ArenaState
-    from referee.store.deadlines import Deadlines
-    from referee.store.entrants import Entrants
-    from referee.store.opening import open_store
 
-    if [until is not None, hours is not None and math.isfinite(hours), cancel].count(True) != 1:
+    if [until is not None, hours is not None, cancel].count(True) != 1 or math.isnan(hours or 0):
         raise InputError("give one of --until TIME, --hours N and --cancel")
-    with open_store(out) as store:
-        entrant = Entrants(store).named(name)
-        if cancel:
-            Deadlines(store).extend(entrant, None)
-            click.echo(printable(f"{entrant.name} has no extension."))
-            return
-        with located("--until: " if until else ""):
-            end = extend_by(store, entrant, hours) if hours else extend_until(store, entrant, until or "")
-        click.echo(printable(f"{entrant.name} may submit until {show_time(end)}."))
-        if number := ArenaState(store).final_number:
-            notify(f"Final {number} has been called already. `referee close --final --again` plays another.")
+    extension = extend_deadline(out, name, until=until, hours=hours)
+    if extension.until is None:
+        click.echo(printable(f"{extension.entrant} has no extension."))
+        return
+    click.echo(printable(f"{extension.entrant} may submit until {show_time(extension.until)}."))
+    if number := extension.called_final:
+        notify(f"Final {number} has been called already. `referee close --final --again` plays another.")

@@ -10,7 +10,7 @@ from referee.inputs.errors import InputError, located
 
 if TYPE_CHECKING:
     from referee.api._arguments import MatchKeys
-    from referee.arena.client.channel import ArenaClient
+    from referee.api._entrants import ArenaClient
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -138,7 +138,7 @@ def client_flags(
 
 
 def arena_client(flags: dict[str, Any]) -> "ArenaClient":
-    from referee.arena.client.channel import ArenaClient
+    from referee.api._entrants import ArenaClient
     from referee.inputs.address import Address
 
     token = (flags["token"] or "").strip()

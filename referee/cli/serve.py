@@ -34,14 +34,12 @@ def serve(file: Path, out: Path, listen: str, web: str | None, **flags: Any) -> 
     """Host an arena for the tournament in FILE: entrants submit bots, and a ladder keeps playing them."""
     import logging
 
-    from referee.arena.server.arena import serve_arena
-    from referee.arena.server.options import ServerOptions
+    from referee.api._organisers import ServerOptions, host_arena
     from referee.inputs.address import Address
-    from referee.runtime.event_loop import run_to_completion
 
     options = ServerOptions(Address.parse(listen), Address.parse(web) if web else None, **flags)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("referee").setLevel(logging.INFO)
     with suppress(KeyboardInterrupt):
-        run_to_completion(serve_arena(file, out, options, notify))
+        host_arena(file, out, options, notify)
     notify("The arena has stopped. Start it again to go on.")

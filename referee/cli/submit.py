@@ -14,8 +14,7 @@ from referee.inputs.text import printable
 @client_flags("--to")
 def submit(folder: str, **flags: Any) -> int:
     """Send the bot in DIR, or a new version of it, to an arena. Exits with 1 if it fails the check."""
-    from referee.arena.client.calls import submit_bot
-    from referee.authoring.check_steps import describe_step
+    from referee.api._entrants import describe_step, submit_bot
 
     accepted = submit_bot(
         arena_client(flags),

@@ -19,15 +19,13 @@ def withdraw(bot: str, out: Path | None, **flags: Any) -> None:
 
     An entrant gives --from and a token. The organiser gives --out.
     """
-    from referee.arena.client.calls import withdraw_bot
-    from referee.store.entrants import Entrants
-    from referee.store.opening import open_store
+    from referee.api._entrants import withdraw_bot
+    from referee.api._organisers import withdraw_as_organiser
 
     if (out is None) == (flags["address"] is None):
         raise InputError("give --from ADDR as an entrant, or --out DIR as the organiser")
     if out:
-        with open_store(out) as store, store.transaction():
-            entrant, version = Entrants(store).withdraw(bot)
+        entrant, version = withdraw_as_organiser(out, bot)
         click.echo(printable(f"Withdrawn: {version.bot}, of {entrant.name}."))
     else:
         click.echo(printable(f"Withdrawn: {withdraw_bot(arena_client(flags), bot)}."))
