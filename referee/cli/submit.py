@@ -11,21 +11,34 @@ from referee.inputs.text import printable
 
 @click.command()
 @click.argument("folder", metavar="DIR")
+@click.option("--name", default="", help="The name that the bot plays under. Anyone can see it.")
 @client_flags("--to")
-def submit(folder: str, **flags: Any) -> int:
+def submit(folder: str, name: str, **flags: Any) -> int:
     """Send the bot in DIR, or a new version of it, to an arena. Exits with 1 if it fails the check."""
     from referee.api._entrants import describe_step, submit_bot
 
     accepted = submit_bot(
         arena_client(flags),
         folder,
+        name,
         lambda number, step: click.echo(describe_step(number, step)),
         lambda place: notify(f"Waiting for the check: number {place} in the queue"),
     )
     if accepted is None:
         click.echo("Refused. Any previous version plays on.")
         return 1
-    click.echo(printable(f"Accepted: {accepted.bot} plays as version {accepted.version}."))
+    if final := accepted.missed_final:
+        meaning = (
+            f"is kept as version {accepted.version}, but came too late for final {final}. "
+            "It plays only if the organiser reopens the arena or calls another final"
+        )
+    elif final := accepted.coming_final:
+        meaning = f"is entered as version {accepted.version}, in time for final {final}"
+    else:
+        meaning = f"plays as version {accepted.version}"
+    click.echo(printable(f"Accepted: {accepted.bot} {meaning}."))
+    if name and name != accepted.bot:
+        notify(printable(f"It is not called {name}: that name is taken, or shows another entrant."))
     if accepted.entrant:
         click.echo(printable(f"It is entered for {accepted.entrant}."))
     return 0

@@ -1,6 +1,6 @@
 """The match as a state machine: answers and violations go in, decisions and a record come out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from referee.game.contract import Chance, Json, Observation, Outcome
@@ -92,17 +92,9 @@ class Match:
     def record(self, containment: Json | None = None) -> Record:
         """The record of the finished match. When all seats forfeit together, they all lose."""
         scheduled, outcome = self.scheduled, self._state.outcome()
-        moves_played = "\n".join(
-            [*(bot.name for bot in scheduled.bots), *[step.text for step in self.history]]
-        )
-        if self.config.start:
-            moves_played += self.config.digest.hex()  # the same moves from another position are another match
-        if self.faults:
-            # A fault is luck too, so with the seed a match that had one never looks like a repeat.
-            moves_played += scheduled.seed.hex()
         ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
         first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
-        history_hash = int.from_bytes(blake2b(moves_played.encode(), digest_size=8).digest(), signed=True)
+        history_hash = hash_history(scheduled, self.history, has_faults=bool(self.faults))
         all_forfeit_together = len(self._state.forfeits) == len(ranks) and len(first_sides) > 1
         if all_forfeit_together and not all_forfeit_to_a_draw(self.faults):
             ranks = [len(ranks)] * len(ranks)
@@ -189,3 +181,14 @@ class Match:
     def _play(self, step: Step) -> None:
         self.history.append(step)
         self._state.play(step.text)
+
+
+def hash_history(scheduled: ScheduledMatch, history: Iterable[Step], has_faults: bool) -> int:
+    """A hash of the bots and the steps, which is the same for a match that repeats another."""
+    played = "\n".join([*(bot.name for bot in scheduled.bots), *[step.text for step in history]])
+    if scheduled.config.start:
+        played += scheduled.config.digest.hex()  # the same moves from another position are another match
+    if has_faults:
+        # A fault is luck too, so with the seed a match that had one never looks like a repeat.
+        played += scheduled.seed.hex()
+    return int.from_bytes(blake2b(played.encode(), digest_size=8).digest(), signed=True)

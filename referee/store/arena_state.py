@@ -62,7 +62,7 @@ class ArenaState:
         """A final that has been called stands, unless `again` is set or it could not be played."""
         with self._store.transaction():
             if not self.is_closed:
-                self._store.set_metadata("closed_at", datetime.now(UTC).isoformat())
+                self._store.set_metadata("closed_at", datetime.now(UTC).isoformat(timespec="seconds"))
             self._store.set_metadata("closed", True)
             if call_final and (self.final_number is None or again or self.final_problem):
                 number = int(self._store.metadata("finals") or 0) + 1

@@ -86,6 +86,14 @@ class Deadlines:
             return None if now < until else Closure("extension", until)
         return closure
 
+    def running_extension(self, entrant: Entrant | None) -> datetime | None:
+        """The end of the entrant's extension, if that is when its submissions will close."""
+        until = self.extensions().get(entrant.id) if entrant else None
+        if until is None or until <= datetime.now(UTC):
+            return None
+        gives_no_more = self.is_open() and (self.deadline is None or until <= self.deadline)
+        return None if gives_no_more else until
+
     def have_all_passed(self) -> bool:
         """Whether there is a deadline, and neither it nor any extension is still to come."""
         deadline = self.deadline

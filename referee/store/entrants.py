@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote, suggest
-from referee.store.arena_state import ArenaState
 from referee.store.store import Store
 from referee.translations.message import Message
 
@@ -147,23 +146,16 @@ class Entrants:
         }
         return [wanted for wanted, name in self.bots_of(entrant).items() if name in playing]
 
-    def name_for(self, entrant: Entrant, wanted: str, reserved: set[str]) -> str:
-        """The name that a bot plays under.
+    def bot_names(self) -> set[str]:
+        """Every public name that an entrant's bot has had."""
+        return {name for (name,) in self._db.execute("SELECT name FROM bots")}
 
-        If the wanted name is taken, the entrant's name is added to it, so that nobody can replace another
-        entrant's bot.
-        """
-        if own := self.bots_of(entrant).get(wanted):
-            return own
-        taken = {fold(name) for name in reserved | ArenaState(self._store).organiser_bot_names} | {
-            fold(name) for (name,) in self._db.execute("SELECT name FROM bots")
-        }
-        choices = (
-            wanted,
-            f"{wanted} ({entrant.name})",
-            *(f"{wanted} ({entrant.name} {n})" for n in range(2, len(taken) + 2)),
-        )
-        return next(name for name in choices if fold(name) not in taken)
+    def named_by_owner(self) -> set[str]:
+        """The public names that were typed, and not taken from the name of a file."""
+        return {name for (name,) in self._db.execute("SELECT bot FROM named_by_owner")}
+
+    def note_named_by_owner(self, bot: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO named_by_owner VALUES (?)", (bot,))
 
     def next_number(self, entrant: Entrant, wanted: str) -> int:
         query = f"SELECT max(number) FROM versions JOIN bots ON name = bot WHERE {OF_TEAM} AND wanted = ?"
@@ -187,7 +179,7 @@ class Entrants:
         """Enter an earlier version's files again, as the newest version. Call it in a transaction."""
         earlier = {(own.bot, own.number): own for _, own in self.versions(entrant) if own.archive}
         if (bot, number) not in earlier:
-            raise InputError(Message("uploads.not_your_bot", name=quote(bot)))
+            raise InputError(Message("versions.unknown", number=number, bot=quote(bot)))
         wanted = self.upload_names(entrant)[bot]
         version = earlier[bot, number]._replace(
             bot=self.bots_of(entrant)[wanted],

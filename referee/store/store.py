@@ -42,11 +42,15 @@ class Store:
             with self.db:
                 yield
         except BaseException:
-            self._ids.clear()  # the numbers that were given out in the block are void
-            self._shared.cache_clear()
-            self.bot.cache_clear()
-            self.config.cache_clear()
+            self.forget_shared_values()  # the numbers that were given out in the block are void
             raise
+
+    def forget_shared_values(self) -> None:
+        """Read the table `shared` afresh."""
+        self._ids.clear()
+        self._shared.cache_clear()
+        self.bot.cache_clear()
+        self.config.cache_clear()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -151,13 +155,13 @@ class Store:
         )
 
     def find(self, match_id: str) -> Record:
-        """Find a record by its id, or by a prefix that no other id has."""
+        """Find a record by its id, by the id that it had before a renaming, or by a unique prefix."""
         digits = match_id.lower()
         if digits and len(digits) <= 32 and set(digits) <= set("0123456789abcdef"):
             bounds = [bytes.fromhex(digits.ljust(32, filler)) for filler in "0f"]
-            found = list(
-                self._rows(f"SELECT {_RECORD} FROM matches WHERE key BETWEEN ? AND ? LIMIT 2", *bounds)
-            )
+            renamed = "SELECT key FROM former_keys WHERE former BETWEEN ?1 AND ?2"
+            query = f"SELECT {_RECORD} FROM matches WHERE key BETWEEN ?1 AND ?2 OR key IN ({renamed}) LIMIT 2"
+            found = list(self._rows(query, *bounds))
             if len(found) == 1:
                 return unpack(*found[0])
             if found:

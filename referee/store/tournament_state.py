@@ -132,6 +132,8 @@ class TournamentState:
     interval_method: int = INTERVAL_METHOD
     """The method of the release that last ran the tournament."""
     marking: Marking | None = None
+    drawn_as: Mapping[str, str] = field(default_factory=dict)
+    """For each bot that has been renamed since: the name that decided its seats and its tie-breaks."""
 
     @property
     def marked_bots(self) -> list[str]:
@@ -206,6 +208,7 @@ def _encode_state(state: TournamentState) -> Json:
         **({"rank_by": state.rank_by} if state.rank_by else {}),
         **({"interval_method": state.interval_method} if state.interval_method > 1 else {}),
         **({"marking": state.marking.to_json()} if state.marking else {}),
+        **({"drawn_as": state.drawn_as} if state.drawn_as else {}),
     }
 
 
@@ -230,6 +233,7 @@ def _decode_state(data: Json) -> TournamentState:
         rank_by=data.get("rank_by"),
         interval_method=int(data.get("interval_method", 1)),
         marking=Marking.from_json(data["marking"]) if "marking" in data else None,
+        drawn_as=data.get("drawn_as", {}),
     )
 
 

@@ -239,9 +239,8 @@ class Knockout(Format):
 
     def _tie_break(self, number: int, index: int) -> int:
         """A random number, drawn from the seed, that breaks ties between bots in that round."""
-        return dice.draw(
-            dice.deal_seed(self.scheduler.seed, 0), f"round {number} {self.bots[index].name}", 1 << 64
-        )
+        name = self.scheduler.name_in_draw(self.bots[index])
+        return dice.draw(dice.deal_seed(self.scheduler.seed, 0), f"round {number} {name}", 1 << 64)
 
 
 FORMATS: dict[str, type[Format]] = {

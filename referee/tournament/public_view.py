@@ -16,7 +16,7 @@ from referee.translations.message import Message
 
 Model = TypeVar("Model", bound=BaseModel)
 
-PUBLIC_VIEW_VERSION = 1
+PUBLIC_VIEW_VERSION = 2
 """Raise this when something stops being public. An arena then writes the sites of its finals again."""
 
 PRIVATE_CAUSE = Message("faults.not_public")

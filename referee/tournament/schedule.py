@@ -40,6 +40,11 @@ class Scheduler:
     """The matches that have another seed than `seed`."""
     self_play: bool = False
     """Whether each of a table's bots plays alone, with a copy of itself in every seat."""
+    drawn_as: Mapping[str, str] = field(default_factory=dict)
+
+    def name_in_draw(self, bot: BotId) -> str:
+        """A bot that is renamed keeps its place in the schedule."""
+        return self.drawn_as.get(bot.name, bot.name)
 
     @property
     def table_size(self) -> int:
@@ -84,7 +89,7 @@ class Scheduler:
             return [[(bot,) * self.config.rules.seats for bot in table.bots]]
         # The bots are sorted by name, so that their order in the file changes no match.
         # Two bots need no sorting, since they play each deal in both orders.
-        bots = table.bots if len(table.bots) == 2 else sorted(table.bots)
+        bots = table.bots if len(table.bots) == 2 else sorted(table.bots, key=self.name_in_draw)
         has_copies = len(set(bots)) < len(bots)  # then the other seatings only repeat the rotations
         return [
             [self.config.rules.seated([bots[index] for index in seating]) for seating in deal]
@@ -111,6 +116,7 @@ def scheduler_of(state: TournamentState) -> Scheduler:
         state.starts,
         state.seed.earlier,
         options.partners == SELF_PLAY,
+        state.drawn_as,
     )
 
 

@@ -31,22 +31,26 @@ class SubmitRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
     REPORT_QUEUE_FIELD_NUMBER: _builtins.int
+    PUBLIC_NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """In the first part: the bot's name, for a manifest that has none."""
+    """In the first part: the folder's name, which tells an entrant's bots apart if the manifest has no name."""
     chunk: _builtins.bytes
     """The next bytes of a zip of the bot's folder, 1 MB at most."""
     report_queue: _builtins.bool
     """In the first part: whether to send `queued` while the submission waits for its check."""
+    public_name: _builtins.str
+    """In the first part: the name that the bot is to play under. Anyone can see it."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         chunk: _builtins.bytes = ...,
         report_queue: _builtins.bool = ...,
+        public_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "name", b"name", "report_queue", b"report_queue"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "name", b"name", "public_name", b"public_name", "report_queue", b"report_queue"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -100,6 +104,8 @@ class SubmitResponse(_message.Message):
         BOT_FIELD_NUMBER: _builtins.int
         VERSION_FIELD_NUMBER: _builtins.int
         ENTRANT_FIELD_NUMBER: _builtins.int
+        MISSED_FINAL_FIELD_NUMBER: _builtins.int
+        COMING_FINAL_FIELD_NUMBER: _builtins.int
         accepted: _builtins.bool
         """If false, its previous version plays on."""
         bot: _builtins.str
@@ -108,6 +114,12 @@ class SubmitResponse(_message.Message):
         """Its version, from 1."""
         entrant: _builtins.str
         """The name of the token's owner."""
+        missed_final: _builtins.int
+        """The number of a final whose bots were fixed before this version was accepted, or else 0. The version then
+        plays only if the organiser reopens the arena or calls another final.
+        """
+        coming_final: _builtins.int
+        """The number of a final that has been called and has not begun, or else 0. The ladder has stopped."""
         def __init__(
             self,
             *,
@@ -115,10 +127,12 @@ class SubmitResponse(_message.Message):
             bot: _builtins.str = ...,
             version: _builtins.int = ...,
             entrant: _builtins.str = ...,
+            missed_final: _builtins.int = ...,
+            coming_final: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "bot", b"bot", "entrant", b"entrant", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "bot", b"bot", "coming_final", b"coming_final", "entrant", b"entrant", "missed_final", b"missed_final", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,13 +2,17 @@
 
 import csv
 import io
+import json
 from contextlib import ExitStack
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
 
+from referee.inputs.times import read_time
+from referee.store.arena_state import ArenaState
+from referee.store.deadlines import Deadlines
+from referee.store.entrants import Entrants
 from referee.store.opening import open_store
 from referee.store.uploads import Uploads
 from referee.workers.helper_process import default_jobs
@@ -27,6 +31,15 @@ def waiting_bot(folder, text):
     Path(quick_bot(folder, build=["{python}", "-S", "build.py"]), "build.py").write_text(
         f"import os, time  # {text}\nwhile not os.path.exists({str(go)!r}): time.sleep(0.1)\n"
     )
+    return folder
+
+
+def bot_that_holds_up_a_final(folder):
+    """Once a final has begun, it starts only when the file `go` exists."""
+    finals, go = (str(Path(name).resolve()) for name in ("arena/finals", "go"))
+    script = Path(quick_bot(folder), "bot.py")
+    waiting = f"while os.path.exists({finals!r}) and not os.path.exists({go!r}): time.sleep(0.1)"
+    script.write_text(f"import os, time\n{waiting}\n{script.read_text()}")
     return folder
 
 
@@ -65,26 +78,30 @@ def test_a_slow_build_holds_up_nobody_and_the_queue_outlasts_a_kill():
 
 def test_the_final_waits_for_an_extension_survives_a_revocation_and_is_never_replaced():
     ann, bob = invite("Ann"), invite("Bob")
-    slow = "__import__('time').sleep(0.05) or moves[0]"
-    with serving() as arena:
-        for bot, token in (quick_bot("old"), ann), (quick_bot("new", slow), ann), (quick_bot("gone"), bob):
+    settings = {"sandbox": "off", "clock": {"move_ms": 200_000, "start_ms": 60_000}}
+    with serving(**settings) as arena:
+        for bot, token in (quick_bot("old"), ann), (quick_bot("new"), ann), (quick_bot("gone"), bob):
             arena.submit(bot, token)
         assert "no bot of yours" in refused("withdraw", "new", "--from", arena.address, "--token", bob)
         referee("withdraw", "gone", "--from", arena.address, "--token", bob)
     referee("extend", "bob", "--out", "arena", "--hours", 1)
 
-    with serving(arena=PASSED, deals=4) as arena:
-        assert "submissions are closed" in arena.submit("old", ann, status=2)
+    with serving(arena=PASSED, deals=4, **settings) as arena:
+        assert "since the deadline was 2020-01-01 12:00" in arena.submit("old", ann, status=2)
         assert "submissions are closed" in refused("withdraw", "new", "--from", arena.address, "--token", ann)
-        arena.submit(quick_bot("late"), bob)
-        assert not logged("final")
-        soon = datetime.now(UTC) + timedelta(seconds=3)
-        referee("extend", "Bob", "--out", "arena", "--until", soon.isoformat())
+        arena.submit(bot_that_holds_up_a_final("late"), bob)
+        arena.wait_for_matches("late")
+        with open_store(Path("arena")) as store:
+            assert ArenaState(store).final_number is None
+            Deadlines(store).extend(Entrants(store).named("Bob"), read_time("2020-01-03 12:00 +01:00"))
+        assert "since your extension ended on 2020-01-03 12:00" in arena.submit("late", bob, status=2)
         wait_for(lambda: stored("arena/finals/1"))
+        wait_for(lambda: json.load(urlopen(arena.url + "live.json"))["final"] == 1)
     assert not Path("arena/final").exists()
     referee("invite", "Bob", "--out", "arena", "--revoke")
+    Path("go").touch()
 
-    with serving(arena=PASSED, deals=1) as arena:
+    with serving(arena=PASSED, deals=1, **settings) as arena:
         wait_for(lambda: logged("The final is over"), 120)
         first = results("arena/final")
         assert {row["bot"]: row["matches"] for row in first["standings"]} == {

@@ -14,7 +14,7 @@ from referee.store.tournament_state import TournamentState
 from tests.support.arenas import serving
 from tests.support.commands import referee, wait_for
 from tests.support.folders import matches, quick_bot, stored, toml
-from tests.support.outlets import everything_told
+from tests.support.outlets import everything_told, places_that_tell
 from tests.support.web_client import Client
 from tests.support.zips import write_files, zip_bytes
 
@@ -100,8 +100,7 @@ def matches_with_secrets(folder):
 
 def search(arena, token, secrets, ids):
     told = everything_told(arena, token, [*ids, UPLOAD_ID], "alpha")
-    lowered = {asked: text.lower() for asked, text in told.items()}
-    assert [(asked, own) for asked in told for own in secrets if own.lower() in lowered[asked]] == []
+    assert places_that_tell(told, secrets) == []
     return told
 
 
@@ -112,7 +111,7 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
     write_files("bots/broken", failing_build("secrethouse"))
     write_files("bots/lost", {"bot.toml": 'run = "secretprogram"'})
     manifest = {"run": ["{python}", "-S", "bot.py", str(Path.cwd())], "transport": "stdio"}
-    write_files("alpha", {"bot.toml": toml(manifest), "bot.py": LEAKY_BOT})
+    write_files("Secretname_tp1", {"bot.toml": toml(manifest), "bot.py": LEAKY_BOT})
     settings = {
         "bots": ["bots/*"],
         "sandbox": "off",  # so that the bot sees the test's files
@@ -121,12 +120,13 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
         "clock": {"move_ms": 200_000, "start_ms": 60_000},
         "arena": {"bots_in_final": 2},
         "site": {"logs": True},
+        "marks": {"entered": 1, "rank": 1000},
     }
     with serving("--jobs", 1, **settings) as arena:
         ann, teacher = Client(arena, ann_token), Client(arena, teacher_token)
         refused = zip_bytes(failing_build(IN_REFUSED_UPLOAD))
         ann.request(f"/submit?id={UPLOAD_ID}&name=delta", refused, Authorization=f"Bearer {ann_token}")
-        arena.submit("alpha", ann_token)
+        assert "Accepted: alpha plays" in arena.submit("Secretname_tp1", ann_token, "--name", "alpha")
         Path("turns").touch()
         arena.submit(quick_bot("beta"), bob_token)
         ids = wait_for(lambda: matches_with_secrets("arena"), seconds=120)
@@ -151,6 +151,9 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
         final_ids = [match["id"] for match in matches("arena/finals/1") if "alpha" in match["bots"]]
         search(arena, bob_token, secrets, [*ids, *final_ids])
         told = search(arena, None, secrets, [*ids, *final_ids])
+        assert not any(row.get("mark") for row in json.loads(told["standings --json"])["standings"])
+        marked = [bot for bot, row in arena.standings("--token", bob_token).items() if row.get("mark")]
+        assert marked == ["beta"]
         assert json.loads(told["standings --json"])["not_entered"] == [
             {"bot": bot, "cause": "the cause is not public"} for bot in ("broken", "lost", "gamma")
         ]
@@ -169,5 +172,5 @@ def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_ow
         assert all(secret in teachers_page for secret in (IN_LEFT_OUT_BOT, *IN_ORGANISERS_BOTS))
         grades = teacher.request("/organiser/grades.csv?final=1").text
         assert all(secret in grades for secret in IN_CLASS_LIST)
-        (archive,) = Path("arena/submissions").glob("*/alpha*/1.zip")
+        (archive,) = Path("arena/submissions").glob("*/secretname*/1.zip")
         assert IN_SOURCE in zipfile.Path(archive, "bot.py").read_text()

@@ -15,6 +15,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from referee.arena.ladder.matchmaking import Matchmaker
 from referee.build.archives import zip_folder
+from referee.match.scheduled import BotId
 from referee.stats.estimate import Estimate
 from referee.v1.arena_pb2 import GetRecordRequest, ListMatchesRequest, SubmitRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
@@ -160,14 +161,24 @@ def test_a_remote_bot_gets_its_latency_never_meets_a_deal_twice_and_comes_back_a
 
 
 def test_the_newest_and_least_certain_bot_plays_first_and_a_settled_ladder_slows_down():
+    sure, unsure, new, newest = (BotId(name, "hash") for name in ("sure", "unsure", "new", "newest"))
     matchmaker = Matchmaker()
-    matchmaker.count(["sure", "unsure"], 100)
-    matchmaker.rate({"sure": Estimate.around(0, 20), "unsure": Estimate.around(0, 90)})
-    assert matchmaker.table(["unsure", "sure"], 2)[0] == "unsure"
-    assert matchmaker.table(["sure", "unsure", "new", "newest"], 2) == ("newest", "new")
-    assert matchmaker.rest_s(["sure", "unsure"]) == 0
-    matchmaker.count(["sure", "unsure"], 1000)
-    assert matchmaker.rest_s(["sure", "unsure"]) > matchmaker.rest_s(["sure", "new"]) == 0
+    matchmaker.count([sure, unsure], 100)
+    matchmaker.rate({sure: Estimate.around(0, 20), unsure: Estimate.around(0, 90)})
+    assert matchmaker.table([unsure, sure], 2)[0] == unsure
+    assert matchmaker.table([sure, unsure, new, newest], 2) == (newest, new)
+    assert matchmaker.rest_s([sure, unsure]) == 0
+    matchmaker.count([sure, unsure], 1000)
+    assert matchmaker.rest_s([sure, unsure]) > matchmaker.rest_s([sure, new]) == 0
+
+
+def test_a_new_bot_first_meets_the_opponents_that_marks_are_given_for():
+    house, rival, new = (BotId(name, "hash") for name in ("house", "rival", "new"))
+    matchmaker = Matchmaker(named_opponents=["house"])
+    matchmaker.rate({house: Estimate.around(-900, 20), rival: Estimate.around(0, 20)})
+    assert matchmaker.table([house, rival, new], 2) == (new, house)
+    matchmaker.count([new, house], 20)
+    assert matchmaker.table([house, rival, new], 2) == (new, rival)
 
 
 def test_an_upload_that_ends_after_the_closing_is_refused_and_a_bad_final_stops_nothing():

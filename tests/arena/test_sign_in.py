@@ -22,6 +22,17 @@ def test_each_visitor_reaches_only_their_own_and_no_other_site_can_act_for_them(
         for path in f"/me/matches/{match_id}", f"/me/replays/{match_id}.js", f"/me/records/{match_id}.json":
             assert "her secret" in ann.request(path).text
             assert [client.request(path).status for client in (bob, nobody, teacher)] == [404, 303, 303]
+        played = [client.request(f"/me/played/{match_id}.json").text for client in (ann, bob, nobody)]
+        assert played == ["true", "false", "false"]
+        for wanted, is_listed in ("opponent=HOU", True), ("opponent=bob", False), ("result=fault", False):
+            assert ("/me/matches/" in ann.request(f"/me/matches?{wanted}").text) == is_listed
+        asked = "/me/matches?result=won"
+        for sign_in, first_page in (
+            (nobody.request(asked).headers["location"], asked),
+            ("/sign-in?next=//127.0.0.1:1/me/", "/me"),
+            ("/sign-in?next=/organiser/grades.csv", "/me"),
+        ):
+            assert nobody.request(sign_in, {"token": tokens[1]}).headers["location"] == first_page
         for path in "/organiser", "/organiser/grades.csv", "/organiser/grades.xlsx?final=1":
             assert [client.request(path).status for client in (ann, nobody)] == [403, 303]
         for path in "/waiting/1.zip", "/finals/1/grades.csv", "/final/..%2Farena.db", "/kits/..%2Fx.zip":

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -16,12 +17,13 @@ from referee.report.site.words import translations
 from tests.support.accessibility import serious_violations
 from tests.support.arenas import serving
 from tests.support.browser import browsing, needs_chromium
-from tests.support.commands import referee
-from tests.support.folders import quick_bot
+from tests.support.commands import referee, wait_for
+from tests.support.folders import quick_bot, results
 
 pytestmark = [needs_chromium, pytest.mark.long, pytest.mark.timeout(480)]
 
 CLASS = "Name,Email\nZoé <b>,zoe@school.test\nBob,bob@school.test\nCid,cid@school.test\n"
+MARKS = {"entered": 8, "beats": {"house": 4}, "max_deals": 20}
 # It passes the check, whose matches are shorter than the arena's.
 CRASHES_LATE = (
     "print('my secret', file=sys.stderr) or moves[0 // (turn['view']['epervier']['hawk_turns'] < 2)]"
@@ -89,7 +91,7 @@ def test_a_term(flags, language):
     teacher = referee("invite", "--organiser", "--out", "arena").stdout.strip()
     settings = {"deadline": "2999-03-01 23:59 Europe/Paris"}
     with (
-        serving(*flags, language=language, arena=settings) as arena,
+        serving(*flags, language=language, arena=settings, marks=MARKS) as arena,
         browsing(ignore_https_errors=True) as page,
     ):
         visitor = Visitor(page, arena, language)
@@ -97,7 +99,7 @@ def test_a_term(flags, language):
         match_link = a_student_finds_her_traceback(visitor, zoe)
         she_replaces_her_bot_over_a_bad_connection(visitor)
         page.goto(match_link)
-        expect(page.locator(".board")).to_be_visible()
+        expect(page.locator("main")).to_contain_text("my secret")
         spectators_follow_the_ladder(visitor)
         the_teacher_closes_and_gives_more_time(visitor, teacher, bob, zoe)
         the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, bob)
@@ -127,14 +129,26 @@ def a_student_starts_from_the_kit(visitor, token):
         visitor.press("submit.send")
         visitor.sees("#verdict", key, *values)
     expect(page.locator("#steps li")).to_have_count(7)
+    page.get_by_label(visitor.say("submit.archive")).set_input_files("kit.zip")
+    visitor.press("submit.send")
+    visitor.sees("#owner", "submit.token_of", "Bob")
+    visitor.sees("#replaces", "submit.which", "Bob")
 
 
 def a_student_finds_her_traceback(visitor, token):
     page = visitor.page
     visitor.sign_in(token)
     visitor.sees("main", "me.no_bots")
-    visitor.upload(zipped("mine.zip", "'z9'"))
-    visitor.sees("#verdict", "submit.refused")
+    visitor.open("pages.submit")
+    archive = page.get_by_label(visitor.say("submit.archive"))
+    archive.set_input_files(zipped("mine.zip"))
+    os.utime(zipped("mine.zip", "'z9'"), (0, 0))
+    visitor.press("submit.send")
+    visitor.sees("#verdict", "submit.changed")
+    archive.set_input_files("mine.zip")
+    visitor.press("submit.send")
+    visitor.sees("#verdict", "submit.choose_fixed")
+    expect(archive).to_have_value("")
     assert ("is not one of the legal moves" in page.locator("#steps").inner_text()) == (
         visitor.language == "en"
     )
@@ -142,9 +156,8 @@ def a_student_finds_her_traceback(visitor, token):
     visitor.sees("#verdict", "submit.accepted", "mine", 1)
     visitor.sees("#verdict", "submit.owner", "Zoé <b>")
     visitor.open("pages.my_matches")
-    while not page.locator("#rows a").count():
-        page.wait_for_timeout(300)
-        page.reload()
+    wait_for(lambda: page.reload() and page.locator("#rows a").count())
+    visitor.sees("#rows", "me.version", 1)
     visitor.finds_the_page_sound()
     page.locator("#rows a").first.click()
     expect(page.locator("main")).to_contain_text("ZeroDivisionError")
@@ -155,7 +168,7 @@ def a_student_finds_her_traceback(visitor, token):
     expect(page.locator(".board")).to_be_visible()
     match_id = page.url.partition("id=")[2][:12]
     assert "my secret" not in page.request.get(f"{visitor.arena.url}replays/{match_id}.js").text()
-    return page.url
+    return page.url.replace("?public", "")
 
 
 def she_replaces_her_bot_over_a_bad_connection(visitor):
@@ -172,7 +185,7 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
     visitor.sees("#verdict", "submit.accepted", "mine", 2)
 
     visitor.upload(zipped("other.zip", manifest={"name": "mine"}))
-    page.get_by_label(visitor.say("submit.new_bot", "other")).check()
+    page.get_by_label(visitor.say("submit.new_bot")).check()
     visitor.finds_the_page_sound()
     visitor.press("submit.send")
     visitor.sees("#verdict", "submit.accepted", "other", 1)
@@ -181,6 +194,9 @@ def she_replaces_her_bot_over_a_bad_connection(visitor):
     visitor.press("me.choose", "mine")
     expect(page.locator("section", has_text="mine")).to_contain_text(visitor.say("me.chosen"))
     expect(page.locator("#checks details")).to_have_count(4)
+    visitor.press("me.restore", "mine 1")
+    expect(page.locator("li", has_text=visitor.say("me.version", 3))).to_contain_text(visitor.say("me.plays"))
+    visitor.sees("#marks", "marks.beats", "house")
     visitor.finds_the_page_sound()
 
 
@@ -208,7 +224,7 @@ def the_teacher_closes_and_gives_more_time(visitor, teacher, late_student, other
     visitor.press("me.withdraw", "other", twice=True)
     expect(page.locator("#entrants")).not_to_contain_text("other")
     visitor.press("organiser.close")
-    visitor.sees("#arena-status", "status.closed")
+    expect(page.locator("#arena-status")).to_contain_text(visitor.say("status.closed_by_organiser", "")[:-1])
     page.locator("select[name=entrant]").select_option("Bob")
     page.locator("[name=until]").fill(f"{datetime.now(UTC) + timedelta(days=2):%Y-%m-%dT%H:%M}")
     visitor.press("organiser.extend")
@@ -219,8 +235,12 @@ def the_teacher_closes_and_gives_more_time(visitor, teacher, late_student, other
     visitor.upload("mine.zip")
     visitor.sees("#verdict", "submit.refused")
     visitor.sign_in(late_student)
+    expect(page.locator("#arena-status")).to_contain_text(visitor.say("status.extended", "")[:-1])
     visitor.upload(zipped("kit.zip"))
     visitor.sees("#verdict", "submit.accepted", "kit", 2)
+    wait_for(
+        lambda: page.request.get(f"{visitor.arena.url}me/matches?version=2+kit").text().count("/me/matches/")
+    )
 
 
 def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, late_student):
@@ -233,7 +253,7 @@ def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, late_stude
     link = page.get_by_role("link", name=f"{visitor.say('me.final', 1)} CSV")
     grades = list(csv.DictReader(io.StringIO(visitor.download(link).decode("utf-8-sig"))))
     assert [(row["Email"], row["bot"], row["version"]) for row in grades] == [
-        ("zoe@school.test", "mine", "2"),
+        ("zoe@school.test", "mine", "3"),
         ("bob@school.test", "kit", "2"),
         ("cid@school.test", "", ""),
     ]
@@ -244,9 +264,11 @@ def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, late_stude
     assert [row["rank"] for row in grades] == [ranks["mine"], ranks["kit"], ""]
     visitor.sign_in(late_student)
     visitor.upload(zipped("kit.zip", "moves[-1]"))
-    visitor.sees("#verdict", "submit.accepted", "kit", 3)
+    visitor.sees("#verdict", "submit.missed_final", "kit", 3, 1)
     visitor.open("pages.me")
     visitor.sees("main", "me.not_entered", 1)
+    visitor.sees("#marks", "marks.of_final", 1)
+    assert "kit" in [row["bot"] for row in results("arena")["standings"] if row["matches"]]
     expect(page.locator("li", has_text=visitor.say("me.version", 2))).to_contain_text(
         visitor.say("me.final", 1)
     )

@@ -1,5 +1,6 @@
 """A release's arena folder under the present server, and a release's client talking to that server."""
 
+import csv
 import json
 import re
 from pathlib import Path
@@ -9,8 +10,8 @@ import pytest
 from tests.releases.snapshots import StoredRows, counts_of, without_new_keys
 from tests.support.arenas import invite, serving
 from tests.support.commands import referee, referee_json, wait_for
-from tests.support.folders import matches, quick_bot, results, sdk_bot, tournament
-from tests.support.outlets import everything_told
+from tests.support.folders import matches, quick_bot, results, sdk_bot, stored, tournament
+from tests.support.outlets import everything_told, places_that_tell
 
 pytestmark = pytest.mark.long
 
@@ -83,8 +84,7 @@ def test_an_arena_keeps_its_entrants_its_ladder_and_its_final(old, monkeypatch):
         }
         assert "revoked" in arena.submit("Ann/mine", tokens["Eve"], status=2)
         assert "version 3" in arena.submit(quick_bot("Ann/mine", "max(moves)"), tokens["Ann"])
-        arena.process.terminate()
-        assert arena.process.wait(60) == 0
+        arena.stop()
     assert [rows.lost() for rows in (ladder, *registry)] == [0, 0, 0, 0]
     final.assert_unchanged()
     referee("verify", "arena")
@@ -110,14 +110,37 @@ def test_the_sites_that_a_release_wrote_lose_their_secrets_before_anything_is_se
         told = everything_told(arena, None, [matches("arena/finals/1")[0]["id"]], "cheat")
         assert [asked for asked, text in told.items() if re.search("secretmove|secretprogram", text)] == []
         assert "broken</strong> · the cause is not public" in told["/finals/1/index.html"]
-        arena.process.terminate()
-        assert arena.process.wait(60) == 0
+        arena.stop()
     assert "secretprogram" in results("arena/finals/1")["not_entered"][0]["cause"]
     referee("verify", "arena/finals/1")
     with serving(**settings) as arena:
         assert "Writing the pages" not in Path("arena.log").read_text()
-        arena.process.terminate()
-        assert arena.process.wait(60) == 0
+        arena.stop()
+
+
+def test_the_names_of_a_class_list_leave_a_releases_pages_and_no_match_is_lost(old):
+    Path("class.csv").write_text("Name,Student number\nAnn Lee,21904512\nBob Secretname,21904513\n")
+    printed = old.run("invite", "--list", "class.csv", "--out", "arena").stdout
+    quick_bot("house", name="house")
+    flags = ("--out", "arena", "--allow-unsandboxed-uploads")
+    with old.serving(tournament(for_a_release=True, **SETTINGS), *flags) as address:
+        for row in csv.DictReader(printed.splitlines()):
+            old.run("submit", quick_bot("python"), "--to", address, "--token", row["token"])
+        wait_for(lambda: have_played(old_standings(old, address), "python (Bob Secretname)"), seconds=120)
+        old.run("close", "--out", "arena", "--final")
+        wait_for(lambda: is_final(old_standings(old, address)), seconds=120)
+    counts = stored("arena"), stored("arena/final")
+    ids = [match["id"] for match in matches("arena/final") if "Secretname" in str(match["bots"])]
+
+    with serving(**SETTINGS) as arena:
+        told = everything_told(arena, None, ids, "python 2")
+        assert places_that_tell(told, ["secretname", "2190451"]) == []
+        assert all("python 2" in told[f"/replays/{match_id}.js"] for match_id in ids)
+        assert arena.standings()["python 2"]["matches"] == len(ids)
+        arena.stop()
+    assert (stored("arena"), stored("arena/final")) == counts
+    for folder in "arena", "arena/final":
+        referee("verify", folder)
 
 
 def test_the_old_client_submits_reads_downloads_and_connects(old, monkeypatch):

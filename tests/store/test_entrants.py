@@ -140,7 +140,7 @@ def test_an_earlier_version_is_entered_again_under_the_bots_present_name(store):
     entrants.add(ann, "mine", Version("Falcon", 2, "second", "2.zip", datetime.now(UTC)))
     entrants.restore(ann, "mine", 1)
     assert [version[:3] for _, version in entrants.playing()] == [("Falcon", 3, "first")]
-    with pytest.raises(InputError, match="no bot of yours"):
+    with pytest.raises(InputError, match="no version 1 of"):
         entrants.restore(entrants.named("Bob"), "mine", 1)
 
 

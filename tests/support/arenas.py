@@ -24,9 +24,18 @@ class Arena:
     def wait_for_matches(self, bot, least=1):
         return wait_for(lambda: (row := self.standings().get(bot)) and row["matches"] >= least and row)
 
-    def submit(self, bot, token, status=0):
-        done = referee("submit", bot, "--to", self.address, "--token", token, status=status)
+    def submit(self, bot, token, *flags, status=0):
+        done = referee("submit", bot, "--to", self.address, "--token", token, *flags, status=status)
         return done.stdout + done.stderr
+
+    def stop(self):
+        self.process.terminate()
+        assert self.process.wait(60) == 0
+
+
+def wait_for_final(number=1):
+    """Until the running arena has logged the end of that many finals."""
+    wait_for(lambda: Path("arena.log").read_text().count("The final is over") >= number, seconds=120)
 
 
 def invite(name):

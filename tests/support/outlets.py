@@ -29,6 +29,12 @@ def everything_told(arena, token, ids, bot):
     return commands | _pages(arena, token, ids, bot) | _calls(arena, token, ids, bot)
 
 
+def places_that_tell(told, secrets):
+    """Each secret that is in an answer, or in the address of a file that is served, with what was asked."""
+    texts = {asked: (asked * text.startswith("200") + text).lower() for asked, text in told.items()}
+    return [(asked, secret) for asked, text in texts.items() for secret in secrets if secret.lower() in text]
+
+
 def routes():
     """The app is built only to list its routes, so it needs no real services."""
     services = MagicMock(tournament=load_tournament("cup.toml"))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.arena.client.channel import ArenaClient
 from referee.authoring.check_steps import CheckStep
@@ -17,6 +16,7 @@ from referee.v1.arena_pb2 import (
     GetStandingsRequest,
     ListMatchesRequest,
     SubmitRequest,
+    SubmitResponse,
     WithdrawRequest,
 )
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
@@ -26,28 +26,22 @@ _CALL_S = 120
 _PAGE_SIZE = 1000
 
 
-class AcceptedBot(NamedTuple):
-    """The name and the version that a submission plays under, and the name of the token's owner."""
-
-    bot: str
-    version: int
-    entrant: str
-
-
 def submit_bot(
     client: ArenaClient,
     typed: str,
+    public_name: str,
     on_step: Callable[[int, CheckStep], None],
     on_queued: Callable[[int], None],
-) -> AcceptedBot | None:
+) -> SubmitResponse.Verdict | None:
     """Upload a bot and follow its check. Returns None if it is refused."""
     source = named_source(typed)
     if source.folder is None or source.is_variant:
         raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
     data = zip_folder(source.folder)
+    chunks = (data[start : start + _CHUNK_BYTES] for start in range(0, len(data), _CHUNK_BYTES))
     parts = (
-        SubmitRequest(name=source.name, report_queue=True, chunk=data[start : start + _CHUNK_BYTES])
-        for start in range(0, len(data), _CHUNK_BYTES)
+        SubmitRequest(name=source.name, public_name=public_name, report_queue=True, chunk=chunk)
+        for chunk in chunks
     )
     with client.channel() as channel:
         numbers = count(1)
@@ -58,7 +52,7 @@ def submit_bot(
                 step = update.step
                 on_step(next(numbers), CheckStep(step.name, step.problem, step.cause, step.stderr))
             elif update.verdict.accepted:
-                return AcceptedBot(update.verdict.bot, update.verdict.version, update.verdict.entrant)
+                return update.verdict
     return None
 
 

@@ -54,6 +54,7 @@ class Ladder:
         self._show = show
         self._on_news = on_news
         self._bots: tuple[BotId, ...] | None = None
+        self._bots_at_start = earlier.bots if (earlier := TournamentState.find(runner.store)) else ()
         self._busy: set[BotId] = set()
         self._arena_state = ArenaState(runner.store)
         self._open_tables = [Table(bots, deals) for bots, deals in self._arena_state.open_tables]
@@ -82,15 +83,22 @@ class Ladder:
         self._matchmaker.rate(on_elo_scale(merits) if results.rank_by == "payoff" else merits)
 
     def follow_roster(self) -> None:
-        """If the roster has changed, make only the matches between the bots' current versions count."""
-        if self._bots == (bots := self._roster.bots):
+        """If the roster has changed, make only the matches between the bots' current versions count.
+
+        Once a final is called, the ladder stays as it stood, since a new version would have no result on it.
+        """
+        bots = self._roster.bots
+        if self._arena_state.final_number and (earlier := self._bots or self._bots_at_start):
+            bots = earlier
+        if self._bots == bots:
             return
         with self._store.transaction():
             replace(self._state, bots=bots, seed=replace(self._state.seed, entered_while_secret=bots)).save(
                 self._store
             )
             meetings = self._published.reschedule(bots, self._state.config)
-        self._bots, self._matchmaker = bots, Matchmaker(meetings)
+        named_opponents = self._state.marking.scheme.beats if self._state.marking else ()
+        self._bots, self._matchmaker = bots, Matchmaker(meetings, named_opponents)
         self._on_news()
 
     async def run(self, jobs: int) -> None:

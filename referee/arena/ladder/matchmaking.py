@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean, pstdev
 
 from referee.match.scheduled import BotId
@@ -10,6 +10,7 @@ from referee.stats.estimate import Estimate
 
 _WIDEST_MARGIN = 400.0
 _USUAL_SPREAD = 200.0
+_MATCHES_FOR_A_STANDING = 20
 _UNRATED = Estimate(0.0)
 
 
@@ -27,12 +28,16 @@ class Matchmaker:
     """Chooses who plays next.
 
     It takes the newest bot with the least certain rating, and the opponents that this bot has met least.
+    The opponents that marks are given for come first, so that a student soon sees where they stand.
     """
 
-    def __init__(self, meetings: Mapping[tuple[BotId, BotId], int] | None = None) -> None:
+    def __init__(
+        self, meetings: Mapping[tuple[BotId, BotId], int] | None = None, named_opponents: Collection[str] = ()
+    ) -> None:
         """`meetings` has the matches that each two bots have shared, and each bot's own under (bot, bot)."""
         self._ratings: Mapping[BotId, Estimate] = {}
         self._met: Counter[tuple[BotId, BotId]] = Counter(meetings)
+        self._named_opponents = named_opponents
 
     def rate(self, ratings: Mapping[BotId, Estimate]) -> None:
         self._ratings = ratings
@@ -47,10 +52,12 @@ class Matchmaker:
         table = [max(reversed(available), key=self._priority)]
         first_rating = self._ratings.get(table[0], _UNRATED).value
 
-        def opponent_cost(bot: BotId) -> tuple[float, float]:
+        def opponent_cost(bot: BotId) -> tuple[bool, float, float]:
+            is_due = bot.name in self._named_opponents and self._met[bot, table[0]] < _MATCHES_FOR_A_STANDING
             # A match against an opponent of similar rating says more, so those are chosen more often.
             gap = abs(self._ratings.get(bot, _UNRATED).value - first_rating)
-            return (1 + sum(self._met[bot, other] for other in table)) * (1 + gap / 200), -self._priority(bot)
+            cost = (1 + sum(self._met[bot, other] for other in table)) * (1 + gap / 200)
+            return not is_due, cost, -self._priority(bot)
 
         while len(table) < size:
             table.append(min((bot for bot in available if bot not in table), key=opponent_cost))

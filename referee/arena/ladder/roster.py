@@ -12,6 +12,7 @@ from pathlib import Path
 
 from referee.arena.ladder.remote_seat import RemoteSeat
 from referee.arena.retries import MACHINE_FAILURES, pause_s
+from referee.arena.server.bot_names import REMOTE_SUFFIX, BotNames
 from referee.build.cache_pruning import discard
 from referee.build.sources import BotSettings, Source, source_at
 from referee.inputs.errors import InputError, MachineError
@@ -53,16 +54,17 @@ class Roster:
         """How often the machine has kept each version from being built."""
         self._next_attempt: dict[Version, float] = {}
 
-    def name_for(self, entrant: Entrant, wanted: str) -> str:
-        return self.entrants.name_for(entrant, wanted, {bot.name for bot in self.organiser_bots})
+    def is_left_out(self, version: Version) -> bool:
+        """Whether an accepted version no longer builds, by its own fault."""
+        return version in self._unbuildable
 
     def is_available(self, bot: BotId) -> bool:
         return bot in self.programs or (bot in self.remotes and self.remotes[bot].can_play)
 
-    def connect(self, entrant: Entrant, seat: RemoteSeat) -> None:
+    def connect(self, entrant: Entrant, seat: RemoteSeat, names: BotNames) -> None:
         """Register an entrant's remote bot. A second stream from the same entrant replaces the first."""
-        wanted = f"{entrant.name} (remote)"
-        bot = BotId(self.name_for(entrant, wanted), REMOTE)
+        wanted = entrant.name + REMOTE_SUFFIX
+        bot = BotId(names.name_for(entrant, wanted), REMOTE)
         if all(version.bot != bot.name for _, version in self.entrants.playing()):
             number = self.entrants.next_number(entrant, wanted)
             self.entrants.add(entrant, wanted, Version(bot.name, number, REMOTE, "", datetime.now(UTC)))

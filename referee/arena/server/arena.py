@@ -15,12 +15,14 @@ from referee.arena.ladder.ladder import Ladder
 from referee.arena.ladder.remote_seat import RemoteSeat
 from referee.arena.ladder.roster import Roster
 from referee.arena.retries import MACHINE_FAILURES, first_error, keep_trying
+from referee.arena.server.bot_names import BotNames
 from referee.arena.server.final import Finals
 from referee.arena.server.grpc_service import SERVICE_NAME, ArenaService
 from referee.arena.server.live_feed import LiveFeed
 from referee.arena.server.match_reader import MatchReader, is_published
 from referee.arena.server.options import ServerOptions
 from referee.arena.server.outdated_sites import replace_outdated_sites
+from referee.arena.server.private_names import hide_private_names
 from referee.arena.server.report_worker import ReportWorker
 from referee.arena.server.season import check_season, check_uploads_have_a_sandbox, reserve_organiser_names
 from referee.arena.server.services import Services
@@ -69,6 +71,7 @@ async def serve_arena(file: Path, out: Path, options: ServerOptions, notify: Not
         tournament = as_it_began(tournament, store, notify).without_public_logs()
         check_season(tournament, store, notify)
         reserve_organiser_names(tournament, store, entries.sources.keys())
+        hide_private_names(store)
         if options.allow_unsandboxed_uploads:
             entries = entries.trusted()
         else:
@@ -132,7 +135,7 @@ class Arena:
         self._submissions = Submissions(store, checker, settings.arena, may_run_uploads, default_jobs())
         match_reader = MatchReader(self._folder, self._finals)
         self._services = Services(
-            tournament, store, self._submissions, self._finals, self._live_feed, match_reader
+            tournament, store, roster, self._submissions, self._finals, self._live_feed, match_reader
         )
 
     async def run(self) -> None:
@@ -194,7 +197,9 @@ class Arena:
         if self._table_size < config.rules.seats:
             raise InputError("here a bot partners a copy of itself, which a remote bot cannot do")
         connection = GrpcConnection(Inbox(roster.builder.runtime.stopwatch, config.limits.message_kb))
-        roster.connect(entrant, RemoteSeat(connection, token, settings.latency_ms))
+        roster.connect(
+            entrant, RemoteSeat(connection, token, settings.latency_ms), BotNames(self._services.store)
+        )
         return connection
 
     async def _keep_publishing(self) -> None:
@@ -225,11 +230,14 @@ class Arena:
                     await asyncio.sleep(_POLL_S)
                     self._roster.refresh()
                     self._ladder.follow_roster()
-                    self._live_feed.refresh(
-                        sorted(bot.name for bot in self._ladder.bots_in_play()) if not final else []
-                    )
+                    self._refresh_live_feed(final)
                     self._call_final_if_due()
                 play.cancel()
+
+    def _refresh_live_feed(self, final: int | None) -> None:
+        playing = [] if final else sorted(bot.name for bot in self._ladder.bots_in_play())
+        is_under_way = final not in self._finals.finished and not self._arena_state.final_problem
+        self._live_feed.refresh(playing, final if is_under_way else None)
 
     def _call_final_if_due(self) -> None:
         is_wanted = self._tournament.settings.arena.final_at_deadline and not self._arena_state.final_number

@@ -29,15 +29,18 @@ class Place(NamedTuple):
 
 
 class CheckQueue:
-    """Starts the checks in order of arrival, at most `jobs` at a time, and one at a time for an entrant.
+    """Starts the checks in order of arrival, at most `jobs` at a time, and one at a time for a team.
 
     If the arena fails during a check, the upload goes back into the queue, and is checked after a pause.
     """
 
-    def __init__(self, uploads: Uploads, checker: UploadChecker, jobs: int) -> None:
+    def __init__(
+        self, uploads: Uploads, checker: UploadChecker, jobs: int, team_of: Callable[[Entrant], list[Entrant]]
+    ) -> None:
         self._uploads = uploads
         self._checker = checker
         self._jobs = jobs
+        self._team_of = team_of
         self._waiting: list[Upload] = []
         self._running: dict[asyncio.Task[None], Upload] = {}
         self._failures: Counter[Entrant] = Counter()
@@ -123,6 +126,7 @@ class CheckQueue:
     def _next_upload(self) -> Upload | None:
         """Checks that keep failing come last, so that they hold up nobody else's."""
         busy = self._pausing | {upload.entrant for upload in self._running.values()}
+        busy = {mate for entrant in busy for mate in self._team_of(entrant)}
         ready = (upload for upload in self._waiting if upload.entrant not in busy)
         return min(ready, key=lambda upload: self._failures[upload.entrant], default=None)
 

@@ -73,6 +73,8 @@ class Finals:
         arena = self._roster.folder
         await asyncio.to_thread(number_old_final, arena)
         for number, folder in finished_finals(arena).items():
+            with open_store(folder) as store:
+                self.entries[number] = entries_of(store, self._roster.entrants.versions())
             if (folder / GRADES).is_file():
                 self.finished[number] = folder
                 continue
@@ -128,7 +130,7 @@ class Finals:
         await roster.forget_lost_builds()
         taken = {bot.name for bot in roster.organiser_bots}
         entries = roster.entrants.finalists(self._tournament.settings.arena.bots_in_final)
-        roll = roll_of(roster.entrants)
+        self.entries[number], roll = entries, roll_of(roster.entrants)
         for version in dict.fromkeys(version for _, version in entries):
             try:
                 if version.bot in taken:

@@ -9,6 +9,7 @@ import grpc
 from referee.arena.server.check_queue import POSTPONED
 from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
 from referee.arena.server.services import Services
+from referee.arena.server.submissions import UploadRequest
 from referee.authoring.check_steps import CheckStep
 from referee.inputs.errors import InputError
 from referee.match.record_file import write_record
@@ -42,19 +43,22 @@ class ArenaService(ArenaServiceServicer):
     async def Submit(
         self, requests: AsyncIterator[pb.SubmitRequest], context: Context
     ) -> AsyncIterator[pb.SubmitResponse]:
-        name, report_queue = "", False
+        first = pb.SubmitRequest()
 
         async def chunks() -> AsyncIterator[bytes]:
-            nonlocal name, report_queue
             async for request in requests:
-                name, report_queue = name or request.name, report_queue or request.report_queue
+                first.name = first.name or request.name
+                first.public_name = first.public_name or request.public_name
+                first.report_queue |= request.report_queue
                 yield request.chunk
 
         entrant = await self._entrant(context)
         try:
             self._submissions.admit(entrant)
             received = await self._submissions.receive(entrant, chunks())
-            upload = self._submissions.enqueue(entrant, received, name)
+            upload = self._submissions.enqueue(
+                entrant, received, UploadRequest(first.name, first.public_name)
+            )
         except RefusalError as refusal:
             await context.abort(_CODES[refusal.reason], str(refusal))
         async for news in self._submissions.queue.follow(upload):
@@ -63,12 +67,9 @@ class ArenaService(ArenaServiceServicer):
             elif isinstance(news, Upload):
                 if news.outcome is UploadOutcome.PENDING:
                     await context.abort(grpc.StatusCode.UNAVAILABLE, POSTPONED)
-                accepted = news.outcome is UploadOutcome.ACCEPTED
-                verdict = pb.SubmitResponse.Verdict(
-                    accepted=accepted, bot=news.bot, version=news.version, entrant=entrant.name
-                )
+                verdict = pb.SubmitResponse.Verdict(**self._services.verdict(news)._asdict())
                 yield pb.SubmitResponse(verdict=verdict)
-            elif report_queue:
+            elif first.report_queue:
                 yield pb.SubmitResponse(queued=news.number)
 
     async def Withdraw(self, request: pb.WithdrawRequest, context: Context) -> pb.WithdrawResponse:

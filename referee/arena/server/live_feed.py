@@ -31,18 +31,21 @@ class LiveSnapshot:
         presenter: Presenter,
         published: Collection[str],
         playing: Sequence[str],
+        final: int | None,
     ) -> None:
         self._updates = updates
         self._presenter = presenter
         self._published = published
         self._playing = playing
+        self._final = final
         self._data = {"matches": [update.to_json() for update in updates], "edition": standings_version}
 
     @cached_property
     def json(self) -> bytes:
         """The message, with what the Live page draws added to it."""
         matches = [update.to_json() | {"page": self._for_page(update)} for update in self._updates]
-        return orjson.dumps(self._data | {"matches": matches, "playing": [*map(printable, self._playing)]})
+        playing = [*map(printable, self._playing)]
+        return orjson.dumps(self._data | {"matches": matches, "playing": playing, "final": self._final})
 
     def _for_page(self, update: LiveUpdate) -> Json:
         ((arm, view),) = update.view.items()
@@ -76,6 +79,7 @@ class LiveFeed:
         self._updates: dict[str, tuple[float, LiveUpdate]] = {}
         self._published: frozenset[str] = frozenset()
         self._playing: Sequence[str] = []
+        self._final: int | None = None
         self._take_snapshot()
 
     def show(self, update: LiveUpdate) -> None:
@@ -84,8 +88,8 @@ class LiveFeed:
             del self._updates[min(self._updates, key=lambda match_id: self._updates[match_id][0])]
         self._take_snapshot()
 
-    def refresh(self, playing: Sequence[str]) -> None:
-        """Note who is at a table and which matches have a replay, and drop those that were cut short."""
+    def refresh(self, playing: Sequence[str], final: int | None) -> None:
+        """Note who is at a table or which final is being played, and drop matches that were cut short."""
         oldest = time.monotonic() - _ABANDONED_S
         kept = {
             key: (seen_at, update)
@@ -93,8 +97,9 @@ class LiveFeed:
             if update.outcome or (seen_at > oldest and {*update.bots} <= {*playing})
         }
         published = frozenset(key for key in kept if key in self._published or self._is_published(key))
-        if (len(kept), published, playing) != (len(self._updates), self._published, self._playing):
-            self._updates, self._published, self._playing = kept, published, playing
+        before = len(self._updates), self._published, self._playing, self._final
+        if (len(kept), published, playing, final) != before:
+            self._updates, self._published, self._playing, self._final = kept, published, playing, final
             self._take_snapshot()
 
     def post(self, results: Results) -> None:
@@ -105,8 +110,9 @@ class LiveFeed:
 
     def standings(self, own: Collection[str]) -> str:
         """The results as JSON, for a reader who has those bots."""
-        if self._results and any(absent.bot in own for absent in self._results.not_entered):
-            return results_json(public_results(self._results, own))
+        results = self._results
+        if own and results and (results.marks or any(absent.bot in own for absent in results.not_entered)):
+            return results_json(public_results(results, own))
         return self._public_standings
 
     async def watch(self) -> AsyncIterator[LiveSnapshot]:
@@ -119,5 +125,5 @@ class LiveFeed:
     def _take_snapshot(self) -> None:
         updates = [update for _, update in self._updates.values()]
         self.snapshot = LiveSnapshot(
-            updates, self.standings_version, self._presenter, self._published, self._playing
+            updates, self.standings_version, self._presenter, self._published, self._playing, self._final
         )

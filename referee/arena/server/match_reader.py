@@ -9,12 +9,14 @@ from typing import NamedTuple, TypeVar
 from referee.arena.server.final import Finals
 from referee.match.record import Record, Result
 from referee.store.opening import open_store
-from referee.store.published_matches import PublishedMatches
+from referee.store.published_matches import PublishedMatch, PublishedMatches
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.public_view import public_match, public_record
 
 T = TypeVar("T")
+
+_MOST_SEARCHED = 10_000
 
 
 class FoundMatch(NamedTuple):
@@ -50,6 +52,28 @@ class MatchReader:
             lambda store: PublishedMatches(store).page(names, before, most),
         )
         return [public_match(result) for result in results], following
+
+    async def search(
+        self,
+        names: Collection[str],
+        is_wanted: Callable[[PublishedMatch], bool],
+        before: int,
+        most: int,
+        final: int,
+    ) -> tuple[list[PublishedMatch], int]:
+        """The latest wanted matches of these bots, and the `before` at which the search goes on, or 0."""
+
+        def search_in(store: Store) -> tuple[list[PublishedMatch], int]:
+            found: list[PublishedMatch] = []
+            matches = PublishedMatches(store).latest_of(names, before, _MOST_SEARCHED + 1)
+            for searched, match in enumerate(matches):
+                if searched == _MOST_SEARCHED or len(found) == most:
+                    return found, match.position + 1
+                if is_wanted(match):
+                    found.append(match._replace(result=public_match(match.result)))
+            return found, 0
+
+        return await self._read(self._finals.finished[final] if final else self._folder, search_in)
 
     async def find(self, match_id: str, own: Collection[str] = ()) -> FoundMatch | None:
         """The match, in the ladder or in any final. Only the bots named in `own` keep what is private."""

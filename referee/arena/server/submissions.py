@@ -10,13 +10,16 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from referee.arena.retries import MACHINE_FAILURES
 from referee.arena.server.check_queue import CheckQueue
 from referee.arena.server.refusals import RefusalError, RefusalReason
 from referee.arena.server.upload_check import UploadChecker
+from referee.build.manifest import NAME_LENGTH
 from referee.inputs.text import printable
+from referee.inputs.text_files import tidy_name
+from referee.inputs.times import show_time
 from referee.store.deadlines import Deadlines
 from referee.store.entrants import Entrant, Entrants, Entry
 from referee.store.store import Store
@@ -31,14 +34,24 @@ NO_SANDBOX = Message("uploads.no_sandbox")
 CANNOT_STORE = Message("uploads.cannot_store")
 
 
+class UploadRequest(NamedTuple):
+    """What the sender says of an upload. `Upload` explains each field."""
+
+    name: str = ""
+    public_name: str = ""
+    replaces: str = ""
+    is_new: bool = False
+    id: str = ""
+
+
 class Submissions:
-    """All that entrants may change, and when they may: uploading a bot, withdrawing one, choosing one."""
+    """What entrants may do to their bots, and until when: upload, withdraw, choose and restore them."""
 
     def __init__(
         self, store: Store, checker: UploadChecker, settings: ArenaSettings, may_run_uploads: bool, jobs: int
     ) -> None:
         self.uploads = Uploads(store)
-        self.queue = CheckQueue(self.uploads, checker, jobs)
+        self.queue = CheckQueue(self.uploads, checker, jobs, Entrants(store).team_of)
         self.may_run_uploads = may_run_uploads
         self._entrants = Entrants(store)
         self._deadlines = Deadlines(store)
@@ -48,9 +61,7 @@ class Submissions:
 
     def closed_reason(self, entrant: Entrant | None = None) -> Message | None:
         """The reason why the entrant may not submit now, or None if it may."""
-        if not self.may_run_uploads:
-            return NO_SANDBOX
-        return None if self._deadlines.is_open(entrant) else Message("uploads.closed")
+        return self._why_too_late(entrant) if self.may_run_uploads else NO_SANDBOX
 
     def withdraw(self, entrant: Entrant, bot: str) -> Entry:
         self._check_is_open(entrant)
@@ -61,6 +72,14 @@ class Submissions:
         self._check_is_open(entrant)
         with _refusing_if_not_stored(entrant):
             self._entrants.choose(entrant, bot)
+
+    def restore(self, entrant: Entrant, bot: str, number: int) -> None:
+        """Go back to an earlier version. That enters a withdrawn bot again, if there is room for it."""
+        self._check_is_open(entrant)
+        with _refusing_if_not_stored(entrant):
+            self._entrants.restore(entrant, bot, number)
+        if len(self._entrants.submitted_bots(entrant)) > (most := self._settings.bots_per_entrant):
+            raise RefusalError(RefusalReason.LIMIT, Message("versions.no_room", most=most))
 
     def admit(self, entrant: Entrant) -> None:
         """Make the checks that need none of the upload: the arena being open, and the rate limit."""
@@ -91,26 +110,19 @@ class Submissions:
                 await asyncio.to_thread(os.fsync, file.fileno())
         return path
 
-    def enqueue(
-        self,
-        entrant: Entrant,
-        received: Path,
-        name: str,
-        replaces: str = "",
-        upload_id: str = "",
-        is_new: bool = False,
-    ) -> Upload:
+    def enqueue(self, entrant: Entrant, received: Path, request: UploadRequest) -> Upload:
         """Store the upload, so that it is checked even if its sender goes or the server is restarted."""
-        if earlier := self.uploads.find(entrant, upload_id):
+        if earlier := self.uploads.find(entrant, request.id):
             received.unlink(missing_ok=True)
             return earlier  # the same request came twice at once
         upload = Upload(
-            upload_id or secrets.token_hex(8),
+            request.id or secrets.token_hex(8),
             entrant,
             datetime.now(UTC),
-            name[:1000],
-            replaces[:1000],
-            is_new,
+            request.name[:1000],
+            request.replaces[:1000],
+            request.is_new,
+            public_name=tidy_name(request.public_name[:1000])[:NAME_LENGTH].strip(),
         )
         zipped = self._checker.waiting_zip(upload)
         with self._storing_upload(entrant, received, zipped):
@@ -148,8 +160,20 @@ class Submissions:
             raise
 
     def _check_is_open(self, entrant: Entrant) -> None:
-        if not self._deadlines.is_open(entrant):
-            raise RefusalError(RefusalReason.CLOSED, Message("uploads.closed"))
+        if reason := self._why_too_late(entrant):
+            raise RefusalError(RefusalReason.CLOSED, reason)
+
+    def _why_too_late(self, entrant: Entrant | None) -> Message | None:
+        if (closure := self._deadlines.closure(entrant)) is None:
+            return None
+        if closure.time is None:
+            return Message("closed.at_unknown_time")
+        time = show_time(closure.time, self._deadlines.zone)
+        if closure.reason == "organiser":
+            return Message("closed.by_organiser", time=time)
+        if closure.reason == "extension":
+            return Message("closed.by_extension", time=time)
+        return Message("closed.by_deadline", time=time)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.arena.ladder.roster import Roster, submitted_source
+from referee.arena.server.bot_names import BotNames
 from referee.authoring.check import Check
 from referee.authoring.check_steps import CheckStep
 from referee.build.archives import unzip
@@ -86,7 +87,8 @@ class UploadChecker:
             wanted = self._wanted_name(upload, source)
             home = self._roster.folder / SUBMISSIONS / slug(upload.entrant.name) / slug(wanted)
             if program := await self._try(replace(source, name=wanted, origin=home), note):
-                upload = await self._enter(upload, wanted, program, home)
+                typed = self._typed_name(upload, wanted, source)
+                upload = await self._enter(upload, wanted, typed, program, home)
         except InputError as error:
             if not os.access(zipped, os.R_OK):
                 raise MachineError(f"{zipped} cannot be read") from None
@@ -106,6 +108,7 @@ class UploadChecker:
         log.info("%s submitted %s", printable(upload.entrant.name), printable(outcome))
 
     def _wanted_name(self, upload: Upload, source: Source) -> str:
+        """The upload name, which tells the entrant's bots apart. It is not public."""
         entrant, most = upload.entrant, self._settings.bots_per_entrant
         own = self._roster.entrants.submitted_bots(entrant)
         if upload.replaces:
@@ -114,12 +117,26 @@ class UploadChecker:
             return upload.replaces
         in_manifest = None if upload.is_new and source.manifest.name in own else source.manifest.name
         try:
-            wanted = in_manifest or check_name(upload.name or entrant.name)
+            wanted = in_manifest or check_name(upload.name or upload.public_name or entrant.name)
         except InputError as error:
             raise InputError(Message("uploads.bad_name", problem=message_of(error))) from None
+        by_public_name = self._roster.entrants.upload_names(entrant)
+        if by_public_name.get(upload.public_name) in own:
+            return by_public_name[upload.public_name]
+        if not upload.is_new and wanted not in own and by_public_name.get(wanted) in own:
+            return by_public_name[wanted]
+        while upload.is_new and wanted in own:
+            wanted += "+"
         if wanted not in own and len(own) >= most:
-            raise InputError(Message("uploads.too_many_bots", most=most, bots=", ".join(sorted(own))))
+            public = self._roster.entrants.bots_of(entrant)
+            names = ", ".join(sorted(public[name] for name in own))
+            raise InputError(Message("uploads.too_many_bots", most=most, bots=names))
         return wanted
+
+    def _typed_name(self, upload: Upload, wanted: str, source: Source) -> str:
+        """The public name that the entrant asked for: with the upload or, for a new bot, in its manifest."""
+        is_new_bot = wanted not in self._roster.entrants.bots_of(upload.entrant)
+        return upload.public_name or (wanted if is_new_bot and wanted == source.manifest.name else "")
 
     async def _try(self, source: Source, note: Callable[[CheckStep], None]) -> Program | None:
         builder, config, home = self._roster.builder, self._config, source.origin
@@ -135,16 +152,22 @@ class UploadChecker:
                 self._unwanted_folders.append(builder.home_of(home))
         return check.program
 
-    async def _enter(self, upload: Upload, wanted: str, program: Program, home: Path) -> Upload:
+    async def _enter(self, upload: Upload, wanted: str, typed: str, program: Program, home: Path) -> Upload:
         roster, entrant = self._roster, upload.entrant
         number = roster.entrants.next_number(entrant, wanted)
-        await asyncio.to_thread(_save_archive, self.waiting_zip(upload), archive := home / f"{number}.zip")
+        archive = home / f"{number}.zip"
+        if archive.exists():  # it is of a bot that stayed with the entrant's former team
+            archive = home / f"{number}-{upload.id}.zip"
+        await asyncio.to_thread(_save_archive, self.waiting_zip(upload), archive)
         # Nothing is awaited from here on, so that another check cannot take the same name.
-        bot = program.identity._replace(name=roster.name_for(entrant, wanted))
+        bot = program.identity._replace(name=BotNames(self._store).name_for(entrant, wanted, typed))
+        number = roster.entrants.next_number(entrant, wanted)  # a teammate may have restored a version
         accepted = replace(upload, outcome=UploadOutcome.ACCEPTED, bot=bot.name, version=number)
         with self._store.transaction():
             path = archive.relative_to(roster.folder).as_posix()
             roster.entrants.add(entrant, wanted, Version(bot.name, number, bot.hash, path, upload.time))
+            if typed:
+                roster.entrants.note_named_by_owner(bot.name)
             self._uploads.save(accepted)
         roster.add(replace(program, identity=bot), archive)
         roster.update()

@@ -1,6 +1,7 @@
 """The organiser's page: who has submitted, the queue, extensions, the final and the grades."""
 
 import asyncio
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -12,14 +13,17 @@ from starlette.routing import Route
 from referee.arena.extensions import extend_until
 from referee.arena.final_size import final_forecast
 from referee.arena.server.services import Services
-from referee.arena.web.entrant_pages import whole_parameter
+from referee.arena.web.entrant_pages import whole_number
+from referee.arena.web.entrant_rows import FILTERS, entrant_rows
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.sign_in import SignIn
+from referee.arena.web.upload_routes import shown_steps
 from referee.inputs.errors import InputError
 from referee.report.grades import grade_sheet
-from referee.store.entrants import Version
+from referee.store.uploads import Upload
 from referee.translations.message import message_of
 
+_ENTRANTS_A_PAGE = 50
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -40,18 +44,21 @@ class OrganiserPages:
     async def _page(self, request: Request, problem: str = "") -> Response:
         self._sign_in.check_is_organiser(request)
         services, queue = self._services, self._services.submissions.queue
-        playing: defaultdict[int, list[Version]] = defaultdict(list)
-        for entrant, version in services.entrants.playing():
-            playing[entrant.id].append(version)
+        marked_final = services.deciding_final or 0
+        marks, entries = await services.marks(marked_final)
+        marked_bots = defaultdict(list)
+        for entrant, version in entries:
+            marked_bots[entrant].append(version.bot)
         return self._renderer.page(
             request,
             "organiser",
             400 if problem else 200,
+            **self._table_of_entrants(request.query_params),
             problem=problem,
-            listed=services.entrants.listed(),
-            playing=playing,
-            finalists=services.finalists(),
-            submitters={entrant.id for entrant, version in services.entrants.versions() if version.archive},
+            marks=marks,
+            marked_final=marked_final,
+            marked_bots=marked_bots,
+            why_refused=self._why_refused,
             queue=queue.places,
             postponed={upload.entrant for _, upload in queue.places if queue.is_postponed(upload.entrant)},
             forecast=final_forecast(services.store),
@@ -61,13 +68,34 @@ class OrganiserPages:
             left_out=await services.match_reader.left_out(None),
         )
 
+    def _table_of_entrants(self, asked: Mapping[str, str]) -> dict[str, object]:
+        rows, search, show = (
+            entrant_rows(self._services),
+            asked.get("search", "")[:200],
+            asked.get("show", ""),
+        )
+        found = [row for row in rows if row.passes(show) and row.mentions(search)]
+        pages = max(math.ceil(len(found) / _ENTRANTS_A_PAGE), 1)
+        page = min(whole_number(asked, "page") or 1, pages)
+        return {
+            "invited": [row.listed.entrant for row in rows if not row.listed.is_revoked],
+            "counts": {name: sum(row.passes(name) for row in rows) for name in FILTERS},
+            "shown": found[(page - 1) * _ENTRANTS_A_PAGE : page * _ENTRANTS_A_PAGE],
+            "pages": pages,
+            "query": {"search": search, "show": show, "page": page},
+        }
+
+    def _why_refused(self, upload: Upload) -> str:
+        problems = (step.problem for step in reversed(shown_steps(upload, self._renderer.language)))
+        return next(filter(None, problems), "")
+
     async def _act(self, request: Request) -> Response:
         self._sign_in.check_is_organiser(request)
         try:
             self._apply(await self._sign_in.form(request))
         except InputError as error:
             return await self._page(request, message_of(error))
-        return RedirectResponse("/organiser", 303)
+        return RedirectResponse(f"/organiser?{request.url.query}".removesuffix("?"), 303)
 
     def _apply(self, form: Mapping[str, str]) -> None:
         services = self._services
@@ -94,7 +122,7 @@ class OrganiserPages:
 
     async def _grades(self, request: Request) -> Response:
         self._sign_in.check_is_organiser(request)
-        final = whole_parameter(request, "final")
+        final = whole_number(request.query_params, "final")
         try:
             sheet = await asyncio.to_thread(grade_sheet, self._services.store.folder, final or None)
         except InputError as error:

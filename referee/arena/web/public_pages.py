@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 
 from referee.arena.server.analyst import Analyst
+from referee.arena.server.mark_reader import read_marks
 from referee.arena.server.services import Services
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.site_files import SiteFiles
@@ -69,7 +70,13 @@ class PublicPages:
     async def _start(self, request: Request) -> Response:
         tournament = self._services.tournament
         return self._renderer.page(
-            request, "start", config=tournament.config, settings=tournament.settings, kits=self._kits
+            request,
+            "start",
+            config=tournament.config,
+            settings=tournament.settings,
+            kits=self._kits,
+            deadlines=self._services.deadlines,
+            marks=await read_marks(self._services.store.folder),
         )
 
     async def _rules(self, request: Request) -> Response:

@@ -1,9 +1,10 @@
 """Signing in with a token, and the guards against requests that another site has forged."""
 
 import hmac
+import re
 from dataclasses import dataclass
 from hashlib import sha256
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -15,6 +16,7 @@ from referee.store.sessions import Sessions
 
 SIGN_IN = "/sign-in"
 _FORM_BYTES = 16 << 10
+_HOMES = ("/me", "/organiser")
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ class Visitor:
     @property
     def home(self) -> str:
         return "/me" if self.entrant else "/organiser"
+
+    def first_page(self, asked: str) -> str:
+        """The page that was asked for before signing in, if it is one of this visitor's own."""
+        return asked if re.fullmatch(rf"{self.home}[/?][!-~]*", asked) else self.home
 
 
 class SignIn:
@@ -70,7 +76,7 @@ class SignIn:
         if (visitor := self._holder(token_hash(token), "")) is None:
             return None
         self._sessions.end(request.cookies.get(self._cookie, ""))
-        response = RedirectResponse(visitor.home, 303)
+        response = RedirectResponse(visitor.first_page(request.query_params.get("next", "")), 303)
         secret, is_secure = self._sessions.begin(token), _came_over_tls(request)
         response.set_cookie(self._cookie, secret, secure=is_secure, httponly=True, samesite="lax")
         return response
@@ -83,7 +89,10 @@ class SignIn:
 
     def _signed_in(self, request: Request) -> Visitor:
         if (visitor := self.visitor(request)) is None:
-            raise HTTPException(303, headers={"Location": SIGN_IN})
+            asked = request.url.path + (f"?{request.url.query}" if request.url.query else "")
+            should_return = request.method == "GET" and asked not in _HOMES
+            address = f"{SIGN_IN}?{urlencode({'next': asked})}" if should_return else SIGN_IN
+            raise HTTPException(303, headers={"Location": address})
         return visitor
 
     def _holder(self, hashed: str, form_key: str) -> Visitor | None:

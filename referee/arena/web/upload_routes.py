@@ -11,6 +11,7 @@ from starlette.routing import Route
 from referee.arena.server.check_queue import POSTPONED
 from referee.arena.server.refusals import RefusalError, RefusalReason, wrong_token
 from referee.arena.server.services import Services
+from referee.arena.server.submissions import UploadRequest
 from referee.arena.web.page_renderer import PRIVATE, PageRenderer
 from referee.arena.web.sign_in import SignIn
 from referee.authoring.check_steps import CheckStep
@@ -54,11 +55,16 @@ class UploadRoutes:
             return self._refusal(self._unknown_sender(request))
         if reason := self._submissions.closed_reason(entrant):
             return self._refusal(RefusalError(RefusalReason.CLOSED, reason))
-        bots = self._services.entrants.submitted_bots(entrant)
-        may_add = len(bots) < self._services.tournament.settings.arena.bots_per_entrant
-        return JSONResponse(
-            {"name": printable(entrant.name), "bots": bots, "mayAdd": may_add}, headers=PRIVATE
-        )
+        entrants = self._services.entrants
+        public_names = entrants.bots_of(entrant)
+        bots = [{"uploadName": own, "name": public_names[own]} for own in entrants.submitted_bots(entrant)]
+        answer = {
+            "name": printable(entrant.name),
+            "teammates": [printable(mate.name) for mate in entrants.team_of(entrant) if mate != entrant],
+            "bots": bots,
+            "mayAdd": len(bots) < self._services.tournament.settings.arena.bots_per_entrant,
+        }
+        return JSONResponse(answer, headers=PRIVATE)
 
     async def _submit(self, request: Request) -> Response:
         """The reply has a line of JSON for each step of the check, and the verdict last."""
@@ -72,8 +78,14 @@ class UploadRoutes:
                 submissions.admit(entrant)
                 submissions.check_size(int(request.headers.get("content-length", 0)))
                 received = await submissions.receive(entrant, request.stream())
-                name, replaces = asked.get("name", ""), asked.get("replaces", "")
-                upload = submissions.enqueue(entrant, received, name, replaces, upload_id, "new" in asked)
+                said = UploadRequest(
+                    name=asked.get("name", ""),
+                    public_name=asked.get("public_name", ""),
+                    replaces=asked.get("replaces", ""),
+                    is_new="new" in asked,
+                    id=upload_id,
+                )
+                upload = submissions.enqueue(entrant, received, said)
         except RefusalError as refusal:
             return self._refusal(refusal)
         except ClientDisconnect:
@@ -90,7 +102,7 @@ class UploadRoutes:
     def _last_line(self, upload: Upload) -> Json:
         if upload.outcome is UploadOutcome.PENDING:
             return {"postponed": translate(POSTPONED, self._renderer.language)}
-        return _verdict(upload)
+        return self._services.verdict(upload)._asdict()
 
     async def _progress(self, request: Request) -> Response:
         if (entrant := self._entrant(request)) is None:
@@ -101,7 +113,7 @@ class UploadRoutes:
             "place": self._submissions.queue.place_of(upload),
             "postponed": self._submissions.queue.is_postponed(entrant),
             "steps": [step.to_json() for step in shown_steps(upload, self._renderer.language)],
-            "verdict": None if upload.outcome is UploadOutcome.PENDING else _verdict(upload),
+            "verdict": None if upload.outcome is UploadOutcome.PENDING else self._last_line(upload),
         }
         return JSONResponse(progress, headers=PRIVATE)
 
@@ -126,13 +138,3 @@ class UploadRoutes:
 def shown_steps(upload: Upload, language: str) -> list[CheckStep]:
     steps = (CheckStep.decode(step).translated(language) for step in upload.steps)
     return [CheckStep(*map(printable_lines, step)) for step in steps]
-
-
-def _verdict(upload: Upload) -> Json:
-    accepted = upload.outcome is UploadOutcome.ACCEPTED
-    return {
-        "accepted": accepted,
-        "bot": upload.bot,
-        "version": upload.version,
-        "entrant": upload.entrant.name,
-    }

@@ -43,19 +43,22 @@ class Analysis {
     return html("span", { class: "comment better" }, say(this.text.better, mistake.best.label, Analysis.points(mistake.cost, "never")));
   }
 
-  summary() {
+  /** The worst moves of the reader's own seats come first. */
+  summary(ownSeats) {
     const { lead, luck, lost, mistakes, rolls, isEstimate } = this.data;
     const { text } = this;
     const columns = rolls.length ? [[text.lead, lead], [text.skill, lead.map((own, index) => own - luck[index])], [text.luck, luck]] : [];
     const cells = (index) => [...columns.map(([, values]) => Analysis.points(values[index])), Analysis.points(lost[index], "never")];
-    const worst = mistakes.slice(0, Analysis.MOST_LISTED).map(({ step, seat, move, best, cost }) =>
+    const listed = (moves) => moves.slice(0, Analysis.MOST_LISTED).map(({ step, seat, move, best, cost }) =>
       html("li", {}, html("a", { href: `#id=${this.match.id}&step=${step}` }, `${this.name(seat)} · ${move.label}`), " ",
         html("span", { class: "note" }, say(text.better, best.label, Analysis.points(cost, "never")))));
+    const section = (heading, moves) => moves.length > 0 && [html("h3", {}, heading), html("ol", { class: "worst" }, listed(moves))];
     return [
       html("h2", {}, text.title),
       seatTable(this.match.bots, [...columns.map(([heading]) => heading), text.lost], (index) => cells(index).map((cell) => html("td", {}, cell))),
       html("p", { class: "note" }, isEstimate ? text.estimates : text.method),
-      worst.length > 0 && [html("h3", {}, text.worst), html("ol", { class: "worst" }, worst)],
+      section(text.own_worst, mistakes.filter(({ seat }) => ownSeats.includes(seat))),
+      section(ownSeats.length ? text.others_worst : text.worst, mistakes.filter(({ seat }) => !ownSeats.includes(seat))),
     ];
   }
 

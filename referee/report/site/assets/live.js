@@ -23,8 +23,8 @@
     fill(stage.below, outcome && html("p", {}, hasReplay ? html("a", { href: `match.html#id=${id}` }, text.replay) : text.replay_soon));
   }
 
-  function show({ matches, playing }) {
-    news.textContent = playing.length ? say(text.playing, playing.join(", ")) : matches.length ? text.resting : text.none;
+  function show({ matches, playing, final }) {
+    news.textContent = final ? say(text.final, final) : playing.length ? say(text.playing, playing.join(", ")) : matches.length ? text.resting : text.none;
     for (const [id, { root }] of cards) if (!matches.some((match) => match.id === id)) root.remove(), cards.delete(id);
     for (const { id, page } of matches) {
       if (!cards.has(id)) boards.prepend(cards.set(id, newCard(page.bots)).get(id).root);

@@ -19,7 +19,17 @@
   // An arena has every match that it has ever published, whether or not the list still holds it.
   const isServed = tournament.inArena && location.protocol !== "file:" && /^[0-9a-f]{12}$/.test(id);
   if ((isServed && tournament.hasEvaluator) || tournament.analyses.includes(id)) main.dataset.analysis = `analysis/${id}.js`;
-  if (isServed || tournament.replays.includes(id)) document.body.append(html("script", { src: `replays/${id}.js`, onerror: showResult }));
+  const loadReplay = () => document.body.append(html("script", { src: `replays/${id}.js`, onerror: showResult }));
+
+  /** An entrant who played the match goes to their own page of it, which has their log. */
+  async function openOwnPageOrReplay() {
+    const hasPlayed = await fetch(`/me/played/${id}.json`).then((response) => response.json()).catch(() => false);
+    if (hasPlayed === true) location.replace(`/me/matches/${id}${location.hash}`);
+    else loadReplay();
+  }
+
+  if (isServed && location.search !== "?public") openOwnPageOrReplay();
+  else if (isServed || tournament.replays.includes(id)) loadReplay();
   else showResult();
   addEventListener("hashchange", () => fragment().has("id") && fragment().get("id") !== id && location.reload());
 }

@@ -61,6 +61,7 @@ function showReplay({ match, setup, frames }) {
       chance && !seat && html("span", {}, say(text.chance, chance)),
       isKnown && html("small", {}, " ", say(text[move[2]], decimal(move[3]))), analysis?.comment(step, stage.canvas, mayKnow));
     fill(notes, botReports(moment, match.bots, mayKnow));
+    for (const log of notes.querySelectorAll("pre")) log.scrollTop = log.scrollHeight;
     stage.markMove(step);
     analysis?.moveCursor(step);
     slider.value = step;
@@ -135,7 +136,7 @@ function showReplay({ match, setup, frames }) {
   window.showAnalysis = (data) => {
     analysis = new Analysis(data, match, setup, last, jump);
     stage.above.append(analysis.graph);
-    fill(analysisPlace, analysis.summary());
+    fill(analysisPlace, analysis.summary(JSON.parse(place.dataset.ownSeats ?? "[]")));
     show(step);
   };
   if (place.dataset.analysis) {
