@@ -43,7 +43,7 @@ def grade_sheet(folder: Path, final: int | None, rows: Sequence[Person] = ()) ->
         uploads = {own.entrant: Uploads(store).latest(own.entrant, _UPLOADS_READ) for own in listed}
         called = ArenaState(store).final_number
         if final is None:
-            entries, results = entrants.finalists(ArenaState(store).bots_in_final), _results(store)
+            entries, results = entrants.counted_on_ladder(), _results(store)
     if not listed:
         raise InputError(f"{folder}: nobody has been invited to this arena")
     if final is not None:

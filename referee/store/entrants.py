@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote, suggest
+from referee.store.arena_state import ArenaState
 from referee.store.store import Store
+from referee.store.tournament_state import TournamentState
 from referee.translations.message import Message
 
 REMOTE = "remote"
@@ -202,8 +204,22 @@ class Entrants:
 
     def finalists(self, most: int) -> list[Entry]:
         """The bots that a final would have now: an entrant's chosen one, then its latest, up to `most`."""
+        return self._counting(self.playing(), most)
+
+    def counted_on_ladder(self) -> list[Entry]:
+        """The bots whose results on the ladder count. A final's call stops the ladder, with its versions."""
+        arena, ladder = ArenaState(self._store), TournamentState.find(self._store)
+        if not (arena.final_number and ladder):
+            return self.finalists(arena.bots_in_final)
+        on_ladder = set(ladder.bots)
+        entries = (own for own in self._entries(_ACTIVE) if (own.version.bot, own.version.hash) in on_ladder)
+        latest = {(own.entrant, own.version.bot): own for own in entries}
+        in_order = sorted(latest.values(), key=lambda own: own.version.submitted_at)
+        return self._counting(in_order, arena.bots_in_final)
+
+    def _counting(self, entries: list[Entry], most: int) -> list[Entry]:
         chosen = {bot for (bot,) in self._db.execute("SELECT bot FROM chosen")}
-        playing = [entry for entry in self.playing() if entry.version.hash != REMOTE]
+        playing = [entry for entry in entries if entry.version.hash != REMOTE]
         by_entrant: defaultdict[int, list[Entry]] = defaultdict(list)
         for entry in sorted(playing, key=lambda entry: entry.version.bot in chosen):
             by_entrant[entry.entrant.id].append(entry)

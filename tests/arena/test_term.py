@@ -18,7 +18,7 @@ from tests.support.accessibility import serious_violations
 from tests.support.arenas import serving
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee, wait_for
-from tests.support.folders import quick_bot, results
+from tests.support.folders import quick_bot
 
 pytestmark = [needs_chromium, pytest.mark.long, pytest.mark.timeout(480)]
 
@@ -268,7 +268,8 @@ def the_teacher_plays_the_final_and_gets_the_grades(visitor, teacher, late_stude
     visitor.open("pages.me")
     visitor.sees("main", "me.not_entered", 1)
     visitor.sees("#marks", "marks.of_final", 1)
-    assert "kit" in [row["bot"] for row in results("arena")["standings"] if row["matches"]]
+    on_ladder = list(csv.DictReader(referee("grades", "--out", "arena", "--ladder").stdout.splitlines()))[1]
+    assert (on_ladder["version"], bool(on_ladder["rank"])) == ("2", True)
     expect(page.locator("li", has_text=visitor.say("me.version", 2))).to_contain_text(
         visitor.say("me.final", 1)
     )

@@ -8,6 +8,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
+from referee.arena.ladder.cache import LADDER_CACHE
 from referee.arena.ladder.roster import submitted_source
 from referee.arena.server.bot_names import BotNames
 from referee.arena.server.final import GRADES
@@ -16,7 +17,6 @@ from referee.inputs.text import printable
 from referee.report.files import SITE
 from referee.store.entrants import Version
 from referee.store.finals import FINAL, number_old_final, stored_finals
-from referee.store.ladder_cache import LADDER_CACHE
 from referee.store.opening import open_store
 from referee.store.renaming import Renaming
 from referee.store.store import Store

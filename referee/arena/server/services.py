@@ -65,7 +65,7 @@ class Services:
         """The marks of a final that is over or, with 0, of the ladder, and the bots whose marks count."""
         if final:
             return await read_marks(self.finals.finished[final]), self.finals.entries[final]
-        return await read_marks(self.store.folder), self.finalists()
+        return await read_marks(self.store.folder), self.entrants.counted_on_ladder()
 
     def verdict(self, upload: Upload) -> Verdict:
         final = self.state.final_number or 0
