@@ -115,7 +115,7 @@ def a_student_starts_from_the_kit(visitor, token):
     page.goto(visitor.arena.url)
     visitor.sees("#arena-status", "status.open_until", "2999-03-01 23:59 Europe/Paris")
     visitor.open("pages.start")
-    expect(page.locator("table")).to_contain_text("2999-03-01 23:59 Europe/Paris")
+    expect(page.locator("table").last).to_contain_text("2999-03-01 23:59 Europe/Paris")
     visitor.finds_the_page_sound()
     Path("kit.zip").write_bytes(visitor.download(page.get_by_role("link", name="Python")))
     assert {"bot.toml", "README.md"} <= {*zipfile.ZipFile("kit.zip").namelist()}
