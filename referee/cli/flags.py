@@ -155,9 +155,9 @@ def _read_option(typed: str) -> tuple[str, object]:
 
 def _read_value(text: str) -> object:
     """As in TOML, but text needs no quotes and a list no brackets, since a shell would remove them."""
-    import rtoml
+    from referee.inputs.config_files import parse_toml
 
     try:
-        return rtoml.loads(f"value = {text}")["value"]
-    except rtoml.TomlParsingError:
+        return parse_toml(f"value = {text}")["value"]
+    except InputError:
         return [_read_value(item.strip()) for item in text.strip("[]").split(",")] if "," in text else text

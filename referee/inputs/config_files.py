@@ -2,7 +2,9 @@
 
 import os
 import re
+import threading
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +19,10 @@ from referee.inputs.values import fold, one_of, quote, suggest
 from referee.translations.message import Message, library_message, message_of
 
 F = TypeVar("F", bound="ConfigModel")
+
+_PARSER_STACK_BYTES = 64 << 20
+_STACK_SIZE_LOCK = threading.Lock()
+_MOST_KEY_SHOWN = 200
 
 _TYPE_MESSAGES = {
     "int_type": Message("config.whole_number"),
@@ -62,11 +68,21 @@ def read_config(path: Path, model: type[F]) -> F:
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return rtoml.loads(text)
+        return _parse_on_a_large_stack(text)
     except rtoml.TomlParsingError as error:
         if "recursion" in str(error):
             raise InputError(Message("config.too_deep")) from None
         raise InputError(Message("config.not_toml", error=_explain_toml(text, str(error)))) from None
+
+
+def _parse_on_a_large_stack(text: str) -> dict[str, Any]:
+    """rtoml allows 80 tables in one another, each under a key of 80 parts. That overflows a stack of 8 MB."""
+    with _STACK_SIZE_LOCK, ThreadPoolExecutor(1) as thread:
+        usual_size = threading.stack_size(_PARSER_STACK_BYTES)
+        try:
+            return thread.submit(rtoml.loads, text).result()
+        finally:
+            threading.stack_size(usual_size)
 
 
 def validate(model: type[F], table: Mapping[str, Any]) -> F:
@@ -127,7 +143,7 @@ def _explain(model: type[ConfigModel], mistake: ErrorDetails) -> str:
         problem = message_of(mistake["ctx"]["error"])
     else:
         problem = Message("config.wrong_value", wanted=_wanted(mistake), value=quote(mistake["input"]))
-    return at_place(key, problem) if key else problem
+    return at_place(key[:_MOST_KEY_SHOWN], problem) if key else problem
 
 
 def _wanted(mistake: ErrorDetails) -> str:

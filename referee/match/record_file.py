@@ -5,7 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError, located
@@ -45,7 +45,9 @@ class _Log(BaseModel):
     cut_at_kb: int | None = None
 
 
-_Step = Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
+_STEP: TypeAdapter[_Move | _Chance] = TypeAdapter(
+    Annotated[_Move | _Chance, Field(union_mode="left_to_right")]
+)
 
 
 class _Document(BaseModel):
@@ -67,7 +69,8 @@ class _Document(BaseModel):
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: Annotated[tuple[str, ...], FailFast()]
     parameters: Annotated[tuple[dict[str, FiniteFloat], ...], FailFast()] = ()
-    history: Annotated[list[_Step], FailFast()]
+    history: list[Any]
+    """Each step is checked as it is read, so that a long history is not held twice."""
     digest: str
 
 
@@ -162,12 +165,10 @@ def _read_logs(logs: tuple[_Log, ...], seats: range, steps: int) -> tuple[LogEnt
     return tuple(LogEntry(log.step, log.seat, log.text, log.cut_at_kb) for log in logs if log.seat in seats)
 
 
-def _read_annotations(history: list[_Step]) -> dict[int, Annotation]:
-    return {
-        index: annotation
-        for index, step in enumerate(history)
-        if isinstance(step, _Move) and step.annotation and (annotation := read_annotation(step.annotation))
-    }
+def _read_annotations(history: list[Json]) -> dict[int, Annotation]:
+    written = {index: step.get("annotation") for index, step in enumerate(history) if "move" in step}
+    read = {index: read_annotation(said) for index, said in written.items() if isinstance(said, dict)}
+    return {index: annotation for index, annotation in read.items() if annotation}
 
 
 def _parse(text: str) -> _Document:
@@ -199,10 +200,11 @@ def _write_step(step: Step, rules: Rules, annotation: Annotation | None) -> Json
     )
 
 
-def _read_step(number: int, step: _Chance | _Move, rules: Rules) -> Step:
-    if isinstance(step, _Move):
-        return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
+def _read_step(number: int, written: object, rules: Rules) -> Step:
     try:
+        step = _STEP.validate_python(written)
+        if isinstance(step, _Move):
+            return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
         return Step(step.seat, PlayedBy.CHANCE, rules.chance_from_json(step.model_dump()))
     except (KeyError, TypeError, ValueError):
         raise InputError(f"is not a match record: step {number} is neither a move nor a roll") from None

@@ -76,7 +76,7 @@ RECORDS = {
     "lists": ('"details": {', '"details": {"x": [', "[],", "not JSON"),
     "nesting": ('"details": {', '"details": {"x": ', "[[[", "recursion limit exceeded at line"),
     "steps": ('"history": [', '"history": [', '{"seat": 1, "move": "a1-a2:1", "by": "bot"},', "step 1"),
-    "empty steps": ('"history": [', '"history": [', "{},", "history.0"),
+    "empty steps": ('"history": [', '"history": [', "{},", "step 1 is neither"),
 }
 
 
@@ -86,6 +86,14 @@ def test_a_false_record_is_refused_with_memory_in_proportion(played, kind):
     text = (played / "record.json").read_text()
     Path("big.json").write_text(text.replace(old, new + filling * ((2 << 20) // len(filling))))
     assert cause in said_in_little_memory("verify", "big.json")
+
+
+def test_the_deepest_toml_that_its_parser_allows_is_refused_without_a_crash():
+    key = "a." * 78 + "a"
+    table = f"{{{key}=" * 79 + "1" + "}" * 79
+    write_files("mine", {"bot.toml": f"[{key}]\nx = {table}"})
+    for words in ("mine", "random"), ("random", "random", "-o", f"max_turns={table}"):
+        assert "nested too deeply" in said_in_little_memory("match", "epervier", *words)
 
 
 def test_json_past_the_limit_is_refused_unparsed(played):
