@@ -9,7 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, median, stdev
 
-from referee.bots.greedy import Greedy
 from referee.bots.random import Random
 from referee.bots.search import Search
 from referee.sdk import Bot, MatchEnd, MatchResult, MatchStart, Turn, play_match
@@ -70,9 +69,7 @@ class Sharpshooter(Search):
             if snipers := [move for move in turn.moves if move.startswith("sniper")]:
                 self.random.shuffle(snipers)
                 return min(snipers, key=lambda move: abs(2 * row(move[7:]) - len(view.terrain) - 1))
-            greedy = Greedy()
-            greedy.match, greedy.random = self.match, self.random
-            return greedy.choose(turn)
+            return super().choose(turn)
         attacks = [move.split("x") for move in turn.moves if "x" in move]
         if shots := [(at, to) for at, to in attacks if own[at] == "sniper" and to not in own]:
             return "x".join(max(shots, key=lambda shot: abs(row(shot[0]) - row(shot[1]))))

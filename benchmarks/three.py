@@ -31,15 +31,13 @@ NEW_SEEDS = 100_001
 
 
 class Mirrored(Search):
-    """It sees north as south, and seat 1 as seat 3. Only for effort 1, where it does not look ahead."""
+    """It sees north as south, and seat 1 as seat 3."""
 
     def on_match_start(self, match: MatchStart) -> None:
         match = deepcopy(match)
         match.seat = 4 - match.seat
-        squares = match.options.strategie.squares
-        for square in squares:
-            square.name, square.zone = flipped(square.name), square.zone and 4 - square.zone
-        squares.sort(key=lambda square: place(square.name))
+        options = match.options.strategie
+        options.board = "\n".join(reversed(options.board.splitlines())).translate(str.maketrans("13", "31"))
         super().on_match_start(match)
 
     def choose(self, turn: Turn) -> str:
@@ -120,7 +118,6 @@ def table(title: str, trials: Iterable[Trial], seeds: range, pool: Executor) -> 
 
 
 def mirrors(matches: int | None, effort: str, pool: Executor) -> None:
-    """Always at effort 1: the look-ahead would see through a mirrored view."""
     trials = [
         Trial("as it is", VERSION_1_THREE_MAP),
         Trial("board flipped", "\n".join(reversed(VERSION_1_THREE_MAP.splitlines()))),

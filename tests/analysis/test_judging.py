@@ -12,7 +12,7 @@ from referee.analysis.luck import judge_rolls, luck_by_role_pair, luck_by_seat
 from referee.analysis.match_analysis import analyse_match, points_of
 from referee.game.contract import Chance
 from referee.games.epervier.expert.bot import EpervierExpert
-from referee.games.strategie.expert.bot import StrategieExpert
+from referee.games.strategie.bots.opponents import StrategieExpert
 from referee.games.strategie.rules.kinds import BEATS
 from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match

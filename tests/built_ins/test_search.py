@@ -41,7 +41,8 @@ def test_search_beats_greedy(game, options):
 def test_a_fixed_effort_plays_the_same_whatever_the_clock_and_the_hash_seed():
     script = (
         "import sys; from referee.bots.search import Search; from referee.sdk import play_match\n"
-        "for game, options in ('epervier', {'max_turns': 4}), ('strategie', {'mode': 'quick'}):\n"
+        "short = {'epervier': {'max_turns': 4}, 'strategie': {'mode': 'quick', 'quiet_turns': 3}}\n"
+        "for game, options in short.items():\n"
         "    bots = [Search('--effort', '30'), Search('--effort', '1')]\n"
         "    print(play_match(game, bots, options=options, move_ms=int(sys.argv[1])))"
     )

@@ -1,130 +1,135 @@
-"""Stratégie's `search` bot.
+"""The search for a turn: value every plan, look one turn further at the best few, and play the best."""
 
-It ranks the turn's plans by the odds, then tries the best in sampled positions.
-"""
-
+from collections import Counter
+from dataclasses import dataclass
 from random import Random
 
 from referee.bots.budget import Budget
-from referee.bots.search import SearchBot, Searcher
+from referee.games.strategie.bots.belief_state import BeliefState
 from referee.games.strategie.bots.deployment import deployment
-from referee.games.strategie.bots.evaluation import Evaluation
-from referee.games.strategie.bots.odds import Guesser
-from referee.games.strategie.bots.plans import TurnPlan, plans_of
-from referee.games.strategie.bots.terrain import Terrain
-from referee.sdk import MatchStart, StrategieSampler, StrategieState, Turn
+from referee.games.strategie.bots.opponent_model import OpponentModel
+from referee.games.strategie.bots.plans import Plan, Planner
+from referee.games.strategie.bots.seat_setup import setup_of
+from referee.games.strategie.rules.board import SQUARE
+from referee.games.strategie.rules.kinds import FLAG, MINE
+from referee.games.strategie.rules.position import END
+from referee.sdk import MatchStart, Turn
 
-_PLANS_TRIED = 6
-_PLANS_TRIED_IN_DANGER = 40
-"""How many plans are tried when the flag is in danger. The odds miss that a step can block the way to it."""
-_MOST_SAMPLES = 96
-_PRIOR_SAMPLES = 12
-"""The estimate from the odds counts for as much as this many sampled positions."""
-_WIN = 60.0
-_REPLY = 0.7
-_REPLY_TO_HIDDEN = 0.4
-"""The chances that an enemy finds its best attack, on a piece that it knows and on one that it does not."""
-_NOISE = 0.02
-"""Enough noise to break ties, and to keep two pieces from repeating the same moves for ever."""
-_LEAST_MS = 3
-"""About how long it takes to build an `Evaluation`, which cannot be interrupted."""
+_FREE_WALKS, _WALK_FADE = 4, 0.7
+"""After this many walks with nothing removed, a piece's progress counts for less, so that others move."""
+_ODDS_MS = 3
+"""About how long it takes to work out the odds, which cannot be interrupted."""
+_WORK_PER_LOOK = 10
+"""Valuing all the plans costs one unit of `--effort`, and so does looking further at one of them."""
 
 
-class StrategieSearch(SearchBot):
-    """The built-in `search`, for Stratégie."""
+@dataclass(frozen=True)
+class Skill:
+    """How much of the game a search takes into account."""
 
-    def new_searcher(self) -> Searcher:
-        return _Searcher(self.match, self.random)
+    sees_replies: bool
+    """Whether a plan's value includes what the enemy can do to the seat's pieces and flag."""
+    plans_deepened: int
+    """How many of the best plans are followed one turn further, if the budget lasts."""
+    reads_clues: bool
+    """Whether a hidden piece's odds follow from its starting square and behaviour, or only from counts."""
+    boldness: float = 0.0
+    """A bonus for every attack, in points of material."""
+    noise: float = 0.02
+    """The most that chance adds to a plan's value. A little breaks ties, and ends repetitions."""
 
 
-class _Searcher:
+class PlanSearch:
+    """The player of one seat for one match. It plans a whole turn, then gives its moves one at a time."""
+
     decisions_left = 60
 
-    def __init__(self, match: MatchStart, random: Random) -> None:
-        self._match = match
+    def __init__(self, skill: Skill, match: MatchStart, random: Random) -> None:
+        self._skill = skill
         self._random = random
-        self._terrain = Terrain(match)
-        self._guesser = Guesser(match, self._terrain)
-        self._placements = deployment(match, self._terrain, random)
+        self._setup = setup_of(match)
+        self._placements = deployment(self._setup, random)
+        self._opponent_model = OpponentModel()
         self._planned: list[str] = []
+        self._walks: Counter[int] = Counter()
+        """How often each piece has walked since a piece was last removed, by its starting square."""
 
     def choose(self, turn: Turn, budget: Budget) -> str:
         view, legal = turn.view.strategie, set(turn.moves)
         if view.phase == "deploy":
             # After a tolerated fault the referee has placed a piece, and the layout may no longer fit.
             return next((move for move in self._placements if move in legal), turn.moves[0])
-        if not (view.acting and self._planned and self._planned[0] in legal):
-            self._planned = list(self._think(turn, budget) or [self._quick_move(turn)])
+        if any(event.strategie.HasField("removal") for event in turn.events):
+            self._walks.clear()
+        plan_goes_on = view.acting and self._planned and self._planned[0] in legal
+        if not plan_goes_on:
+            self._planned = self._search(turn, budget) or [self._fallback_move(turn)]
         return self._planned.pop(0)
 
-    def _think(self, turn: Turn, budget: Budget) -> tuple[str, ...]:
-        if not budget.allows(_LEAST_MS):
-            return ()
-        evaluation, acting = (
-            Evaluation(self._match, self._terrain, turn, self._guesser),
-            turn.view.strategie.acting,
-        )
-        plans: list[TurnPlan] = []
-        for origin in [acting] if acting else self._random.sample(list(evaluation.own), len(evaluation.own)):
+    def _search(self, turn: Turn, budget: Budget) -> list[str]:
+        """The moves of the best plan, or none if there was no time to find a plan."""
+        if not budget.allows(_ODDS_MS):
+            return []
+        belief = self._observe(turn, budget)
+        if budget.late:
+            return []
+        planner = Planner(belief, attackers=belief.enemies if self._skill.sees_replies else [])
+        plans = self._ranked_plans(belief, planner, budget)
+        if not plans:
+            return []
+        best, best_value = plans[0], -float("inf")
+        for plan in plans[: self._skill.plans_deepened]:
+            if budget.used():
+                break
+            value = plan.value + planner.next_turn_value(plan)
+            if value > best_value:
+                best, best_value = plan, value
+            budget.spend(_WORK_PER_LOOK)
+        if best.action == END:
+            self._walks[belief.own[best.path[0]].start] += 1
+        return best.moves
+
+    def _observe(self, turn: Turn, budget: Budget) -> BeliefState:
+        """What the seat now believes, including whatever it learns from the enemy's last turn."""
+        view, model = turn.view.strategie, self._opponent_model
+        clues = model.clues if self._skill.reads_clues else None
+        belief = BeliefState(self._setup, view, clues, self._skill.boldness)
+        if view.acting or clues is None:
+            return belief
+        seats_that_attacked = {event.strategie.attack.seat for event in turn.events}
+        has_learnt = model.update(belief, seats_that_attacked)
+        if has_learnt and budget.allows(2 * _ODDS_MS):
+            return BeliefState(self._setup, view, model.clues, self._skill.boldness)
+        return belief
+
+    def _ranked_plans(self, belief: BeliefState, planner: Planner, budget: Budget) -> list[Plan]:
+        """The plans that there was time for, best first. The pieces nearest to an enemy are tried first."""
+        acting, plans = belief.view.acting, []
+        steps_to_enemy = belief.geometry.distances(belief.enemy_mask)
+        origins = [SQUARE[acting]] if acting else sorted(belief.own, key=steps_to_enemy.__getitem__)
+        for origin in origins:
+            extra_walks = max(self._walks[belief.own[origin].start] - _FREE_WALKS, 0)
+            faded_share = 1 - _WALK_FADE**extra_walks
+            for plan in planner.plans(origin):
+                noise = self._skill.noise * self._random.random()
+                plans.append(plan._replace(value=plan.value - faded_share * max(plan.progress, 0) + noise))
+                if budget.late:
+                    break
             if budget.late:
                 break
-            for value, tactics, moves in plans_of(origin, turn, self._terrain, evaluation):
-                plans.append(TurnPlan(value + _NOISE * self._random.random(), tactics, moves))
-            budget.spend(10)
-        plans.sort(reverse=True)
-        if len(plans) < 2 or budget.used():
-            return plans[0].moves if plans else ()
-        at_risk = evaluation.flag and evaluation.danger("flag", False, evaluation.flag)
-        return self._try_out(
-            plans[: _PLANS_TRIED_IN_DANGER if at_risk else _PLANS_TRIED], turn, evaluation, budget
-        )
+        budget.spend(_WORK_PER_LOOK)
+        return sorted(plans, key=lambda plan: plan.value, reverse=True)
 
-    def _quick_move(self, turn: Turn) -> str:
-        """A move made with no time to think: an attack, or else any but a sacrifice or a flag's step."""
-        flags = tuple(f"{piece.square}-" for piece in turn.view.strategie.pieces if piece.kind == "flag")
-        sound = [move for move in turn.moves if "?" not in move and not move.startswith(flags)]
-        return self._random.choice([move for move in sound if "x" in move] or sound or list(turn.moves))
+    def _fallback_move(self, turn: Turn) -> str:
+        """A move for when there is no time to think: an attack if there is one, and no obvious blunder."""
+        pieces = turn.view.strategie.pieces
+        flag_steps = tuple(f"{piece.square}-" for piece in pieces if piece.kind == FLAG)
+        attacks_on_mines = tuple(f"x{piece.square}" for piece in pieces if piece.kind == MINE)
 
-    def _try_out(
-        self, plans: list[TurnPlan], turn: Turn, evaluation: Evaluation, budget: Budget
-    ) -> tuple[str, ...]:
-        """The moves of the best plan.
+        def is_blunder(move: str) -> bool:
+            is_sacrifice = "?" in move
+            return is_sacrifice or move.startswith(flag_steps) or move.endswith(attacks_on_mines)
 
-        All are tried in the same samples, so that luck favours none of them.
-        """
-        sampler = StrategieSampler(self._match, turn, weight=self._guesser.weight)
-        totals, samples = [_PRIOR_SAMPLES * plan.tactics for plan in plans], 0
-        while samples < _MOST_SAMPLES and not budget.used():
-            sample = sampler.sample(self._random)
-            results = [self._result(sample, plan, evaluation) for plan in plans if not budget.late]
-            if len(results) == len(plans):
-                totals = [total + result for total, result in zip(totals, results, strict=True)]
-                samples += 1
-            budget.spend((len(plans) + 1) * len(sample.pieces) // 3)
-        values = [
-            p.value - p.tactics + t / (_PRIOR_SAMPLES + samples) for p, t in zip(plans, totals, strict=True)
-        ]
-        return plans[values.index(max(values))].moves
-
-    def _result(self, sample: StrategieState, plan: TurnPlan, evaluation: Evaluation) -> float:
-        """What the plan wins in that sampled position, less what the enemy's best reply takes back."""
-        after, terrain, seat = sample, self._terrain, self._match.seat
-        for move in plan.moves:
-            if move != "end" or after.acting:  # a turn with no action left has ended by itself
-                after = after.play(move)
-        if after.winners is not None:
-            return _WIN if seat in after.winners else -_WIN if after.winners else 0.0
-        pieces, won, lost = after.pieces, 0.0, 0.0
-        if len(pieces) < len(sample.pieces):
-            for owner in range(1, self._match.seats + 1):
-                fallen = sum(
-                    evaluation.worth(owner, kind) for kind in after.lost(owner)[len(sample.lost(owner)) :]
-                )
-                won += fallen if owner in terrain.enemies else -fallen
-        own = {square for square, piece in pieces.items() if piece.seat == seat}
-        for square, enemy in pieces.items():
-            if enemy.seat in terrain.enemies:
-                for target in terrain.reach(square, enemy.kind, pieces) & own:
-                    chance = _REPLY if pieces[target].revealed else _REPLY_TO_HIDDEN
-                    lost = max(lost, -chance * evaluation.fight(pieces[target].kind, enemy.seat, enemy.kind))
-        return won - lost
+        safe_moves = [move for move in turn.moves if not is_blunder(move)]
+        attacks = [move for move in safe_moves if "x" in move]
+        return self._random.choice(attacks or safe_moves or list(turn.moves))

@@ -1,9 +1,10 @@
-"""Stratégie's `expert`, and the evaluator that shares its judgement."""
+"""Stratégie's built-in opponents, and the evaluator that shares their evaluation."""
 
 import os
 import pkgutil
 import subprocess
 import sys
+import zlib
 from functools import partial
 from itertools import count
 from random import Random
@@ -12,9 +13,8 @@ import pytest
 
 from referee.bots import search
 from referee.bots.random import Random as RandomBot
-from referee.games.strategie.bots.greedy import StrategieGreedy
-from referee.games.strategie.expert.bot import StrategieExpert
-from referee.games.strategie.expert.evaluator import StrategieEvaluator
+from referee.games.strategie.bots.evaluator import StrategieEvaluator
+from referee.games.strategie.bots.opponents import StrategieExpert, StrategieGreedy
 from referee.games.strategie.plugin import GAME
 from referee.games.strategie.rules.board import SQUARE
 from referee.games.strategie.rules.observations import masked
@@ -61,8 +61,13 @@ def messages(at):
     return match, Turn(moves=at.moves(), view={"strategie": view})
 
 
-def experts_turn(at):
-    bot, moves = StrategieExpert("--effort", "50"), []
+def at_full_strength(name):
+    arguments = () if name == "greedy" else ("--effort", "50")
+    return pkgutil.resolve_name(GAME.bots[name].target)(*arguments)
+
+
+def turn_of(name, at):
+    bot, moves = at_full_strength(name), []
     bot.match, bot.random = messages(at)[0], Random(1)
     bot.on_match_start(bot.match)
     while at.seat == 1:
@@ -77,9 +82,10 @@ def values(at):
 
 
 @pytest.mark.parametrize("options", TABLES)
-def test_expert_plays_legally_at_every_table(options):
+def test_expert_and_greedy_play_legally_at_every_table(options):
     seats = MODES[options["mode"]].seats
-    result = play_match("strategie", [StrategieExpert("--effort", "2") for _ in seats], options=options)
+    bots = [StrategieExpert("--effort", "2") if seat % 2 else StrategieGreedy() for seat in seats]
+    result = play_match("strategie", bots, options=options)
     assert {seat for seat, move in result.decisions if "@" not in move} == set(seats)
 
 
@@ -89,9 +95,37 @@ def test_expert_beats_greedy():
     assert ranks == [(2, 1)] * 3
 
 
+@pytest.mark.parametrize(
+    ("name", "version", "checksum"),
+    [("greedy", 2, 4075769891), ("search", 2, 2708407382), ("expert", 1, 794663593)],
+)
+def test_an_opponent_that_plays_differently_has_a_new_version(name, version, checksum):
+    """The three share their code, so a change for one may alter the others, and their stored results."""
+    bots = [at_full_strength(name), at_full_strength(name)]
+    result = play_match("strategie", bots, options={"mode": "quick", "quiet_turns": 8})
+    assert (GAME.bots[name].version, zlib.crc32(repr(result.decisions).encode())) == (version, checksum)
+
+
+def test_greedy_takes_a_guarded_piece_and_search_sees_the_reply():
+    own = "flag@a1 soldier@a2 soldier@b1 general1@e7!"
+    at = position(own, "flag@j11 soldier@j10 soldier@i11 soldier@e9! spy@f8!")
+    assert turn_of("greedy", at) == ["e7-e8", "e8xe9"]
+    assert not any("x" in move for move in turn_of("search", at))
+
+
+def test_greedy_plays_the_same_whatever_the_clock():
+    def match(move_ms):
+        options = {"mode": "quick", "quiet_turns": 5}
+        return play_match(
+            "strategie", [StrategieGreedy(), StrategieGreedy()], options=options, move_ms=move_ms
+        )
+
+    assert match(1) == match(1000)
+
+
 def test_a_fixed_effort_plays_the_same_whatever_the_clock_and_the_hash_seed():
     script = (
-        "import sys; from referee.games.strategie.expert.bot import StrategieExpert as Expert\n"
+        "import sys; from referee.games.strategie.bots.opponents import StrategieExpert as Expert\n"
         "from referee.sdk import play_match\n"
         "bots = [Expert('--effort', '9'), Expert('--effort', '1')]\n"
         "options = {'mode': 'quick', 'quiet_turns': 2}\n"
@@ -135,23 +169,23 @@ def test_expert_lays_mines_whose_blast_spares_its_flag():
 
 def test_a_sniper_shoots_its_own_mine_when_enemies_stand_around_it():
     own = "flag@a1 soldier@a2 soldier@b1 sniper@e1 mine@e5"
-    moves = experts_turn(position(own, "flag@j11 soldier@j10 general1@d5! lieutenant@f5!"))
+    moves = turn_of("expert", position(own, "flag@j11 soldier@j10 general1@d5! lieutenant@f5!"))
     assert any(move.endswith("xe5") for move in moves)
 
 
 def test_a_scout_is_sacrificed_to_find_the_flag_only_when_takers_can_use_that():
     own, enemy = "flag@a1 soldier@a2 soldier@b1 scout@e7", "flag@a11 lieutenant@j11 soldier@e11!"
-    assert experts_turn(position(f"{own} soldier@a8 soldier@j8", enemy))[-1].endswith("?flag")
-    assert not any("?" in move for move in experts_turn(position(own, enemy)))
+    assert turn_of("expert", position(f"{own} soldier@a8 soldier@j8", enemy))[-1].endswith("?flag")
+    assert not any("?" in move for move in turn_of("expert", position(own, enemy)))
 
 
 def test_expert_defends_its_allys_flag_before_it_takes_a_better_piece():
     own = "flag@a1 soldier@a2 soldier@b1 lieutenant@f2"
     enemies = "flag@a13 soldier@a12 soldier@b13 soldier@h2!", "flag@j13 soldier@j12 scout@f4!"
     at_risk = position(own, enemies[0], "flag@j1 soldier@j6!", enemies[1], mode="teams")
-    assert experts_turn(at_risk)[-1].endswith("xh2")
+    assert turn_of("expert", at_risk)[-1].endswith("xh2")
     no_flag = position(own, enemies[0], "soldier@j6!", enemies[1], mode="teams")
-    assert experts_turn(no_flag)[-1].endswith("xf4")
+    assert turn_of("expert", no_flag)[-1].endswith("xf4")
 
 
 def test_the_game_names_its_evaluator():

@@ -1,4 +1,4 @@
-"""The board's geometry, made fast. A set of squares is a mask: an int with one bit for each square."""
+"""The board's geometry, on bitboards. A set of squares is a mask: an int with one bit for each square."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -22,8 +22,8 @@ def squares_of(mask: int) -> Iterator[int]:
         yield square
 
 
-class Ground:
-    """Says where a piece can walk, what it can attack, and how far apart two squares are."""
+class Geometry:
+    """One board's geometry: where a piece can walk, what it can attack, and how far apart squares are."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -36,6 +36,7 @@ class Ground:
         self._lines = lru_cache(maxsize=None)(self._line_masks)
 
     def next_to(self, mask: int) -> int:
+        """The squares that are one step from any of these."""
         return (mask << 1 | mask >> 1 | mask << _COLUMN | mask >> _COLUMN) & self._all
 
     def walk(self, origin: int, steps: int, occupied: int) -> int:
@@ -47,15 +48,15 @@ class Ground:
             reached |= self.next_to(reached) & ~occupied
         return reached
 
-    def ways(self, origin: int, steps: int, occupied: int) -> dict[int, tuple[int, ...]]:
-        """The same squares as `walk`, each with a shortest way there that starts with the origin."""
+    def paths(self, origin: int, steps: int, occupied: int) -> dict[int, tuple[int, ...]]:
+        """The same squares as `walk`, each with a shortest path there that starts with the origin."""
         found: dict[int, tuple[int, ...]] = {origin: (origin,)}
         front = [origin]
         for square in front:
-            if len(way := found[square]) <= steps:
+            if len(path := found[square]) <= steps:
                 for to in self.around[square]:
                     if to not in found and not occupied >> to & 1:
-                        found[to] = (*way, to)
+                        found[to] = (*path, to)
                         front.append(to)
         return found
 
@@ -90,7 +91,7 @@ class Ground:
         return [mask_of(line) for line in self.board.lines_of_fire[square]]
 
     def _distances(self, sources: int, walls: int = 0) -> dict[int, int]:
-        """The steps from the nearest source to each square. A way may end on a wall, but not cross it."""
+        """The steps from the nearest source to each square. A path may end on a wall, but not cross it."""
         distances = dict.fromkeys(self.around, FAR)
         front = list(squares_of(sources))
         distances.update(dict.fromkeys(front, 0))

@@ -1,13 +1,13 @@
-"""Stratégie's evaluator. It values moves as `expert` does at its first look, without `expert`'s memory."""
+"""Stratégie's evaluator. It values a move by its plans, as `expert` does before it looks further."""
 
 import sys
 from collections.abc import Mapping, Sequence
 
 from referee.game.contract import OMNISCIENT, Json, Rules, State
 from referee.game.evaluator import Evaluator
-from referee.games.strategie.expert.plans import Planner
-from referee.games.strategie.expert.setting import setting_of
-from referee.games.strategie.expert.situation import WIN, WORTH, Situation
+from referee.games.strategie.bots.belief_state import WIN, WORTH, BeliefState
+from referee.games.strategie.bots.plans import Planner
+from referee.games.strategie.bots.seat_setup import setup_of
 from referee.games.strategie.rules.board import SQUARE
 from referee.games.strategie.rules.position import Position
 from referee.sdk import MatchStart, Turn
@@ -23,10 +23,10 @@ class StrategieEvaluator(Evaluator):
         view = turn.view.strategie
         if view.phase == "deploy":
             return dict.fromkeys(turn.moves, 0.0)
-        situation = Situation(setting_of(match), view, {})
-        planner = Planner(situation)
+        belief = BeliefState(setup_of(match), view, clues={})
+        planner = Planner(belief, attackers=belief.enemies)
         values: dict[str, float] = {}
-        for origin in [SQUARE[view.acting]] if view.acting else situation.own:
+        for origin in [SQUARE[view.acting]] if view.acting else belief.own:
             values |= {plan.action: plan.value for plan in planner.plans_in_place(origin)}
         for move in turn.moves:
             if "-" in move:

@@ -1,1 +1,0 @@
-"""Stratégie's built-in `expert`, and the evaluator that shares its judgement."""
