@@ -54,7 +54,7 @@ def test_the_files_are_valid():
         assert validate(
             config.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
         ).schedule_options()
-    assert validate(Manifest, tomllib.loads(blocks("authors/write-a-bot.md", "toml")[0])).transport == "stdio"
+    assert validate(Manifest, tomllib.loads(blocks("reference/bots.md", "toml")[0])).transport == "stdio"
     assert (
         find_game("strategie")
         .rules.configure(
