@@ -3,18 +3,12 @@
 import io
 import sys
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from referee.cli.flags import FILE, Command
 from referee.cli.output import notify
-from referee.inputs.errors import InputError
 from referee.inputs.text import printable
-
-if TYPE_CHECKING:
-    from referee.classroom.reading import ClassList
 
 
 def list_flags(command: Command) -> Command:
@@ -50,25 +44,6 @@ def list_flags(command: Command) -> Command:
     for flag in reversed(flags):
         command = flag(command)
     return command
-
-
-def read_list(path: Path | None, flags: dict[str, Any], groups: Path | None = None) -> "ClassList | None":
-    """Reads the list, if there is one, and says how. A second list may give the students their groups."""
-    from referee.classroom.class_grades import with_groups
-    from referee.classroom.reading import ListChoices, read_class_list
-
-    choices = ListChoices(**flags)
-    if path is None:
-        if choices != ListChoices():
-            raise InputError("the flags that say how to read a class list need --list FILE")
-        return None
-    class_list = read_class_list(path, choices._replace(group_column=None) if groups else choices)
-    notify_all(class_list.notices)
-    if groups is None:
-        return class_list
-    members = read_class_list(groups, ListChoices(group_column=choices.group_column))
-    notify_all(members.notices)
-    return with_groups(class_list, members.students)
 
 
 def notify_all(notices: Iterable[str]) -> None:

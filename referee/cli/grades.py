@@ -1,11 +1,11 @@
 """`referee grades`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
-from referee.cli.class_lists import list_flags, notify_all, print_csv, read_list
+from referee.cli.class_lists import list_flags, notify_all, print_csv
 from referee.cli.flags import FILE, PATH
 from referee.inputs.errors import InputError
 from referee.inputs.text import count
@@ -39,15 +39,11 @@ def grades(
     **flags: Any,
 ) -> None:
     """Write a row for every student, from the latest final that is over or else from the ladder."""
-    from referee.classroom.class_grades import for_class
-    from referee.classroom.worksheet import fill_column
-    from referee.report.files import replacing
-    from referee.report.grades import grade_sheet, latest_final, resolve_folder
+    from referee.api._classes import fill_column, find_grades, read_list, replacing
 
     if final is not None and ladder:
         raise InputError("give either --final or --ladder")
-    if final not in (None, _LATEST) and not (final.isdecimal() and len(final) < 10):
-        raise InputError(f"--final: must be a final's number, not {quote(final)}")
+    chosen_final = _read_final(final)
     if to and into is None and to.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"--to: {to} must end in .csv or .xlsx")
     if to and not to.parent.is_dir():
@@ -60,19 +56,8 @@ def grades(
     if to and any(path and to.resolve() == path.resolve() for path in inputs):
         raise InputError(f"--to: this would replace {to}; give another file")
 
-    out, number = resolve_folder(out)
-    if ladder:
-        number = None
-    elif final is not None and final != _LATEST:
-        number = int(final)
-    else:
-        number = number or latest_final(out)
-    class_list = read_list(list_file, flags, groups)
-    sheet = grade_sheet(out, number, class_list.students if class_list else ())
-    if final is not None and number is None:
-        raise InputError(f"{out}: no final is over; leave out --final to use {sheet.source}")
-    if class_list:
-        sheet = for_class(sheet, class_list, match_file)
+    class_list = read_list(list_file, flags, notify_all, groups)
+    sheet = find_grades(out, "ladder" if ladder else chosen_final, class_list, match_file)
     students = len(class_list.students if class_list else sheet.grades)
     notify_all([f"Grades of {count(students, 'student')}, from {sheet.source}.", *sheet.notices])
     if class_list and into is not None:
@@ -85,3 +70,13 @@ def grades(
         return
     with replacing(to) as draft:
         draft.write_bytes(data)
+
+
+def _read_final(typed: str | None) -> int | Literal["final"] | None:
+    if typed is None:
+        return None
+    if typed == _LATEST:
+        return "final"
+    if not (typed.isdecimal() and len(typed) < 10):
+        raise InputError(f"--final: must be a final's number, not {quote(typed)}")
+    return int(typed)

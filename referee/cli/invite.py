@@ -1,16 +1,13 @@
 """`referee invite`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from referee.cli.class_lists import list_flags, notify_all, print_csv, read_list
+from referee.cli.class_lists import list_flags, notify_all, print_csv
 from referee.cli.flags import FILE, PATH, arena_folder_flag
 from referee.inputs.errors import InputError, located
-
-if TYPE_CHECKING:
-    from referee.arena.server.invitations import Invitation
 
 _LIST_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
@@ -47,9 +44,7 @@ def invite(
     **flags: Any,
 ) -> None:
     """Print a token for the entrant NAME. Only its hash is stored, so it cannot be shown again."""
-    from referee.arena.server import invitations
-    from referee.arena.server.shared_tokens import share_tokens
-    from referee.build.manifest import check_name
+    from referee.api._classes import check_name, invitations, read_list, share_tokens, tokens_csv
 
     if name and name.lower().endswith(_LIST_SUFFIXES) and not list_file:
         list_file, name = Path(name), None
@@ -59,7 +54,7 @@ def invite(
         raise InputError("--from cannot be used with --revoke")
     if (teams or match_file) and not list_file:
         raise InputError("--teams and --match need --list FILE")
-    class_list = read_list(list_file, flags)
+    class_list = read_list(list_file, flags, notify_all)
     with located("NAME: "):
         name = None if name is None else check_name(name)
 
@@ -85,14 +80,4 @@ def invite(
         in_teams = teams or bool(flags["group_column"])
         invited, notices = invitations.invite_class(out, class_list, match_file, renew, in_teams)
         notify_all(notices)
-        _print_tokens(invited, list(class_list.students[0].columns))
-
-
-def _print_tokens(invited: "list[Invitation]", headings: list[str]) -> None:
-    from referee.classroom.grade_sheet import apart_from
-    from referee.classroom.sheets import csv_text
-
-    if all(own.columns.get("name") == own.name for own in invited):
-        headings = [heading for heading in headings if heading != "name"]
-    rows = ([own.name, own.token, *(own.columns[heading] for heading in headings)] for own in invited)
-    print_csv(csv_text([["name", "token", *apart_from(("name", "token"), headings)], *rows]).encode())
+        print_csv(tokens_csv(invited, class_list))
