@@ -68,7 +68,7 @@ _PATTERNS = {
     Meaning.FULL_NAME: (
         f"{_STUDENT}|({_STUDENT})?(full|display|sortable|legal)?names?{_OF}|(nombre|nome){_OF}"
         f"|({_STUDENT})?(name)?{_PART}(and|et|und|y|e)?{_PART}{_OF}|nomcomplet{_OF}|(nombre|nome)completo"
-        "|vollstandigername|vorundnachname|anzeigename|identite|姓名|氏名|фио"
+        "|vollstandigername|vorundnachname|anzeigename|volledigenaam|identite|姓名|氏名|фио"
     ),
     Meaning.TEAM: "teams?(name)?|equipes?|nomdelequipe|equipo|binome",
     Meaning.GROUP: "groups?(name)?|groupes?|nomdugroupe|gruppen?|grupos?",
