@@ -1,6 +1,5 @@
 """Nothing from the class list is public, in a new arena or in one whose bots already show their owners."""
 
-import csv
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from referee.arena.server.bot_names import BotNames
 from referee.store.entrants import Entrants, Version
 from referee.store.opening import open_store
-from tests.support.arenas import invite, serving, wait_for_final
+from tests.support.arenas import invite, invite_class, serving, wait_for_final
 from tests.support.commands import referee
 from tests.support.folders import matches, quick_bot, results
 from tests.support.outlets import everything_told, places_that_tell
@@ -21,12 +20,6 @@ Zoé Martin,21904513,zm13@school.test
 Zoé Martin,21904514,zm14@school.test
 Li Wei,21904515,lw15@school.test
 """
-
-
-def invite_class(text):
-    Path("class.csv").write_text(text, encoding="utf-8")
-    invited = referee("invite", "--list", "class.csv", "--out", "arena").stdout
-    return [row["token"] for row in csv.DictReader(invited.splitlines())]
 
 
 def test_a_name_shows_a_student_only_if_that_student_typed_it():
@@ -46,7 +39,7 @@ def test_a_name_shows_a_student_only_if_that_student_typed_it():
             "python 2",
             "python 2",
         ]
-        revealing = ["MARTINEZ_tp3", "zoeBot-v2 Zoe", "bot21904512", "z.martinez", "for Wei Li", "ZM13"]
+        revealing = ["MARTINEZ_tp3", "zoeBot-v2 Zoe", "bot21904512", "z.martinez", "for Wei", "ZM13"]
         assert [enter(martinez, name) for name in revealing] == [f"bot {number}" for number in range(1, 7)]
         assert [enter(li, name) for name in ("li", "linear")] == ["bot 7", "linear"]
         assert enter(li, "Li Wei (remote)") == "bot 1 (remote)"

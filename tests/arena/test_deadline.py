@@ -18,7 +18,7 @@ from referee.store.uploads import Uploads
 from referee.workers.helper_process import default_jobs
 from tests.support.arenas import invite, serving
 from tests.support.commands import referee, refused, running, wait_for
-from tests.support.folders import matches, quick_bot, results, stored, tournament
+from tests.support.folders import matches, quick_bot, results, tournament
 from tests.support.machine import lacking
 
 pytestmark = pytest.mark.long
@@ -95,7 +95,7 @@ def test_the_final_waits_for_an_extension_survives_a_revocation_and_is_never_rep
             assert ArenaState(store).final_number is None
             Deadlines(store).extend(Entrants(store).named("Bob"), read_time("2020-01-03 12:00 +01:00"))
         assert "since your extension ended on 2020-01-03 12:00" in arena.submit("late", bob, status=2)
-        wait_for(lambda: stored("arena/finals/1"))
+        wait_for(lambda: logged("The final begins"))
         wait_for(lambda: json.load(urlopen(arena.url + "live.json"))["final"] == 1)
     assert not Path("arena/final").exists()
     referee("invite", "Bob", "--out", "arena", "--revoke")

@@ -162,8 +162,8 @@ def test_a_latecomer_undoes_no_revocation():
 
 
 def test_groups_become_teams_only_on_request_and_a_latecomer_joins_theirs():
-    def teams():
-        with open_store(Path("arena")) as store:
+    def teams(out="arena"):
+        with open_store(Path(out)) as store:
             return {entrant.name: team for entrant, team in Teams(store).names().items()}
 
     rows = "Name,Group\nAnn Lee,A\nBob Ray,A\nCid Fox,\n"
@@ -171,4 +171,5 @@ def test_groups_become_teams_only_on_request_and_a_latecomer_joins_theirs():
     assert teams() == {}
     invited("--teams")
     invited(text=rows + "Dan Oak,A\nEve Elm,B\n")
-    assert teams() == {"Ann Lee": "A", "Bob Ray": "A", "Dan Oak": "A"}
+    referee("invite", "--from", "arena", "--out", "second")
+    assert teams() == teams("second") == {"Ann Lee": "A", "Bob Ray": "A", "Dan Oak": "A"}

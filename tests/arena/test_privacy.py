@@ -1,6 +1,5 @@
 """A secret is planted in every private place of an arena, and looked for in all that the arena tells."""
 
-import csv
 import json
 import zipfile
 from datetime import UTC, datetime
@@ -11,7 +10,7 @@ from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants, Version
 from referee.store.opening import open_store
 from referee.store.tournament_state import TournamentState
-from tests.support.arenas import serving
+from tests.support.arenas import invite_class, serving
 from tests.support.commands import referee, wait_for
 from tests.support.folders import matches, quick_bot, stored, toml
 from tests.support.outlets import everything_told, places_that_tell
@@ -19,6 +18,8 @@ from tests.support.web_client import Client
 from tests.support.zips import write_files, zip_bytes
 
 IN_CLASS_LIST = ["Secretname", "secretmail@example.org", "secret20270042", "secretremark"]
+CLASS = f"Name,Email,Student number,Remarks\nAnn {','.join(IN_CLASS_LIST)}\nBob,b@example.org,7,\n"
+"""Ann has the secrets, and Bob looks for them."""
 IN_FAULTS = ["secretmove", "secretline", "secretcrash"]
 IN_MATCHES = ["secretlog", "secretnote", "secmark", *IN_FAULTS]
 IN_REFUSED_UPLOAD, IN_LEFT_OUT_BOT, IN_SOURCE = "secretrefusal", "secretbuild", "secretsource"
@@ -62,14 +63,6 @@ def failing_build(output):
     return {"bot.toml": toml(manifest), "build.py": f"raise SystemExit({output!r})"}
 
 
-def invite_class():
-    """Returns the tokens of Ann, who has the secrets, and of Bob, who looks for them."""
-    rows = ["Name,Email,Student number,Remarks", "Ann " + ",".join(IN_CLASS_LIST), "Bob,b@example.org,7,"]
-    Path("class.csv").write_text("\n".join(rows))
-    invited = referee("invite", "--list", "class.csv", "--out", "arena").stdout
-    return [row["token"] for row in csv.DictReader(invited.splitlines())]
-
-
 def enter_bot_that_no_longer_builds(token):
     write_files("arena", {"submissions/gamma.zip": zip_bytes(failing_build(IN_LEFT_OUT_BOT))})
     with open_store(Path("arena")) as store:
@@ -105,7 +98,7 @@ def search(arena, token, secrets, ids):
 
 
 def test_no_secret_reaches_a_stranger_or_another_entrant_and_each_reaches_its_owner():
-    ann_token, bob_token = invite_class()
+    ann_token, bob_token = invite_class(CLASS)
     teacher_token = referee("invite", "--organiser", "--out", "arena").stdout.strip()
     enter_bot_that_no_longer_builds(ann_token)
     write_files("bots/broken", failing_build("secrethouse"))

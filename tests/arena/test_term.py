@@ -142,6 +142,7 @@ def a_student_finds_her_traceback(visitor, token):
     visitor.open("pages.submit")
     archive = page.get_by_label(visitor.say("submit.archive"))
     archive.set_input_files(zipped("mine.zip"))
+    assert archive.evaluate("input => input.files[0].size")  # the browser now holds the file as it is
     os.utime(zipped("mine.zip", "'z9'"), (0, 0))
     visitor.press("submit.send")
     visitor.sees("#verdict", "submit.changed")

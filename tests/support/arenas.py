@@ -1,5 +1,6 @@
 """A real `referee serve`, on loopback."""
 
+import csv
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,6 +41,13 @@ def wait_for_final(number=1):
 
 def invite(name):
     return referee("invite", name, "--out", "arena").stdout.strip()
+
+
+def invite_class(text, *flags):
+    """The new tokens, in the order of the list."""
+    Path("class.csv").write_text(text, encoding="utf-8")
+    invited = referee("invite", "--list", "class.csv", "--out", "arena", *flags).stdout
+    return [row["token"] for row in csv.DictReader(invited.splitlines())]
 
 
 @contextmanager

@@ -45,7 +45,7 @@ class BotNames:
         return replacements
 
     def _from_upload_name(self, name: str, entrant: Entrant, team: list[Entrant]) -> str:
-        if not self._shows_anyone(name, team):
+        if not (self._shows_anyone(name, team) or self._personal.has_part_of_a_name(name)):
             return self._first_free(self._variants(name, entrant), reusable=set())
         suffix = REMOTE_SUFFIX if name.endswith(REMOTE_SUFFIX) else ""
         return self._first_free((f"bot {number}{suffix}" for number in count(1)), reusable=set())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import chain
 
+from referee.classroom.headings import NAMES, meanings_of
 from referee.classroom.people import Person
 from referee.inputs.values import fold
 from referee.store.entrants import Entrant, ListedEntrant
@@ -22,16 +23,21 @@ class PersonalData:
     def __init__(self, listed: Sequence[ListedEntrant]) -> None:
         private = [own for own in listed if own.columns or not own.entrant.name.isalpha()]
         self._identifiers = {own.entrant: _identifiers_of(own) for own in private}
+        self._name_parts = {own.entrant: _name_parts_of(own) for own in private}
 
     def has_nickname(self, entrant: Entrant) -> bool:
         return entrant not in self._identifiers
 
     def shows_owner(self, bot: str, owners: Collection[Entrant]) -> bool:
         """Whether it has any part of an owner's name, or one of their identifiers."""
-        names = {word for owner in owners if not self.has_nickname(owner) for word in _words(owner.name)}
-        names = {word for word in names if len(word) > 1 and not word.isdecimal()}
+        names = {word for owner in owners for word in self._name_parts.get(owner, ())}
         fragments = {word for word in names if len(word) >= _SHORTEST_FRAGMENT} | self._of(owners)
         return not names.isdisjoint(_words(bot)) or any(part in _letters(bot) for part in fragments)
+
+    def has_part_of_a_name(self, bot: str) -> bool:
+        """Whether one of its words is anyone's first name or last name."""
+        words = set(_words(bot))
+        return any(not words.isdisjoint(parts) for parts in self._name_parts.values())
 
     def shows_another(self, bot: str, owners: Collection[Entrant]) -> bool:
         """Whether it has the whole name of someone else, or one of their identifiers."""
@@ -50,6 +56,12 @@ def _identifiers_of(listed: ListedEntrant) -> set[str]:
     cells = (_letters(cell.partition("@")[0]) for cell in Person.of(listed).ids.values())
     numbers = _LONG_NUMBER.findall(" ".join([listed.entrant.name, *listed.columns.values()]))
     return {text for text in chain(in_any_order, cells, numbers) if len(text) >= _SHORTEST_FRAGMENT}
+
+
+def _name_parts_of(listed: ListedEntrant) -> set[str]:
+    cells = zip(listed.columns.values(), meanings_of(tuple(listed.columns)), strict=True)
+    names = [listed.entrant.name.partition(" (")[0], *(cell for cell, meaning in cells if meaning in NAMES)]
+    return {word for word in _words(" ".join(names)) if len(word) > 1 and not word.isdecimal()}
 
 
 def _words(text: str) -> list[str]:

@@ -41,6 +41,7 @@ def hide_private_names(store: Store) -> None:
         with open_store(folder, claim=True) as final, final.transaction():
             Renaming(new_names).apply(final)
     _delete_outputs(arena)
+    (arena / SITE).mkdir()  # it is served even if it cannot be written again
     with store.transaction():
         Renaming(new_names).apply(store)
 

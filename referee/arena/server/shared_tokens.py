@@ -13,13 +13,14 @@ from referee.inputs.text import count
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants
 from referee.store.opening import open_store
+from referee.store.teams import Teams
 from referee.store.tokens import entrant_hashes, organiser_hash
 
 _ORGANISER = "the organiser"
 
 
 def share_tokens(first: Path, second: Path, renew: bool) -> list[str]:
-    """Copy the entrants, their tokens and the certificate that those pin. Returns what to tell the user.
+    """Copy the entrants, their teams, their tokens and the certificate that those pin. Returns notices.
 
     Without `renew`, whatever the second arena has issued or revoked stays as it is.
     """
@@ -28,6 +29,7 @@ def share_tokens(first: Path, second: Path, renew: bool) -> list[str]:
     with open_store(first) as store, store.snapshot():
         people = [Person.of(listed) for listed in Entrants(store).listed()]
         hashes, organiser = entrant_hashes(store), organiser_hash(store)
+        teams = {entrant.name: team for entrant, team in Teams(store).names().items()}
     if not people and not organiser:
         raise InputError(f"{first}: nobody has been invited to this arena")
     pin = own_certificate(first).pin
@@ -59,6 +61,7 @@ def share_tokens(first: Path, second: Path, renew: bool) -> list[str]:
                 entrants.admit(name, hashed)
                 shared += hashed is not None
             entrants.set_columns(name, merged_columns(own.columns if own else {}, person.columns))
+        Teams(store).assign({entrants.named(names[own]): teams.get(own.name, "") for own in newcomers})
         if organiser and own_organiser not in (None, organiser):
             differing.append(_ORGANISER)
         if organiser and (renew or not own_organiser):
