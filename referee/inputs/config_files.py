@@ -23,6 +23,10 @@ F = TypeVar("F", bound="ConfigModel")
 _PARSER_STACK_BYTES = 64 << 20
 _STACK_SIZE_LOCK = threading.Lock()
 _MOST_KEY_SHOWN = 200
+_LONG_SEED = re.compile(
+    r"^([ \t]*seed[ \t]*=[ \t]*)([1-9][0-9]{38,})(?=\s|#|$)", re.IGNORECASE | re.MULTILINE
+)
+"""A tournament file's seed may have more digits than rtoml reads. In quotes it gives the same deals."""
 
 _TYPE_MESSAGES = {
     "int_type": Message("config.whole_number"),
@@ -68,7 +72,7 @@ def read_config(path: Path, model: type[F]) -> F:
 
 def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return _parse_on_a_large_stack(text)
+        return _parse_on_a_large_stack(_LONG_SEED.sub(r'\1"\2"', text))
     except rtoml.TomlParsingError as error:
         if "recursion" in str(error):
             raise InputError(Message("config.too_deep")) from None

@@ -36,12 +36,16 @@ def test_toml_gives_what_the_standard_library_gives():
     assert list(parse_toml(text).items()) == list(tomllib.loads(text).items())
 
 
+def test_a_seed_may_have_any_number_of_digits():
+    assert parse_toml(f"deals = 2\nseed = {2**200} # long") == {"deals": 2, "seed": str(2**200)}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("a = 1\nname = Zoé", "line 2 column 8; text needs quotes"),
         ("a = 1\na = 2", "duplicate key at line 2 column 1"),
-        (f"seed = {2**200}", "line 1 column 8; so large a number needs quotes"),
+        (f"size = {2**200}", "line 1 column 8; so large a number needs quotes"),
         ("a." * 12_000 + "a = 1", "nested too deeply"),
         ("a = " + "[" * 100_000, "nested too deeply"),
     ],
