@@ -8,7 +8,7 @@ from referee.sdk import Bot, MatchStart, Turn
 # Teachers set marks against `greedy` and `search`, so boldness and noise hold them to a steady strength.
 # After any change, measure all three again with `benchmarks/opponents.py`.
 GREEDY = Skill(sees_replies=False, plans_deepened=0, reads_clues=False, boldness=1.5, noise=0.5)
-SEARCH = Skill(sees_replies=True, plans_deepened=3, reads_clues=False, boldness=1.5, noise=0.5)
+SEARCH = Skill(sees_replies=True, plans_deepened=3, reads_clues=True, boldness=1.5, noise=0.5)
 EXPERT = Skill(sees_replies=True, plans_deepened=30, reads_clues=True)
 
 
