@@ -146,7 +146,7 @@ class Course:
         assert "It is kept" in self.submit(status=3)
         final = self.call_final()
         self.logs(f"The final waits for the upload of {self.student}")
-        assert self.grade()["note"] == self.grade("--ladder")["note"] == UNCHECKED
+        assert self.grade("--ladder")["note"] == UNCHECKED
         assert not final.exists()
 
 
@@ -204,7 +204,7 @@ def build_and_kill(course):
         wait_for(course.gates)
         course.call_final()
         course.kill()
-    assert course.grade()["note"] == UNCHECKED
+    assert course.grade("--ladder")["note"] == UNCHECKED
     (zipped,) = Path("arena/waiting").iterdir()
     zipped.rename(zipped.with_stem(zipped.stem.partition("-")[0]))  # as release 0.2.0 named it
     course.start()

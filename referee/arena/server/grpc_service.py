@@ -66,7 +66,7 @@ class ArenaService(ArenaServiceServicer):
                 yield pb.SubmitResponse(step=pb.SubmitResponse.Step(**news.to_json()))
             elif isinstance(news, Upload):
                 if news.outcome is UploadOutcome.PENDING:
-                    await context.abort(grpc.StatusCode.UNAVAILABLE, POSTPONED)
+                    await context.abort(grpc.StatusCode.UNAVAILABLE, str(POSTPONED))
                 verdict = pb.SubmitResponse.Verdict(**self._services.verdict(news)._asdict())
                 yield pb.SubmitResponse(verdict=verdict)
             elif first.report_queue:
