@@ -1,6 +1,7 @@
 """The ways in of a teacher's commands: `invite` and `grades`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -75,4 +76,6 @@ def find_grades(
     sheet = grade_sheet(out, number, class_list.students if class_list else ())
     if source == "final" and number is None:
         raise InputError(f"{out}: no final is over; leave out --final to use {sheet.source}")
+    if sheet.has_invitations and source not in (None, "final"):
+        sheet = replace(sheet, unfinished="")  # the teacher has chosen not to wait for the latest final
     return for_class(sheet, class_list, match_file) if class_list else sheet

@@ -76,7 +76,7 @@ def run_tournament(
         if not fresh_deals:
             tournament = as_it_began(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
-        save_students(store, entries.students)
+        save_students(store, entries.students, entries.own_bots)
 
         async def play() -> None:
             async with replace(run, tournament=tournament).start() as workers:

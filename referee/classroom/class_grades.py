@@ -10,6 +10,7 @@ from referee.classroom.matching import Matching
 from referee.classroom.people import Person, describe
 from referee.classroom.reading import ClassList
 from referee.inputs.errors import InputError
+from referee.inputs.platforms import CANVAS, platforms
 from referee.inputs.values import quote
 
 _NOT_MATCHED = "not matched"
@@ -23,8 +24,9 @@ def for_class(sheet: GradeSheet, class_list: ClassList, match_file: Path | None)
     matching = Matching(rows, list(grades), by_hand, with_groups=True)
     settled = {*matching.pairs.values(), *by_hand}
     left_over = {own: matching.candidates.get(own, []) for own in grades if own not in settled}
+    with_own_bots = Matching(rows, sheet.own_bots, with_groups=True)
 
-    listed = []
+    listed, notices = [], list(sheet.notices)
     for row in rows:
         if own := matching.pairs.get(row):
             listed.append(replace(grades[own], person=row, entrant=own.name))
@@ -32,16 +34,32 @@ def for_class(sheet: GradeSheet, class_list: ClassList, match_file: Path | None)
             listed.append(Grade(row, notes=[_NOT_MATCHED]))
         elif sheet.has_invitations:
             listed.append(Grade(row, notes=["never invited"]))
+        elif row in with_own_bots.pairs or row in with_own_bots.doubts:
+            listed.append(Grade(row, notes=[_NONE_MATCHED]))
+            notices.append(
+                f"A bot that counts as yours may be that of {describe(row)}; put it with the class's."
+            )
+        elif _has_handed_in(row):
+            listed.append(Grade(row, notes=[_NONE_MATCHED]))
+            notices.append(f"The list says that {describe(row)} handed something in, but nothing matches.")
         else:
             listed.append(Grade(row, mark=0, notes=[NEVER_SUBMITTED]))
+    if sheet.has_rank_points:
+        notices += (
+            f"{quote(own.name)} is nobody's, but counts in the points for rank; take it out, and run again."
+            for own, members in by_hand.items()
+            if not members and grades[own].figures
+        )
     if not left_over:
-        return replace(sheet, grades=listed)
+        return replace(sheet, grades=listed, notices=notices)
 
     listed = [_in_doubt(grade) if NEVER_SUBMITTED in grade.notes else grade for grade in listed]
     extra = [replace(grades[own], notes=[_NOT_MATCHED, *grades[own].notes]) for own in left_over]
-    notices = [*sheet.notices, *(_why_left_over(own, found) for own, found in left_over.items())]
-    if waiting := [row for row in rows if row not in matching.pairs]:
-        notices.append(f"These students have no match: {', '.join(map(describe, waiting))}")
+    notices += (_why_left_over(own, found) for own, found in left_over.items())
+    if absent := [row for row in rows if row not in matching.pairs]:
+        notices.append(f"These students have no match: {', '.join(map(describe, absent))}")
+    if any(CANVAS in own.numbers and found for own, found in left_over.items()):
+        notices.append("If these are groups on Canvas, give the group set's CSV as --groups.")
     notices.append(offer_file(class_list, by_hand, left_over))
     return replace(sheet, grades=[*listed, *extra], notices=notices)
 
@@ -58,6 +76,12 @@ def with_groups(class_list: ClassList, members: Sequence[Person]) -> ClassList:
         )
     students = [replace(row, group=pairs[row].group if row in pairs else "") for row in class_list.students]
     return replace(class_list, students=students)
+
+
+def _has_handed_in(row: Person) -> bool:
+    """A download may be partial, or older than the list."""
+    signs = tuple(sign for platform in platforms().values() for sign in platform.handed_in)
+    return any(cell.startswith(signs) for cell in row.columns.values())
 
 
 def _in_doubt(grade: Grade) -> Grade:

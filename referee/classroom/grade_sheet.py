@@ -47,6 +47,11 @@ class GradeSheet:
     """None if the tournament gives no marks."""
     has_invitations: bool = False
     """Whether the grades are of all who were invited, rather than of all who handed something in."""
+    has_rank_points: bool = False
+    unfinished: str = ""
+    """If the marks may still change, why, and what to do about it."""
+    own_bots: Sequence[Person] = ()
+    """The folders of the bots that count as the organiser's. One may be a latecomer's."""
 
     def table(self) -> list[list[Cell]]:
         """The headings, and then the rows."""

@@ -95,13 +95,16 @@ _PATTERNS = {
 _HEADINGS = {meaning: re.compile(pattern) for meaning, pattern in _PATTERNS.items()}
 _LONGEST_HEADING = 80
 
+_TEST_STUDENT = (
+    f"(test|demo|zzdemo)(zz)?{_STUDENT}|(zz)?{_STUDENT}(test|demo|zzdemo|deprueba)|.*previewuser.*"
+)
 _NO_STUDENT = re.compile(
     r"points?(possibles?)?|max(imum)?points|maximum|minimum|date|bareme|coefficient|puntosposibles"
     r"|moglichepunkte|((class|overall|group|grand|sub)?(average|total)s?|totaux|mean|median|count|effectif"
-    r"|moyennes?|summe|gesamt|anzahl|(klassen)?durchschnitt|mittelwert|promedio|mediadelaclase)"
+    r"|moyennes?|moy(?=d)|summe|gesamt|anzahl|(klassen)?durchschnitt|mittelwert|promedio|mediadelaclase)"
     rf"(dela|du|de|des|d|of)?(classe|groupe|generale?|clase)?(\d*{_STUDENT}\d*|\d*)"
     rf"|(\d+|(nombre|nb|number|numero)(d|de|of)){_STUDENT}\d*"
-    rf"|(test|demo|zzdemo)(zz)?{_STUDENT}|(zz)?{_STUDENT}(test|demo|zzdemo|deprueba)|.*previewuser.*|xxapo.*"
+    rf"|{_TEST_STUDENT}|xxapo.*"
 )
 _STAFF = re.compile(
     "(nonediting|editing)?teacher|instructor|ta|teachingassistant|grader|reader|manager|observer|designer"
@@ -149,6 +152,11 @@ def _usual_meaning(heading: str) -> Meaning | None:
 def is_no_student(text: str) -> bool:
     """Whether this is a total, a scale, or the test student that a platform adds."""
     return len(text) <= _LONGEST_HEADING and bool(_NO_STUDENT.fullmatch(letters_of(text)))
+
+
+def is_test_student(name: str) -> bool:
+    """Whether it is the account with which a teacher tries a platform as a student."""
+    return bool(re.fullmatch(_TEST_STUDENT, letters_of(name)))
 
 
 def is_blank(cell: str) -> bool:

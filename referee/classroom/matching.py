@@ -4,6 +4,7 @@ Only whole keys count: a platform's number, a login, an email, a group, or a ful
 that lead to different people match nobody.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -164,11 +165,17 @@ _Group = tuple[list[Person], bool]
 """The members of a group, and whether all the keys agree that it is meant."""
 
 
+def _listed_groups(row: Person) -> list[str]:
+    """Moodle's list of participants has all of someone's groups in one cell, under a plural heading."""
+    has_several = any(re.fullmatch("groups|groupes|gruppen|grupos", letters_of(own)) for own in row.columns)
+    return row.group.split(", ") if has_several else []
+
+
 def _groups_among(known: Sequence[Person], rows: Sequence[Person]) -> dict[Person, _Group]:
     """The known who have the name of a group."""
     by_name: dict[str, dict[str, list[Person]]] = {}
     for row in rows:
-        for group in {row.group, *row.group.split(", ")}:  # Moodle lists all of someone's groups
+        for group in {row.group, *_listed_groups(row)}:
             by_name.setdefault(letters_of(group), {}).setdefault(group.casefold(), []).append(row)
     by_name.pop("", None)
     index, groups = _Index(rows), {}

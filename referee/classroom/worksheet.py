@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from referee.classroom.columns import Column, find_column
-from referee.classroom.grade_sheet import GradeSheet
+from referee.classroom.grade_sheet import NEVER_SUBMITTED, Grade, GradeSheet
 from referee.classroom.headings import Meaning, is_blank
 from referee.classroom.people import Person, describe
 from referee.classroom.reading import ClassList
@@ -31,6 +31,8 @@ def fill_column(class_list: ClassList, typed: str, sheet: GradeSheet) -> Workshe
             raise InputError(
                 "there are no marks; add a [marks] table to the tournament file, and run it again"
             )
+        if sheet.unfinished:
+            raise InputError(sheet.unfinished)
         if not class_list.sheet.delimiter:
             raise InputError(
                 f"{class_list.path} is a workbook; give the list as CSV, which is what platforms import"
@@ -38,17 +40,14 @@ def fill_column(class_list: ClassList, typed: str, sheet: GradeSheet) -> Workshe
         column = find_column(typed, class_list.layout.columns)
         if column in (*class_list.layout.names, *class_list.layout.ids):
             raise InputError(f"{column} says who the students are; give the column of marks")
-        marks = {grade.person: grade.mark for grade in sheet.grades}
-        maximum = _maximum(
-            class_list, column, max((marks[row] or 0 for row in class_list.students), default=0)
-        )
+        grades = {grade.person: grade for grade in sheet.grades}
+        maximum = _maximum(class_list, column, max(grades[row].mark or 0 for row in class_list.students))
 
-    kept_marks = {mark for platform in platforms().values() for mark in platform.kept_marks}
     decimal_sign = _decimal_sign(class_list, maximum)
     cells, left, replaced = {}, list[Person](), list[Person]()
     for student, line in zip(class_list.students, class_list.lines, strict=True):
-        mark, old = marks[student], line.cell(column.index)
-        if mark is None or old.upper() in kept_marks:
+        mark, old = grades[student].mark, line.cell(column.index)
+        if mark is None or _is_kept(old, grades[student]):
             left.append(student)
             continue
         cells[line.number] = f"{mark:.2f}".replace(".", decimal_sign)
@@ -84,12 +83,21 @@ def with_cells(data: bytes, delimiter: str, column: int, cells: Mapping[int, str
     return start + "".join(pieces).encode(encoding)
 
 
+def _is_kept(old: str, grade: Grade) -> bool:
+    """Whether the teacher has decided already: with a word such as `EX`, or on work that is not here."""
+    return any(map(str.isalpha, old)) or (NEVER_SUBMITTED in grade.notes and bool(_value(old)))
+
+
 def _maximum(class_list: ClassList, column: Column, best: float) -> str:
     """The column's highest mark as the file writes it, if it does."""
     for own in class_list.layout.columns:
         if own.meaning == Meaning.MAXIMUM and own.filled:
             if own is column:
                 raise InputError(f"{column} is never imported; give the column of marks")
+            if any(map(str.isalpha, own.filled[0])):
+                raise InputError(
+                    "Moodle would skip the marks, since it expects a word of its scale; use points"
+                )
             if best > (_value(own.filled[0]) or best):
                 raise InputError(
                     f"a mark is {best:g}, and Moodle would skip any above {own.filled[0]}; "
@@ -101,7 +109,7 @@ def _maximum(class_list: ClassList, column: Column, best: float) -> str:
             return found[1]
         for line in class_list.sheet.lines:
             if line.filled[0] == platform.maximum_row:
-                if line.cell(column.index) == platform.read_only:
+                if line.cell(column.index).startswith("("):  # "(read only)", in any language
                     raise InputError(f"{column} is never imported; give the column of marks")
                 return line.cell(column.index)
     return ""
@@ -109,7 +117,9 @@ def _maximum(class_list: ClassList, column: Column, best: float) -> str:
 
 def _decimal_sign(class_list: ClassList, maximum: str) -> str:
     """That of the file's own numbers, or else a point, which Moodle and Canvas read in any language."""
-    cells = [maximum, *(cell for line in class_list.lines for cell in line.cells)]
+    cells = [maximum]
+    if class_list.sheet.delimiter != ",":  # otherwise "1,500" may well be English
+        cells += (cell for line in class_list.lines for cell in line.cells)
     signs = (found[1] for cell in cells if (found := _NUMBER.fullmatch(cell)) and found[1])
     return next(signs, ".")
 

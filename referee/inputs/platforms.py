@@ -36,12 +36,10 @@ class Platform:
     """The headings of such a list, by their meaning."""
     maximum_row: str = ""
     """The name of the row that gives each column's highest mark."""
-    read_only: str = ""
-    """What that row says of a column that is never imported."""
     maximum_in_heading: str = ""
     """A pattern for the highest mark in a column's heading."""
-    kept_marks: Sequence[str] = ()
-    """The marks that say that a student is excused."""
+    handed_in: Sequence[str] = ()
+    """How a cell begins that shows its student to have handed something in."""
 
 
 class Student(NamedTuple):

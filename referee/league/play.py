@@ -89,7 +89,7 @@ def _play(league: League, run: Run, links: list[LeagueLink], fresh: bool) -> Pub
             _follow_renames(store, earlier, state)
         state = with_new_seed(state, store, tournament.settings.seed, fresh=fresh, retry=options.retry_faults)
         note_whether_proposal(store, False)
-        save_students(store, run.entries.students)
+        save_students(store, run.entries.students, run.entries.own_bots)
         save_league_links(store, links)
         play_schedule(run, state, store)
         _add_to_history(store)

@@ -71,11 +71,13 @@ def grade_sheet(folder: Path, final: int | None, rows: Sequence[Person] = ()) ->
         notices += (
             f"{printable(own.entrant.name)}: {note}." for note in grade.notes if note in (_UNCHECKED, _LOST)
         )
+    unfinished = ""
     if called and called not in finished_finals(folder):
         notices.append(f"Final {called} has been called, and is not over.")
+        unfinished = f"final {called} is not over; wait for it, or choose with --ladder or --final N"
     highest_mark = results.marks.most if results and results.marks else None
     source = "the ladder" if final is None else f"final {final}"
-    return GradeSheet(source, grades, notices, highest_mark, has_invitations=True)
+    return GradeSheet(source, grades, notices, highest_mark, has_invitations=True, unfinished=unfinished)
 
 
 def latest_final(folder: Path) -> int | None:

@@ -10,7 +10,7 @@ from referee.classroom.people import Person
 from referee.classroom.senders import senders
 from referee.inputs.platforms import Student, read_label
 from referee.store.store import Store
-from referee.store.students import load_students
+from referee.store.students import load_own_bots, load_students
 from referee.tournament.results import Results, Row
 from referee.tournament.tabulate import tabulate
 
@@ -26,8 +26,6 @@ def tournament_sheet(store: Store, rows: Sequence[Person]) -> GradeSheet:
         notices.append("This folder does not say whose the bots are, so students go by their bots' names.")
     if others := [bot for bot in bots if bot not in owners]:
         notices.append(f"These bots are no student's, and have no row: {', '.join(others)}")
-    if not results.complete:
-        notices.append(f"Only {results.matches:,} of its {results.scheduled:,} matches have been played.")
 
     by_student = defaultdict(list)
     for bot in bots:
@@ -35,7 +33,22 @@ def tournament_sheet(store: Store, rows: Sequence[Person]) -> GradeSheet:
             by_student[owners[bot]].append(bot)
     people = senders(sorted(by_student), rows)
     grades = [_grade(person, by_student[student], results) for student, person in people.items()]
-    return GradeSheet("the tournament", grades, notices, results.marks.most if results.marks else None)
+    unfinished = ""
+    if not results.complete:
+        grades = [replace(grade, mark=None) for grade in grades]
+        notices.append(f"Only {results.matches:,} of its {results.scheduled:,} matches have been played.")
+        unfinished = "the tournament is not over; run it again to finish it"
+    own_bots = load_own_bots(store)
+    everyone = senders({*by_student, *own_bots}, rows)
+    return GradeSheet(
+        "the tournament",
+        grades,
+        notices,
+        results.marks.most if results.marks else None,
+        has_rank_points=bool(results.marks and results.marks.rank),
+        unfinished=unfinished,
+        own_bots=[everyone[own] for own in own_bots],
+    )
 
 
 def best_grade(person: Person, rows: Sequence[Row]) -> Grade:

@@ -5,11 +5,17 @@ from collections.abc import Mapping
 from referee.inputs.platforms import CANVAS, MOODLE, Student
 from referee.store.store import Store
 
-_STUDENTS = "students"
+_STUDENTS, _OWN_BOTS = "students", "own_bots"
 
 
-def save_students(store: Store, by_bot: Mapping[str, Student]) -> None:
-    store.set_metadata(_STUDENTS, {bot: list(own) for bot, own in by_bot.items()})
+def save_students(store: Store, by_bot: Mapping[str, Student], own_bots: Mapping[str, Student]) -> None:
+    """`own_bots` gives the folders of the bots that count as the organiser's."""
+    for name, folders in (_STUDENTS, by_bot), (_OWN_BOTS, own_bots):
+        store.set_metadata(name, {bot: list(own) for bot, own in folders.items()})
+
+
+def load_own_bots(store: Store) -> list[Student]:
+    return [Student(*own) for own in (store.metadata(_OWN_BOTS) or {}).values()]
 
 
 def load_students(store: Store) -> dict[str, Student] | None:

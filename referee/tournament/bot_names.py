@@ -46,13 +46,20 @@ def name_students(students: Collection[Student]) -> dict[Student, str]:
     return names
 
 
-def name_bots(bots: Sequence[FoundBot], students: dict[Student, str]) -> list[Source]:
+def name_bots(
+    bots: Sequence[FoundBot], students: dict[Student, str], opponents: Collection[str]
+) -> list[Source]:
     """The bots in the same order, under distinct names.
 
     Stored matches are kept under a bot's name. So bots that a path or a pattern names directly are named
     first, among themselves, and a bot that is found deeper down never takes one of their names.
+    The `opponents` of the marks that the file lists are named first too, however deep they lie.
     """
-    direct = {index: bot for index, bot in enumerate(bots) if not bot.source.is_wrapped}
+    direct = {
+        index: bot
+        for index, bot in enumerate(bots)
+        if not bot.source.is_wrapped or (bot.is_listed and bot.source.name in opponents)
+    }
     listed = {bot.source.origin for bot in bots if bot.is_listed}
     named = with_distinct_names([bot.source for bot in direct.values()], listed)
     sharing: dict[str, set[Path]] = {}

@@ -1,11 +1,12 @@
 """The bots of a tournament: found, told apart by name, and built."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.build.built_ins import built_in_bots
 from referee.build.sources import BotSettings, Source, named_source
+from referee.classroom.headings import is_test_student
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.platforms import Student
@@ -22,7 +23,7 @@ from referee.tournament.bot_names import (
     with_distinct_names,
 )
 from referee.tournament.bot_patterns import find_bots
-from referee.tournament.config import Tournament
+from referee.tournament.config import MarkSettings, Tournament
 from referee.tournament.results import NotEntered
 from referee.translations.message import Message, edit_values, message_of
 
@@ -40,6 +41,8 @@ class Entries:
     """The bots that are ready to play, or None until the builds have run."""
     students: Mapping[str, Student] = field(default_factory=dict)
     """Whose each student's bot is, by its name."""
+    own_bots: Mapping[str, Student] = field(default_factory=dict)
+    """The folder of each bot that stands beside a class, and so counts as the organiser's."""
     find_again: "Callable[[], Entries] | None" = None
     """Looks for the bots anew, which unpacks any zip that the cache has lost."""
 
@@ -94,7 +97,8 @@ def find_entries(tournament: Tournament) -> Entries:
         found += find_bots(BotSettings(bot=name), tournament.base, game)
     students = name_students({bot.student for bot in found if bot.student})
     playable = [bot for bot in found if isinstance(bot, FoundBot)]
-    sources = name_bots(playable, students)
+    marks = tournament.settings.marks
+    sources = name_bots(playable, students, marks.beats if marks else ())
     named: dict[str, FoundBot | MissingBot] = {
         own.name: bot for own, bot in zip(sources, playable, strict=True)
     }
@@ -104,27 +108,46 @@ def find_entries(tournament: Tournament) -> Entries:
             name = free_name(students[bot.student] if bot.student else bot.name, named)
             named[name] = bot
             excluded.append(excluded_bot(name, bot.error, tournament.base))
-    owners = _owners(named, items, tournament.settings.marks.beats if tournament.settings.marks else ())
+    owners, own_bots = _owners(named, items, marks)
     by_name = {source.name: source for source in sources}
-    entries = Entries(by_name, excluded, students=owners, find_again=lambda: find_entries(tournament))
+    entries = Entries(
+        by_name, excluded, students=owners, own_bots=own_bots, find_again=lambda: find_entries(tournament)
+    )
     return entries.trusted() if tournament.config.limits.sandbox == "off" else entries
 
 
 def _owners(
     bots: Mapping[str, FoundBot | MissingBot],
     items: Sequence[Sequence[FoundBot | MissingBot]],
-    opponents: Collection[str],
-) -> dict[str, Student]:
-    """Whose each student's bot is. Beside a class's download, a bot from outside it is the organiser's."""
+    marks: MarkSettings | None,
+) -> tuple[dict[str, Student], dict[str, Student]]:
+    """Whose each student's bot is, and the folders of the organiser's own, other than the opponents.
+
+    The class is the downloads. Without any, marks take it to be the patterns. Otherwise it is all the bots.
+    """
+    folders = {
+        name: owner
+        for name, bot in bots.items()
+        if (owner := bot.student or bot.owner) and (bot.student or not marks or name not in marks.beats)
+    }
     downloads = [item for item in items if any(bot.student for bot in item)]
-    folders = {bot.owner for item in downloads or items for bot in item}
-    owners = {}
-    for name, bot in bots.items():
-        if bot.student:
-            owners[name] = bot.student
-        elif bot.owner and (bot.owner in folders or bot.owner.platform) and name not in opponents:
-            owners[name] = bot.owner
-    return owners
+    patterns = [
+        item
+        for item in items
+        if marks and any(bot.owner in folders.values() and not _is_listed(bot) for bot in item)
+    ]
+    in_class = {bot.student or bot.owner for item in downloads or patterns or items for bot in item}
+    students, own_bots = {}, {}
+    for name, owner in folders.items():
+        if (owner in in_class or owner.platform) and not (owner.platform and is_test_student(owner.name)):
+            students[name] = owner
+        else:
+            own_bots[name] = owner
+    return students, own_bots
+
+
+def _is_listed(bot: FoundBot | MissingBot) -> bool:
+    return isinstance(bot, FoundBot) and bot.is_listed
 
 
 def _unlisted_opponents(tournament: Tournament, found: Sequence[FoundBot | MissingBot]) -> list[str]:

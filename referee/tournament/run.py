@@ -46,7 +46,9 @@ def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:
     try:
         with located(f"{tournament.label}: "):
             organisers = [bot for bot in entries.bots if bot.name not in entries.students]
-            state = tournament.initial_state(entries.bots, tuple(entries.excluded), organisers)
+            numbers = {own: number for number, own in enumerate(entries.students.values())}
+            owners = {bot: numbers[own] for bot, own in entries.students.items()}
+            state = tournament.initial_state(entries.bots, tuple(entries.excluded), organisers, owners)
             if state.schedule.format == "gauntlet" and not state.schedule.challengers:
                 first_listed = list(entries.sources)[:1]  # even if it failed to build
                 state = replace(state, schedule=replace(state.schedule, challengers=first_listed))

@@ -11,6 +11,7 @@ from referee.report.grades import grade_sheet
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants, Version
 from referee.store.finals import roll_of, save_entries, save_roll
+from referee.store.marking import Marking, MarkScheme
 from referee.store.opening import open_store
 from referee.store.tournament_state import LADDER, TournamentState
 from referee.store.uploads import Upload, UploadOutcome, Uploads
@@ -183,20 +184,69 @@ def test_canvas_groups_come_from_a_second_list():
     Path("groups.csv").write_text(
         "name,canvas_user_id,group_name\nAnn Lee,11,Red\nDi Oz,12,Red\nBob Ray,13,B"
     )
+    assert "as --groups" in grades("--list", "canvas.csv", out="cup")[1]
     rows = grades("--list", "canvas.csv", "--groups", "groups.csv", out="cup")[0]
     assert [row["bot"] for row in rows[:3]] == [BEST["bot"], BEST["bot"], MIDDLE["bot"]]
+
+
+@pytest.mark.parametrize(
+    ("status", "note"),
+    [
+        ("Submitted for grading - 2 hours late", "no submission matched"),
+        ("Remis pour évaluation", "no submission matched"),
+        ("No submission", "never submitted"),
+    ],
+)
+def test_a_student_whom_a_partial_download_lacks_is_not_said_to_have_handed_in_nothing(status, note):
+    played_download(*(["Participant", str(number), "moodle"] for number in range(3)))
+    lines = "".join(f"Participant {number},{status}\n" for number in range(4))
+    Path("list.csv").write_text("Identifier,Status\n" + lines, encoding="utf-8")
+    assert [row["note"] for row in grades("--list", "list.csv", out="cup")[0]] == ["", "", "", note]
+
+
+def with_marks(store, **changes):
+    marking = Marking(MarkScheme(8, {}, 2, 10), ())
+    replace(TournamentState.load(store), marking=marking, **changes).save(store)
+
+
+def test_an_unfinished_run_gives_no_marks():
+    played_download(*([name, "", ""] for name in ("Ann", "Bob", "Cy")))
+    Path("list.csv").write_text("Name,Grade\nAnn,\nBob,\nCy,\n")
+    with open_store(Path("cup")) as store:
+        with_marks(store, complete=False)
+    assert cells(grades(out="cup")[0], "mark") == [("",)] * 3
+    assert "not over" in refused("grades", "--out", "cup", "--list", "list.csv", "--into", "Grade")
+
+
+def test_marks_wait_for_a_final_that_was_called_unless_the_ladder_is_chosen(arena):
+    with_marks(arena)
+    ArenaState(arena).set_final_number(1)
+    flags = ("--list", "class.csv", "--into", "score")
+    assert "final 1 is not over" in refused("grades", "--out", "arena", *flags)
+    assert cells(grades(*flags, "--ladder")[0], "Name", "score")[2] == ("Cy", "0.00")
+
+
+def test_a_submission_that_is_nobodys_is_said_to_count_in_the_rank():
+    played_download(*([name, "", ""] for name in ("Ann", "Bob", "mine")))
+    Path("list.csv").write_text("Name\nAnn\nBob\n")
+    Path("pairs.csv").write_text("submission,student\nmine,nobody\n")
+    with open_store(Path("cup")) as store:
+        with_marks(store)
+    assert '"mine" is nobody\'s, but' in grades("--list", "list.csv", "--match", "pairs.csv", out="cup")[1]
 
 
 def test_a_download_of_a_payoff_game_gets_its_marks_into_the_worksheet():
     quick_bot("download/Zoé Martin_11_assignsubmission_file", games="*")
     write_files("download/Li Wei_12_assignsubmission_file", {"notes.txt": "none"})
+    latecomer = quick_bot("late/Di Oz", games="*", name="shark")
     cup = tournament(
-        game="openspiel:kuhn_poker", bots=["download", "random"], marks={"entered": 8, "rank": 1.5}
+        game="openspiel:kuhn_poker", bots=["download", latecomer], marks={"entered": 8, "rank": 1.5}
     )
     referee("run", cup, "--out", "cup", "--jobs", "1")
     worksheet = (
         'Identifiant,Nom complet,Note,Note maximale\nParticipant11,Zoé Martin,{},"20,00"\n'
         'Participant12,Li Wei,{},"20,00"\nParticipant13,Al Roy,{},"20,00"\n'
+        'Participant14,Di Oz,,"20,00"\n'
     )
     Path("notes.csv").write_text(worksheet.format("", "", ""), encoding="utf-8")
     rows, said = grades("--list", "notes.csv", out="cup")
@@ -205,7 +255,8 @@ def test_a_download_of_a_payoff_game_gets_its_marks_into_the_worksheet():
         (str(float(own["payoff"])), "9.5", ""),
         ("", "0", "not entered"),
         ("", "0", "never submitted"),
+        ("", "", "no submission matched"),
     ]
-    assert "have no row: random" in said
+    assert "have no row: shark" in said
     grades("--list", "notes.csv", "--into", "Note", "--to", "filled.csv", out="cup")
     assert Path("filled.csv").read_text("utf-8") == worksheet.format('"9,50"', '"0,00"', '"0,00"')

@@ -46,6 +46,7 @@ CASES = {
     "two groups of one name": (WORKSHEET, moodle("Red_1", "Red_2"), [None, None]),
     "a folder for each member": (WORKSHEET, moodle("Red-Li Wei_12", "Red-Olivia ONeil_40"), [0, 1]),
     "one of several groups": ('Name,Groups\nLi Wei,"TD 1, Red"\nDi Oz,TD 1\n', moodle("Red_1"), [0, None]),
+    "a comma in a group's name": ('Name,Group\nLi Wei,"Al, Li"\nAl Oz,Al\n', moodle("Al_1"), [None, 0]),
     "Canvas": (GRADEBOOK, canvas("noëlroyzoé_LATE_40", "weili_12"), [1, 0, None]),
     "a group on Canvas": (GRADEBOOK, canvas("red1_40"), [0, 0, None]),
     "a group with an outsider's number": (GRADEBOOK, canvas("red1_41"), [None, None, None]),

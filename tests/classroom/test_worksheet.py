@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.classroom.grade_sheet import Grade, GradeSheet
+from referee.classroom.grade_sheet import NEVER_SUBMITTED, Grade, GradeSheet
 from referee.classroom.reading import ListChoices, read_class_list
 from referee.classroom.worksheet import fill_column, with_cells
 from referee.inputs.errors import InputError
@@ -28,7 +28,10 @@ CANVAS = (
 def filled(data, column, *marks):
     Path("class.csv").write_bytes(data)
     class_list = read_class_list(Path("class.csv"), ListChoices())
-    grades = [Grade(row, mark=mark) for row, mark in zip(class_list.students, marks, strict=True)]
+    grades = [
+        Grade(row, mark=0, notes=[mark]) if mark == NEVER_SUBMITTED else Grade(row, mark=mark)
+        for row, mark in zip(class_list.students, marks, strict=True)
+    ]
     return fill_column(class_list, column, GradeSheet("a test", grades, highest_mark=20))
 
 
@@ -49,6 +52,16 @@ def test_canvass_gradebook_keeps_its_decimal_comma_and_its_excused_students():
     ]
 
 
+def test_an_excuse_stays_and_so_does_the_mark_for_work_that_is_not_here():
+    text = "Nom;Note\nAl;ABJ\nBo;N/A\nCy;12,5\nDi;{}\nMoy. de la classe :;\n"
+    data, _ = filled(text.format("-").encode(), "Note", 8, 8, NEVER_SUBMITTED, NEVER_SUBMITTED)
+    assert data == text.format("0,00").encode()
+
+
+def test_a_comma_between_thousands_is_no_decimal_sign():
+    assert filled(b'Name,Points,Lab\nAl,"1,500",', "Lab", 8.5).data.endswith(b",8.50")
+
+
 @pytest.mark.parametrize(
     "heading", ["Lab [Total Pts: 10 Score] |7", "Lab Points Grade <Numeric MaxPoints:10>"]
 )
@@ -65,6 +78,8 @@ def test_blackboard_and_brightspace_give_the_maximum_in_the_heading(heading):
         (MOODLE, "Maximum grade", (1, 1), "never imported"),
         (MOODLE, "Identifier", (1, 1), "says who the students are"),
         (CANVAS, "Final Score", (1, 1, 1), "never imported"),
+        (CANVAS.replace("read only", "lecture seule"), "Final Score", (1, 1, 1), "never imported"),
+        ('Identifier,Status,Grade,Scale\nParticipant 1,,,"Fail\nPass"', "Grade", (1,), "a word of its scale"),
         (CANVAS, "Project", (1, 1, 1), 'no column "Project"'),
         (CANVAS.replace("Quiz", "Lab"), "Lab", (1, 1, 1), "columns 5 and 6"),
     ],

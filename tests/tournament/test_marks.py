@@ -7,13 +7,16 @@ import pytest
 from referee.match.scheduled import BotId
 from referee.tournament.config import load_tournament
 from referee.tournament.duels import Duels
+from referee.tournament.entries import find_entries
 from referee.tournament.public_view import public_results
+from referee.tournament.run import draft_state
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.tabulate import describe
 from referee.tournament.tally import Tally, by_deal
 from tests.support.commands import referee, refused
 from tests.support.folders import matches, quick_bot, results, stored, tournament
 from tests.support.tallies import AnyGame, result
+from tests.support.zips import MANIFEST, bot_files, write_files, zip_bytes
 
 SCHEME = {"entered": 8, "beats": {"rival": 4}, "rank": 2}
 
@@ -103,6 +106,37 @@ def test_the_points_for_rank_fall_evenly_among_the_students_alone():
 def test_a_student_with_two_bots_takes_one_place():
     points = rank_points(["a1", "a2", "b", "rival", "c"], owners={"a1": 1, "a2": 1, "b": 2, "c": 3})
     assert (points["a1"], points["b"], points["c"]) == (6, 3, 0)
+
+
+def drafted(*bots, **marks):
+    cup = load_tournament({"game": "epervier", "bots": list(bots), "marks": marks})
+    entries = find_entries(cup)
+    return entries, draft_state(cup, entries)
+
+
+def test_a_bot_that_is_listed_beside_a_pattern_gets_no_mark():
+    for folder in "class/ann", "class/bob", "solution", "rivals/boss":
+        quick_bot(folder)
+    assert drafted("class/*", "solution", rank=2)[1].marked_bots == ["ann", "bob"]
+    assert drafted("class/ann", "rivals/*", beats={"boss": 1})[1].marked_bots == ["ann"]
+
+
+def test_the_test_student_takes_no_place_and_a_student_in_two_downloads_takes_one():
+    for folder in "first/Ann Lee_1", "first/Test Student_2", "first/Bob Ray_3", "second/Ann Lee_1":
+        quick_bot(f"{folder}_assignsubmission_file")
+    _, state = drafted("first", "second", rank=2)
+    assert state.marked_bots == ["Ann Lee", "Bob Ray", "Ann Lee (2)"]
+    ann, bob, ann_again = (state.marking.owners[bot] for bot in state.marked_bots)
+    assert ann == ann_again != bob
+
+
+@pytest.mark.parametrize("opponent", ["greedy", "boss"])
+def test_a_student_who_takes_an_opponents_name_does_not_become_it(opponent):
+    quick_bot("class/ann", name=opponent)
+    write_files(".", {"mine.zip": zip_bytes(bot_files("project/src/", manifest=MANIFEST + 'name = "boss"'))})
+    entries, state = drafted("class/*", "mine.zip", beats={opponent: 1})
+    assert [entries.students[bot].name for bot in state.marked_bots] == ["ann"]
+    assert opponent not in state.marked_bots
 
 
 def test_a_ladder_says_who_is_ahead_so_far_and_a_mark_is_private():
