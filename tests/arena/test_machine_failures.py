@@ -341,7 +341,7 @@ def course(shared_course, monkeypatch):
 
 @pytest.mark.parametrize("fail", STEPS)
 def test_no_student_pays_for_a_failure_at(fail, course):
-    course.enrol(student := fail.__name__)
+    course.enrol(student := fail.__name__.replace("_", ""))  # a nickname, which its bot may have too
     fail(course)
     final = course.final or course.call_final()
     course.logs("The final is over")
