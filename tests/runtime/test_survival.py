@@ -115,7 +115,7 @@ def test_a_log_is_kept_beside_its_turn_and_a_polite_bot_has_time_for_last_words(
     record = survive(unruly("farewell", transport=transport))
     asked = [index for index, step in enumerate(record.history) if step.seat == 2 and step.by is PlayedBy.BOT]
     expected = [(step, 2, f"turn {number}\n") for number, step in enumerate(asked, 1)]
-    assert list(record.logs) == [*expected, (len(record.history), 2, "farewell\n")]
+    assert [entry[:3] for entry in record.logs] == [*expected, (len(record.history), 2, "farewell\n")]
 
 
 @both_transports
