@@ -35,10 +35,11 @@ def write_kits(release, samples):
             continue
         kit = release.kits / sample.name
         OldReferee(release).run("new", kit, "--language", sample.name)
-        # `referee new` adds the protos for people to read. Without them, a kit that has not changed since
-        # the release has the same content as the present one, and so it shares that one's build.
-        if not (sample / "proto").exists():
-            shutil.rmtree(kit / "proto")
+        # `referee new` adds the protos and the rules for people to read. Without them, a kit that has not
+        # changed since the release has the same content as the present one, and shares that one's build.
+        for added in "proto", "rules":
+            if not (sample / added).exists():
+                shutil.rmtree(kit / added, ignore_errors=True)
 
 
 def build_kits(release):
