@@ -39,7 +39,7 @@ def test_a_name_shows_a_student_only_if_that_student_typed_it():
             "python 2",
             "python 2",
         ]
-        revealing = ["MARTINEZ_tp3", "zoeBot-v2 Zoe", "bot21904512", "z.martinez", "for Wei", "ZM13"]
+        revealing = ["MARTINEZ_tp3", "zoeBot-v2 Zoe", "bot 21904512", "z.martinez", "for Wei", "ZM13"]
         assert [enter(martinez, name) for name in revealing] == [f"bot {number}" for number in range(1, 7)]
         assert [enter(li, name) for name in ("li", "linear")] == ["bot 7", "linear"]
         assert enter(li, "Li Wei (remote)") == "bot 1 (remote)"

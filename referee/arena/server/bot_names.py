@@ -11,7 +11,7 @@ from referee.store.entrants import Entrant, Entrants, Version
 from referee.store.store import Store
 
 REMOTE_SUFFIX = " (remote)"
-_ANONYMOUS = re.compile(r"bot \d+( \(remote\))?")
+_ANONYMOUS = re.compile(r"bot \d{1,3}( \(remote\))?")
 
 
 class BotNames:
