@@ -70,7 +70,11 @@ def read_sheet(path: Path, wanted: str | None) -> Sheet:
     if re.match(r"\s*(<[!?a-zA-Z]|%PDF|\{\\rtf)", text):
         raise InputError("is neither CSV nor a workbook; open it in a spreadsheet, and save it as CSV")
     text = re.sub(r'\A"?sep=."?\n', "\n", text)
-    return max((Sheet("", _csv_lines(text, sign), sign, data) for sign in "\t;,|"), key=_likelihood)
+    sheet = max((Sheet("", _csv_lines(text, sign), sign, data) for sign in "\t;,|"), key=_likelihood)
+    # A quote that is left open swallows the rest of the file, and with it any row that is added.
+    if sheet.lines and _csv_lines(text + "\nend", sheet.delimiter)[-1].number == sheet.lines[-1].number:
+        raise InputError(f'line {sheet.lines[-1].number}: a quote (") is opened and never closed')
+    return sheet
 
 
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:

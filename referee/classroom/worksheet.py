@@ -44,7 +44,7 @@ def fill_column(class_list: ClassList, typed: str, sheet: GradeSheet) -> Workshe
         maximum = _maximum(class_list, column, max(grades[row].mark or 0 for row in class_list.students))
 
     decimal_sign = _decimal_sign(class_list, maximum)
-    cells, left, replaced = {}, list[Person](), list[Person]()
+    cells, left, replaced, without_bot = {}, list[Person](), list[Person](), list[Person]()
     for student, line in zip(class_list.students, class_list.lines, strict=True):
         mark, old = grades[student].mark, line.cell(column.index)
         if mark is None or _is_kept(old, grades[student]):
@@ -53,13 +53,14 @@ def fill_column(class_list: ClassList, typed: str, sheet: GradeSheet) -> Workshe
         cells[line.number] = f"{mark:.2f}".replace(".", decimal_sign)
         if not is_blank(old) and _value(old) != round(mark, 2):
             replaced.append(student)
+        if grades[student].notes and not grades[student].bot:
+            without_bot.append(student)
 
     notices = [f"Filled {column} for {len(cells):,} of {len(class_list.students):,} students."]
     if _value(maximum) not in (None, sheet.highest_mark):
         notices.append(f"The marks are out of {sheet.highest_mark:g}, and are not scaled to {maximum}.")
-    for what, students in ("Left as it was", left), ("Replaced an earlier mark", replaced):
-        if students:
-            notices.append(f"{what} for: {', '.join(map(describe, students))}")
+    named = {"Left as it was": left, "Replaced an earlier mark": replaced, "No bot plays, so 0": without_bot}
+    notices += (f"{what} for: {', '.join(map(describe, own))}" for what, own in named.items() if own)
     return Worksheet(
         with_cells(class_list.sheet.data, class_list.sheet.delimiter, column.index, cells), notices
     )

@@ -143,6 +143,11 @@ def test_flags_settle_what_it_cannot_tell():
     assert [own.ids for own in read(id_columns=["Classe"]).students] == [{"Classe": "A"}, {"Classe": "B"}]
 
 
+def test_a_quote_that_is_left_open_hides_no_student():
+    with pytest.raises(InputError, match=r"line 2: a quote .* never closed"):
+        read('Name,Comment\nAl Roy,"good\nBo Po,\n')
+
+
 def test_a_team_comes_before_a_group_unless_a_flag_says_otherwise():
     assert [own.group for own in read("Nom;Groupe;Équipe\nLi;TD1;Red\nAl;TD1;\n").students] == ["Red", ""]
     assert [own.group for own in read(group_column="groupe").students] == ["TD1", "TD1"]

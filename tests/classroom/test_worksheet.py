@@ -54,8 +54,9 @@ def test_canvass_gradebook_keeps_its_decimal_comma_and_its_excused_students():
 
 def test_an_excuse_stays_and_so_does_the_mark_for_work_that_is_not_here():
     text = "Nom;Note\nAl;ABJ\nBo;N/A\nCy;12,5\nDi;{}\nMoy. de la classe :;\n"
-    data, _ = filled(text.format("-").encode(), "Note", 8, 8, NEVER_SUBMITTED, NEVER_SUBMITTED)
+    data, notices = filled(text.format("-").encode(), "Note", 8, 8, NEVER_SUBMITTED, NEVER_SUBMITTED)
     assert data == text.format("0,00").encode()
+    assert notices[1:] == ['Left as it was for: "Al", "Bo", "Cy"', 'No bot plays, so 0 for: "Di"']
 
 
 def test_a_comma_between_thousands_is_no_decimal_sign():
