@@ -43,7 +43,7 @@ NAMES = (
 )
 IDENTIFIERS = (Meaning.NUMBER, Meaning.CANVAS_NUMBER, Meaning.EMAIL, Meaning.LOGIN)
 
-# The patterns are matched against `letters_of` a cell.
+# The patterns are matched against `letters_of` a cell. Compiling them here would slow every run's start.
 _STUDENT = (
     "(student|pupil|learner|participant|participante|entrant|candidate?|eleve|etudiante?|apprenante?"
     "|stagiaire|schuler|schueler|studierende[rn]?|teilnehmer|alumn[oa]|estudiante|alun[oa]|studente)"
@@ -92,13 +92,12 @@ _PATTERNS = {
         "|curso|course|(datede)?naissance|neele|dateofbirth|geburtsdatum|sexe|gender|statu[st]|division"
     ),
 }
-_HEADINGS = {meaning: re.compile(pattern) for meaning, pattern in _PATTERNS.items()}
 _LONGEST_HEADING = 80
 
 _TEST_STUDENT = (
     f"(test|demo|zzdemo)(zz)?{_STUDENT}|(zz)?{_STUDENT}(test|demo|zzdemo|deprueba)|.*previewuser.*"
 )
-_NO_STUDENT = re.compile(
+_NO_STUDENT = (
     r"points?(possibles?)?|max(imum)?points|maximum|minimum|date|bareme|coefficient|puntosposibles"
     r"|moglichepunkte|((class|overall|group|grand|sub)?(average|total)s?|totaux|mean|median|count|effectif"
     r"|moyennes?|moy(?=d)|summe|gesamt|anzahl|(klassen)?durchschnitt|mittelwert|promedio|mediadelaclase)"
@@ -106,7 +105,7 @@ _NO_STUDENT = re.compile(
     rf"|(\d+|(nombre|nb|number|numero)(d|de|of)){_STUDENT}\d*"
     rf"|{_TEST_STUDENT}|xxapo.*"
 )
-_STAFF = re.compile(
+_STAFF = (
     "(nonediting|editing)?teacher|instructor|ta|teachingassistant|grader|reader|manager|observer|designer"
     "|owner|enseignante?(nonediteur)?|professeure?|trainer(in)?|dozent(in)?|lehrer(in)?|profesora?"
 )
@@ -146,12 +145,12 @@ def _usual_meaning(heading: str) -> Meaning | None:
     if len(heading) > _LONGEST_HEADING:
         return None
     key = letters_of(re.sub(r"\(.*?\)|\[.*?\]", "", heading).replace("#", " number").replace("º", ""))
-    return next((meaning for meaning, pattern in _HEADINGS.items() if pattern.fullmatch(key)), None)
+    return next((meaning for meaning, pattern in _PATTERNS.items() if re.fullmatch(pattern, key)), None)
 
 
 def is_no_student(text: str) -> bool:
     """Whether this is a total, a scale, or the test student that a platform adds."""
-    return len(text) <= _LONGEST_HEADING and bool(_NO_STUDENT.fullmatch(letters_of(text)))
+    return len(text) <= _LONGEST_HEADING and bool(re.fullmatch(_NO_STUDENT, letters_of(text)))
 
 
 def is_test_student(name: str) -> bool:
@@ -176,7 +175,7 @@ def moodle_number(cell: str) -> str:
 
 
 def is_staff(role: str) -> bool:
-    return bool(_STAFF.fullmatch(letters_of(role)))
+    return bool(re.fullmatch(_STAFF, letters_of(role)))
 
 
 def is_title(text: str) -> bool:
