@@ -9,10 +9,12 @@ from referee.classroom.grade_sheet import FIGURES, PAYOFF_FIGURES, Grade, GradeS
 from referee.classroom.people import Person
 from referee.classroom.senders import senders
 from referee.inputs.platforms import Student, read_label
+from referee.match.faults import FaultCode
 from referee.store.store import Store
 from referee.store.students import load_own_bots, load_students
 from referee.tournament.results import Results, Row
 from referee.tournament.tabulate import tabulate
+from referee.translations.message import has_code
 
 
 def tournament_sheet(store: Store, rows: Sequence[Person]) -> GradeSheet:
@@ -72,4 +74,6 @@ def _grade(person: Person, bots: Sequence[str], results: Results) -> Grade:
     if rows := [row for row in results.standings if row.bot in bots]:
         return best_grade(person, rows)
     cause = next(absent.cause for absent in results.not_entered if absent.bot in bots)
-    return Grade(person, mark=0, notes=["not entered: " + cause.partition("\n")[0]])
+    # The teacher's machine may lack the student's language, which must not cost the student.
+    mark = None if has_code(cause, f"faults.{FaultCode.PROGRAM_NOT_INSTALLED}") else 0
+    return Grade(person, mark=mark, notes=["not entered: " + cause.partition("\n")[0]])

@@ -70,6 +70,15 @@ def first_line(text: str) -> str:
     return first_line(text.fields["lines"][0]) if text.code == _LINES else _edit_fields(text, first_line)
 
 
+def has_code(value: Any, code: str) -> bool:
+    """Whether it is a message with that code, or has one among its fields."""
+    if isinstance(value, Message):
+        value = {"code": value.code, "fields": value.fields}
+    if isinstance(value, dict):  # a message inside a stored one has this form
+        return value["code"] == code or has_code(list(value["fields"].values()), code)
+    return isinstance(value, list) and any(has_code(part, code) for part in value)
+
+
 def edit_values(text: str, edit: Callable[[str], str]) -> str:
     """The message with each plain text in it edited, for example to shorten the paths that it names."""
     if not isinstance(text, Message):

@@ -260,3 +260,13 @@ def test_a_download_of_a_payoff_game_gets_its_marks_into_the_worksheet():
     assert "have no row: shark" in said
     grades("--list", "notes.csv", "--into", "Note", "--to", "filled.csv", out="cup")
     assert Path("filled.csv").read_text("utf-8") == worksheet.format('"9,50"', '"0,00"', '"0,00"')
+
+
+def test_a_language_that_the_teacher_lacks_is_not_a_zero():
+    quick_bot("download/Ann Lee_11_assignsubmission_file", run="no-such-interpreter bot.py")
+    quick_bot("download/Bob Ray_12_assignsubmission_file", build="no-such-compiler bot.x")
+    quick_bot("download/Cy Fox_13_assignsubmission_file", build="false")
+    cup = tournament(bots=["download", "random", "greedy"], deals=1, marks={"entered": 8})
+    referee("run", cup, "--out", "cup", "--jobs", "1")
+    rows, _ = grades(out="cup")
+    assert cells(rows, "name", "mark") == [("Ann Lee", ""), ("Bob Ray", ""), ("Cy Fox", "0")]

@@ -15,6 +15,7 @@ from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
 from referee.report.terminal.matches import show_title
 from referee.store.marking import MarkScheme
+from referee.store.tournament_state import LADDER
 from referee.tournament.entries import describe_excluded_bot
 from referee.tournament.results import Results, Row
 
@@ -57,8 +58,9 @@ def show_standings(console: Console, results: Results) -> None:
         console.print("unknown: these matches cannot tell one role's strength from the other's", style="dim")
     if 2 < len(rows) <= _MOST_HEAD_TO_HEAD:
         _print_head_to_head(console, results)
-    if results.marks:
-        _print_marks(console, results.marks, [row for row in rows if row.mark])
+    marked = [row for row in rows if row.mark]
+    if results.marks and marked and (results.complete or results.format == LADDER):
+        _print_marks(console, results.marks, marked)
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
     for caveat in caveats_of(results):
