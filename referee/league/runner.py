@@ -1,9 +1,8 @@
 """Plays the matches of one league, for the main branch and for a proposal alike."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from referee.runtime.event_loop import run_to_completion
@@ -38,8 +37,7 @@ def play_tables(run: Run, state: TournamentState, tables: Sequence[Table], store
     async def play() -> None:
         async with _start(run) as workers:
             stage = workers.runner(store, run.options).play_stage(scheduler_of(state), tables)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stage, run.options.seconds_left)
+            await run.options.finish_in_time(stage)
 
     run_to_completion(play())
 

@@ -8,7 +8,6 @@ A tournament, a comparison, a tuning run, a league and an arena all take these s
             await workers.play(state, store, run.options)
 """
 
-import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -80,9 +79,7 @@ class Workers:
         on_begin()
         if state.seed.drawn:
             options.notify(f"The seed's SHA-256 is {state.seed.hash}")
-        try:
-            await asyncio.wait_for(runner.run(state), options.seconds_left)
-        except TimeoutError:
+        if not await options.finish_in_time(runner.run(state)):
             options.notify("The time given by --max-minutes is used up.")
 
 

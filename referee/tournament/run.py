@@ -1,7 +1,8 @@
 """The options of a run, and the state that it begins with, given what its results folder already holds."""
 
+import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -39,6 +40,16 @@ class RunOptions:
     @property
     def seconds_left(self) -> float | None:
         return self.max_minutes and self.started_at + 60 * self.max_minutes - time.monotonic()
+
+    async def finish_in_time(self, work: Awaitable[None]) -> bool:
+        """Await the work. If `max_minutes` runs out first, cancel it and return False."""
+        task = asyncio.ensure_future(work)
+        try:
+            await asyncio.wait_for(task, self.seconds_left)
+        except TimeoutError:
+            if not task.cancelled():  # the work itself raised it, as a network drive or a cluster may
+                raise
+        return not task.cancelled()
 
 
 def draft_state(tournament: Tournament, entries: Entries) -> TournamentState:

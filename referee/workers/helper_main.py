@@ -46,6 +46,7 @@ class Parent:
         self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        sys.stdout = sys.stderr  # it writes each line at once, so a helper that is killed loses none
 
     def send(self, message: object) -> None:
         with suppress(OSError):  # the parent has died, which also ends the input

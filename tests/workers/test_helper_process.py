@@ -34,6 +34,13 @@ def test_a_stray_print_or_read_leaves_the_pipes_alone(capfd):
     assert capfd.readouterr() == ("", "stray")
 
 
+def test_what_a_helper_printed_is_not_lost_when_it_is_killed(capfd, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with HelperPool(1) as pool:
+        assert [*pool.map_unordered(print, [("a game's remark",)])] == [None]
+    assert capfd.readouterr().err.strip() == "a game's remark"
+
+
 def test_an_error_is_raised_in_the_parent_and_a_death_is_named(helper):
     with pytest.raises(InputError, match="from 1 to 5"):
         helper.call(whole_number, 9, 1, 5).result()

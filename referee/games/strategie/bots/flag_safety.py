@@ -29,7 +29,7 @@ class FlagDanger:
     """The danger to one flag, and how it changes when a defender moves or a raider is removed."""
 
     def __init__(self, belief: BeliefState, flag: int, attackers: Sequence[int], share: float = 1.0) -> None:
-        self._belief, self._flag, self._share = belief, flag, share
+        self._belief, self._share = belief, share
         self._away = away = belief.geometry.distances(1 << flag)
         self._sides = belief.geometry.around[flag]
         self._raids: list[tuple[int, str, int, float]] = []
