@@ -18,7 +18,9 @@ def run(status=0, **keys):
 
 
 def contents():
-    return {path: path.read_bytes() for path in FOLDER.rglob("*") if path.is_file() and path.suffix != ".db"}
+    """A workbook is left out, since it holds the time at which it was written."""
+    files = (path for path in FOLDER.rglob("*") if path.is_file() and path.suffix not in (".db", ".xlsx"))
+    return {path: path.read_bytes() for path in files}
 
 
 def test_other_settings_are_shown_though_no_match_is_played():

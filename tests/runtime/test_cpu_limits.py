@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from dataclasses import replace
 
 import psutil
@@ -99,6 +100,7 @@ def test_every_process_of_a_bot_is_stopped_while_its_rival_thinks(sandbox):
                 family = [root, *root.children(recursive=True)]
                 wait_for(lambda: all(member.status() == psutil.STATUS_STOPPED for member in family))
                 sleepers.append(sum(member.name() == "sleep" for member in family))
+                time.sleep(0.01)  # nobody is paused at once for a rival that has been quick
                 rival.answer(turn["id"], turn["moves"][0])
 
         async with BotRuntime() as runtime:

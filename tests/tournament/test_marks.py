@@ -19,6 +19,7 @@ from tests.support.tallies import AnyGame, result
 from tests.support.zips import MANIFEST, bot_files, write_files, zip_bytes
 
 SCHEME = {"entered": 8, "beats": {"rival": 4}, "rank": 2}
+FURTHEST_UP = "max(moves, key=lambda move: int(move.split('-')[-1].split(':')[0][1:]) if '-' in move else 0)"
 
 
 def state_of(students, owners=None, **keys):
@@ -149,28 +150,23 @@ def test_a_ladder_says_who_is_ahead_so_far_and_a_mark_is_private():
 
 
 def test_real_bots_get_marks_that_no_classmate_changes():
-    quick_bot("class/ann", "moves[0]")
-    quick_bot("class/bob", "'no such move'")
-    quick_bot("quitter", "'no such move'", name="quitter")
-    scheme = {"entered": 8, "beats": {"quitter": 2, "greedy": 4}, "max_deals": 10}
-    keys = {"bots": ["quitter", "class/*"], "seats": 3, "deals": 1, "sandbox": "off"}
-    printed = referee("run", tournament(marks=scheme, **keys))
+    quick_bot("class/runner", FURTHEST_UP)
+    quick_bot("class/idler")
+    scheme = {"entered": 8, "beats": {"random": 2}, "max_deals": 10}
+    keys = {"seats": 3, "deals": 1, "sandbox": "off"}
+    printed = referee("run", tournament(marks=scheme, bots=["class/*"], **keys))
     rows = {row["bot"]: row for row in results()["standings"]}
-    assert {bot: row["mark"] and row["mark"]["total"] for bot, row in rows.items()} == {
-        "ann": 10,
-        "bob": 8,
-        "quitter": None,
-        "greedy": None,
-    }
-    assert "Mark/14" in printed.stdout
-    assert rows["ann"]["matches"] == 3 * 3  # the duels are not in the standings
-    assert results()["matches"] == results()["scheduled"] == len(matches()) == 4 * 3 + 4 * 10 * 3
+    marks = {bot: row["mark"] and row["mark"]["total"] for bot, row in rows.items()}
+    assert marks == {"runner": 10, "idler": 8, "random": None}
+    assert "Mark/10" in printed.stdout
+    assert rows["runner"]["matches"] == 3  # the duels are not in the standings
+    assert results()["matches"] == results()["scheduled"] == len(matches()) == 3 + 2 * 10 * 3
     referee("verify", "results/cup")
 
     before = stored()
-    referee("run", tournament(marks=scheme | {"entered": 5}, **keys | {"bots": ["quitter", "class/a*"]}))
-    assert stored() == before
-    assert [row["mark"]["total"] for row in results()["standings"] if row["bot"] == "ann"] == [7]
+    referee("run", tournament(marks=scheme | {"entered": 5}, bots=["class/r*", "greedy"], **keys))
+    assert stored() == before + 3  # only the new table is played
+    assert [row["mark"]["total"] for row in results()["standings"] if row["bot"] == "runner"] == [7]
 
 
 @pytest.mark.parametrize(
