@@ -8,7 +8,7 @@ from referee.game.registry import find_game
 from referee.match.scheduled import BotId
 from referee.release import release_version
 from referee.store.store import Store
-from referee.store.tournament_state import INTERVAL_METHOD, TournamentState
+from referee.store.tournament_state import INTERVAL_METHOD, LADDER, TournamentState
 from referee.tournament.bot_totals import TIME_STEPS_MS, BotTotals
 from referee.tournament.duels import Duels, is_duel
 from referee.tournament.luck import measured_luck
@@ -24,10 +24,10 @@ DICE = "dice.json"
 def tabulate(store: Store) -> Results:
     state = TournamentState.load(store)
     tally, scheduler = Tally(state.config.rules, (bot.name for bot in state.bots)), scheduler_of(state)
-    duels = Duels(state)
+    duels = None if state.schedule.format == LADDER else Duels(state)
     with measured_luck(store, state) as luck:
         for results in store.deals():
-            if state.marking and is_duel(results[0]):
+            if duels and state.marking and is_duel(results[0]):
                 duels.add_deal(results)
                 for result in results:
                     tally.counts.add(result)

@@ -22,6 +22,7 @@ from referee.match.replay import MismatchError
 from referee.report import outputs
 from referee.report.verify_outputs import verify_path
 from referee.store.lineups import Lineups
+from referee.store.marking import Marking, MarkScheme
 from referee.store.opening import open_store
 from referee.store.published_matches import PublishedMatches
 from referee.tournament.publication import publish
@@ -102,6 +103,15 @@ def test_the_sums_give_what_all_the_matches_give_through_every_change_of_roster(
     assert check(store).matches == first.matches + 2 * 3 * size == verify_path(store.folder)
     tidy_match_log(store)
     assert logged(store) == [result.id for result in store.results()]
+
+
+def test_the_grades_of_a_ladder_have_the_marks_that_its_pages_show(new_ladder):
+    store, state = new_ladder(bots=2)
+    student, opponent = (bot.name for bot in state.bots)
+    marking = Marking(MarkScheme(entered=8, beats={opponent: 4}, rank=0, max_deals=10), (opponent,))
+    play_all(store, set_roster(store, replace(state, marking=marking), state.bots))
+    (mark,) = (row.mark for row in check(store).standings if row.bot == student)
+    assert mark.beats[0].matches == verify_path(store.folder) == 6
 
 
 def test_other_settings_begin_afresh_and_the_earlier_ones_bring_their_matches_back(new_ladder):
