@@ -51,6 +51,28 @@ def test_a_name_shows_a_student_only_if_that_student_typed_it():
         assert enter(martin, "python", "linear") == "linear 2"
 
 
+@pytest.mark.parametrize(
+    ("row", "upload_name"),
+    [
+        ("Marie Dupont,", "dupont_marie"),
+        ("Marie Dupont,e2201", "e2201_v2"),
+        ("Marie Dupont,e2201", "tp-2201"),
+        ("Marie Dupont,0004512", "4512"),
+        ("Marie Dupont,md7", "md7bot"),
+        ("Léa Roy,", "leabot"),
+        ("Li Wu,", "LiBot"),
+        ("李 伟,", "李 伟 (remote)"),
+        ("李伟,", "李伟的程序"),
+    ],
+)
+def test_a_files_name_is_not_public_if_it_has_anything_of_its_owners_row(row, upload_name):
+    token, _ = invite_class(f"Name,Compte ENT,Language\n{row},python\nOmar Haddad,e9999,python\n")
+    with open_store(Path("arena")) as store:
+        owner = Entrants(store).entrant(token)
+        assert BotNames(store).name_for(owner, upload_name).startswith("bot 1")
+        assert BotNames(store).name_for(owner, "python") == "python"
+
+
 @pytest.mark.long
 def test_bots_that_show_their_owners_are_renamed_with_all_their_matches():
     """The entrants have public nicknames, until a class list says who they are."""
@@ -58,7 +80,7 @@ def test_bots_that_show_their_owners_are_renamed_with_all_their_matches():
     settings = {"seats": 3, "format": "swiss", "rounds": 3, "bots": [quick_bot("house"), "random", "greedy"]}
     with serving(**settings) as arena:
         arena.submit(quick_bot("Amandine_21904512"), tokens[0])
-        arena.submit(quick_bot("his/house", "moves[-1]"), tokens[1])
+        arena.submit(quick_bot("his", "moves[-1]"), tokens[1], "--name", "house")
         arena.submit(quick_bot("own", name="Melchior the great"), tokens[2])
         for bot in "Amandine_21904512", "house (Zacharie)":
             arena.wait_for_matches(bot)

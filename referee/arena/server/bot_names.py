@@ -14,6 +14,11 @@ REMOTE_SUFFIX = " (remote)"
 _ANONYMOUS = re.compile(r"bot \d{1,3}( \(remote\))?")
 
 
+def is_as_typed(name: str, typed: str) -> bool:
+    """Whether it is the typed name, with at most a number added. An added nickname was not typed."""
+    return bool(typed and re.fullmatch(rf"{re.escape(typed)}( \d+)?", name))
+
+
 class BotNames:
     """Gives out the names that are free when it is made."""
 

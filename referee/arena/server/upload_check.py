@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from referee.arena.ladder.roster import Roster, submitted_source
-from referee.arena.server.bot_names import BotNames
+from referee.arena.server.bot_names import BotNames, is_as_typed
 from referee.authoring.check import Check
 from referee.authoring.check_steps import CheckStep
 from referee.build.archives import unzip
@@ -166,7 +166,7 @@ class UploadChecker:
         with self._store.transaction():
             path = archive.relative_to(roster.folder).as_posix()
             roster.entrants.add(entrant, wanted, Version(bot.name, number, bot.hash, path, upload.time))
-            if typed:
+            if is_as_typed(bot.name, typed):
                 roster.entrants.note_named_by_owner(bot.name)
             self._uploads.save(accepted)
         roster.add(replace(program, identity=bot), archive)
