@@ -36,5 +36,5 @@ def _earliest_end(deadlines: Deadlines) -> datetime:
 
 def _grant(store: Store, entrant: Entrant, until: datetime) -> None:
     if not Entrants(store).is_invited(entrant.name):
-        raise InputError(f"the token of {entrant.name} is revoked; invite them again first")
+        raise InputError(Message("entrants.revoked", name=entrant.name))
     Deadlines(store).extend(entrant, until)

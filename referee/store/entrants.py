@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
@@ -117,8 +117,7 @@ class Entrants:
         near = (
             [entrant.name for entrant in found] or [name for name in names if wanted in fold(name)] or names
         )
-        advice = f"; {suggest(typed, near)}" if 0 < len(near) <= _MOST_SUGGESTIONS else ""
-        raise InputError(f"nobody named {quote(typed)} was invited{advice}")
+        raise _not_found(Message("entrants.not_invited", name=quote(typed)), typed, near)
 
     def entrant(self, token: str) -> Entrant | None:
         return self.holder_of(token_hash(token))
@@ -253,12 +252,9 @@ class Entrants:
             else next((own for key, own in names.items() if fold(key) == fold(typed)), "")
         )
         if name not in playing:
-            problem = f"no submitted bot plays as {quote(typed)}"
             if owner:
-                problem = Message("uploads.not_your_bot", name=quote(typed))
-            if 0 < len(playing) <= _MOST_SUGGESTIONS:
-                problem = Message("general.with_advice", problem=problem, advice=suggest(typed, playing))
-            raise InputError(problem)
+                raise _not_found(Message("uploads.not_your_bot", name=quote(typed)), typed, playing)
+            raise _not_found(Message("entrants.no_such_bot", name=quote(typed)), typed, playing)
         return playing[name]
 
     def _entries(self, conditions: str, *values: object) -> list[Entry]:
@@ -272,6 +268,12 @@ class Entrants:
             )
             for entrant, name, bot, number, content, archive, time in rows
         ]
+
+
+def _not_found(problem: Message, typed: str, choices: Collection[str]) -> InputError:
+    if 0 < len(choices) <= _MOST_SUGGESTIONS:
+        return InputError(Message("general.with_advice", problem=problem, advice=suggest(typed, choices)))
+    return InputError(problem)
 
 
 def new_secret() -> str:
