@@ -47,9 +47,10 @@ def grade_sheet(folder: Path, final: int | None, rows: Sequence[Person] = ()) ->
     if not listed:
         raise InputError(f"{folder}: nobody has been invited to this arena")
     if final is not None:
-        with open_store(_folder_of_final(folder, final)) as store, store.snapshot():
+        place = _folder_of_final(folder, final)
+        with open_store(folder) as arena, open_store(place) as store, store.snapshot():
             entries, results = entries_of(store, versions), _results(store)
-            if kept := load_roll(store):
+            if kept := load_roll(store, arena):
                 roll, playing = kept, set()
                 uploads = {
                     own: [one for one in sent if one.time <= kept.time] for own, sent in uploads.items()

@@ -1,5 +1,6 @@
 """An arena's finals. Each has a numbered folder, and `final` is a copy of the latest that is over."""
 
+import csv
 import shutil
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -8,12 +9,13 @@ from typing import NamedTuple
 
 from referee.store.arena_state import ArenaState
 from referee.store.database import DATABASE
-from referee.store.entrants import REMOTE, Entrant, Entrants, Entry, Version
+from referee.store.entrants import REMOTE, Entrant, Entrants, Entry, ListedEntrant, Version
 from referee.store.opening import open_store
+from referee.store.run_history import load_rating_history
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 
-FINAL, FINALS = "final", "finals"
+FINAL, FINALS, GRADES = "final", "finals", "grades.csv"
 _ENTRIES, _ROLL = "final_entries", "final_roll"
 
 
@@ -30,9 +32,12 @@ class Roll(NamedTuple):
 
 
 def roll_of(entrants: Entrants) -> Roll:
-    listed, versions = entrants.listed(), entrants.versions()
+    return _roll(datetime.now(UTC), entrants.listed(), entrants.versions())
+
+
+def _roll(time: datetime, listed: Sequence[ListedEntrant], versions: Sequence[Entry]) -> Roll:
     return Roll(
-        datetime.now(UTC),
+        time,
         invited={own.entrant.id for own in listed},
         revoked={own.entrant.id for own in listed if own.is_revoked},
         submitted={entrant.id for entrant, version in versions if version.hash != REMOTE},
@@ -45,12 +50,21 @@ def save_roll(final: Store, roll: Roll) -> None:
     final.set_metadata(_ROLL, [roll.time.isoformat(), *map(sorted, groups)])
 
 
-def load_roll(final: Store) -> Roll | None:
-    """None for a final of a release that did not keep one."""
+def load_roll(final: Store, arena: Store) -> Roll | None:
+    """None for a final that has neither a roll nor its grades, as release 0.1.0 left it."""
     if (stored := final.metadata(_ROLL)) is None:
-        return None
+        return _roll_from_grades(final, Entrants(arena)) if (final.folder / GRADES).is_file() else None
     time, invited, revoked, submitted, connected, *_ = stored
     return Roll(datetime.fromisoformat(time), set(invited), set(revoked), set(submitted), set(connected))
+
+
+def _roll_from_grades(final: Store, entrants: Entrants) -> Roll:
+    """Release 0.2.0 kept no roll. Its grades have a row for each entrant, in the order of the invitations."""
+    with (final.folder / GRADES).open(encoding="utf-8", errors="replace", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    ended_at = next((own.time for own in load_rating_history(final, 1)), datetime.now(UTC))
+    in_time = [own for own in entrants.versions() if own.version.submitted_at <= ended_at]
+    return _roll(ended_at, entrants.listed()[: len(rows)], in_time)
 
 
 def final_folder(arena: Path, number: int) -> Path:
@@ -78,10 +92,13 @@ def number_old_final(arena: Path) -> None:
 
 
 def copy_latest_final(arena: Path) -> None:
-    """Make `final` a copy of the latest final that is over."""
+    """Make `final` a copy of the latest final that is over.
+
+    A final's grades are written last, so a copy that lacks them was made too early, and is made again.
+    """
     if finished := finished_finals(arena):
         latest = max(finished)
-        if _number_in(arena / FINAL) != latest or not _is_over(arena / FINAL):
+        if _number_in(arena / FINAL) != latest or not (arena / FINAL / GRADES).is_file():
             _copy(finished[latest], arena / FINAL)
 
 

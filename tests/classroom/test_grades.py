@@ -123,6 +123,18 @@ def test_a_final_keeps_its_notes_whatever_happens_later(arena):
     assert (after, latecomer["note"]) == (before, "invited after this final")
 
 
+def test_a_final_that_kept_no_roll_knows_a_latecomer_by_its_grades(arena):
+    add_final("arena/finals/1", 1, Entrants(arena).versions()[:1])
+    Path("arena/finals/1/grades.csv").write_text("Name,bot\nAnn,best\nBob,\nCy,\nDi,\n")
+    referee("invite", "Ed", "--out", "arena")
+    Entrants(arena).add(Entrants(arena).named("Cy"), "late", Version("late", 1, "0" * 32, "a.zip", TIME))
+    assert cells(grades()[0][2:], "note") == [
+        ("never submitted",),
+        ("revoked",),
+        ("invited after this final",),
+    ]
+
+
 def test_an_entrant_that_a_list_lacks_is_paired_by_hand(arena):
     Path("new.csv").write_text("Name\nAnn Lee\nBob\nCy\nDi\n")
     assert cells(grades("--list", "new.csv")[0], "Name", "bot", "note") == [

@@ -18,6 +18,7 @@ from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entry
 from referee.store.final_plan import FinalPlan
 from referee.store.finals import (
+    GRADES,
     copy_latest_final,
     entries_of,
     final_folder,
@@ -41,8 +42,6 @@ from referee.tournament.schedule import scheduler_of
 from referee.translations.message import Message
 
 log = logging.getLogger(__name__)
-
-GRADES = "grades.csv"
 
 
 class Finals:

@@ -11,12 +11,11 @@ from pathlib import Path
 from referee.arena.ladder.cache import LADDER_CACHE
 from referee.arena.ladder.roster import submitted_source
 from referee.arena.server.bot_names import BotNames
-from referee.arena.server.final import GRADES
 from referee.inputs.errors import InputError
 from referee.inputs.text import printable
 from referee.report.files import SITE
 from referee.store.entrants import Version
-from referee.store.finals import FINAL, number_old_final, stored_finals
+from referee.store.finals import FINAL, GRADES, load_roll, number_old_final, save_roll, stored_finals
 from referee.store.opening import open_store
 from referee.store.renaming import Renaming
 from referee.store.store import Store
@@ -37,9 +36,12 @@ def hide_private_names(store: Store) -> None:
     if (arena / FINAL).exists():
         shutil.rmtree(arena / FINAL)  # it is a copy, and is made again
     for folder in stored_finals(arena).values():
-        _delete_outputs(folder)
-        with open_store(folder, claim=True) as final, final.transaction():
-            Renaming(new_names).apply(final)
+        with open_store(folder, claim=True) as final:
+            if roll := load_roll(final, store):  # it may be read from the grades, which are about to go
+                save_roll(final, roll)
+            _delete_outputs(folder)
+            with final.transaction():
+                Renaming(new_names).apply(final)
     _delete_outputs(arena)
     (arena / SITE).mkdir()  # it is served even if it cannot be written again
     with store.transaction():
