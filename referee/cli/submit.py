@@ -1,8 +1,11 @@
 """`referee submit`."""
 
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from referee.cli.flags import arena_client, client_flags
 from referee.cli.output import notify
@@ -21,6 +24,7 @@ def submit(folder: str, name: str, **flags: Any) -> int:
         arena_client(flags),
         folder,
         name,
+        _show_owner,
         lambda number, step: click.echo(describe_step(number, step)),
         lambda place: notify(f"Waiting for the check: number {place} in the queue"),
     )
@@ -42,3 +46,12 @@ def submit(folder: str, name: str, **flags: Any) -> int:
     if accepted.entrant:
         click.echo(printable(f"It is entered for {accepted.entrant}."))
     return 0
+
+
+def _show_owner(entrant: str, bots: Sequence[str]) -> None:
+    """A token that was pasted at a terminal may be someone else's, so it replaces nothing unasked."""
+    notify(printable(f"Submitting for {entrant}."))
+    is_pasted = click.get_current_context().get_parameter_source("token") is ParameterSource.COMMANDLINE
+    if bots and is_pasted and sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty():
+        question = printable(f"This may replace {' or '.join(bots)}. Go on?")
+        click.confirm(question, default=True, abort=True, err=True)

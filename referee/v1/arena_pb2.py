@@ -16,43 +16,47 @@ _sym_db = _symbol_database.Default()
 from referee.v1 import referee_pb2 as referee_dot_v1_dot_referee__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16referee/v1/arena.proto\x12\nreferee.v1\x1a\x18referee/v1/referee.proto\"W\n\rSubmitRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x14\n\x0creport_queue\x18\x03 \x01(\x08\x12\x13\n\x0bpublic_name\x18\x04 \x01(\t\"\xd0\x02\n\x0eSubmitResponse\x12/\n\x04step\x18\x01 \x01(\x0b\x32\x1f.referee.v1.SubmitResponse.StepH\x00\x12\x35\n\x07verdict\x18\x02 \x01(\x0b\x32\".referee.v1.SubmitResponse.VerdictH\x00\x12\x10\n\x06queued\x18\x03 \x01(\rH\x00\x1a\x44\n\x04Step\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\x12\x0e\n\x06stderr\x18\x04 \x01(\t\x1av\n\x07Verdict\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\t\x12\x14\n\x0cmissed_final\x18\x05 \x01(\r\x12\x14\n\x0c\x63oming_final\x18\x06 \x01(\rB\x06\n\x04news\"\x1e\n\x0fWithdrawRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\"\x1f\n\x10WithdrawResponse\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\"\x15\n\x13GetStandingsRequest\"$\n\x14GetStandingsResponse\x12\x0c\n\x04json\x18\x01 \x01(\t\"_\n\x12ListMatchesRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0b\n\x03own\x18\x02 \x01(\x08\x12\r\n\x05limit\x18\x03 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x04 \x01(\x04\x12\x10\n\x08of_final\x18\x05 \x01(\x08\"1\n\x13ListMatchesResponse\x12\x0c\n\x04json\x18\x01 \x03(\t\x12\x0c\n\x04next\x18\x02 \x01(\x04\"0\n\x10GetRecordRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08of_final\x18\x02 \x01(\x08\"!\n\x11GetRecordResponse\x12\x0c\n\x04json\x18\x01 \x01(\t\"\x0e\n\x0cWatchRequest\"\xc0\x01\n\rWatchResponse\x12\x34\n\x07matches\x18\x01 \x03(\x0b\x32#.referee.v1.WatchResponse.LiveMatch\x12\x0f\n\x07\x65\x64ition\x18\x02 \x01(\r\x1ah\n\tLiveMatch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event2\xc7\x03\n\x0c\x41renaService\x12\x43\n\x06Submit\x12\x19.referee.v1.SubmitRequest\x1a\x1a.referee.v1.SubmitResponse(\x01\x30\x01\x12\x45\n\x08Withdraw\x12\x1b.referee.v1.WithdrawRequest\x1a\x1c.referee.v1.WithdrawResponse\x12Q\n\x0cGetStandings\x12\x1f.referee.v1.GetStandingsRequest\x1a .referee.v1.GetStandingsResponse\x12N\n\x0bListMatches\x12\x1e.referee.v1.ListMatchesRequest\x1a\x1f.referee.v1.ListMatchesResponse\x12H\n\tGetRecord\x12\x1c.referee.v1.GetRecordRequest\x1a\x1d.referee.v1.GetRecordResponse\x12>\n\x05Watch\x12\x18.referee.v1.WatchRequest\x1a\x19.referee.v1.WatchResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16referee/v1/arena.proto\x12\nreferee.v1\x1a\x18referee/v1/referee.proto\"\x13\n\x11GetEntrantRequest\"3\n\x12GetEntrantResponse\x12\x0f\n\x07\x65ntrant\x18\x01 \x01(\t\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\"W\n\rSubmitRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x14\n\x0creport_queue\x18\x03 \x01(\x08\x12\x13\n\x0bpublic_name\x18\x04 \x01(\t\"\xd0\x02\n\x0eSubmitResponse\x12/\n\x04step\x18\x01 \x01(\x0b\x32\x1f.referee.v1.SubmitResponse.StepH\x00\x12\x35\n\x07verdict\x18\x02 \x01(\x0b\x32\".referee.v1.SubmitResponse.VerdictH\x00\x12\x10\n\x06queued\x18\x03 \x01(\rH\x00\x1a\x44\n\x04Step\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\r\n\x05\x63\x61use\x18\x03 \x01(\t\x12\x0e\n\x06stderr\x18\x04 \x01(\t\x1av\n\x07Verdict\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0f\n\x07version\x18\x03 \x01(\r\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\t\x12\x14\n\x0cmissed_final\x18\x05 \x01(\r\x12\x14\n\x0c\x63oming_final\x18\x06 \x01(\rB\x06\n\x04news\"\x1e\n\x0fWithdrawRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\"\x1f\n\x10WithdrawResponse\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\"\x15\n\x13GetStandingsRequest\"$\n\x14GetStandingsResponse\x12\x0c\n\x04json\x18\x01 \x01(\t\"_\n\x12ListMatchesRequest\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x0b\n\x03own\x18\x02 \x01(\x08\x12\r\n\x05limit\x18\x03 \x01(\r\x12\x0e\n\x06\x62\x65\x66ore\x18\x04 \x01(\x04\x12\x10\n\x08of_final\x18\x05 \x01(\x08\"1\n\x13ListMatchesResponse\x12\x0c\n\x04json\x18\x01 \x03(\t\x12\x0c\n\x04next\x18\x02 \x01(\x04\"0\n\x10GetRecordRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08of_final\x18\x02 \x01(\x08\"!\n\x11GetRecordResponse\x12\x0c\n\x04json\x18\x01 \x01(\t\"\x0e\n\x0cWatchRequest\"\xc0\x01\n\rWatchResponse\x12\x34\n\x07matches\x18\x01 \x03(\x0b\x32#.referee.v1.WatchResponse.LiveMatch\x12\x0f\n\x07\x65\x64ition\x18\x02 \x01(\r\x1ah\n\tLiveMatch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62ots\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event2\x94\x04\n\x0c\x41renaService\x12K\n\nGetEntrant\x12\x1d.referee.v1.GetEntrantRequest\x1a\x1e.referee.v1.GetEntrantResponse\x12\x43\n\x06Submit\x12\x19.referee.v1.SubmitRequest\x1a\x1a.referee.v1.SubmitResponse(\x01\x30\x01\x12\x45\n\x08Withdraw\x12\x1b.referee.v1.WithdrawRequest\x1a\x1c.referee.v1.WithdrawResponse\x12Q\n\x0cGetStandings\x12\x1f.referee.v1.GetStandingsRequest\x1a .referee.v1.GetStandingsResponse\x12N\n\x0bListMatches\x12\x1e.referee.v1.ListMatchesRequest\x1a\x1f.referee.v1.ListMatchesResponse\x12H\n\tGetRecord\x12\x1c.referee.v1.GetRecordRequest\x1a\x1d.referee.v1.GetRecordResponse\x12>\n\x05Watch\x12\x18.referee.v1.WatchRequest\x1a\x19.referee.v1.WatchResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'referee.v1.arena_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SUBMITREQUEST']._serialized_start=64
-  _globals['_SUBMITREQUEST']._serialized_end=151
-  _globals['_SUBMITRESPONSE']._serialized_start=154
-  _globals['_SUBMITRESPONSE']._serialized_end=490
-  _globals['_SUBMITRESPONSE_STEP']._serialized_start=294
-  _globals['_SUBMITRESPONSE_STEP']._serialized_end=362
-  _globals['_SUBMITRESPONSE_VERDICT']._serialized_start=364
-  _globals['_SUBMITRESPONSE_VERDICT']._serialized_end=482
-  _globals['_WITHDRAWREQUEST']._serialized_start=492
-  _globals['_WITHDRAWREQUEST']._serialized_end=522
-  _globals['_WITHDRAWRESPONSE']._serialized_start=524
-  _globals['_WITHDRAWRESPONSE']._serialized_end=555
-  _globals['_GETSTANDINGSREQUEST']._serialized_start=557
-  _globals['_GETSTANDINGSREQUEST']._serialized_end=578
-  _globals['_GETSTANDINGSRESPONSE']._serialized_start=580
-  _globals['_GETSTANDINGSRESPONSE']._serialized_end=616
-  _globals['_LISTMATCHESREQUEST']._serialized_start=618
-  _globals['_LISTMATCHESREQUEST']._serialized_end=713
-  _globals['_LISTMATCHESRESPONSE']._serialized_start=715
-  _globals['_LISTMATCHESRESPONSE']._serialized_end=764
-  _globals['_GETRECORDREQUEST']._serialized_start=766
-  _globals['_GETRECORDREQUEST']._serialized_end=814
-  _globals['_GETRECORDRESPONSE']._serialized_start=816
-  _globals['_GETRECORDRESPONSE']._serialized_end=849
-  _globals['_WATCHREQUEST']._serialized_start=851
-  _globals['_WATCHREQUEST']._serialized_end=865
-  _globals['_WATCHRESPONSE']._serialized_start=868
-  _globals['_WATCHRESPONSE']._serialized_end=1060
-  _globals['_WATCHRESPONSE_LIVEMATCH']._serialized_start=956
-  _globals['_WATCHRESPONSE_LIVEMATCH']._serialized_end=1060
-  _globals['_ARENASERVICE']._serialized_start=1063
-  _globals['_ARENASERVICE']._serialized_end=1518
+  _globals['_GETENTRANTREQUEST']._serialized_start=64
+  _globals['_GETENTRANTREQUEST']._serialized_end=83
+  _globals['_GETENTRANTRESPONSE']._serialized_start=85
+  _globals['_GETENTRANTRESPONSE']._serialized_end=136
+  _globals['_SUBMITREQUEST']._serialized_start=138
+  _globals['_SUBMITREQUEST']._serialized_end=225
+  _globals['_SUBMITRESPONSE']._serialized_start=228
+  _globals['_SUBMITRESPONSE']._serialized_end=564
+  _globals['_SUBMITRESPONSE_STEP']._serialized_start=368
+  _globals['_SUBMITRESPONSE_STEP']._serialized_end=436
+  _globals['_SUBMITRESPONSE_VERDICT']._serialized_start=438
+  _globals['_SUBMITRESPONSE_VERDICT']._serialized_end=556
+  _globals['_WITHDRAWREQUEST']._serialized_start=566
+  _globals['_WITHDRAWREQUEST']._serialized_end=596
+  _globals['_WITHDRAWRESPONSE']._serialized_start=598
+  _globals['_WITHDRAWRESPONSE']._serialized_end=629
+  _globals['_GETSTANDINGSREQUEST']._serialized_start=631
+  _globals['_GETSTANDINGSREQUEST']._serialized_end=652
+  _globals['_GETSTANDINGSRESPONSE']._serialized_start=654
+  _globals['_GETSTANDINGSRESPONSE']._serialized_end=690
+  _globals['_LISTMATCHESREQUEST']._serialized_start=692
+  _globals['_LISTMATCHESREQUEST']._serialized_end=787
+  _globals['_LISTMATCHESRESPONSE']._serialized_start=789
+  _globals['_LISTMATCHESRESPONSE']._serialized_end=838
+  _globals['_GETRECORDREQUEST']._serialized_start=840
+  _globals['_GETRECORDREQUEST']._serialized_end=888
+  _globals['_GETRECORDRESPONSE']._serialized_start=890
+  _globals['_GETRECORDRESPONSE']._serialized_end=923
+  _globals['_WATCHREQUEST']._serialized_start=925
+  _globals['_WATCHREQUEST']._serialized_end=939
+  _globals['_WATCHRESPONSE']._serialized_start=942
+  _globals['_WATCHRESPONSE']._serialized_end=1134
+  _globals['_WATCHRESPONSE_LIVEMATCH']._serialized_start=1030
+  _globals['_WATCHRESPONSE_LIVEMATCH']._serialized_end=1134
+  _globals['_ARENASERVICE']._serialized_start=1137
+  _globals['_ARENASERVICE']._serialized_end=1669
 # @@protoc_insertion_point(module_scope)

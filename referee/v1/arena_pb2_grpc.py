@@ -27,6 +27,11 @@ class ArenaServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.GetEntrant = channel.unary_unary(
+                '/referee.v1.ArenaService/GetEntrant',
+                request_serializer=referee_dot_v1_dot_arena__pb2.GetEntrantRequest.SerializeToString,
+                response_deserializer=referee_dot_v1_dot_arena__pb2.GetEntrantResponse.FromString,
+                _registered_method=True)
         self.Submit = channel.stream_stream(
                 '/referee.v1.ArenaService/Submit',
                 request_serializer=referee_dot_v1_dot_arena__pb2.SubmitRequest.SerializeToString,
@@ -62,6 +67,13 @@ class ArenaServiceStub:
 class ArenaServiceServicer:
     """Takes bots in, and tells how they fare.
     """
+
+    def GetEntrant(self, request, context):
+        """Whose token the caller has, and the bots that a submission could replace. It needs a token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def Submit(self, request_iterator, context):
         """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
@@ -109,6 +121,11 @@ class ArenaServiceServicer:
 
 def add_ArenaServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'GetEntrant': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetEntrant,
+                    request_deserializer=referee_dot_v1_dot_arena__pb2.GetEntrantRequest.FromString,
+                    response_serializer=referee_dot_v1_dot_arena__pb2.GetEntrantResponse.SerializeToString,
+            ),
             'Submit': grpc.stream_stream_rpc_method_handler(
                     servicer.Submit,
                     request_deserializer=referee_dot_v1_dot_arena__pb2.SubmitRequest.FromString,
@@ -150,6 +167,33 @@ def add_ArenaServiceServicer_to_server(servicer, server):
 class ArenaService:
     """Takes bots in, and tells how they fare.
     """
+
+    @staticmethod
+    def GetEntrant(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/referee.v1.ArenaService/GetEntrant',
+            referee_dot_v1_dot_arena__pb2.GetEntrantRequest.SerializeToString,
+            referee_dot_v1_dot_arena__pb2.GetEntrantResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def Submit(request_iterator,

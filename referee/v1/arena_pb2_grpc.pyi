@@ -36,6 +36,8 @@ class ArenaServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ArenaServiceAsyncStub: ...
+    GetEntrant: _grpc.UnaryUnaryMultiCallable[_arena_pb2.GetEntrantRequest, _arena_pb2.GetEntrantResponse]
+    """Whose token the caller has, and the bots that a submission could replace. It needs a token."""
     Submit: _grpc.StreamStreamMultiCallable[_arena_pb2.SubmitRequest, _arena_pb2.SubmitResponse]
     """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
     and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
@@ -56,6 +58,8 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
     """Takes bots in, and tells how they fare."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    GetEntrant: _aio.UnaryUnaryMultiCallable[_arena_pb2.GetEntrantRequest, _arena_pb2.GetEntrantResponse]  # type: ignore[assignment]
+    """Whose token the caller has, and the bots that a submission could replace. It needs a token."""
     Submit: _aio.StreamStreamMultiCallable[_arena_pb2.SubmitRequest, _arena_pb2.SubmitResponse]  # type: ignore[assignment]
     """Enters a bot, or a new version of it. It needs a token. The steps of the check come as they are done,
     and the verdict last. A submission that is past a limit ends with RESOURCE_EXHAUSTED.
@@ -73,6 +77,14 @@ class ArenaServiceAsyncStub(ArenaServiceStub):
 
 class ArenaServiceServicer(metaclass=_abc_1.ABCMeta):
     """Takes bots in, and tells how they fare."""
+
+    @_abc_1.abstractmethod
+    def GetEntrant(
+        self,
+        request: _arena_pb2.GetEntrantRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_arena_pb2.GetEntrantResponse, _abc.Awaitable[_arena_pb2.GetEntrantResponse]]:
+        """Whose token the caller has, and the bots that a submission could replace. It needs a token."""
 
     @_abc_1.abstractmethod
     def Submit(

@@ -78,6 +78,7 @@ def _calls(arena, token, ids, bot):
         for own, name, of_final in itertools.product((False, True), ("", bot), (False, True))
     ]
     requests = {
+        "GetEntrant": [{}],
         "Submit": [{"name": bot, "chunk": b"no zip"}],
         "Withdraw": [{"bot": bot}],
         "GetStandings": [{}],

@@ -1,8 +1,10 @@
 """The calls that an entrant can make to an arena: submit a bot, fetch the standings, download records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
+
+import grpc
 
 from referee.arena.client.channel import ArenaClient
 from referee.authoring.check_steps import CheckStep
@@ -12,6 +14,7 @@ from referee.inputs.errors import InputError
 from referee.inputs.json_files import parse_json
 from referee.report.files import write_text
 from referee.v1.arena_pb2 import (
+    GetEntrantRequest,
     GetRecordRequest,
     GetStandingsRequest,
     ListMatchesRequest,
@@ -30,10 +33,14 @@ def submit_bot(
     client: ArenaClient,
     typed: str,
     public_name: str,
+    on_owner: Callable[[str, Sequence[str]], None],
     on_step: Callable[[int, CheckStep], None],
     on_queued: Callable[[int], None],
 ) -> SubmitResponse.Verdict | None:
-    """Upload a bot and follow its check. Returns None if it is refused."""
+    """Upload a bot and follow its check. Returns None if it is refused.
+
+    `on_owner` is given the token's owner and their bots before anything is sent, and may raise to stop there.
+    """
     source = named_source(typed)
     if source.folder is None or source.is_variant:
         raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
@@ -44,8 +51,14 @@ def submit_bot(
         for chunk in chunks
     )
     with client.channel() as channel:
-        numbers = count(1)
-        for update in ArenaServiceStub(channel).Submit(parts, metadata=client.metadata):
+        arena, numbers = ArenaServiceStub(channel), count(1)
+        try:
+            owner = arena.GetEntrant(GetEntrantRequest(), metadata=client.metadata, timeout=_CALL_S)
+            on_owner(owner.entrant, owner.bots)
+        except grpc.RpcError as error:
+            if error.code() is not grpc.StatusCode.UNIMPLEMENTED:  # an arena of release 0.2.0 cannot tell
+                raise
+        for update in arena.Submit(parts, metadata=client.metadata):
             if update.HasField("queued"):
                 on_queued(update.queued)
             elif update.HasField("step"):

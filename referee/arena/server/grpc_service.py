@@ -40,6 +40,12 @@ class ArenaService(ArenaServiceServicer):
         self._live_feed = services.live_feed
         self._spectators = 0
 
+    async def GetEntrant(self, request: pb.GetEntrantRequest, context: Context) -> pb.GetEntrantResponse:
+        entrant, entrants = await self._entrant(context), self._services.entrants
+        public_names = entrants.bots_of(entrant)
+        bots = [public_names[own] for own in entrants.submitted_bots(entrant)]
+        return pb.GetEntrantResponse(entrant=self._services.names_of_team(entrant), bots=bots)
+
     async def Submit(
         self, requests: AsyncIterator[pb.SubmitRequest], context: Context
     ) -> AsyncIterator[pb.SubmitResponse]:

@@ -56,6 +56,9 @@ class Services:
         """The names under which the entrant's bots play. None was ever an organiser's bot's."""
         return set(self.entrants.upload_names(entrant)) - self.state.organiser_bot_names
 
+    def names_of_team(self, entrant: Entrant) -> str:
+        return ", ".join(member.name for member in self.entrants.team_of(entrant))
+
     def finalists(self) -> list[Entry]:
         """The versions that the final has if it has begun, and otherwise those that it would have now."""
         entries = self.finals.entries.get(self.state.final_number or 0)
@@ -75,7 +78,7 @@ class Services:
             accepted=upload.outcome is UploadOutcome.ACCEPTED,
             bot=upload.bot,
             version=upload.version,
-            entrant=", ".join(member.name for member in self.entrants.team_of(upload.entrant)),
+            entrant=self.names_of_team(upload.entrant),
             missed_final=0 if is_in_time else final,
             coming_final=final if is_in_time else 0,
         )
