@@ -153,7 +153,7 @@ def test_real_bots_get_marks_that_no_classmate_changes():
     quick_bot("class/runner", FURTHEST_UP)
     quick_bot("class/idler")
     scheme = {"entered": 8, "beats": {"random": 2}, "max_deals": 10}
-    keys = {"seats": 3, "deals": 1, "sandbox": "off"}
+    keys = {"seats": 3, "deals": 1, "options": {"max_turns": 4}, "sandbox": "off"}
     printed = referee("run", tournament(marks=scheme, bots=["class/*"], **keys))
     rows = {row["bot"]: row for row in results()["standings"]}
     marks = {bot: row["mark"] and row["mark"]["total"] for bot, row in rows.items()}
