@@ -202,13 +202,14 @@ def test_poker_is_ranked_by_its_chips_without_playing_again(old, keys, caplog):
         rows.assert_unchanged()
 
 
-def run_league_script(variables):
+def run_league_script(variables, status=0):
     done = subprocess.run(["sh", "league.sh"], cwd="league", env=variables, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
 
 
 @needs("bwrap")
-def test_a_league_goes_on_with_its_old_script_and_settings(old):
+def test_a_league_goes_on_with_its_old_script_or_says_how_to_upgrade(old):
     old.run("init", "league")
     settings = Path("league/league.toml")
     text = re.sub(r"deals = \d+", "deals = 1", settings.read_text())
@@ -218,7 +219,12 @@ def test_a_league_goes_on_with_its_old_script_and_settings(old):
     rows, before = StoredRows(folder), results(folder)
     assert_opens_and_verifies(folder)
 
-    run_league_script(os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"})
+    variables = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    if old.release.version == "0.1.0":  # its script would leak the seed; test_league.py takes the step
+        assert "referee init . --upgrade" in run_league_script(variables, status=2).stderr
+        rows.assert_unchanged()
+        return
+    run_league_script(variables)
     old_hashes = {row["bot"]: row["hash"] for row in before["standings"]}
     changed = {row["bot"] for row in results(folder)["standings"] if row["hash"] != old_hashes[row["bot"]]}
     assert changed <= {"greedy", "random"}, "only a built-in bot may have a new version"

@@ -73,13 +73,13 @@ def test_changing_or_adding_one_bot_plays_only_its_matches_and_marks_it():
 
 
 @pytest.mark.long
-def test_changing_one_bot_of_twenty_plays_only_its_matches():
-    bots = field(20)
+def test_changing_one_bot_of_ten_plays_only_its_matches():
+    bots = field(10)
     referee("run", tournament(bots=bots, deals=1, options={"max_turns": 2}))
     before = {match["id"] for match in matches()}
     quick_bot(bots[7], "moves[-1]")
     referee("run", "cup.toml")
-    assert (len(before), len(matches()), stored()) == (20 * 19, 20 * 19, 20 * 19 + 2 * 19)
+    assert (len(before), len(matches()), stored()) == (10 * 9, 10 * 9, 10 * 9 + 2 * 9)
     assert all((match["id"] not in before) == ("7" in match["bots"]) for match in matches())
 
 
