@@ -45,8 +45,10 @@ class BotNames:
             if not self._shows_anyone(bot, team):
                 continue
             if self._personal.shows_another(bot, team) or not (bot in typed or is_in_manifest(version)):
-                upload_name = self._entrants.upload_names(entrant)[bot]
-                replacements[bot] = self._from_upload_name(upload_name, entrant, team)
+                wanted = bot.removesuffix(f" ({entrant.name})")  # a nickname that the arena added
+                if wanted == bot:
+                    wanted = self._entrants.upload_names(entrant)[bot]
+                replacements[bot] = self._from_upload_name(wanted, entrant, team)
         return replacements
 
     def _from_upload_name(self, name: str, entrant: Entrant, team: list[Entrant]) -> str:
