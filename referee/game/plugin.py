@@ -56,7 +56,7 @@ class Game:
     evaluator: str | None = None
     """Its `Evaluator` class, as `module:Class`."""
     array_encoding: str | None = None
-    """Its `ArrayEncoding` class for PettingZoo, as `module:Class`."""
+    """Its `Encoding` class for PettingZoo, as `module:Class`."""
     positions: str | None = None
     """Its `Positions` class, as `module:Class`."""
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from referee.match.encoding import Encoding, Key
+from referee.match.encoding import JsonEncoding, Key
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class TimeControl:
         return min(by_move, by_bank if self.bank_ms else math.inf)
 
 
-TIME_CONTROL_ENCODING = Encoding(
+TIME_CONTROL_ENCODING = JsonEncoding(
     TimeControl,
     Key("move_ms", "move_ms", int),
     Key("bank_ms", "bank_ms", int),

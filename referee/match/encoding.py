@@ -29,7 +29,7 @@ class Key(NamedTuple):
     """
 
 
-class Encoding(Generic[T]):
+class JsonEncoding(Generic[T]):
     """A two-way mapping between one class and the JSON object that it is stored as."""
 
     def __init__(self, construct: Callable[..., T], *keys: Key) -> None:

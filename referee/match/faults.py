@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from referee.game.contract import Json
-from referee.match.encoding import Encoding, Key
+from referee.match.encoding import JsonEncoding, Key
 from referee.translations.message import Message, fields_of, library_message
 
 
@@ -173,7 +173,7 @@ def _decoded_fault(reason: str, **fields: Any) -> Fault:
     return Fault(FaultReason(reason), **fields)
 
 
-FAULT_ENCODING = Encoding(
+FAULT_ENCODING = JsonEncoding(
     _decoded_fault,
     Key("seat", "seat", int),
     Key("reason", "reason", str),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from referee.game.contract import Json
-from referee.match.encoding import Encoding, Key
+from referee.match.encoding import JsonEncoding, Key
 
 SandboxSetting = Literal["auto", "required", "off"]
 
@@ -34,7 +34,7 @@ class Limits:
         return limits
 
 
-LIMITS_ENCODING = Encoding(
+LIMITS_ENCODING = JsonEncoding(
     Limits,
     Key("sandbox", "sandbox", str),
     Key("memory_mb", "memory_mb", int),

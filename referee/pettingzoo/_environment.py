@@ -12,7 +12,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[impo
 from referee.game.registry import find_game
 from referee.match.clock import TimeControl
 from referee.pettingzoo._policy_bot import encoding, move_of
-from referee.pettingzoo.encoding import ArrayEncoding, Observation
+from referee.pettingzoo.encoding import Encoding, Observation
 from referee.protocol.messages import SeatMessages
 from referee.sdk import MatchStart, Turn
 from referee.sdk._in_process import new_match
@@ -124,7 +124,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         return Turn(view=view, moves=self._match.moves if seat == self._deciding else ())
 
 
-def _space(seat_encoding: ArrayEncoding) -> spaces.Space[Any]:
+def _space(seat_encoding: Encoding) -> spaces.Space[Any]:
     planes = spaces.Box(0, 1, seat_encoding.shape, np.float32)
     return spaces.Dict(
         {"observation": planes, "action_mask": spaces.Box(0, 1, (seat_encoding.actions,), np.int8)}

@@ -5,15 +5,15 @@ from abc import abstractmethod
 from typing import SupportsIndex
 
 from referee.game.registry import find_game
-from referee.pettingzoo.encoding import ArrayEncoding, Observation
+from referee.pettingzoo.encoding import Encoding, Observation
 from referee.sdk import Bot, MatchStart, Turn
 
 
-def encoding(match: MatchStart) -> ArrayEncoding:
+def encoding(match: MatchStart) -> Encoding:
     game = find_game(match.game)
     if game.array_encoding is None:
         raise ValueError(f"{game.label} has no encoding as arrays, so it has no PettingZoo environment")
-    encoding_class: type[ArrayEncoding] = pkgutil.resolve_name(game.array_encoding)
+    encoding_class: type[Encoding] = pkgutil.resolve_name(game.array_encoding)
     return encoding_class(match)
 
 
@@ -23,7 +23,7 @@ class PolicyBot(Bot):
     Write `act`, then call `run`. It gets the same observations as in `env`.
     """
 
-    _encoding: ArrayEncoding | None = None
+    _encoding: Encoding | None = None
 
     @abstractmethod
     def act(self, observation: Observation) -> SupportsIndex:

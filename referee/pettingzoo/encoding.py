@@ -22,7 +22,7 @@ class Observation(TypedDict):
     action_mask: NDArray[np.int8]
 
 
-class ArrayEncoding(ABC):
+class Encoding(ABC):
     """The base class that encodes one seat's turns in one match as observations and action numbers."""
 
     shape: tuple[int, int, int]

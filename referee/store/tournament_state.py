@@ -12,7 +12,7 @@ from referee.inputs.errors import InputError, located
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
-from referee.match.encoding import Encoding, Key
+from referee.match.encoding import JsonEncoding, Key
 from referee.match.scheduled import BotId
 from referee.store.marking import Marking
 from referee.store.store import Store
@@ -174,7 +174,7 @@ def drawn_seed(store: Store) -> Seed | None:
 # The rest of this file is the stored format. No name in quotes may change.
 _STATE, _DRAWN_SEED = "contest", "drawn_seed"
 
-SCHEDULE_ENCODING = Encoding(
+SCHEDULE_ENCODING = JsonEncoding(
     ScheduleOptions,
     Key("format", "format", str),
     Key("deals", "deals", int),

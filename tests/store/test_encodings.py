@@ -10,7 +10,7 @@ import pytest
 from referee.games.epervier.rules.epervier import Epervier
 from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
 from referee.match.config import MatchConfig
-from referee.match.encoding import Encoding, Key
+from referee.match.encoding import JsonEncoding, Key
 from referee.match.faults import FAULT_ENCODING, Fault
 from referee.match.limits import LIMITS_ENCODING, Limits
 from referee.match.match import Match
@@ -53,7 +53,7 @@ def test_a_later_setting_is_stored_only_when_it_differs_and_a_renamed_one_keeps_
         renamed: int
         added: int = 5
 
-    encoding = Encoding(Later, Key("old", "renamed", int), Key("new", "added", int, omitted_value=0))
+    encoding = JsonEncoding(Later, Key("old", "renamed", int), Key("new", "added", int, omitted_value=0))
     assert encoding.encode(Later(1, added=0)) == {"old": 1}
     assert encoding.encode(Later(1)) == {"old": 1, "new": 5}
     assert encoding.decode({"old": 1, "from the future": 2}) == Later(1, added=0)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from referee.games.epervier.move_text import parse_walk
-from referee.pettingzoo.encoding import ArrayEncoding, Planes, cell
+from referee.pettingzoo.encoding import Encoding, Planes, cell
 from referee.sdk import MatchStart, Turn
 
 _ROWS, _COLUMNS, _PAWNS, _COLOURS = 13, 8, 8, 4
@@ -17,7 +17,7 @@ _HAWK = _ATTACKER + _PAWNS * 3 * _SQUARES
 _END = _HAWK + 2**_PAWNS * _SQUARES
 
 
-class EpervierEncoding(ArrayEncoding):
+class EpervierEncoding(Encoding):
     """The observations and action numbers of one seat in an Épervier match."""
 
     actions = _END

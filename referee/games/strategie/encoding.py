@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from referee.pettingzoo.encoding import ArrayEncoding, Planes, cell
+from referee.pettingzoo.encoding import Encoding, Planes, cell
 from referee.sdk import MatchStart, Turn
 
 _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -14,7 +14,7 @@ _MOST_ACTIONS = 4
 _GENERAL_PLANES = 11
 
 
-class StrategieEncoding(ArrayEncoding):
+class StrategieEncoding(Encoding):
     """The observations and action numbers of one seat in a Stratégie match."""
 
     def __init__(self, match: MatchStart) -> None:
