@@ -153,10 +153,13 @@ class ProcessMonitor:
             self._tree_of[pid] = None
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                # An orphan has lost its parent, but it still has the tag in its environment.
-                if tree := self._assign_to_tree(process.ppid()) or self._trees.get(
-                    _living_thread(process).environ().get(PROCESS_TAG, "")
-                ):
+                # On Windows an orphan keeps its dead parent's number, which a bot may have by now.
+                # Unlike `ppid`, `parent` rules out a process that is younger than its child.
+                parent = process.parent()
+                tree = self._assign_to_tree(parent.pid) if parent else None
+                if tree is None:  # a bot's own orphan still has the tag in its environment
+                    tree = self._trees.get(_living_thread(process).environ().get(PROCESS_TAG, ""))
+                if tree:
                     self._tree_of[pid], tree.members[pid] = tree, process
         return self._tree_of[pid]
 
