@@ -68,7 +68,9 @@ def test_a_slow_build_holds_up_nobody_and_the_queue_outlasts_a_kill():
             send(waiting_bot(f"slow{number}", number), token)
         assert "It is entered for student" in arena.submit(quick_bot("mine"), ann)
         send(waiting_bot("last", "last"), slow[0])
-        assert "number 1 in the queue" in send(quick_bot("mine", "moves[-1]"), ann).stderr.readline()
+        told = send(quick_bot("mine", "moves[-1]"), ann).stderr
+        assert "Submitting for student" in told.readline()
+        assert "number 1 in the queue" in told.readline()
     Path("go").touch()
     with serving(sandbox="off", arena=PASSED) as arena:
         wait_for(lambda: logged("The final is over"), 120)
