@@ -124,7 +124,8 @@ class Duels:
         """Add the matches of one deal, from every duel."""
         by_pair: dict[tuple[str, str], list[Result]] = {}
         for result in results:
-            bot, opponent = sorted(set(result.bots), key=self._opponents.__contains__)
+            (bot,) = set(result.bots).difference(self._opponents)
+            (opponent,) = set(result.bots) - {bot}
             by_pair.setdefault((bot, opponent), []).append(result)
         for pair, own in by_pair.items():
             self.by_pair[pair].add_deal(own)

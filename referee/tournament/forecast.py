@@ -6,7 +6,7 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament
 from referee.tournament.duels import Duels
 from referee.tournament.entries import find_entries
-from referee.tournament.formats import format_of
+from referee.tournament.formats import planned_matches
 from referee.tournament.run import draft_state
 from referee.workers.pool import tables_that_fit
 
@@ -44,5 +44,4 @@ def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
 
 def forecast_of(state: TournamentState, jobs: int) -> Forecast:
     duels = Duels(state)
-    matches = format_of(state).most_matches() + duels.fewest_matches
-    return Forecast(state, matches, jobs, duels.most_matches - duels.fewest_matches)
+    return Forecast(state, planned_matches(state), jobs, duels.most_matches - duels.fewest_matches)

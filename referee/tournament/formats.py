@@ -259,3 +259,8 @@ def all_stages(state: TournamentState, tournament_format: Format, store: Store) 
     """The stages of the format, and then those of the duels that decide the marks."""
     yield from tournament_format.stages(store)
     yield from Duels(state).stages(store)
+
+
+def planned_matches(state: TournamentState) -> int:
+    """The most matches that the format can have, and those that every duel begins with."""
+    return format_of(state).most_matches() + Duels(state).fewest_matches

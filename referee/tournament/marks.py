@@ -6,6 +6,7 @@ from referee.store.marking import Marking
 from referee.store.tournament_state import TournamentState
 from referee.tournament.duels import Duels
 from referee.tournament.results import Challenge, Mark, Row
+from referee.tournament.standings import PAYOFF_DIGITS
 from referee.tournament.tally import Tally
 
 _DIGITS = 2
@@ -30,7 +31,7 @@ def add_marks(rows: Sequence[Row], state: TournamentState, tally: Tally, duels: 
 
 def _by_duel(duels: Duels, bot: str, opponent: str, points: float) -> Challenge:
     duel = duels.by_pair[bot, opponent]
-    lead = round(duel.lead, 6)
+    lead = round(duel.lead, PAYOFF_DIGITS)
     is_beaten = duel.is_clear and lead > 0
     return Challenge(
         opponent=opponent,
@@ -56,7 +57,7 @@ def _so_far(state: TournamentState, tally: Tally, bot: str, opponent: str, point
         verdict="ahead" if lead > 0 else "behind" if lead < 0 else "close",
         points=points if lead > 0 else 0,
         matches=matches,
-        lead=round(lead, 6),
+        lead=round(lead, PAYOFF_DIGITS),
     )
 
 

@@ -23,9 +23,8 @@ from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.builds import build_entries
 from referee.tournament.config import Tournament
-from referee.tournament.duels import Duels
 from referee.tournament.entries import Entries
-from referee.tournament.formats import format_of
+from referee.tournament.formats import planned_matches
 from referee.tournament.held_threads_notice import HeldThreadsNotice
 from referee.tournament.run import RunOptions
 from referee.tournament.stage_runner import StageRunner
@@ -74,7 +73,7 @@ class Workers:
 
         `on_begin` is called once the state is stored, before any match.
         """
-        runner = self.runner(store, options, format_of(state).most_matches() + Duels(state).fewest_matches)
+        runner = self.runner(store, options, planned_matches(state))
         runner.begin(state)
         on_begin()
         if state.seed.drawn:
