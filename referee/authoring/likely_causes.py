@@ -7,8 +7,8 @@ import sysconfig
 from functools import cache
 from importlib import metadata
 
+from referee.build.manifest import Transport
 from referee.match.faults import FaultCode, FaultReason, Violation
-from referee.protocol.replies import Transport
 from referee.translations.message import Message
 
 _BY_CODE: dict[str, str] = {

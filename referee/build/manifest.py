@@ -15,13 +15,14 @@ from referee.inputs.config_files import ConfigModel, among, read_config
 from referee.inputs.errors import InputError
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
-from referee.protocol.replies import Transport
 from referee.translations.message import Message, library_message
 
 MANIFEST = "bot.toml"
 NAME_LENGTH = 64
 _COMMAND_LENGTH = 32_000
 _MOST_GAMES = 500
+
+Transport = Literal["grpc", "stdio"]
 
 
 def check_name(typed: str) -> str:

@@ -59,6 +59,10 @@ class Game:
     """Its `Encoding` class for PettingZoo, as `module:Class`."""
     positions: str | None = None
     """Its `Positions` class, as `module:Class`."""
+    notation: str | None = None
+    """Its `Notation` class for existing engines, as `module:Class`."""
+    file_formats: Sequence[str] = ()
+    """Its `FileFormat` classes for openings and exports, each as `module:Class`."""
 
     @property
     def name(self) -> str:

@@ -1,12 +1,10 @@
 """The messages that a bot may send, whichever transport carries them."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from referee.inputs.values import quote
 from referee.match.annotation import Annotation
 from referee.match.faults import FaultCode, Violation
-
-Transport = Literal["grpc", "stdio"]
 
 
 class Hello(NamedTuple):
@@ -21,6 +19,8 @@ class Answer(NamedTuple):
     id: int
     move: str
     annotation: Annotation | None = None
+    resigns: bool = False
+    """Whether the bot gives up the match. Its `move` is then ignored."""
 
 
 class Malformed(NamedTuple):

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.build import cache
+from referee.build.manifest import Transport
 from referee.match.faults import FaultCode, Violation
 from referee.match.scheduled import BotId
-from referee.protocol.replies import Transport
 from referee.runtime.sandbox.portable import find_program
 
 FOLDER = "bot"

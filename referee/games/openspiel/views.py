@@ -3,18 +3,10 @@
 import math
 
 from referee.game.contract import Json
-from referee.game.text import TextRenderer
 from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.library import SpielGame, SpielState, without_colours
 
 _LARGEST_EXACT_INT = 2**53
-
-
-class OpenSpielText(TextRenderer):
-    """Shows people the text of a view, and leaves out the tensor."""
-
-    def board(self, view: Json) -> str:
-        return str(view["text"]).strip("\n")
 
 
 def whole_view(state: SpielState, correction: Correction) -> Json:
