@@ -60,6 +60,8 @@ class Outcome:
     """The game's own figures."""
     payoffs: Sequence[float] | None = None
     """What each seat won or lost. A game whose rules have `payoffs` must give them."""
+    ending: str = ""
+    """Why the match ended, if the game has several ways: a few English words, such as "checkmate"."""
 
     @classmethod
     def from_scores(cls, scores: Sequence[float], details: Json | None = None) -> Self:

@@ -21,7 +21,10 @@ class Match:
         self.scheduled = scheduled
         self.config = scheduled.config
         self.seats = range(1, self.config.rules.seats + 1)
-        self.clocks = {seat: SeatClock(self.config.clock) for seat in self.seats}
+        self.clocks = {
+            seat: SeatClock(bot.limits.time_control(self.config.clock))
+            for seat, bot in enumerate(scheduled.bots, 1)
+        }
         self.history: list[Step] = []
         self.faults: list[Fault] = []
         self.moves: Sequence[str] = ()

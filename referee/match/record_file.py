@@ -18,6 +18,7 @@ from referee.match.faults import FAULT_ENCODING
 from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
 from referee.match.replay import MismatchError, verify
 from referee.match.scheduled import BotId, ScheduledMatch
+from referee.match.thinking_limits import NO_LIMITS, THINKING_LIMITS_ENCODING
 from referee.release import release_version
 
 _LOGS_PER_STEP = 8  # for each seat; a match writes far fewer
@@ -68,6 +69,7 @@ class _Document(BaseModel):
     terms: dict[str, Any]
     seed: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
     hashes: Annotated[tuple[str, ...], FailFast()]
+    limits: Annotated[tuple[dict[str, int], ...], FailFast()] = ()
     parameters: Annotated[tuple[dict[str, FiniteFloat], ...], FailFast()] = ()
     history: list[Any]
     """Each step is checked as it is read, so that a long history is not held twice."""
@@ -77,6 +79,7 @@ class _Document(BaseModel):
 def write_record(record: Record) -> str:
     """The record as JSON text, with one key or one step on each line."""
     scheduled, rules = record.scheduled, record.scheduled.config.rules
+    limits = [THINKING_LIMITS_ENCODING.encode(bot.limits) for bot in scheduled.bots]
     head = record.result.to_json()
     head |= {
         "faults": [
@@ -96,6 +99,7 @@ def write_record(record: Record) -> str:
         "terms": scheduled.config.to_json(),
         "seed": scheduled.seed.hex(),
         "hashes": [bot.hash for bot in scheduled.bots],
+        **({"limits": limits} if any(limits) else {}),
         **({"parameters": record.parameters} if record.parameters else {}),
         "digest": _digest(record, with_ranks=record.result.is_lost_by_all),
         "referee_version": release_version(),
@@ -123,12 +127,15 @@ def read_record(text: str) -> Record:
         raise MismatchError(f"bots: the game has {len(seats)} seats")
     if document.parameters and len(document.parameters) != len(seats):
         raise MismatchError(f"parameters: the game has {len(seats)} seats")
+    if document.limits and len(document.limits) != len(seats):
+        raise MismatchError(f"limits: the game has {len(seats)} seats")
     if any(fault.seat not in seats for fault in faults):
         raise MismatchError("faults: one names a seat that the game does not have")
     for fault, written in zip(faults, document.faults, strict=True):
         if written.get("replay_step", fault.replay_step) != fault.replay_step:
             raise MismatchError("faults: a replay_step does not follow from its step")
-    bots = tuple(map(BotId, document.bots, document.hashes))
+    limits = [*map(THINKING_LIMITS_ENCODING.decode, document.limits)] or [NO_LIMITS] * len(seats)
+    bots = tuple(map(BotId, document.bots, document.hashes, limits))
     scheduled = ScheduledMatch(config, document.deal, bytes.fromhex(document.seed), bots)
     if scheduled.id != document.id:
         # A later release may write out a setting that is not part of the id, because it changes nothing.

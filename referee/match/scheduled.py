@@ -4,9 +4,10 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from referee.match.config import MatchConfig
+from referee.match.thinking_limits import NO_LIMITS, THINKING_LIMITS_ENCODING, ThinkingLimits
 
 ID_BYTES = 6
 
@@ -17,16 +18,20 @@ class BotId(NamedTuple):
     name: str
     hash: str
     """The hash of the bot's files, or a built-in bot's version."""
+    limits: ThinkingLimits = NO_LIMITS
 
-    def to_json(self) -> list[str]:
-        return [self.name, self.hash]
+    def to_json(self) -> list[Any]:
+        if self.limits == NO_LIMITS:
+            return [self.name, self.hash]
+        return [self.name, self.hash, {"limits": THINKING_LIMITS_ENCODING.encode(self.limits)}]
 
     @classmethod
-    def from_json(cls, data: list[str]) -> "BotId":
-        name, content_hash, *_ = data
+    def from_json(cls, data: list[Any]) -> "BotId":
+        name, content_hash, *more = data
         if not (isinstance(name, str) and isinstance(content_hash, str)):
             raise ValueError("a bot's name and hash must be text")
-        return cls(name, content_hash)
+        extras = more[0] if more and isinstance(more[0], dict) else {}
+        return cls(name, content_hash, THINKING_LIMITS_ENCODING.decode(extras.get("limits", {})))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ class SeatMessages:
         self._events_seen = 0
 
     def match_start(self, parameters: Mapping[str, float] | None = None) -> Json:
-        rules, clock = self._match.config.rules, self._match.config.clock
+        rules, clock = self._match.config.rules, self._match.clocks[self._seat].time_control
         start = {
             "game": rules.name,
             "seat": self._seat,

@@ -174,9 +174,7 @@ class MatchRunner:
         if self._pauses:
             share_cores(list(self._seats.values()))
         for number in numbers:
-            self._seat_messages[number] = SeatMessages(match, number)
-            seat = self._seats[number]
-            seat.tell(self._seat_messages[number].match_start(seat.parameters))
+            self._seat_messages[number] = self._seats[number].begin_match(match, number)
 
     async def _start(self, seat: Seat) -> Violation | None:
         violation = await seat.start(self.match.config.clock.start_ms)

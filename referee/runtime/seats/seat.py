@@ -9,6 +9,8 @@ from referee.game.contract import Json
 from referee.inputs.values import quote
 from referee.match.clock import SeatClock
 from referee.match.faults import FaultCode, FaultReason, Violation
+from referee.match.match import Match
+from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
 from referee.runtime.processes.core_limit import CoreLimit
 from referee.runtime.processes.log import Log
@@ -38,6 +40,10 @@ class Seat(ABC):
         """`listener` is shown every message, in both directions."""
         self.connection: Connection | None = None
         """None while the player is not running."""
+        self.match: Match | None = None
+        """The match that it plays. This holds every secret, which the seat must keep from its player."""
+        self.number = 0
+        """Its place in that match, counted from 1."""
         self.log = Log(0)
         self.parameters: Mapping[str, float] = {}
         """What the player is told at the start of its next match."""
@@ -127,6 +133,22 @@ class Seat(ABC):
         if connection is not None:
             connection.close()
         await self.close(grace_s)
+
+    def begin_match(
+        self, match: Match, number: int, parameters: Mapping[str, float] | None = None
+    ) -> SeatMessages:
+        """Tell the player that a match begins, by default with its own `parameters`.
+
+        Returns the builder of its further messages.
+        """
+        self.match, self.number = match, number
+        messages = self.messages_for(match, number)
+        self.tell(messages.match_start(self.parameters if parameters is None else parameters))
+        return messages
+
+    def messages_for(self, match: Match, number: int) -> SeatMessages:
+        """A seat whose player speaks another protocol may build other messages."""
+        return SeatMessages(match, number)
 
     def tell(self, message: Json) -> None:
         if self.connection is not None:
