@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote, suggest
+from referee.match.scheduled import BotId
 from referee.store.arena_state import ArenaState
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
@@ -53,6 +54,10 @@ class Version(NamedTuple):
     archive: str
     """The path of its zip, relative to the results folder. It is empty for a remote bot."""
     submitted_at: datetime
+
+    @property
+    def identity(self) -> BotId:
+        return BotId(self.bot, self.hash)
 
 
 class Entry(NamedTuple):
@@ -211,7 +216,7 @@ class Entrants:
         if not (arena.final_number and ladder):
             return self.finalists(arena.bots_in_final)
         on_ladder = set(ladder.bots)
-        entries = (own for own in self._entries(_ACTIVE) if (own.version.bot, own.version.hash) in on_ladder)
+        entries = (own for own in self._entries(_ACTIVE) if own.version.identity in on_ladder)
         latest = {(own.entrant, own.version.bot): own for own in entries}
         in_order = sorted(latest.values(), key=lambda own: own.version.submitted_at)
         return self._counting(in_order, arena.bots_in_final)

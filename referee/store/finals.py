@@ -122,7 +122,7 @@ def entries_of(final: Store, versions: Sequence[Entry]) -> list[Entry]:
     """Whose bots a final has. If it did not note them, they are looked up among the arena's `versions`."""
     if (entries := load_entries(final)) is not None:
         return entries
-    by_identity = {(entry.version.bot, entry.version.hash): entry for entry in versions}
+    by_identity = {entry.version.identity: entry for entry in versions}
     return [by_identity[bot] for bot in TournamentState.load(final).bots if bot in by_identity]
 
 

@@ -53,7 +53,7 @@ def check_uploads_have_a_sandbox(tournament: Tournament, store: Store) -> None:
 def reserve_organiser_names(tournament: Tournament, store: Store, names: Collection[str]) -> None:
     """Keep the names of the organiser's bots from entrants, since a bot's logs go to whoever has its name."""
     state, earlier, versions = ArenaState(store), TournamentState.find(store), Entrants(store).versions()
-    submitted = {(version.bot, version.hash) for _, version in versions}
+    submitted = {version.identity for _, version in versions}
     if earlier and earlier.kind is FolderKind.ARENA:  # release 0.1.0 did not note them
         state.add_organiser_bot_names(bot.name for bot in earlier.bots if bot not in submitted)
     for entrant, version in versions:

@@ -54,7 +54,7 @@ class OwnMatches:
         versions: dict[str, Version] = {}
         for version in self.versions:
             is_later = match.time is None or version.submitted_at > match.time
-            if (version.bot, version.hash) in match.bots and not (is_later and version.bot in versions):
+            if version.identity in match.bots and not (is_later and version.bot in versions):
                 versions[version.bot] = version
         return OwnMatch(match.result, match.time, list(versions.values()), self._own_result(match.result))
 
