@@ -33,13 +33,17 @@ function seatTable(bots, headings, cells) {
 
 /** An empty grid to put things on. A square is [column, row], counted from 1, or the two labels joined. */
 class Canvas {
+  /** Without `drawSquare`, nothing is drawn, not even the labels. */
   constructor(columns, rows, drawSquare, columnLabels = [], rowLabels = []) {
     this.rows = rows;
     this.named = new Map();
     /** Functions that each start one animation, given its duration. */
     this.animations = [];
     const box = `-22 -4 ${columns * CELL + 26} ${rows * CELL + 24}`;
-    this.root = svg("svg", { class: "board", viewBox: box, role: "group", "aria-label": words.viewer.board });
+    this.picture = svg("svg", { class: "board", viewBox: box, role: "group", "aria-label": words.viewer.board });
+    /** What goes in the page: the picture, or something that holds it. */
+    this.root = this.picture;
+    if (!drawSquare) return;
     for (let row = 1; row <= rows; row++) {
       for (let column = 1; column <= columns; column++) {
         this.named.set(`${columnLabels[column - 1]}${rowLabels[row - 1]}`, [column, row]);
@@ -61,13 +65,18 @@ class Canvas {
     return svg("rect", { class: kind, x: -size / 2, y: -size / 2, width: size, height: size });
   }
 
+  /** The outline of a square, to be put on it. It is `margin` wider than the square. */
+  outline(square, kind, margin = 0) {
+    return Canvas.tile(kind, CELL + margin);
+  }
+
   centre(square) {
     const [column, row] = this.named.get(square) ?? square;
     return [(column - 0.5) * CELL, (this.rows - row + 0.5) * CELL];
   }
 
   add(element) {
-    this.root.append(element);
+    this.picture.append(element);
     return element;
   }
 
