@@ -49,6 +49,8 @@ class ShownMove(NamedTuple):
     """If there is one, the person must confirm the move after reading it."""
     palette_item: str = ""
     """For a move that places something: what it places, which the person picks before the square."""
+    priority: int = 0
+    """Of several moves with the same squares, the highest is offered first and gives the square its mark."""
 
 
 @dataclass(frozen=True)
