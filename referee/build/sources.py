@@ -1,70 +1,56 @@
 """Finds a bot's files and manifest from its name, as a user writes it."""
 
 import os
-import re
+import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Union
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, WrapValidator
 
 from referee.build.bot_search import ZIP_LEVELS, Place, find_bot, is_near_top
+from referee.build.bot_settings import BotSettings, PlayerSettings
 from referee.build.built_ins import built_in_bots
 from referee.build.ignoring import IGNORE_FILE
-from referee.build.manifest import (
-    MANIFEST,
-    NAME_LENGTH,
-    Environment,
-    Manifest,
-    Name,
-    Words,
-    read_manifest,
-)
-from referee.build.parameters import ParameterValues, check_values
+from referee.build.manifest import MANIFEST, NAME_LENGTH, Manifest, read_manifest
+from referee.build.parameters import check_values
+from referee.build.player_kinds import PLAYER_KINDS, kind_of, settings_class
 from referee.build.revisions import at_revision, hidden_differences
 from referee.build.unpacked import is_zip, unzipped, with_executable_bits
-from referee.inputs.config_files import ConfigModel, validate
-from referee.inputs.errors import InputError, located
+from referee.inputs.config_files import validate
+from referee.inputs.errors import InputError, at_place, located
 from referee.inputs.platforms import read_label
 from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
+from referee.match.thinking_limits import NO_LIMITS, ThinkingLimits
 from referee.translations.message import Message
 
-_VARIANT_KEY = re.compile(r",(name|args|rev|env\.\w+|param\.\w+)=")
 _FILES_SHOWN = 8
 
 
-class BotSettings(ConfigModel):
-    """A bot, or a variant of it.
-
-    As text: `mine,args=--depth 3,env.MOOD=bold,param.risk=2,rev=HEAD~1,name=deep`.
-    """
-
-    bot: str = Field(examples=["bots/mine"])
-    """A built-in's name, a folder, a zip file or, in a tournament, a pattern or a class's download."""
-    name: Name | None = None
-    """The name that the bot plays under."""
-    args: Words = Field(default_factory=list)
-    """Arguments to add to the bot's command."""
-    env: Environment = Field(default_factory=dict)
-    """Variables to add to the bot's environment."""
-    param: ParameterValues = Field(default_factory=dict)
-    """Other values for parameters that the bot declares."""
-    rev: str | None = None
-    """The git revision to take its folder from."""
-
-
-def _from_text(typed: Any) -> Any:
+def _from_entry(typed: Any) -> Any:
+    """An item of `bots`. It is read as `BotSettings`, unless it names a kind of player with other keys."""
     if isinstance(typed, str):
-        return _split_variant(typed)
+        typed = settings_class(typed).table_from_text(typed)
     if not isinstance(typed, dict):
         raise InputError(Message("search.not_an_entry", value=quote(typed)))
-    return typed
+    bot = next((value for key, value in typed.items() if fold(key) == "bot"), "")
+    keys = settings_class(str(bot))
+    return typed if keys is BotSettings else validate(keys, typed)
 
 
-BotEntry = Annotated[BotSettings, BeforeValidator(_from_text, json_schema_input_type=str | BotSettings)]
+def _unless_read(entry: Any, read: Callable[[Any], BotSettings]) -> PlayerSettings:
+    return entry if isinstance(entry, PlayerSettings) else read(entry)
+
+
+_ENTRY_TYPES: Any = Union[str, BotSettings, *(kind.settings for kind in PLAYER_KINDS.values())]
+BotEntry = Annotated[
+    BotSettings,
+    WrapValidator(_unless_read),
+    BeforeValidator(_from_entry, json_schema_input_type=_ENTRY_TYPES),
+]
 
 
 @dataclass(frozen=True)
@@ -92,6 +78,16 @@ class Source:
     """Whether it is likely to be someone else's code, which has no sandbox only if the user says so."""
     hidden_differences: tuple[str, ...] = ()
     """For a bot from a git revision, the files that differ from its folder's without `git diff` saying so."""
+    limits: ThinkingLimits = NO_LIMITS
+    """Its own clock, depth or nodes."""
+    kind: str = ""
+    """Its key in `PLAYER_KINDS`, if it was named with that prefix."""
+    details: object = None
+    """What only the seat of that kind understands. It is pickled, and `version` must cover it."""
+
+    @property
+    def transport(self) -> str:
+        return self.kind or self.manifest.transport
 
     @property
     def is_variant(self) -> bool:
@@ -129,18 +125,26 @@ class Source:
 def named_source(typed: str, game: str | None = None) -> Source:
     """Find a bot that is named on the command line."""
     with located(f"{typed}: "):
-        settings = validate(BotSettings, _split_variant(typed))
+        keys = settings_class(typed)
+        settings = validate(keys, keys.table_from_text(typed))
     return find_source(settings, Path(), game)
 
 
-def find_source(settings: BotSettings, base: Path, game: str | None) -> Source:
+def find_source(settings: PlayerSettings, base: Path, game: str | None) -> Source:
     """Find a bot. A built-in wins over a folder of the same name; `./name` selects the folder."""
+    if kind := kind_of(settings.bot):
+        source: Source = pkgutil.resolve_name(PLAYER_KINDS[kind].find)(settings, base, game)
+        return replace(source, kind=kind)
+    assert isinstance(settings, BotSettings)
     built_ins = built_in_bots(game)
     if (name := fold(settings.bot)) in built_ins:
         if settings.rev:
             raise InputError(Message("search.built_in_revision", bot=name))
+        if settings.depth or settings.nodes:
+            problem = Message("engines.built_in_limit", key="depth" if settings.depth else "nodes")
+            raise InputError(at_place(name, problem))
         manifest, version = built_ins[name]
-        return _apply_variant(Source(name, manifest, version=version), settings)
+        return apply_variant(Source(name, manifest, version=version), settings)
     if not (path := path_of(settings, base, game)):
         names, looked_for = ", ".join(built_ins), _typed_path(settings, base)
         raise InputError(Message("search.no_such_bot", bot=quote(settings.bot), names=names, path=looked_for))
@@ -175,29 +179,18 @@ def source_at(origin: Path, settings: BotSettings, zip_levels: int = 0) -> Sourc
         source = replace(
             source, hidden_differences=tuple(hidden_differences(present, bot.path, settings.rev))
         )
-    return _apply_variant(source, settings)
+    return apply_variant(source, settings)
 
 
 def handed_in_source(name: str, bot: Place, origin: Path, settings: BotSettings) -> Source:
     """The bot that was found among all that a student handed in."""
     manifest, folder = _manifest_of(bot, origin), with_executable_bits(bot.path)
     source = Source(name, manifest, origin, folder, is_wrapped=True, needs_sandbox=True)
-    return _apply_variant(source, settings)
+    return apply_variant(source, settings)
 
 
 def name_of(origin: Path) -> str:
     return tidy_name(origin.stem if is_zip(origin) else origin.resolve().name)[:NAME_LENGTH] or "bot"
-
-
-def variant_name(name: str, settings: BotSettings) -> str:
-    """The name followed by what the variant changes."""
-    changes = [
-        *([f"@{settings.rev}"] if settings.rev else []),
-        *settings.args,
-        *(f"{k}={v}" for k, v in settings.env.items()),
-        *(f"{k}={v:.15g}" for k, v in settings.param.items()),
-    ]
-    return tidy_name(" ".join([name, *changes]))[:NAME_LENGTH]
 
 
 def _typed_path(settings: BotSettings, base: Path) -> Path:
@@ -209,20 +202,16 @@ def _manifest_of(bot: Place, origin: Path) -> Manifest:
         return read_manifest(bot.path)
 
 
-def _split_variant(typed: str) -> dict[str, Any]:
-    bot, *rest = _VARIANT_KEY.split(typed)
-    keys = dict(zip(rest[::2], rest[1::2], strict=True))
-    tables: dict[str, dict[str, str]] = {"env": {}, "param": {}}
-    for key in [key for key in keys if "." in key]:
-        table, name = key.split(".")
-        tables[table][name] = keys.pop(key)
-    return {"bot": bot, **tables, **keys}
-
-
-def _apply_variant(source: Source, settings: BotSettings) -> Source:
-    name = settings.name or variant_name(source.name, settings)
+def apply_variant(source: Source, settings: BotSettings) -> Source:
     with located(f"{source.name}: "):
         check_values(source.manifest.parameters, settings.param)
+        if settings.option:
+            raise InputError(Message("engines.not_an_engine"))
     return replace(
-        source, name=name, args=tuple(settings.args), env=settings.env, changed_parameters=settings.param
+        source,
+        name=settings.name or settings.variant_name(source.name),
+        args=tuple(settings.args),
+        env=settings.env,
+        changed_parameters=settings.param,
+        limits=settings.limits,
     )

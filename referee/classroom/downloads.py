@@ -9,11 +9,12 @@ from pathlib import Path, PurePosixPath
 
 from referee.build.archives import unpack
 from referee.build.bot_search import ZIP_LEVELS, Place, find_bot
+from referee.build.bot_settings import BotSettings
 from referee.build.cache import filling, is_intact
 from referee.build.content import MOST_BYTES, MOST_FILES, names_in
 from referee.build.ignoring import is_clutter
 from referee.build.manifest import MANIFEST
-from referee.build.sources import BotSettings, Source, handed_in_source
+from referee.build.sources import Source, handed_in_source
 from referee.build.unpacked import digest_of, is_zip, unpacked_folder
 from referee.build.zip_listing import list_members, open_zip, reporting_damage
 from referee.classroom.renamed_files import restore_names

@@ -65,13 +65,14 @@ class Builder:
             ]
             digest += "+" + sha256(json.dumps(changes, sort_keys=True).encode()).hexdigest()[:16]
         return Program(
-            BotId(source.name, digest),
+            BotId(source.name, digest, source.limits),
             (*manifest.run, *source.args),
-            manifest.transport,
+            source.transport,
             {**variables, **manifest.env, **source.env},
             built,
             tuple(readable),
             source.parameters,
+            source.details,
         )
 
     async def rebuild(self, program: Program, find_source: Callable[[], Source]) -> None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.build import cache
-from referee.build.manifest import Transport
 from referee.match.faults import FaultCode, Violation
 from referee.match.scheduled import BotId
 from referee.runtime.sandbox.portable import find_program
@@ -22,13 +21,16 @@ class Program:
 
     identity: BotId
     command: tuple[str, ...]
-    transport: Transport = "grpc"
+    transport: str = "grpc"
+    """A manifest's transport, or a key of `PLAYER_KINDS`."""
     environment: Mapping[str, str] = field(default_factory=dict)
     built: Path | None = None
     """The cache folder that holds the built copy, in its subfolder `FOLDER`. A built-in has none."""
     readable: tuple[Path, ...] = ()
     """The folders of the cache that it runs from: its built copy, and any packages that it needs."""
     parameters: Mapping[str, float] = field(default_factory=dict)
+    details: object = None
+    """What only the seat of its kind understands."""
 
     @property
     def has_variant(self) -> bool:

@@ -10,7 +10,7 @@ from referee.match.faults import FaultCode, Violation
 from referee.runtime.blame import check_cache_allows_programs
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.program import FOLDER, Program, expand, why_it_cannot_run
-from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.factory import new_seat
 from referee.translations.message import Message, lines
 
 _MOST_ATTEMPTS = 3
@@ -46,7 +46,7 @@ async def check_that_it_starts(runtime: BotRuntime, program: Program, config: Ma
     if is_plain_built_in or (note and note.exists()):
         return
     for _ in range(min(1 + config.tolerated_faults, _MOST_ATTEMPTS)):
-        seat = ProcessSeat(runtime, program, config.limits)
+        seat = new_seat(runtime, program, config.limits)
         try:
             violation = await seat.start(config.clock.start_ms)
         finally:

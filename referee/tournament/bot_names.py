@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from referee.build.bot_settings import PlayerSettings
 from referee.build.manifest import NAME_LENGTH
-from referee.build.sources import BotSettings, Source, name_of, variant_name
+from referee.build.sources import Source, name_of
 from referee.inputs.errors import InputError
 from referee.inputs.platforms import Student, read_label
 from referee.inputs.text_files import tidy_name
@@ -18,7 +19,7 @@ class FoundBot:
     """A bot that an item of `bots` led to."""
 
     source: Source
-    settings: BotSettings
+    settings: PlayerSettings
     student: Student | None = None
     is_listed: bool = False
     """Whether the tournament file names it by its own path."""
@@ -141,7 +142,7 @@ def _telling_name(bot: FoundBot, students: dict[Student, str], sharing: set[Path
     source, settings = bot.source, bot.settings
     if bot.student:
         student = students[bot.student]
-        return f"{settings.name} ({student})" if settings.name else variant_name(student, settings)
+        return f"{settings.name} ({student})" if settings.name else settings.variant_name(student)
     if source.origin is None or len(sharing) == 1:
         return source.name
     others = sharing - {source.origin}

@@ -8,10 +8,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from referee.build.bot_search import ZIP_LEVELS, NoBotError
+from referee.build.bot_settings import BotSettings, PlayerSettings
 from referee.build.content import names_in
 from referee.build.ignoring import is_clutter, is_environment
 from referee.build.manifest import NAME_LENGTH
-from referee.build.sources import BotSettings, find_source, name_of, path_of, source_at
+from referee.build.player_kinds import kind_of
+from referee.build.sources import find_source, name_of, path_of, source_at
 from referee.build.unpacked import is_zip, with_executable_bits
 from referee.classroom.downloads import Submission, latest_uploads, submission_of, submissions_in
 from referee.inputs.errors import InputError
@@ -31,8 +33,12 @@ silently, unless they are a student's.
 _MOST_MATCHES = 20_000
 
 
-def find_bots(settings: BotSettings, base: Path, game: str) -> Iterator[FoundBot | MissingBot]:
+def find_bots(settings: PlayerSettings, base: Path, game: str) -> Iterator[FoundBot | MissingBot]:
     """Raises `InputError` if the item names one bot and that is broken, or if a pattern matches nothing."""
+    if kind_of(settings.bot):
+        yield FoundBot(find_source(settings, base, game), settings, is_listed=True)
+        return
+    assert isinstance(settings, BotSettings)
     if _is_pattern(settings, base):
         for bot in _find_matches(settings, base):
             if isinstance(bot, FoundBot):

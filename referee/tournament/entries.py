@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from referee.build.bot_settings import BotSettings
 from referee.build.built_ins import built_in_bots
-from referee.build.sources import BotSettings, Source, named_source
+from referee.build.sources import Source, named_source
 from referee.classroom.headings import is_test_student
 from referee.inputs.errors import InputError, Problems
 from referee.inputs.excerpts import excerpt_lines
@@ -50,7 +51,7 @@ class Entries:
     def bots(self) -> tuple[BotId, ...]:
         """The bots that play. Before the builds, this is every bot found, with an empty hash."""
         if self.built is None:
-            return tuple(BotId(name, "") for name in self.sources)
+            return tuple(BotId(name, "", source.limits) for name, source in self.sources.items())
         return tuple(program.identity for program in self.built)
 
     def trusted(self) -> "Entries":

@@ -17,7 +17,7 @@ from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.builder import Builder, open_builder
 from referee.runtime.match_runner import MatchRunner, stopping
-from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.factory import new_seat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
 from referee.runtime.start_check import why_it_cannot_be_run
@@ -93,5 +93,5 @@ class SingleMatch:
         obstacle = why_it_cannot_be_run(program)
         if obstacle and obstacle.code == FaultCode.PROGRAM_NOT_INSTALLED:  # any other is the bot's own fault
             raise InputError(f"{player.name} cannot start: {obstacle.detail}")
-        seat = ProcessSeat(builder.runtime, program, self.config.limits, self.echo, listener)
+        seat = new_seat(builder.runtime, program, self.config.limits, self.echo, listener)
         return seat, program.identity

@@ -18,7 +18,7 @@ from referee.match.record import Record
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
-from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.factory import new_seat
 from referee.store.stored_match import StoredMatch, pack
 from referee.workers.helper_main import Parent
 from referee.workers.pool import Block, Deliver
@@ -36,7 +36,7 @@ async def play(runtime: BotRuntime, block: Block, deliver: Deliver) -> None:
     limits = block.matches[0].config.limits
     runtime.secrets.update(block.secrets)
     runtime.cache_user.use_only(folder for program in block.programs for folder in program.readable)
-    seats = [ProcessSeat(runtime, program, limits) for program in block.programs]
+    seats = [new_seat(runtime, program, limits) for program in block.programs]
     on_live_update = deliver if block.is_live else None
     await play_block(
         block.matches, seats, runtime.containment(limits), report, on_live_update, parameters=block.parameters

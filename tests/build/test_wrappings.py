@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from pathspec import GitIgnoreSpec
 
 from referee.build.archives import unzip, zip_folder
+from referee.build.bot_settings import BotSettings
 from referee.build.content import list_files
 from referee.build.ignoring import IgnoreList
-from referee.build.sources import BotSettings, named_source, source_at
+from referee.build.sources import named_source, source_at
 from referee.inputs.errors import InputError
 from tests.support.zips import bot_files, member, write_files, zip_bytes
 

@@ -42,7 +42,7 @@ def submit_bot(
     `on_owner` is given the token's owner and their bots before anything is sent, and may raise to stop there.
     """
     source = named_source(typed)
-    if source.folder is None or source.is_variant:
+    if source.folder is None or source.is_variant or source.limits.typed():
         raise InputError(f"{typed}: only a folder or a zip can be submitted, as its bot.toml describes it")
     data = zip_folder(source.folder)
     chunks = (data[start : start + _CHUNK_BYTES] for start in range(0, len(data), _CHUNK_BYTES))

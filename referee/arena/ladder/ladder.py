@@ -15,7 +15,7 @@ from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.match_runner import play_block
-from referee.runtime.seats.process_seat import ProcessSeat
+from referee.runtime.seats.factory import new_seat
 from referee.store.arena_state import ArenaState
 from referee.store.published_matches import PublishedMatches
 from referee.store.stored_match import pack
@@ -186,7 +186,7 @@ class Ladder:
                 blocks.setdefault(scheduled.bots, []).append(scheduled)
         for bots, matches in blocks.items():
             seats = [
-                remotes.get(bot) or ProcessSeat(runtime, roster.programs[bot], config.limits) for bot in bots
+                remotes.get(bot) or new_seat(runtime, roster.programs[bot], config.limits) for bot in bots
             ]
             containment = runtime.containment(config.limits)
             await play_block(matches, seats, containment, self._store_record, self._show)

@@ -13,8 +13,9 @@ from pathlib import Path
 from referee.arena.ladder.remote_seat import RemoteSeat
 from referee.arena.retries import MACHINE_FAILURES, pause_s
 from referee.arena.server.bot_names import REMOTE_SUFFIX, BotNames
+from referee.build.bot_settings import BotSettings
 from referee.build.cache_pruning import discard
-from referee.build.sources import BotSettings, Source, source_at
+from referee.build.sources import Source, source_at
 from referee.inputs.errors import InputError, MachineError
 from referee.inputs.text import printable
 from referee.match.scheduled import BotId
