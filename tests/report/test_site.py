@@ -58,7 +58,7 @@ def test_a_visitor_on_a_phone_goes_from_the_leaderboard_to_a_faults_move():
         page.locator("[name=rival]").select_option(label="<b>x</b>")
         expect(page.locator("#rows tr")).to_have_count(10)
         is_sound()
-        link = page.locator("#rows a:not(:has-text('▶'))").first
+        link = page.locator("#rows td:first-child a:not(:has-text('▶'))").first
         (match,) = (match for match in matches() if match["id"] == link.inner_text())
         link.click()
         row = ["X", str(match["details"]["grid"][0][1]), str(match["details"]["hawk_totals"][0])]

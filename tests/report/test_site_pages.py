@@ -133,7 +133,7 @@ def test_a_large_swiss_fits_and_its_links_and_filters_lead_where_they_say():
         expect(page.locator("#found")).to_have_text(re.compile(r"^[1-4] matchs?$"))
         page.select_option("[name=only]", "")
         page.select_option("[name=bot]", "")
-        page.locator("#rows a", has_not_text="▶").first.click()
+        page.locator("#rows td:first-child a", has_not_text="▶").first.click()
         expect(page.locator("main")).to_contain_text("referee replay RESULTS")
         expect(page.locator("main table").first).to_be_visible()
 

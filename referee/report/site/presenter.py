@@ -40,6 +40,8 @@ class Presenter:
     def move(self, move: str, view: Json) -> Json:
         """The move's `ShownMove`, without the fields that are empty."""
         shown = self._game.text.show_move(move, view, Narrator(self._language, self._words))
+        if self._game.scene and not shown.squares:
+            shown = shown._replace(squares=self._game.scene(view).squares_of(move))
         return {
             key: value
             for key, value in shown._replace(label=printable(shown.label))._asdict().items()

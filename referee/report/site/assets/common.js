@@ -35,8 +35,15 @@ function nameOf(bots, seat) {
   return bots.indexOf(name) === bots.lastIndexOf(name) ? name : `${name} N°${seat}`;
 }
 
+/** A bot's name, as a link if this page belongs to a site that has a page for it. */
+function botLink(name) {
+  const slug = typeof tournament === "object" && tournament.bots.find(([, [shown]]) => shown === name)?.[1][1];
+  return slug ? html("a", { href: `bots/${slug}.html` }, name) : name;
+}
+
 function ranking(match) {
   const seats = match.bots.map((_, index) => index).sort((a, b) => match.ranks[a] - match.ranks[b]);
-  const places = new Set(seats.map((index) => `${match.ranks[index]}. ${match.bots[index]}`));
-  return [...places].map((place) => html("span", { class: `placed bot ${place.startsWith("1.") ? "first" : ""}` }, place));
+  const places = new Map(seats.map((index) => [`${match.ranks[index]}. ${match.bots[index]}`, index]));
+  return [...places.values()].map((index) =>
+    html("span", { class: `placed bot ${match.ranks[index] === 1 ? "first" : ""}` }, `${match.ranks[index]}. `, botLink(match.bots[index]), " "));
 }

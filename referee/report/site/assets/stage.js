@@ -5,7 +5,7 @@
 //   trail                 the latest events that the game draws, which may be an earlier moment's
 //   latest                the latest event of each kind so far
 // The game's own script defines `game`:
-//   board(moment, setup)          a Canvas with the position
+//   board(moment, setup, bots)    a Canvas with the position
 //   panel(moment, bots, setup)    the score so far
 //   sheet(match)                  the result
 //   and, if it likes:
@@ -79,7 +79,7 @@ class Stage {
 
   /** Draws a moment. Its moves take `duration` milliseconds. With a `result`, that replaces the score. */
   show(moment, { duration = 0, result = null } = {}) {
-    this.canvas = game.board(moment, this.setup);
+    this.canvas = game.board(moment, this.setup, this.bots);
     const banner = game.banner?.(moment);
     fill(this.boardPlace, this.canvas.root, banner && html("p", { class: "banner" }, banner));
     if (duration && moment.trail === moment.events && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
