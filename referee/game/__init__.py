@@ -8,14 +8,15 @@ from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Ou
 from referee.game.evaluator import Evaluator
 from referee.game.payoffs import Payoffs
 from referee.game.plugin import BuiltInBot, Game
-from referee.game.scene import Scene, ScenePiece
+from referee.game.scene import Caption, Scene, SceneArea, ScenePiece, ScenePlayer
 from referee.game.simultaneous import SimultaneousState
-from referee.game.text import Narrator, TextRenderer
+from referee.game.text import Narrator, ShownMove, TextRenderer
 
 __all__ = [
     "OMNISCIENT",
     "SPECTATOR",
     "BuiltInBot",
+    "Caption",
     "Chance",
     "Evaluator",
     "Game",
@@ -25,7 +26,10 @@ __all__ = [
     "Payoffs",
     "Rules",
     "Scene",
+    "SceneArea",
     "ScenePiece",
+    "ScenePlayer",
+    "ShownMove",
     "SimultaneousState",
     "State",
     "TextRenderer",

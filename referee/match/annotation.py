@@ -11,6 +11,12 @@ MOST_MARKS = 16
 MARK_LENGTH = 8
 MOST_DEPTH = 1_000_000
 MOST_EVALUATION = 1e12
+REASONING_LENGTH = 100_000
+
+MATE = 10_000
+"""An engine's evaluation is in pawns, for the mover. Mate in N moves is `MATE - N`, or its negative for the
+side that is mated."""
+LONGEST_MATE = 999
 
 
 class Annotation(NamedTuple):
@@ -20,6 +26,8 @@ class Annotation(NamedTuple):
     depth: int | None = None
     note: str = ""
     marks: tuple[str, ...] = ()
+    reasoning: str = ""
+    """A language model's reasoning. Other bots have only the `note`."""
 
     def to_json(self) -> dict[str, Any]:
         """The parts that the bot gave."""
@@ -28,6 +36,7 @@ class Annotation(NamedTuple):
             "depth": self.depth,
             "note": self.note,
             "marks": [*self.marks],
+            "reasoning": self.reasoning,
         }
         return {key: part for key, part in parts.items() if part not in (None, "", [])}
 
@@ -52,18 +61,31 @@ def read_annotation(data: Mapping[str, object]) -> Annotation | None:
     annotation = Annotation(
         float(evaluation) if _is_within(evaluation, -MOST_EVALUATION, MOST_EVALUATION) else None,
         int(depth) if _is_within(depth, 1, MOST_DEPTH) else None,
-        _shortened(note) if isinstance(note, str) else "",
+        _shortened(note, NOTE_LENGTH) if isinstance(note, str) else "",
         tuple(_as_unicode(mark) for mark in listed if isinstance(mark, str) and 0 < len(mark) <= MARK_LENGTH),
     )
     return None if annotation == Annotation() else annotation
+
+
+def with_reasoning(annotation: Annotation | None, reasoning: object) -> Annotation | None:
+    """The annotation with a model's reasoning, which is cut at its limit."""
+    if not (isinstance(reasoning, str) and reasoning):
+        return annotation
+    return (annotation or Annotation())._replace(reasoning=_shortened(reasoning, REASONING_LENGTH))
+
+
+def mate_in(evaluation: float) -> int | None:
+    """For an engine's evaluation that is a mate: in how many moves. The sign of the evaluation says whose."""
+    moves = MATE - abs(evaluation)
+    return int(moves) if 0 <= moves <= LONGEST_MATE and moves == int(moves) else None
 
 
 def _is_within(value: object, least: float, most: float) -> TypeGuard[float]:
     return isinstance(value, int | float) and not isinstance(value, bool) and least <= value <= most
 
 
-def _shortened(note: str) -> str:
-    return _as_unicode(note if len(note) <= NOTE_LENGTH else note[: NOTE_LENGTH - 1] + "…")
+def _shortened(text: str, length: int) -> str:
+    return _as_unicode(text if len(text) <= length else text[: length - 1] + "…")
 
 
 def _as_unicode(text: str) -> str:
