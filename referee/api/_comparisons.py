@@ -15,9 +15,8 @@ from referee.report.terminal.comparison import describe_outcome, describe_progre
 from referee.runtime.event_loop import run_to_completion
 from referee.store.tournament_state import FolderKind
 from referee.tournament.compare import (
-    comparison_starts,
+    comparison_book,
     comparison_tournament,
-    in_drawn_order,
     play_until_verdict,
 )
 from referee.tournament.entries import named_entries
@@ -68,6 +67,7 @@ def compare_bots(
     max_pairs: int = 20_000,
     seed: int | str | None = None,
     start: StrPath | None = None,
+    plies: int | None = None,
     out: StrPath | None = None,
     jobs: int | None = None,
     on_notice: Callable[[str], None] = print_notice,
@@ -77,15 +77,20 @@ def compare_bots(
 
     A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
     results folder. `by` is "wins", "payoff" or "points", and by default what the game is played for.
-    `start` is what `--from` takes. `keys` are those of a tournament file.
+    `start` and `plies` are what `--from` and `--plies` take. `keys` are those of a
+    tournament file.
     """
     check_jobs(jobs)
     check_number("max_pairs", max_pairs, 1, 10**18)
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
-    starts = comparison_starts(os.fspath(start), game, keys, on_notice) if start else []
+    if plies is not None:
+        check_number("plies", plies, 1, 10**18)
+        if not start:
+            raise InputError("--plies: cuts the openings of --from, so give that too")
+    book = comparison_book(os.fspath(start), game, keys, plies, on_notice) if start else None
     tournament = comparison_tournament(
-        game, seed, {**keys, "options": starts[0].rules.options} if starts else keys
+        game, seed, {**keys, "options": book.checked[0].rules.options} if book else keys
     )
     measure = checked_measure(by or tournament.rank_by, tournament.config.rules)
     entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
@@ -99,8 +104,7 @@ def compare_bots(
             tournament = as_it_began(tournament, store, on_notice)
             state = replace(draft_state(tournament, entries), kind=FolderKind.COMPARISON)
             state = with_seed(measured_by(measure, state), store, tournament.settings.seed, fresh=False)
-            configs = (position.config(tournament.config) for position in starts)
-            state = replace(state, starts=in_drawn_order(configs, state.seed.value))
+            openings = book.drawn(tournament.config, state.seed.value) if book else None
             names = entries.bots[0].name, entries.bots[1].name
             test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs)
 
@@ -108,7 +112,7 @@ def compare_bots(
                 async with replace(run, tournament=tournament).start() as workers:
                     runner = workers.runner(store, options)
                     await play_until_verdict(
-                        test, state, runner, jobs, lambda: on_notice(describe_progress(test))
+                        test, state, runner, jobs, lambda: on_notice(describe_progress(test)), openings
                     )
 
             run_to_completion(play())

@@ -32,6 +32,7 @@ from referee.tournament.run import (
     draft_state,
     with_seed,
 )
+from referee.tournament.tournament_book import with_book, with_openings
 
 __all__ = ["append_job_summary", "forecast_tournament", "run_tournament"]
 
@@ -60,7 +61,7 @@ def run_tournament(
     """
     check_jobs(jobs)
     options = RunOptions(jobs, cluster, retry_faults, max_minutes, on_notice, on_progress)
-    tournament = load_tournament(config, sandbox)
+    tournament = with_book(load_tournament(config, sandbox), on_notice)
     if not isinstance(config, Mapping):
         check_script_is_current(Path(config))
     gates = read_gates(tournament, Path(baseline) if baseline else None, changed_only)
@@ -76,6 +77,7 @@ def run_tournament(
         if not fresh_deals:
             tournament = as_it_began(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
+        state = with_openings(state, tournament, on_notice)
         save_students(store, entries.students, entries.own_bots)
 
         async def play() -> None:
@@ -107,7 +109,7 @@ def run_tournament(
 
 def forecast_tournament(file: Path, jobs: int | None) -> Forecast:
     """What `referee run --dry-run` prints."""
-    return forecast(load_tournament(file), jobs)
+    return forecast(with_book(load_tournament(file), print_notice), jobs)
 
 
 def _check_size(tournament: Tournament, entries: Entries, max_matches: int | None) -> None:

@@ -34,6 +34,9 @@ _ELO = click.FloatRange(-1000, 1000)
 @click.option("--out", type=PATH, help="Keep the matches in this results folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
 @from_flag
+@click.option(
+    "--plies", type=click.IntRange(1), metavar="N", help="Cut each opening of --from after N moves."
+)
 @jobs_flag
 @match_flags
 def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
@@ -46,9 +49,8 @@ def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
 
     from referee.api import compare_bots
 
-    arguments = {
-        key: flags[key] for key in ("game", "by", "elo0", "elo1", "max_pairs", "seed", "start", "out", "jobs")
-    }
+    names = ("game", "by", "elo0", "elo1", "max_pairs", "seed", "start", "plies", "out", "jobs")
+    arguments = {name: flags[name] for name in names}
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
         comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))
     if as_json:

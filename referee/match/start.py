@@ -1,14 +1,16 @@
 """Where a match begins, when that is not at the beginning of the game."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from referee.game.contract import Json, Rules, State, UnplayablePositionError
 from referee.inputs.errors import InputError, located
+from referee.inputs.text import printable
 from referee.inputs.values import mapping, quote, sequence
 
 _MOST_LENGTH = 150_000  # as JSON; it must fit in the terms of a record
+_MOST_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,14 @@ class Start:
     """Moves and outcomes of chance, in order. They are not part of the new match's history."""
     position: Json | None = None
     """A position as `referee moves` reads it."""
+    name: str = ""
+    """Which opening it is. This is no part of a match's id, so that a line can be moved or renamed."""
+
+    def named(self, title: str, place: str = "") -> Self:
+        """The same position under a name such as `Sicilian (book.pgn:12)`."""
+        title = " ".join(title.split())[: _MOST_NAME_LENGTH // 2]
+        name = f"{title} ({place})" if title and place else title or place
+        return replace(self, name=printable(name)[:_MOST_NAME_LENGTH])
 
     def state(self, rules: Rules) -> State:
         """A new match at this position. Raises `InputError` if the rules do not allow it."""
@@ -43,6 +53,7 @@ class Start:
         self.state(rules)
 
     def to_json(self) -> Json:
+        """The position without its name."""
         return {"steps": list(self.steps)} | ({} if self.position is None else {"position": self.position})
 
     @classmethod
@@ -53,4 +64,6 @@ class Start:
                 raise InputError("each must be in quotes")
         with located("position: "):
             position = data.get("position")
-            return cls(tuple(map(str, steps)), None if position is None else mapping(position, '{"game": …}'))
+            position = None if position is None else mapping(position, '{"game": …}')
+        name = printable(str(data.get("name") or ""))[:_MOST_NAME_LENGTH]
+        return cls(tuple(map(str, steps)), position, name)

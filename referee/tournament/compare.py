@@ -1,20 +1,21 @@
 """Sets up a comparison of two bots, and plays pairs of matches until its test ends."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from hashlib import blake2b
+from itertools import islice
 from typing import Any
 
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError, located
 from referee.match.config import MatchConfig
 from referee.store.tournament_state import TournamentState
+from referee.tournament.book import Book, Reading
 from referee.tournament.config import Tournament, TournamentSettings
 from referee.tournament.pairs import read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
-from referee.tournament.starts import NamedStart, read_starts, starts_that_fit
+from referee.tournament.starts import book_that_fits, open_book
 from referee.workers.helper_process import HelperPool
 
 _FIRST_PAIRS = 16
@@ -30,23 +31,17 @@ def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, 
     return tournament
 
 
-def comparison_starts(
-    typed: str, game: str, keys: Mapping[str, Any], notify: Callable[[str], None]
-) -> list[NamedStart]:
+def comparison_book(
+    typed: str, game: str, keys: Mapping[str, Any], most_plies: int | None, notify: Callable[[str], None]
+) -> Book:
     """The positions that `typed` names. Only those that are seated alike can be added up."""
     with located("--from: "):
-        starts = read_starts(typed, keys.get("options", {}), notify)
-    sides = min(
-        (start.rules.sides for start in starts if max(start.rules.sides) == 2), key=len, default=(1, 2)
+        book = open_book(typed, Reading(game, keys.get("options", {}), most_plies=most_plies), notify)
+    two_sided = (start.rules.sides for start in book.checked if max(start.rules.sides) == 2)
+    sides = min(two_sided, key=len, default=(1, 2))
+    return book_that_fits(
+        book, game, lambda rules: rules.sides == sides, f"for two sides and {len(sides)} seats", notify
     )
-    return starts_that_fit(
-        starts, game, lambda rules: rules.sides == sides, f"for two sides and {len(sides)} seats", notify
-    )
-
-
-def in_drawn_order(starts: Iterable[MatchConfig], seed: str) -> tuple[MatchConfig, ...]:
-    """A test may stop before it has met them all, so their order comes from the seed and not from a file."""
-    return tuple(sorted(starts, key=lambda config: blake2b(config.digest + seed.encode()).digest()))
 
 
 async def play_until_verdict(
@@ -55,17 +50,21 @@ async def play_until_verdict(
     runner: StageRunner,
     jobs: int | None,
     on_batch: Callable[[], None],
+    openings: Iterator[MatchConfig] | None = None,
 ) -> None:
     """Play pairs until the test ends.
 
     Pairs are played in batches but added to the test one by one, in order, so the batch size cannot change
-    the outcome.
+    the outcome. Each batch takes only as many of the `openings` as it needs.
     """
-    store, scheduler = runner.store, scheduler_of(state)
+    store = runner.store
     runner.begin(state)
     with HelperPool(jobs) as helpers:
         while test.verdict is None:
             last = min(test.played + max(_FIRST_PAIRS, test.played // 3), test.max_pairs)
+            if openings is not None:
+                state = replace(state, starts=(*state.starts, *islice(openings, last - len(state.starts))))
+            scheduler = scheduler_of(state)
             replace(state, schedule=replace(state.schedule, deals=last)).save(store)
             await runner.play_stage(scheduler, [Table(state.bots, range(test.played + 1, last + 1))])
             for pair in read_pairs(store, test.played, test.by, (test.new, test.old), helpers):

@@ -23,6 +23,7 @@ from referee.match.limits import Limits, SandboxSetting
 from referee.match.scheduled import BotId
 from referee.store.marking import Marking, MarkScheme
 from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
+from referee.tournament.book import Book
 from referee.tournament.duels import FIRST_STAGE_DEALS
 from referee.tournament.formats import FORMATS
 from referee.tournament.luck import check_can_adjust
@@ -147,6 +148,10 @@ class TournamentSettings(MatchSettings):
     """Where a game has teams: whether a bot partners a copy of itself, or the other bots."""
     deals: Annotated[int, Field(ge=1, le=MOST_DEALS)] = 10
     """Sets of dice. Each table plays each deal in every seat rotation."""
+    openings: Annotated[str, Field(min_length=1)] | None = None
+    """A book or a file of positions. Each deal starts from one of them, in an order drawn from the seed."""
+    opening_plies: Annotated[int, Field(ge=1)] | None = None
+    """Cuts each of a book's openings after this many moves."""
     seed: Annotated[str, BeforeValidator(_seed, json_schema_input_type=int | str)] | None = None
     """Fixes the dice, for all to know. Without it a secret seed is drawn and kept with the results."""
     seatings: Annotated[Literal["rotations", "all"], among("rotations", "all")] = "rotations"
@@ -205,12 +210,16 @@ class Tournament:
     config: MatchConfig
     schedule: ScheduleOptions
     site: SiteOptions
+    book: Book | None = None
+    """The `openings`, once `with_book` has read them."""
 
     @classmethod
     def of(cls, settings: TournamentSettings, label: str, name: str, base: Path = Path()) -> "Tournament":
         """Raises `InputError` if the keys do not fit each other, or the game."""
         schedule, config = settings.schedule_options(), settings.config(settings.rules(base))
         rules, rank_by = config.rules, settings.rank_by or config.rules.rank_by
+        if settings.opening_plies and not settings.openings:
+            raise InputError("opening_plies: cuts the openings, so set openings too")
         if settings.luck_adjusted:
             check_can_adjust(rules)
         if settings.marks and settings.marks.beats and rules.is_cooperative:
@@ -238,6 +247,8 @@ class Tournament:
         `organiser_bots` and `owners` are for the marks: see `Marking`.
         """
         settings = self.settings
+        if settings.openings and self.book is None:
+            raise InputError("openings: only `referee run` plays from openings; an arena or a league cannot")
         no_seed = Seed("", drawn=False)
         return TournamentState(
             self.name,

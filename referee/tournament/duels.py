@@ -10,19 +10,16 @@ from statistics import NormalDist, fmean
 from referee.match.record import Result
 from referee.stats.estimate import Estimate, margin_of_error
 from referee.stats.means import Moments, mean_estimate
-from referee.stats.repeats import Sample
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.schedule import Table, scheduler_of
+from referee.tournament.schedule import FIRST_DUEL_DEAL, Table, scheduler_of
 from referee.tournament.variety import Variety
 
-FIRST_DEAL = 10_000_001
-"""The duels' deals are numbered from here, far above those of any format."""
 FIRST_STAGE_DEALS = 10
 
 
 def is_duel(result: Result) -> bool:
-    return result.deal >= FIRST_DEAL
+    return result.deal >= FIRST_DUEL_DEAL
 
 
 def deals_by_stage(max_deals: int) -> list[int]:
@@ -45,11 +42,12 @@ class Duel:
         self._stages = len(deals_by_stage(state.marking.scheme.max_deals))
         self._leads = Moments()
         self._variety = Variety()
+        self._scheduler = scheduler_of(state)
         self.matches = 0
 
     def add_deal(self, results: Sequence[Result]) -> None:
         self._leads.add(fmean(map(self._lead_in, results)))
-        self._variety.add_deal(results, opening="")
+        self._variety.add_deal(results, self._scheduler.opening(results[0].deal))
         self.matches += len(results)
 
     @property
@@ -62,7 +60,7 @@ class Duel:
         """Whether more deals are not needed to tell who is better."""
         if self._leads.count < FIRST_STAGE_DEALS:
             return False
-        if self._variety.repeated_matches:  # nothing varies, so every further deal would end alike
+        if all(table.repeated_matches for table in self._variety.tables.values()):  # nothing varies
             return True
         estimate = self._estimate()
         return estimate.is_above_zero or estimate.is_below_zero
@@ -71,9 +69,10 @@ class Duel:
         """The interval is widened for the number of stages, since each stage is a chance to stop by luck."""
         leads, deals, quantile = self._leads, self._leads.count, NormalDist().inv_cdf
         widening = quantile(1 - 0.025 / self._stages) / quantile(1 - 0.025)
-        margin = margin_of_error(widening**2 * leads.variance / deals, deals)
+        sample, _ = self._variety.samples(dict.fromkeys((self._bot, self._opponent), deals))
+        margin = margin_of_error(widening**2 * leads.variance / sample.observations, deals)
         possible = (-self._largest_lead, self._largest_lead)
-        return mean_estimate(leads.mean, margin, leads, Sample(deals, deals), possible)
+        return mean_estimate(leads.mean, margin, leads, sample, possible)
 
     def _lead_in(self, result: Result) -> float:
         if self._is_by_payoff:
@@ -112,7 +111,7 @@ class Duels:
         for deals in self._deals_by_stage:
             if not close:
                 return
-            numbers = range(FIRST_DEAL + done, FIRST_DEAL + deals)
+            numbers = range(FIRST_DUEL_DEAL + done, FIRST_DUEL_DEAL + deals)
             yield [self._table(pair, numbers) for pair in close]
             for pair in close:
                 for number in numbers:

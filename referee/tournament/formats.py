@@ -50,6 +50,10 @@ class Format(ABC):
     @abstractmethod
     def stages(self, store: Store) -> Iterator[Stage]: ...
 
+    def last_deal(self) -> int:
+        """The highest number that a deal can have."""
+        return self.options.max_deals or self.options.deals
+
     def most_matches(self) -> int:
         return self.most_table_deals() * self.scheduler.matches_a_deal
 
@@ -155,6 +159,9 @@ class Swiss(Format):
     def most_table_deals(self) -> int:
         return self._rounds * (len(self.bots) // self.scheduler.table_size) * self.options.deals
 
+    def last_deal(self) -> int:
+        return self._rounds * self.options.deals
+
     def stages(self, store: Store) -> Iterator[Stage]:
         size, everyone = self.scheduler.table_size, range(len(self.bots))
         points: dict[int, Fraction | float] = dict.fromkeys(everyone, Fraction(0))
@@ -192,6 +199,9 @@ class Knockout(Format):
 
     def most_table_deals(self) -> int:
         return sum(tables for tables, _ in self._rounds()) * (self.options.deals + EXTRA_DEALS)
+
+    def last_deal(self) -> int:
+        return len(list(self._rounds())) * (self.options.deals + EXTRA_DEALS)
 
     def stages(self, store: Store) -> Iterator[Stage]:
         size, alive = self.scheduler.table_size, list(range(len(self.bots)))

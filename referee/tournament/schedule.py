@@ -12,6 +12,8 @@ from referee.match.config import MatchConfig
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.store.tournament_state import SELF_PLAY, SeatedDeal, TournamentState
 
+FIRST_DUEL_DEAL = 10_000_001
+"""The deals of the duels for marks are numbered from here, far above those of any format."""
 _MOST_FOR_ALL_SEATINGS = 7
 
 Seating = tuple[int, ...]
@@ -97,7 +99,10 @@ class Scheduler:
         ]
 
     def _config_of(self, deal: int) -> MatchConfig:
-        return self.starts[(deal - 1) % len(self.starts)] if self.starts else self.config
+        if not self.starts:
+            return self.config
+        earlier_deals = deal - (FIRST_DUEL_DEAL if deal >= FIRST_DUEL_DEAL else 1)
+        return self.starts[earlier_deals % len(self.starts)]
 
     def _scheduled_match(self, deal: int, bots: tuple[BotId, ...]) -> ScheduledMatch:
         seed = self.seed
