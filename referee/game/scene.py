@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from referee.game.contract import Json
+from referee.inputs.text import printable_lines
 
 Place = tuple[float, float]
 """A column and a row. A fraction is a place between two squares."""
@@ -100,6 +101,8 @@ class Scene:
     areas: Sequence[SceneArea] = ()
     upside_down: bool = False
     """Whether to turn the board round, for the seat that plays from the top."""
+    text: str = ""
+    """What to show in place of the board, for a view that cannot be drawn."""
 
     def to_json(self) -> Json:
         return {
@@ -116,10 +119,13 @@ class Scene:
             "line": [list(place) for place in self.line],
             "areas": [list(area) for area in self.areas],
             "upside_down": self.upside_down,
+            "text": printable_lines(self.text),
         }
 
     def to_text(self) -> str:
         """The scene for a terminal. A piece is its text, or its shape and seat, or its seat's number."""
+        if self.text:
+            return self.text
         marks = {(round(p.column), round(p.row)): _mark(p) for p in self.pieces if not p.faded}
         lines = [
             [marks.get((column, row), ".") for column in range(1, self.columns + 1)]

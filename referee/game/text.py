@@ -62,6 +62,8 @@ class Narrator:
     """The game's translations in that language."""
     players: Sequence[str] = ()
     """What to call each seat. Without these, seats go by their numbers."""
+    view: Json | None = None
+    """What the reader sees just after the event, where that is known."""
 
     def name(self, seat: int) -> str:
         return self.players[seat - 1] if self.players else f"seat {seat}"

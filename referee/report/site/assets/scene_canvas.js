@@ -71,7 +71,7 @@ class SceneCanvas extends Canvas {
     if (board === "intersections") grid(0.5, CELL / 2);
     for (const square of this.#squares) {
       const isShaded = shaded.has(`${square}`);
-      const kind = isShaded ? "shaded" : `land ${(square[0] + square[1]) % 2 ? "" : "odd"}`;
+      const kind = isShaded ? "shaded" : `land ${(square[0] + rows - square[1]) % 2 ? "" : "odd"}`;
       if (board === "holes") this.put(square, {}, svg("circle", { class: kind, r: 16.5 }));
       else if (board === "intersections") isShaded && this.put(square, {}, svg("circle", { class: "star", r: 4 }));
       else if (isShaded || ["plain", "chequered", "hexagons"].includes(board)) this.put(square, {}, this.outline(square, kind));
