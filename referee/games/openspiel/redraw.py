@@ -1,11 +1,12 @@
 """Finds another history that a player cannot tell from the real one, for `referee games --test`.
 
-Few of OpenSpiel's games can do this themselves. So one step of the history is changed at random, and the
-result is kept if the player's text is the same after every step. That takes OpenSpiel's text on trust, and
-puts to the test all else that the player is told: the tensor and the texts of the moves.
+Few of OpenSpiel's games can do this themselves. So one secret step of the history is changed at random, and
+the result is kept if the player's text is the same after every step. That takes OpenSpiel's text on trust,
+and puts to the test all else that the player is told: the information state, the tensor, the events and the
+texts of the moves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from referee.games.openspiel.library import SpielGame, SpielState
@@ -13,42 +14,53 @@ from referee.games.openspiel.views import player_text
 
 _ATTEMPTS = 6
 
+Knowledge = Callable[[SpielState], object]
+"""What a viewer is known to learn from a state."""
 
-def redraw(state: SpielState, player: int | None, random: Random) -> SpielState:
-    """The state after another history, or the same state if none is found. A spectator is `None`."""
+
+def redraw(
+    state: SpielState, secret_steps: Sequence[int], knowledge: Knowledge, random: Random
+) -> list[int] | None:
+    """The actions of another history, if one is found. `secret_steps` are the indexes that may change."""
     game, history = state.get_game(), state.full_history()
     actions = [step.action for step in history]
-    changeable = [index for index, step in enumerate(history) if step.player != player]
-    real = _replay(game, actions, player)
-    if real is None or not changeable:
-        return state
+    real = _replay(game, actions, knowledge)
+    if real is None or not secret_steps:
+        return None
     for _ in range(_ATTEMPTS):
-        index = random.choice(changeable)
+        index = random.choice(secret_steps)
         changed = list(actions)
         changed[index] = random.choice(real.legal_actions[index])
-        for later in range(index + 1, len(history)):
-            if (history[later].player, actions[later]) == (history[index].player, changed[index]):
+        for later in secret_steps:
+            is_same_step = (history[later].player, actions[later]) == (history[index].player, changed[index])
+            if later > index and is_same_step:
                 changed[later] = actions[index]  # a card can be dealt only once, so the two change places
                 break
-        if changed != actions and (other := _replay(game, changed, player, like=real)):
-            return other.state
-    return state
+        if changed != actions and _replay(game, changed, knowledge, like=real):
+            return changed
+    return None
+
+
+def observed_by(player: int | None) -> Knowledge:
+    """Whose turn it is, and the player's text and legal actions. A spectator is `None`."""
+
+    def knowledge(state: SpielState) -> object:
+        if player is None or state.is_chance_node():
+            return state.current_player()
+        return state.current_player(), player_text(state, player), state.legal_actions(player)
+
+    return knowledge
 
 
 class _Replay:
-    """A history as it is played again, with all that one player has been told along the way."""
+    """A history as it is played again, with all that one viewer has learnt along the way."""
 
-    def __init__(self, game: SpielGame, player: int | None) -> None:
+    def __init__(self, game: SpielGame, knowledge: Knowledge) -> None:
         self.state: SpielState = game.new_initial_state()
         self.legal_actions: list[Sequence[int]] = []
         """For each step of the history, the actions that were legal."""
         self.seen: list[object] = []
-        self._player = player
-        game_type = game.get_type()
-        self._sees_information_state = (
-            game_type.provides_information_state_tensor and not game_type.provides_observation_tensor
-        )
-        """Whether the player's tensor is its information state, which may say more than its text."""
+        self._knowledge = knowledge
 
     def step(self, actions: Sequence[int]) -> bool:
         """Play the next step from that history. Returns whether it is legal."""
@@ -65,19 +77,15 @@ class _Replay:
         else:
             state.apply_action(chosen[0])
         self.legal_actions += legal
-        self.seen.append(state.current_player())
-        if self._player is not None and not state.is_chance_node():
-            self.seen += [player_text(state, self._player), state.legal_actions(self._player)]
-            if self._sees_information_state:
-                self.seen.append(state.information_state_string(self._player))
+        self.seen.append(self._knowledge(state))
         return True
 
 
 def _replay(
-    game: SpielGame, actions: Sequence[int], player: int | None, like: _Replay | None = None
+    game: SpielGame, actions: Sequence[int], knowledge: Knowledge, like: _Replay | None = None
 ) -> _Replay | None:
-    """None if the history is not legal, or if the player can tell it from the one that it should be like."""
-    replay = _Replay(game, player)
+    """None if the history is not legal, or if the viewer can tell it from the one that it should be like."""
+    replay = _Replay(game, knowledge)
     while len(replay.legal_actions) < len(actions):
         known = len(replay.seen)
         if not replay.step(actions):

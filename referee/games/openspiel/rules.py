@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import ClassVar, Self
 
-from referee.game.contract import Json, Outcome, Rules
+from referee.game.contract import Json, Outcome, Rules, State
 from referee.game.payoffs import Payoffs
 from referee.games.openspiel.catalogue import game_types
 from referee.games.openspiel.corrections import correction_of
+from referee.games.openspiel.fen import Fen
 from referee.games.openspiel.library import SpielGame, engine_name, has_secrets, load_game
 from referee.games.openspiel.parameters import complete_parameters, default_parameters, read_parameters
 from referee.games.openspiel.payoffs import payoffs_of, rank_by
@@ -16,7 +17,8 @@ from referee.games.openspiel.refused_options import check_inner_games, check_win
 from referee.games.openspiel.seats import players_parameter, seat_counts, with_seats, without_seats
 from referee.games.openspiel.state import OpenSpielState, most_decisions, outcome_of, random_match
 from referee.games.openspiel.wrappers import WRAPPERS, layers
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
+from referee.inputs.values import mapping
 
 
 class OpenSpielRules(Rules):
@@ -29,6 +31,7 @@ class OpenSpielRules(Rules):
     def __init__(self, options: Json, seats: int, version: int | None = None) -> None:
         super().__init__(options, seats)
         name, parameters = self.short_name, with_seats(self.short_name, options, seats)
+        self._parameters = parameters
         self.game: SpielGame = load_game(name, parameters)
         self.has_secrets = has_secrets(self.game)
         self.payoffs = payoffs_of(name, parameters)
@@ -63,7 +66,22 @@ class OpenSpielRules(Rules):
         return without_seats(name, complete_parameters(name, with_seats(name, given, seats), seats)), seats
 
     def start(self) -> OpenSpielState:
-        return OpenSpielState(self.game, self._correction)
+        return OpenSpielState(self.short_name, self._parameters, self._correction)
+
+    @classmethod
+    def settings_of_position(cls, position: Mapping[str, object]) -> tuple[Json, int | None]:
+        if cls.short_name != "chess":
+            return super().settings_of_position(position)
+        options = mapping(position.get("options", {}), '{"chess960": true}')
+        return ({"chess960": True} if _fen_of(position).needs_chess960 else {}) | options, None
+
+    def start_at(self, position: Mapping[str, object]) -> State:
+        if self.short_name != "chess":
+            return super().start_at(position)
+        fen = _fen_of(position)
+        if fen.needs_chess960 and not self.options["chess960"]:
+            raise InputError("fen: its castling rights are those of Chess960; set the option chess960 = true")
+        return OpenSpielState(self.short_name, self._parameters, self._correction, fen.text)
 
     def outcome_from_details(self, details: Json) -> Outcome | None:
         """A match that was stored without payoffs has the returns as OpenSpiel gave them, uncorrected."""
@@ -81,6 +99,11 @@ class OpenSpielRules(Rules):
     @property
     def most_decisions(self) -> int:
         return most_decisions(self.game)
+
+
+def _fen_of(position: Mapping[str, object]) -> Fen:
+    with located("fen: "):
+        return Fen(position.get("fen", ""))
 
 
 @cache

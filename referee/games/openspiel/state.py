@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, Self
 
@@ -10,9 +11,13 @@ from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observati
 from referee.game.simultaneous import SimultaneousState
 from referee.games.openspiel.action_texts import name_actions
 from referee.games.openspiel.corrections.correction import Correction
-from referee.games.openspiel.library import SpielGame, SpielState, has_secrets
-from referee.games.openspiel.redraw import redraw
-from referee.games.openspiel.views import json_number, player_view, whole_view
+from referee.games.openspiel.endings import ending_of
+from referee.games.openspiel.events import CHANCE, EventLog
+from referee.games.openspiel.library import SpielGame, SpielState, has_secrets, load_game
+from referee.games.openspiel.public_steps import EVERY_STEP, public_steps_of
+from referee.games.openspiel.redraw import observed_by, redraw
+from referee.games.openspiel.views import SEEN_IN_MID_DEAL, json_number, player_view, whole_view
+from referee.games.openspiel.wrappers import played_game
 
 _HIDDEN = "This game has secrets, so spectators see it only in the replay."
 _NO_ACTION = 0
@@ -36,13 +41,25 @@ class OpenSpielState(SimultaneousState):
     Seat 1 is OpenSpiel's player 0.
     """
 
-    def __init__(self, game: SpielGame, correction: Correction) -> None:
+    def __init__(self, name: str, parameters: Json, correction: Correction, fen: str = "") -> None:
+        """The parameters must be complete. `fen` is a checked position to begin chess at."""
+        game = load_game(name, parameters)
         super().__init__(range(1, game.num_players() + 1))
         self._correction = correction
         self._has_secrets = has_secrets(game)
-        self._has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
+        self._name, self._game_text = name, str(game)
+        self._played = played_game(name, parameters)
+        self._public = public_steps_of(self._played) if self._has_secrets else EVERY_STEP
+        has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
+        self._keeps_state_before_move = has_chance and self._played not in SEEN_IN_MID_DEAL
+        self._fen = fen
+        self._begin(game)
+
+    def _begin(self, game: SpielGame) -> None:
         self._decisions_left = most_decisions(game)
-        self._state: SpielState = game.new_initial_state()
+        self._state: SpielState = game.new_initial_state(self._fen) if self._fen else game.new_initial_state()
+        self._log = EventLog(len(self.sides), "" if self._played == self._name else self._played)
+        self._last_action: int | None = None
         self._before_last_move: SpielState | None = None
         """What seats are shown while a chance is due. Some games cannot be observed in mid-deal."""
         self._last_mover = 0
@@ -52,6 +69,11 @@ class OpenSpielState(SimultaneousState):
         """For each seat that must choose, the number of each of its moves."""
         self._prepare_step()
 
+    @property
+    def spiel_state(self) -> SpielState:
+        """The pyspiel state, with its secrets. It is for reading, and must not be changed."""
+        return self._state
+
     def seats_to_move(self) -> Sequence[int]:
         return list(self._moves)
 
@@ -60,37 +82,53 @@ class OpenSpielState(SimultaneousState):
 
     def play_together(self, choices: Mapping[int, str]) -> None:
         actions = {seat: self._moves[seat][move] for seat, move in choices.items()}
-        if self._has_chance:
+        for seat, move in choices.items():
+            self._log.add(seat, move, self._public.move(self._state, move))
+        if self._keeps_state_before_move:
             self._before_last_move = self._state.clone()
         if self._state.is_simultaneous_node():
             self._state.apply_actions([actions.get(seat, _NO_ACTION) for seat in self.sides])
         else:
             [(self._last_mover, action)] = actions.items()
             self._state.apply_action(action)
+        *_, self._last_action = actions.values()
         self._decisions_left -= len(actions)
         self._prepare_step()
 
     def resolve(self, outcome: str) -> None:
-        self._state.apply_action(self._outcomes[outcome])
+        self._log.add(CHANCE, outcome, self._public.chance(self._state, outcome))
+        self._last_action = self._outcomes[outcome]
+        self._state.apply_action(self._last_action)
         self._prepare_step()
 
     def observe(self, viewer: int, events_seen: int = 0) -> Observation:
-        if viewer == SPECTATOR and self._has_secrets:
-            return Observation({"text": _HIDDEN})
-        if viewer in (OMNISCIENT, SPECTATOR):
-            return Observation(whole_view(self._state, self._correction))
-        state = self._before_last_move if self.chance else self._state
-        if state is None:
-            return Observation({"text": ""})
-        return Observation(player_view(state, viewer - 1, self._correction))
+        return Observation(self._view(viewer), self._log.events(viewer, events_seen))
 
     def outcome(self) -> Outcome:
         returns = self._correction.returns(self._state.returns())
-        return outcome_of(returns, {"cut_short": True} if self._is_cut_short else {})
+        if self._is_cut_short:
+            return outcome_of(returns, {"cut_short": True})
+        return replace(outcome_of(returns, {}), ending=ending_of(self._name, self._state))
 
     def redraw_secrets(self, viewer: int, random: Random) -> None:
-        self._state = redraw(self._state, None if viewer == SPECTATOR else viewer - 1, random)
-        self._prepare_step()
+        player = None if viewer == SPECTATOR else viewer - 1
+        if actions := redraw(self._state, self._log.secret_steps(viewer), observed_by(player), random):
+            self.replace_history(actions)
+
+    def replace_history(self, actions: Sequence[int]) -> None:
+        """Play the match again from its beginning, with these of OpenSpiel's actions."""
+        self._begin(self._state.get_game())
+        while (played := len(self._state.history())) < len(actions):
+            if self.chance:
+                self.resolve(_text_of(actions[played], self._outcomes))
+                continue
+            is_simultaneous = self._state.is_simultaneous_node()
+            self.play_together(
+                {
+                    seat: _text_of(actions[played + seat - 1 if is_simultaneous else played], moves)
+                    for seat, moves in self._moves.items()
+                }
+            )
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Left to itself, `deepcopy` would write each pyspiel state as text and load its game again."""
@@ -102,6 +140,29 @@ class OpenSpielState(SimultaneousState):
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
         return twin
+
+    def _view(self, viewer: int) -> Json:
+        view = self._position(viewer) | {"game": self._game_text}
+        if viewer not in (OMNISCIENT, SPECTATOR):
+            view["seat"] = viewer
+        if self._fen:
+            view["start"] = self._fen
+        if not (self.chance or self._moves):
+            view["over"] = True
+        if viewer == OMNISCIENT or not self._has_secrets:
+            if self._correction.gives_history:
+                view["history"] = list(self._log.history)
+            if self._last_action is not None:
+                view["last_action"] = self._last_action
+        return view
+
+    def _position(self, viewer: int) -> Json:
+        if viewer == SPECTATOR and self._has_secrets:
+            return {"text": _HIDDEN}
+        if viewer in (OMNISCIENT, SPECTATOR):
+            return whole_view(self._state, self._correction)
+        state = self._before_last_move if self.chance and self._keeps_state_before_move else self._state
+        return {"text": ""} if state is None else player_view(state, viewer - 1, self._correction)
 
     def _prepare_step(self) -> None:
         """Work out the chance that is due, or else the moves of those who must choose."""
@@ -133,6 +194,10 @@ class OpenSpielState(SimultaneousState):
         if self._has_secrets:
             return f"one of {outcome_count}"
         return f"one of {outcome_count} after seat {self._last_mover}"
+
+
+def _text_of(action: int, named: Mapping[str, int]) -> str:
+    return next(text for text, number in named.items() if number == action)
 
 
 def random_match(state: OpenSpielState, seed: int) -> Iterator[bool]:

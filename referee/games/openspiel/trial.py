@@ -65,7 +65,7 @@ def _play(name: str, given: Json, seats: int) -> Json:
     payoffs_of(name, parameters)
     stop_at = time.monotonic() + _PLAYING_S
     for seed in range(_MATCHES):
-        state = OpenSpielState(game, correction_of(name, parameters))
+        state = OpenSpielState(name, parameters, correction_of(name, parameters))
         if not (state.chance or state.seat):
             raise ValueError("the match is over before it begins")
         for _ in islice(random_match(state, seed), _MOST_STEPS):

@@ -1,4 +1,4 @@
-"""What a viewer is shown of an OpenSpiel state: a text and, for a seat, a tensor."""
+"""What a viewer is shown of a state: a text and, for a seat, its information state and a tensor."""
 
 import math
 
@@ -7,6 +7,16 @@ from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.library import SpielGame, SpielState, without_colours
 
 _LARGEST_EXACT_INT = 2**53
+
+SEEN_IN_MID_DEAL = (
+    "backgammon",
+    "kuhn_poker",
+    "leduc_poker",
+    "repeated_leduc_poker",
+    "repeated_poker",
+    "universal_poker",
+)
+"""The games that can give a player's view while a chance is due. Some of the others crash."""
 
 
 def whole_view(state: SpielState, correction: Correction) -> Json:
@@ -17,10 +27,13 @@ def whole_view(state: SpielState, correction: Correction) -> Json:
 def player_view(state: SpielState, player: int, correction: Correction) -> Json:
     """One player's observation. OpenSpiel counts players from 0."""
     game = state.get_game()
+    game_type = game.get_type()
     view: Json = {"text": correction.view_text(player_text(state, player))}
-    if game.get_type().provides_observation_tensor:
+    if (information_state := correction.information_state(state, player)) is not None:
+        view["information_state"] = information_state
+    if game_type.provides_observation_tensor:
         tensor = state.observation_tensor(player)
-    elif game.get_type().provides_information_state_tensor:
+    elif game_type.provides_information_state_tensor:
         tensor = state.information_state_tensor(player)
     else:
         return view

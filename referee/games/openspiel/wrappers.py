@@ -65,3 +65,8 @@ def layers(name: str, parameters: Json) -> Iterator[tuple[str, Json]]:
     yield name, parameters
     if name in WRAPPERS:
         yield from layers(*inner_game(name, parameters))
+
+
+def played_game(name: str, parameters: Json) -> str:
+    """The game whose steps are played, inside any wrappers that only change the returns."""
+    return next(layer for layer, _ in layers(name, parameters) if layer not in ("misere", "zerosum"))

@@ -15,7 +15,7 @@ import json, sys
 print(json.dumps({"hello": {}}), flush=True)
 for line in sys.stdin:
     if turn := json.loads(line).get("turn"):
-        assert sorted(turn["view"]["plain"]) == ["shape", "tensor", "text"]
+        assert {"information_state", "shape", "tensor", "text"} <= set(turn["view"]["plain"])
         print(json.dumps({"answer": {"id": turn["id"], "move": "Pass"}}), flush=True)
 """
 

@@ -57,7 +57,7 @@ def test_a_pawn_that_is_boxed_in_passes_and_no_other_does():
         while state.seat:
             before, moves = state.observe(OMNISCIENT), state.moves()
             state.play(random.choice(moves))
-            if state.observe(OMNISCIENT) == before:
+            if state.observe(OMNISCIENT).view["text"] == before.view["text"]:
                 assert len(moves) == 1
                 passes += 1
     assert passes == 7

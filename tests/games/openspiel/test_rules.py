@@ -97,7 +97,7 @@ def test_a_simultaneous_move_is_hidden_until_all_have_chosen():
 def test_a_seat_gets_a_tensor_where_the_game_has_one():
     view = after(rules_of("tic_tac_toe").start(), "x(1,1)").observe(2).view
     assert (view["text"], view["shape"], len(view["tensor"])) == ("...\n.x.\n...", [3, 3, 3], 27)
-    assert list(rules_of("coordinated_mp").start().observe(1).view) == ["text"]
+    assert "tensor" not in rules_of("coordinated_mp").start().observe(1).view
 
 
 @pytest.mark.parametrize("deal", range(1, 6))

@@ -1,0 +1,24 @@
+"""Tells a seat of repeated poker what it would see at the table."""
+
+import json
+
+from referee.games.openspiel.corrections.correction import Correction
+from referee.games.openspiel.library import SpielState
+
+
+class RepeatedPoker(Correction):
+    """OpenSpiel gives no information state, and its observation has neither the board nor the betting."""
+
+    def information_state(self, state: SpielState, player: int) -> str:
+        """It covers the hand in play, and ends as that of `universal_poker` does."""
+        whole = json.loads(str(state))
+        hand = json.loads(whole["current_universal_poker_json"])
+        return (
+            f"[Hand {whole['hand_number']}]{state.observation_string(player)}"
+            f"[Public: {hand['board_cards']}][Sequences: {hand['betting_history'].replace('/', '|')}]"
+        )
+
+
+def is_past_first_round(state: SpielState) -> bool:
+    hand = json.loads(json.loads(str(state))["current_universal_poker_json"])
+    return "/" in hand["betting_history"]
