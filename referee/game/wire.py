@@ -27,5 +27,9 @@ class ViewEncoder:
     def view(self, view: Any, /) -> Json:
         return dict(view)
 
+    def for_readers(self, view: Json, rules: Any, /) -> Json:
+        """The part of an encoded view that a language model is shown. Tensors and the like are left out."""
+        return view
+
     def event(self, event: Any, /) -> Json:
         return dict(event)
