@@ -57,9 +57,9 @@ def analyse_match(record: Record) -> MatchAnalysis:
 
 
 def points_of(result: Result) -> list[float]:
-    """Each seat's points. One that forfeited gets none for the moves that the referee played for it."""
+    """Each seat's points. One that withdrew gets none for the moves that the referee played for it."""
     points = find_game(result.game).load_evaluator().points(result.ranks, result.details)
-    return [min(own, 0.0) if seat in result.forfeits else own for seat, own in enumerate(points, 1)]
+    return [min(own, 0.0) if seat in result.withdrawn else own for seat, own in enumerate(points, 1)]
 
 
 def lead(by_seat: Sequence[float], seat: int, rules: Rules) -> float:

@@ -19,6 +19,7 @@ class MatchKeys(TypedDict, total=False):
     limits: Mapping[str, object]
     sandbox: str
     tolerated_faults: int
+    adjudication: Mapping[str, object]
 
 
 def ignore(*_: object) -> None:

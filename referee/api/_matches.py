@@ -65,6 +65,12 @@ class MatchSummary:
         """From 1. Ties rank 1, 1, 3."""
         self.payoffs: tuple[float, ...] | None = result.payoffs
         """What each seat won or lost, or None in a game that has no payoffs."""
+        self.opening: str = result.opening
+        """The name of the position that it started from, or "" if it has none."""
+        self.ending: str = result.ending
+        """Why it ended, such as "checkmate", "resignation" or "time"."""
+        self.resigned: tuple[int, ...] = result.resigned
+        """The seats that resigned, with their allies."""
         self.details: Mapping[str, Any] = result.details
         """The game's own figures."""
         self.faults: tuple[Fault, ...] = tuple(

@@ -37,7 +37,7 @@ from_flag = click.option(
     "--from",
     "start",
     metavar="POSITION",
-    help="Start at RECORD:STEP or FOLDER:ID:STEP, or at each position in a file, with new dice.",
+    help="Start at RECORD:STEP, FOLDER:ID:STEP, BOOK:LINE or a FEN, or at each position of a file.",
 )
 sandbox_flag = click.option(
     "--sandbox",
@@ -97,7 +97,16 @@ def match_flags(command: Command) -> Command:
     tolerance = click.option(
         "--tolerated-faults", type=int, metavar="N", help="How many faults a bot may make before it forfeits."
     )
-    return option_flag(clock_flags(tolerance(command)))
+    resign = click.option(
+        "--resign", metavar="RULE", help="Adjudicate a win on the bots' scores, as in movecount=3,score=600."
+    )
+    draw = click.option(
+        "--draw", metavar="RULE", help="Adjudicate a draw, as in movenumber=40,movecount=8,score=10."
+    )
+    most = click.option(
+        "--maxmoves", type=int, metavar="N", help="Adjudicate a draw after N moves of each side."
+    )
+    return option_flag(clock_flags(tolerance(resign(draw(most(command))))))
 
 
 def match_keys(flags: dict[str, Any]) -> "MatchKeys":
@@ -108,6 +117,9 @@ def match_keys(flags: dict[str, Any]) -> "MatchKeys":
 
     options = dict(map(_read_option, flags.get("options", ())))
     keys = {"options": options, "clock": given(*_CLOCK_FLAGS), "limits": given(*_LIMIT_FLAGS)}
+    rules = {key: _read_rule(key, typed) for key, typed in given("resign", "draw").items()}
+    if adjudication := rules | given("maxmoves"):
+        keys["adjudication"] = adjudication
     return cast("MatchKeys", keys | given("tolerated_faults", "sandbox"))
 
 
@@ -151,6 +163,17 @@ def _read_option(typed: str) -> tuple[str, object]:
         raise InputError(f"-o {typed}: write KEY=VALUE, as in -o max_turns=50")
     with located(f"-o {key[:_KEY_SHOWN]}: "):
         return key.strip(), _read_value(value.strip())
+
+
+def _read_rule(flag: str, typed: str) -> dict[str, object]:
+    """The settings of `--resign` or `--draw`, with commas or spaces between them."""
+    rule: dict[str, object] = {}
+    for setting in "=".join(part.strip() for part in typed.split("=")).replace(",", " ").split():
+        key, equals, value = setting.partition("=")
+        if not equals or key in rule:
+            raise InputError(f"--{flag}: write each KEY=VALUE once, as in --{flag} movecount=3,score=600")
+        rule[key] = _read_value(value.lower())
+    return rule
 
 
 def _read_value(text: str) -> object:

@@ -126,6 +126,26 @@ class State(ABC):
             if side == self.sides[seat - 1]:
                 self.forfeits.setdefault(partner, when)
 
+    def stop(self, outcome: Outcome) -> Json:
+        """End the match early with that outcome, on a resignation or an adjudication. Returns its details.
+
+        This takes the place of `outcome()`, and only in a game that `can_stop_early`.
+        """
+        return {}
+
+    @property
+    def moves_completed(self) -> int | None:
+        """For adjudication, in a game that numbers its moves: how many both sides have made.
+
+        With None, the referee counts those of this match.
+        """
+        return None
+
+    @property
+    def made_progress(self) -> bool:
+        """Whether the last move starts the count towards an adjudicated draw again, as a capture does."""
+        return False
+
     @abstractmethod
     def outcome(self) -> Outcome:
         """Called once the match is over. The referee itself then ranks the seats that forfeited last."""
@@ -242,6 +262,19 @@ class Rules(ABC):
         Otherwise the referee finds them by replaying the stored moves, which is slower.
         """
         return None
+
+    def ending_from_details(self, details: Json) -> str:
+        """For a match that was stored without its `Outcome.ending`: that, if its `details` can tell."""
+        return ""
+
+    @property
+    def can_stop_early(self) -> bool:
+        """Whether the winner is all that counts, so that a resignation or an adjudication ends a match.
+
+        If not, the referee plays on at random for a seat that resigns, as it does after a forfeit.
+        """
+        has_points = bool(self.roles or self.titles) or self.rank_by == "payoff"
+        return self.seats == 2 and not has_points and (self.payoffs is None or self.is_constant_sum)
 
     @property
     def stored_options(self) -> Json:

@@ -29,6 +29,12 @@ class Payoffs:
         lowest = min(float(self.lowest), *payoffs)
         return tuple(lowest if seat in forfeits else own for seat, own in enumerate(payoffs, 1))
 
+    def of_ranks(self, ranks: Sequence[int]) -> list[float]:
+        """What two seats are paid for a match that was stopped early, with these ranks."""
+        if ranks[0] == ranks[1]:
+            return [(self.lowest + self.highest) / 2] * 2
+        return [float(self.highest if rank == 1 else self.lowest) for rank in ranks]
+
     def _nearest_end(self, payoff: float) -> float:
         """What an infinity counts as. A NaN counts as the lowest payoff."""
         return float(self.highest if payoff > 0 else self.lowest)

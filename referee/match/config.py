@@ -10,11 +10,15 @@ from typing import Self
 from referee.game.contract import Json, Rules, State
 from referee.game.registry import stored_rules
 from referee.inputs.errors import MachineError, located
+from referee.match.adjudication import Adjudication
 from referee.match.clock import TIME_CONTROL_ENCODING, TimeControl
 from referee.match.limits import LIMITS_ENCODING, Limits
 from referee.match.start import Start
 
-_KNOWN_KEYS = ("game", "rules_version", "seats", "options", "clock", "tolerated_faults", "limits", "start")
+_KNOWN_KEYS = (
+    *("game", "rules_version", "seats", "options", "clock", "tolerated_faults", "limits", "start"),
+    "adjudication",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,11 @@ class MatchConfig:
     and the version of the game's engine."""
     start: Start | None = None
     """The position that the match begins at, if it is not the beginning of the game."""
+    adjudication: Adjudication | None = None
+
+    def __post_init__(self) -> None:
+        if self.adjudication:
+            self.adjudication.check(self.rules)
 
     @property
     def cores_of_a_table(self) -> int:
@@ -37,11 +46,16 @@ class MatchConfig:
         bots_at_once = 1 if self.limits.pause_outside_turn else self.rules.seats
         return self.limits.cores * bots_at_once or 1
 
+    @property
+    def opening(self) -> str:
+        """The name of the position that the match begins at, if it has one."""
+        return self.start.name if self.start else ""
+
     def new_state(self) -> State:
         return self.start.state(self.rules) if self.start else self.rules.start()
 
     def to_json(self) -> Json:
-        unknown = self.unknown_settings
+        unknown, named = self.unknown_settings, {"name": self.opening} if self.opening else {}
         return {
             **({"engine": self.rules.engine} if self.rules.engine else {}),
             **unknown,
@@ -52,7 +66,8 @@ class MatchConfig:
             "clock": TIME_CONTROL_ENCODING.encode(self.clock) | unknown.get("clock", {}),
             "tolerated_faults": self.tolerated_faults,
             "limits": LIMITS_ENCODING.encode(self.limits) | unknown.get("limits", {}),
-            **({"start": self.start.to_json()} if self.start else {}),
+            **({"start": self.start.to_json() | named} if self.start else {}),
+            **({"adjudication": self.adjudication.to_json()} if self.adjudication else {}),
         }
 
     @classmethod
@@ -72,6 +87,7 @@ class MatchConfig:
             LIMITS_ENCODING.decode(data["limits"]),
             unknown,
             start,
+            Adjudication.from_json(data["adjudication"]) if "adjudication" in data else None,
         )
 
     def __reduce__(self) -> tuple[Callable[[Json], "MatchConfig"], tuple[Json]]:
@@ -80,8 +96,9 @@ class MatchConfig:
 
     @cached_property
     def digest(self) -> bytes:
-        """A hash of all the settings."""
-        return blake2b(json.dumps(self.to_json(), sort_keys=True).encode(), digest_size=32).digest()
+        """A hash of all the settings. An opening's name is none of them."""
+        settings = self.to_json() | ({"start": self.start.to_json()} if self.start else {})
+        return blake2b(json.dumps(settings, sort_keys=True).encode(), digest_size=32).digest()
 
 
 def _rebuilt_in_worker(data: Json) -> MatchConfig:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from referee.game.contract import Json, Rules
 from referee.game.ranking import rank_seats
+from referee.match.endings import BY_THE_RULES, ending_by_withdrawal
 from referee.match.faults import Fault
 from referee.match.record import Result
 
@@ -25,13 +26,21 @@ def history_hashes(result: Result) -> set[int]:
 
 def without_later_keys(due: Json, published: Json) -> Json:
     """A result's JSON without the keys that came after release 0.2.0, where `published` lacks them too."""
-    if "payoffs" not in published:
-        due.pop("payoffs", None)
+    for key in {"payoffs", "ending"} - published.keys():
+        due.pop(key, None)
     faults = published.get("faults")
     for due_fault, fault in zip(due["faults"], faults if isinstance(faults, list) else (), strict=False):
         if isinstance(fault, dict) and "replay_step" not in fault:
             del due_fault["replay_step"]
     return due
+
+
+def with_ending(result: Result, rules: Rules) -> Result:
+    """The result with its ending. Releases up to 0.2.0 stored none, so their faults and details must tell."""
+    if result.ending:
+        return result
+    by_forfeit = ending_by_withdrawal(rules.sides, result.faults, ())
+    return replace(result, ending=by_forfeit or rules.ending_from_details(result.details) or BY_THE_RULES)
 
 
 def with_payoffs(result: Result, rules: Rules) -> Result:

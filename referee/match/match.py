@@ -1,17 +1,30 @@
 """The match as a state machine: answers and violations go in, decisions and a record come out."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 
-from referee.game.contract import Chance, Json, Observation, Outcome
+from referee.game.contract import Chance, Json, Observation, Outcome, State
 from referee.game.ranking import rank_seats
 from referee.inputs.values import quote
 from referee.match import dice
+from referee.match.adjudication import Adjudicator, Claim
+from referee.match.annotation import Annotation
 from referee.match.clock import SeatClock
 from referee.match.earlier_results import all_forfeit_to_a_draw
+from referee.match.endings import (
+    ADJUDICATED_DRAW,
+    ADJUDICATED_WIN,
+    BY_THE_RULES,
+    RESIGNATION,
+    Resignation,
+    early_outcome,
+    ending_by_withdrawal,
+    withdrawn_seats,
+)
 from referee.match.faults import Fault, FaultCode, Violation
 from referee.match.record import PlayedBy, Record, Result, Step, ThinkingTime
-from referee.match.scheduled import ScheduledMatch
+from referee.match.scheduled import ScheduledMatch, limits_of
 
 
 class Match:
@@ -27,6 +40,7 @@ class Match:
         }
         self.history: list[Step] = []
         self.faults: list[Fault] = []
+        self.resignations: list[Resignation] = []
         self.moves: Sequence[str] = ()
         """The legal moves of the decision that `advance` stopped at."""
         self._state = self.config.new_state()
@@ -34,6 +48,16 @@ class Match:
         self._chances_drawn: dict[str, int] = {}
         self._move_indexes: list[int] = []
         self._random_moves_played = dict.fromkeys(self.seats, 0)
+        adjudication = self.config.adjudication
+        self._adjudicator = Adjudicator(adjudication) if adjudication else None
+        self._asks_forced_moves = bool(adjudication and adjudication.uses_scores)
+        """Adjudication needs a score for every move, so a bot is then asked even if it has no choice."""
+        self._early_outcome: Outcome | None = None
+
+    @property
+    def state(self) -> State:
+        """The game as it stands, with all its secrets. Only the match may change it."""
+        return self._state
 
     def advance(self) -> int:
         """Play every step that needs no bot.
@@ -41,18 +65,19 @@ class Match:
         Returns the seat that must now decide, or 0 if the match is over.
         """
         state = self._state
-        while True:
+        while self._early_outcome is None:
             while chance := state.chance:
                 self._resolve(chance)
             if not (seat := state.seat):
                 return 0
             self.moves = state.moves()
-            if len(self.moves) == 1:
+            if len(self.moves) == 1 and (not self._asks_forced_moves or seat in state.forfeits):
                 self._play(Step(seat, PlayedBy.RULES, self.moves[0]))
             elif seat in state.forfeits:
                 self._play_random_move(seat)
             else:
                 return seat
+        return 0
 
     def observe(self, viewer: int, events_seen: int = 0) -> Observation:
         return self._state.observe(viewer, events_seen)
@@ -60,11 +85,15 @@ class Match:
     def has_forfeited(self, seat: int) -> bool:
         return seat in self._state.forfeits
 
+    def claim_of(self, annotation: Annotation | None) -> Claim:
+        adjudication = self.config.adjudication
+        return adjudication.claim_of(annotation) if adjudication else Claim.NONE
+
     def check_answer(self, move: str, ms: float) -> Violation | None:
         """What is wrong with this answer to the current decision, if anything."""
         return self._if_late(ms) or (None if move in self.moves else self._illegal(move))
 
-    def try_answer(self, move: str, ms: float) -> Violation | None:
+    def try_answer(self, move: str, ms: float, claim: Claim = Claim.NONE) -> Violation | None:
         """Play the answer, or else return what `check_answer` finds wrong with it."""
         if violation := self._if_late(ms):
             return violation
@@ -72,12 +101,27 @@ class Match:
             index = self.moves.index(move)
         except ValueError:
             return self._illegal(move)
-        self._play_answer(index, ms)
+        self._play_answer(index, ms, claim)
+        return None
+
+    def try_resign(self, ms: float) -> Violation | None:
+        """The seat that must decide gives up, for its whole side. Returns a violation if it did so late."""
+        if violation := self._if_late(ms):
+            return violation
+        seat = self._state.seat
+        self._decisions += 1
+        self.clocks[seat].charge(ms)
+        self.resignations.append(Resignation(seat, len(self.history), ms))
+        if self.config.rules.can_stop_early:
+            # If the other seat has forfeited already, it is the loser.
+            self._stop(rank_seats([0, 0], {**self._state.forfeits, seat: self._decisions + 1}), RESIGNATION)
+        else:
+            self._state.forfeit(seat, self._decisions)
         return None
 
     def answer(self, move: str, ms: float) -> None:
         """Play an answer that is known to be legal."""
-        self._play_answer(self.moves.index(move), ms)
+        self._play_answer(self.moves.index(move), ms, Claim.NONE)
 
     def fault_answer(self, violation: Violation, ms: float) -> Fault:
         """Note a violation in place of the current decision. If it is tolerated, a random move is played."""
@@ -94,7 +138,7 @@ class Match:
 
     def record(self, containment: Json | None = None) -> Record:
         """The record of the finished match. When all seats forfeit together, they all lose."""
-        scheduled, outcome = self.scheduled, self._state.outcome()
+        scheduled, outcome = self.scheduled, self._early_outcome or self._state.outcome()
         ranks = rank_seats([-rank for rank in outcome.ranks], self._state.forfeits)
         first_sides = {side for side, rank in zip(self.config.rules.sides, ranks, strict=True) if rank == 1}
         history_hash = hash_history(scheduled, self.history, has_faults=bool(self.faults))
@@ -103,6 +147,8 @@ class Match:
             ranks = [len(ranks)] * len(ranks)
             history_hash = ~history_hash  # so that it cannot be stored as a draw of release 0.1.0
         charges = [clock.charges for clock in self.clocks.values()]
+        sides = self.config.rules.sides
+        forfeits, resigned = withdrawn_seats(sides, self.faults, self.resignations)
         result = Result(
             id=scheduled.id,
             deal=scheduled.deal,
@@ -112,11 +158,18 @@ class Match:
             details=outcome.details,
             decisions=self._decisions,
             faults=tuple(self.faults),
-            forfeits=tuple(sorted(self._state.forfeits)),
+            forfeits=forfeits,
             containment=containment or {},
             history_hash=history_hash,
             thinking=tuple(ThinkingTime(len(ms), round(sum(ms), 1), max(ms, default=0.0)) for ms in charges),
             payoffs=self._payoffs(outcome),
+            ending=ending_by_withdrawal(sides, self.faults, self.resignations)
+            or outcome.ending
+            or BY_THE_RULES,
+            resignations=tuple(self.resignations),
+            resigned=resigned,
+            limits=limits_of(scheduled.bots),
+            opening=self.config.opening,
         )
         return Record(scheduled, result, tuple(self.history), tuple(self._move_indexes))
 
@@ -139,13 +192,12 @@ class Match:
         examples = ", ".join(self.moves[:3]) + (" …" if len(self.moves) > 3 else "")
         return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples)
 
-    def _play_answer(self, index: int, ms: float) -> None:
+    def _play_answer(self, index: int, ms: float, claim: Claim) -> None:
         state, move = self._state, self.moves[index]
         self._decisions += 1
         self.clocks[state.seat].charge(ms)
         self._move_indexes.append(index)
-        self.history.append(Step(state.seat, PlayedBy.BOT, move, ms))
-        state.play(move)
+        self._play(Step(state.seat, PlayedBy.BOT, move, ms, claim))
 
     def _fault(self, seat: int, violation: Violation, asked: bool, ms: float) -> Fault:
         forfeit = sum(fault.seat == seat for fault in self.faults) >= self.config.tolerated_faults
@@ -182,8 +234,18 @@ class Match:
         self._play(Step(seat, PlayedBy.REFEREE, self.moves[pick]))
 
     def _play(self, step: Step) -> None:
+        state = self._state
         self.history.append(step)
-        self._state.play(step.text)
+        state.play(step.text)
+        # The rules come first: a move that ends the game, or one after a forfeit, is not adjudicated.
+        if self._adjudicator is None or state.forfeits or not (state.seat or state.chance):
+            return
+        if ranks := self._adjudicator.after_move(step.seat, step.claim, state):
+            self._stop(ranks, ADJUDICATED_DRAW if ranks[0] == ranks[1] else ADJUDICATED_WIN)
+
+    def _stop(self, ranks: list[int], ending: str) -> None:
+        outcome = early_outcome(self.config.rules, ranks, ending)
+        self._early_outcome = replace(outcome, details=self._state.stop(outcome))
 
 
 def hash_history(scheduled: ScheduledMatch, history: Iterable[Step], has_faults: bool) -> int:

@@ -6,9 +6,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from referee.game.contract import Json
+from referee.match.adjudication import Claim
 from referee.match.annotation import Annotation
+from referee.match.endings import ADJUDICATED_DRAW, ADJUDICATED_WIN, Resignation
 from referee.match.faults import FAULT_ENCODING, Fault, replay_step
 from referee.match.scheduled import BotId, ScheduledMatch
+from referee.match.thinking_limits import THINKING_LIMITS_ENCODING, ThinkingLimits, with_limits
 from referee.translations.message import Message, translate
 
 FORMAT_VERSION = 1
@@ -23,7 +26,7 @@ class PlayedBy(StrEnum):
     RULES = "rules"
     """The only legal move, played without asking."""
     REFEREE = "referee"
-    """A random move, played for a seat that faulted or has forfeited."""
+    """A random move, played for a seat that faulted, has forfeited or has resigned."""
 
 
 class Step(NamedTuple):
@@ -34,6 +37,8 @@ class Step(NamedTuple):
     text: str
     """A move, or the outcome of a chance."""
     ms: float = 0.0
+    claim: Claim = Claim.NONE
+    """What the bot's score said, in a match that is adjudicated."""
 
 
 class ThinkingTime(NamedTuple):
@@ -46,7 +51,7 @@ class ThinkingTime(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """The outcome of a match. Each tuple but `faults` and `forfeits` has one item for each seat."""
+    """The outcome of a match. Its bots, ranks, times, payoffs and limits have one item for each seat."""
 
     id: str
     deal: int
@@ -65,6 +70,36 @@ class Result:
     thinking: tuple[ThinkingTime, ...] = ()
     payoffs: tuple[float, ...] | None = None
     """What each seat is paid, once forfeits are counted. None in a game that has no payoffs."""
+    ending: str = ""
+    """Why the match ended: a word of `endings.py`, or one of the game's. An old record's file has none."""
+    resignations: tuple[Resignation, ...] = ()
+    resigned: tuple[int, ...] = ()
+    """The seats that resigned, including the allies of a seat that did."""
+    limits: tuple[ThinkingLimits, ...] = ()
+    """Empty if no bot has limits of its own."""
+    opening: str = ""
+    """The name of the position that it started from, if any."""
+
+    @property
+    def withdrawn(self) -> tuple[int, ...]:
+        """The seats that forfeited or resigned. Any later move of theirs was the referee's."""
+        return self.forfeits + self.resigned
+
+    @property
+    def was_adjudicated(self) -> bool:
+        return self.ending in (ADJUDICATED_WIN, ADJUDICATED_DRAW)
+
+    @property
+    def lacks_details(self) -> bool:
+        """Whether the match was stopped early, in a game that has no figures for such a match."""
+        return not self.details and bool(self.resignations or self.was_adjudicated)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The bots' names for a reader, each with any limits of its own."""
+        if not self.limits:
+            return self.bots
+        return tuple(with_limits(bot, own.typed()) for bot, own in zip(self.bots, self.limits, strict=True))
 
     @property
     def is_lost_by_all(self) -> bool:
@@ -80,11 +115,11 @@ class Result:
         return bool(self.containment.get("stalled"))
 
     def payoff_of(self, bot: str) -> float:
-        """A bot that had several seats gets their mean, or their lowest if one of them forfeited."""
+        """A bot that had several seats gets their mean, or their lowest if one of them withdrew."""
         assert self.payoffs is not None
         seats = [seat for seat, name in enumerate(self.bots, 1) if name == bot]
         payoffs = [self.payoffs[seat - 1] for seat in seats]
-        return min(payoffs) if set(seats).intersection(self.forfeits) else sum(payoffs) / len(payoffs)
+        return min(payoffs) if set(seats).intersection(self.withdrawn) else sum(payoffs) / len(payoffs)
 
     def to_json(self) -> Json:
         return {
@@ -93,14 +128,24 @@ class Result:
             "deal": self.deal,
             "game": self.game,
             "bots": list(self.bots),
+            **({"limits": [*map(THINKING_LIMITS_ENCODING.encode, self.limits)]} if self.limits else {}),
+            **({"opening": self.opening} if self.opening else {}),
             "ranks": list(self.ranks),
+            "ending": self.ending,
             **({"payoffs": list(self.payoffs)} if self.payoffs else {}),
             "details": self.details,
             "decisions": self.decisions,
             "faults": [self._fault_to_json(fault) for fault in self.faults],
             "forfeits": list(self.forfeits),
+            **(self._resignations_to_json() if self.resignations else {}),
             "containment": self.containment,
         }
+
+    def _resignations_to_json(self) -> Json:
+        resignations = [
+            {"seat": own.seat, "bot": self.bots[own.seat - 1], "step": own.step} for own in self.resignations
+        ]
+        return {"resignations": resignations, "resigned": list(self.resigned)}
 
     def _fault_to_json(self, fault: Fault) -> Json:
         """The fault without its `ms`, so that playing the same match again gives the same JSON."""
@@ -148,8 +193,9 @@ class Record:
 
     @property
     def last_replay_step(self) -> int:
-        """The last step that a replay can start at. A fault that ended the match counts as a step."""
-        return max([len(self.history), *(fault.replay_step for fault in self.result.faults[-1:])])
+        """The last step that a replay can start at. A fault or resignation that ended the match is a step."""
+        last: list[Fault | Resignation] = [*self.result.faults[-1:], *self.result.resignations[-1:]]
+        return max([len(self.history), *(event.replay_step for event in last)])
 
     def replay_step_of(self, entry: LogEntry) -> int:
         """The step that a log is shown at. What was written after the match goes with its last step."""

@@ -11,17 +11,22 @@ from referee.game.contract import Json, Rules
 from referee.inputs.errors import InputError, located
 from referee.inputs.json_files import parse_json
 from referee.inputs.values import quote
+from referee.match.adjudication import Claim
 from referee.match.annotation import Annotation, read_annotation
 from referee.match.config import MatchConfig
 from referee.match.earlier_results import with_payoffs
+from referee.match.endings import Resignation
 from referee.match.faults import FAULT_ENCODING
 from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Result, Step
-from referee.match.replay import MismatchError, verify
-from referee.match.scheduled import BotId, ScheduledMatch
+from referee.match.replay import MismatchError, check_claims, verify
+from referee.match.scheduled import BotId, ScheduledMatch, limits_of
 from referee.match.thinking_limits import NO_LIMITS, THINKING_LIMITS_ENCODING
 from referee.release import release_version
 
 _LOGS_PER_STEP = 8  # for each seat; a match writes far fewer
+
+
+_Milliseconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class _Chance(BaseModel):
@@ -35,8 +40,16 @@ class _Move(BaseModel):
     seat: int
     move: str
     by: Literal["bot", "rules", "referee"]
-    ms: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.0
+    ms: _Milliseconds = 0.0
+    claim: Claim = Claim.NONE
     annotation: dict[str, Any] | None = None
+
+
+class _Resignation(BaseModel):
+    seat: int
+    bot: str
+    step: int
+    ms: _Milliseconds
 
 
 class _Log(BaseModel):
@@ -64,6 +77,9 @@ class _Document(BaseModel):
     decisions: int
     faults: Annotated[list[dict[str, Any]], FailFast()]
     forfeits: Annotated[tuple[int, ...], FailFast()]
+    ending: str = ""
+    resignations: Annotated[tuple[_Resignation, ...], FailFast()] = ()
+    resigned: Annotated[tuple[int, ...], FailFast()] = ()
     containment: dict[str, Any]
     logs: Annotated[tuple[_Log, ...], FailFast()] = ()
     terms: dict[str, Any]
@@ -79,8 +95,9 @@ class _Document(BaseModel):
 def write_record(record: Record) -> str:
     """The record as JSON text, with one key or one step on each line."""
     scheduled, rules = record.scheduled, record.scheduled.config.rules
-    limits = [THINKING_LIMITS_ENCODING.encode(bot.limits) for bot in scheduled.bots]
     head = record.result.to_json()
+    for written, resignation in zip(head.get("resignations", ()), record.result.resignations, strict=True):
+        written["ms"] = resignation.ms
     head |= {
         "faults": [
             fault_json | {"ms": fault.ms}
@@ -99,7 +116,6 @@ def write_record(record: Record) -> str:
         "terms": scheduled.config.to_json(),
         "seed": scheduled.seed.hex(),
         "hashes": [bot.hash for bot in scheduled.bots],
-        **({"limits": limits} if any(limits) else {}),
         **({"parameters": record.parameters} if record.parameters else {}),
         "digest": _digest(record, with_ranks=record.result.is_lost_by_all),
         "referee_version": release_version(),
@@ -131,6 +147,8 @@ def read_record(text: str) -> Record:
         raise MismatchError(f"limits: the game has {len(seats)} seats")
     if any(fault.seat not in seats for fault in faults):
         raise MismatchError("faults: one names a seat that the game does not have")
+    if any(own.seat not in seats or own.bot != document.bots[own.seat - 1] for own in document.resignations):
+        raise MismatchError("resignations: one names a seat or a bot that the match does not have")
     for fault, written in zip(faults, document.faults, strict=True):
         if written.get("replay_step", fault.replay_step) != fault.replay_step:
             raise MismatchError("faults: a replay_step does not follow from its step")
@@ -152,18 +170,25 @@ def read_record(text: str) -> Record:
         forfeits=document.forfeits,
         containment=document.containment,
         payoffs=document.payoffs or None,
+        ending=document.ending,
+        resignations=tuple(Resignation(own.seat, own.step, own.ms) for own in document.resignations),
+        resigned=document.resigned,
+        limits=limits_of(bots),
+        opening=config.opening,
     )
     result = with_payoffs(result, config.rules)
     history = tuple(_read_step(number, step, config.rules) for number, step in enumerate(document.history, 1))
     record = verify(Record(scheduled, result, history))
     if not any(document.digest == _digest(record, with_ranks) for with_ranks in (False, True)):
         raise MismatchError("digest: every step is legal, but the record was changed after it was written")
-    return replace(
+    record = replace(
         record,
         logs=_read_logs(document.logs, seats, len(history)),
         annotations=_read_annotations(document.history),
         parameters=document.parameters,
     )
+    check_claims(record)
+    return record
 
 
 def _read_logs(logs: tuple[_Log, ...], seats: range, steps: int) -> tuple[LogEntry, ...]:
@@ -203,6 +228,7 @@ def _write_step(step: Step, rules: Rules, annotation: Annotation | None) -> Json
     return (
         {"seat": step.seat, "move": step.text, "by": step.by}
         | timing
+        | ({"claim": step.claim} if step.claim else {})
         | ({"annotation": annotation.to_json()} if annotation else {})
     )
 
@@ -211,7 +237,7 @@ def _read_step(number: int, written: object, rules: Rules) -> Step:
     try:
         step = _STEP.validate_python(written)
         if isinstance(step, _Move):
-            return Step(step.seat, PlayedBy(step.by), step.move, step.ms)
+            return Step(step.seat, PlayedBy(step.by), step.move, step.ms, step.claim)
         return Step(step.seat, PlayedBy.CHANCE, rules.chance_from_json(step.model_dump()))
     except (KeyError, TypeError, ValueError):
         raise InputError(f"is not a match record: step {number} is neither a move nor a roll") from None
@@ -228,6 +254,10 @@ def _digest(record: Record, with_ranks: bool) -> str:
     faults = [(fault.seat, fault.reason, fault.step) for fault in result.faults]
     steps = [(step.seat, step.by, step.text, float(step.ms)) for step in record.history]
     covered: list[object] = [result.id, result.deal, result.containment, faults, steps]
+    if result.resignations:
+        covered.append([(own.seat, own.step, float(own.ms)) for own in result.resignations])
+    if any(step.claim for step in record.history):
+        covered.append([step.claim for step in record.history])
     if with_ranks:
         covered.append(result.ranks)
     return sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()

@@ -6,11 +6,15 @@ from dataclasses import replace
 
 from referee.game.contract import Json, Rules, State
 from referee.inputs.values import quote
+from referee.match.adjudication import Claim
 from referee.match.earlier_results import history_hashes, without_later_keys
+from referee.match.endings import RESIGNATION, Resignation, early_outcome, withdrawals
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result, Step
 from referee.match.scheduled import ScheduledMatch
+
+_OPTIONAL_KEYS = ("payoffs", "limits", "resignations", "resigned")
 
 
 class MismatchError(Exception):
@@ -24,19 +28,20 @@ def verify(record: Record) -> Record:
     return _confirmed(match, record.result)
 
 
-def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[int, float]]) -> Record:
+def restore(scheduled: ScheduledMatch, result: Result, answers: Iterable[tuple[int, float, Claim]]) -> Record:
     """Rebuild a stored match's record. Raises `MismatchError` if that does not give the stored result.
 
-    Each of the `answers` is the move's index in the list of legal moves, and the time that it took.
+    Each of the `answers` is the move's index in the list of legal moves, the time that it took, and the
+    bot's claim.
     """
     match, left = Match(scheduled), iter(answers)
 
     def answer() -> None:
-        pick, ms = next(left, (len(match.moves), 0))
-        if pick >= len(match.moves) or match.try_answer(match.moves[pick], ms):
+        pick, ms, claim = next(left, (len(match.moves), 0, Claim.NONE))
+        if pick >= len(match.moves) or match.try_answer(match.moves[pick], ms, claim):
             raise MismatchError(f"step {len(match.history) + 1}: no legal and timely answer is stored")
 
-    deque(_drive(match, result.faults, answer), maxlen=0)
+    deque(_drive(match, result.faults, result.resignations, answer), maxlen=0)
     record = _confirmed(match, result)
     if result.history_hash not in history_hashes(record.result):
         raise MismatchError("the stored moves are not those that were played")
@@ -69,10 +74,10 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
     def answer() -> None:
         check(more_due=True)
         step = record.history[checked]
-        if violation := match.try_answer(step.text, step.ms):
+        if violation := match.try_answer(step.text, step.ms, step.claim):
             raise MismatchError(f"step {checked + 1}: {violation.detail}")
 
-    yield from _drive(match, record.result.faults, answer)
+    yield from _drive(match, record.result.faults, record.result.resignations, answer)
     check(more_due=False)
     if checked < len(record.history):
         raise MismatchError(f"the history goes on after the match ended at step {checked}")
@@ -80,14 +85,29 @@ def decisions(match: Match, record: Record) -> Iterator[int | Fault]:
 
 def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     """The game before the first step and after each one. The record must have passed `verify`."""
-    state = record.scheduled.config.new_state()
-    forfeits = deque(fault for fault in record.result.faults if fault.forfeit)
+    config, result = record.scheduled.config, record.result
+    state, rules = config.new_state(), config.rules
+    was_resigned = bool(result.resignations) and rules.can_stop_early
+    forfeits = deque(withdrawals(result.faults, () if was_resigned else result.resignations))
     for index, step in enumerate((None, *record.history)):
         if step is not None:
             apply_step(state, step)
         while forfeits and forfeits[0].step == index:
             state.forfeit(forfeits.popleft().seat, index)
+        if index == len(record.history) and (was_resigned or result.was_adjudicated):
+            state.stop(early_outcome(rules, result.ranks, RESIGNATION if was_resigned else result.ending))
         yield step, state
+
+
+def check_claims(record: Record) -> None:
+    """Raises `MismatchError` if a claim is not what its score says. A public record has no scores."""
+    adjudication = record.scheduled.config.adjudication
+    if adjudication is None:
+        return
+    for index, step in enumerate(record.history):
+        annotation = record.annotations.get(index)
+        if annotation and step.claim is not adjudication.claim_of(annotation):
+            raise MismatchError(f"step {index + 1}: its claim is not what its evaluation says")
 
 
 def apply_step(state: State, step: Step) -> None:
@@ -103,16 +123,18 @@ def rewound(match: Match, steps: int) -> Match:
 
     def answer() -> None:
         step = match.history[len(earlier.history)]
-        earlier.answer(step.text, step.ms)
+        earlier.try_answer(step.text, step.ms, step.claim)
 
-    for due in _drive(earlier, match.faults, answer):
+    for due in _drive(earlier, match.faults, match.resignations, answer):
         if isinstance(due, int) and len(earlier.history) >= steps:
             break
     return earlier
 
 
-def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) -> Iterator[int | Fault]:
-    faults = deque(recorded)
+def _drive(
+    match: Match, recorded: Iterable[Fault], resignations: Iterable[Resignation], answer: Callable[[], None]
+) -> Iterator[int | Fault]:
+    faults, resigned_at = deque(recorded), {own.step: own for own in resignations}
 
     def failed_starts() -> Iterator[Fault]:
         while faults and faults[0].step == len(match.history) and not faults[0].asked:
@@ -128,6 +150,9 @@ def _drive(match: Match, recorded: Iterable[Fault], answer: Callable[[], None]) 
         if faults and faults[0].step == len(match.history):
             fault = faults.popleft()
             yield match.fault_answer(fault, fault.ms)
+        elif resignation := resigned_at.pop(len(match.history), None):
+            if violation := match.try_resign(resignation.ms):
+                raise MismatchError(f"step {resignation.replay_step}: {violation.detail}")
         else:
             answer()
 
@@ -136,7 +161,11 @@ def _confirmed(match: Match, result: Result) -> Record:
     replayed = match.record(result.containment)
     if result.payoffs and not replayed.result.payoffs:
         raise MismatchError("payoffs: the record has some, and the game has none")
-    recorded = replace(result, payoffs=result.payoffs or replayed.result.payoffs).to_json()
+    if result.resignations != replayed.result.resignations or result.resigned != replayed.result.resigned:
+        raise MismatchError("resignations: one is not at a step where its seat had to decide")
+    # Earlier releases stored no payoffs and no ending.
+    payoffs, ending = result.payoffs or replayed.result.payoffs, result.ending or replayed.result.ending
+    recorded = replace(result, payoffs=payoffs, ending=ending).to_json()
     for key, value in replayed.result.to_json().items():
         if not is_part_of(value, recorded[key]):
             raise MismatchError(
@@ -148,7 +177,8 @@ def _confirmed(match: Match, result: Result) -> Record:
 def is_json_of(result: Result, published: Json) -> bool:
     """Whether `published` is the result's JSON, as this release or another wrote it."""
     due = without_later_keys(result.to_json(), published)
-    return ("payoffs" in due or "payoffs" not in published) and is_part_of(due, published)
+    has_extra_key = any(key in published and key not in due for key in _OPTIONAL_KEYS)
+    return not has_extra_key and is_part_of(due, published)
 
 
 def is_part_of(known: object, stored: object) -> bool:

@@ -1,11 +1,13 @@
 """A match that is due to be played, and the key that identifies it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from referee.inputs.errors import InputError
 from referee.match.config import MatchConfig
 from referee.match.thinking_limits import NO_LIMITS, THINKING_LIMITS_ENCODING, ThinkingLimits
 
@@ -45,6 +47,11 @@ class ScheduledMatch:
     bots: tuple[BotId, ...]
     """The bot in each seat."""
 
+    def __post_init__(self) -> None:
+        for bot in self.bots:
+            if bot.limits.increment_ms and not bot.limits.time_control(self.config.clock).bank_ms:
+                raise InputError(f"{bot.name}: increment_ms is added to a bank, so bank_ms must be set too")
+
     @cached_property
     def key(self) -> bytes:
         """A hash of the settings, the dice and the bots. A stored match with this key is not played again."""
@@ -54,6 +61,12 @@ class ScheduledMatch:
     @property
     def id(self) -> str:
         return match_id(self.key)
+
+
+def limits_of(bots: Sequence[BotId]) -> tuple[ThinkingLimits, ...]:
+    """The limits of each bot, or nothing if none has any."""
+    limits = tuple([bot.limits for bot in bots])
+    return () if limits.count(NO_LIMITS) == len(limits) else limits
 
 
 def match_id(key: bytes) -> str:

@@ -1,9 +1,10 @@
 """One bot's own clock, or its limit on depth or nodes."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from referee.inputs.errors import InputError
 from referee.match.clock import UNTIMED_MS, TimeControl
 from referee.match.encoding import JsonEncoding, Key
 
@@ -60,17 +61,21 @@ class ThinkingLimits(NamedTuple):
             move_ms = shared.move_ms or TimeControl.move_ms
         return replace(shared, move_ms=move_ms, bank_ms=bank_ms, increment_ms=increment_ms if bank_ms else 0)
 
-    def check_against(self, shared: TimeControl) -> None:
-        if self.increment_ms and not self.time_control(shared).bank_ms:
-            raise InputError("increment_ms: is added to a bank, so bank_ms must be set too")
-
     def typed(self) -> dict[str, int]:
         """The limits that the user gave."""
         return {key: value for key in TYPED_KEYS if (value := getattr(self, key)) is not None}
 
-    def describe(self) -> str:
-        """The limits as a user types them, such as `move_ms=50,depth=6`."""
-        return ",".join(f"{key}={value}" for key, value in self.typed().items())
+
+def limits_to_show(name: str, typed: Mapping[str, int]) -> str:
+    """Those of a bot's limits that its name does not spell out already, such as `move_ms=50, depth=6`."""
+    words = re.split(r"[\s,()]+", name)
+    return ", ".join(limit for key, value in typed.items() if (limit := f"{key}={value}") not in words)
+
+
+def with_limits(name: str, typed: Mapping[str, int]) -> str:
+    """A bot's name for a reader, such as `six (depth=6)`."""
+    shown = limits_to_show(name, typed)
+    return f"{name} ({shown})" if shown else name
 
 
 NO_LIMITS = ThinkingLimits()

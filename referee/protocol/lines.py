@@ -25,9 +25,13 @@ def read_line(line: bytes) -> Reply:
         return Malformed.of(FaultCode.NOT_JSON, line)
     if type(answer := message.get("answer")) is dict:
         turn_id, move = answer.get("id"), answer.get("move")
+        resigns = answer.get("resigns") is True
+        if resigns:
+            move = ""
         if type(move) is str and (type(turn_id) is int or _is_whole(turn_id)):
             annotation = read_annotation(answer) if len(answer) > 2 else None
-            return Answer(turn_id if type(turn_id) is int else int(float(str(turn_id))), move, annotation)
+            whole_id = turn_id if type(turn_id) is int else int(float(str(turn_id)))
+            return Answer(whole_id, move, annotation, resigns)
     if answer is not None:
         return Malformed.of(FaultCode.INCOMPLETE_ANSWER, line)
     if type(message.get("hello")) is dict:

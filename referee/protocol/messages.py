@@ -9,6 +9,8 @@ from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import Result
 
+_MOST_UINT32 = 2**32 - 1
+
 
 class SeatMessages:
     """The builder of one seat's messages in one match. It remembers which events the seat has been sent."""
@@ -22,6 +24,7 @@ class SeatMessages:
 
     def match_start(self, parameters: Mapping[str, float] | None = None) -> Json:
         rules, clock = self._match.config.rules, self._match.clocks[self._seat].time_control
+        limits = self._match.scheduled.bots[self._seat - 1].limits
         start = {
             "game": rules.name,
             "seat": self._seat,
@@ -34,6 +37,8 @@ class SeatMessages:
             "options": {self._arm: self._encoder.options(rules)},
             "rules_version": rules.version,
             "parameters": dict(parameters or {}),
+            "depth": min(limits.depth or 0, _MOST_UINT32),
+            "nodes": min(limits.nodes or 0, _MOST_UINT32),
         }
         return {"match_start": start}
 
@@ -58,7 +63,7 @@ class SeatMessages:
         _, events = self._view_and_new_events()
         view = {self._arm: self._encoder.view(self._match.observe(OMNISCIENT).view)}
         end = {"ranks": list(result.ranks), "forfeits": list(result.forfeits), "view": view, "events": events}
-        return {"match_end": end}
+        return {"match_end": end | {"ending": result.ending, "resigned": list(result.resigned)}}
 
     def _view_and_new_events(self) -> tuple[Json, list[Json]]:
         view, events = self._match.observe(self._seat, self._events_seen)

@@ -22,7 +22,7 @@ def read_protobuf(data: bytes) -> Reply:
     match request.WhichOneof("message"):
         case "answer":
             answer = request.answer
-            return Answer(answer.id, answer.move, annotation_of(answer))
+            return Answer(answer.id, answer.move, annotation_of(answer), answer.resigns)
         case "hello":
             return Hello(request.hello.token)
     return Malformed(Violation.of(FaultCode.EMPTY_REQUEST))

@@ -21,7 +21,7 @@ class LiveUpdate(NamedTuple):
     view: Json
     events: list[Json]
     outcome: Json | None = None
-    """Once the match is over: its `ranks`, `details` and `forfeits`."""
+    """Once the match is over: its `ranks`, `details`, `forfeits`, `resigned` and `ending`."""
 
     def to_json(self) -> Json:
         return {"id": self.id, "bots": self.bots, "view": self.view, "events": self.events}
@@ -63,6 +63,8 @@ class LiveUpdater:
                     "ranks": result.ranks,
                     "details": result.details,
                     "forfeits": result.forfeits,
+                    "resigned": result.resigned,
+                    "ending": result.ending,
                 }
             )
             self._show(

@@ -1,7 +1,7 @@
 """The match loop: it asks seats for their moves and gives the answers to a `Match`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -131,9 +131,9 @@ class MatchRunner:
                 self._live.report_soon()
             if self._pauses:
                 self._pauses.before_turn(seat)
-            reply, ms = await seat.ask(self._seat_messages[number].turn, match.clocks[number])
+            reply, ms = await self._ask(number)
             step = len(match.history)
-            violation = reply if isinstance(reply, Violation) else match.try_answer(reply.move, ms)
+            violation = reply if isinstance(reply, Violation) else self._play_answer(reply, ms)
             if violation:
                 violation = await seat.explain(violation)
                 if violation.is_clean_exit and number in silent_since_last_match:
@@ -146,9 +146,18 @@ class MatchRunner:
                 assert isinstance(reply, Answer)
                 if seat.log.unread:
                     self._keep_log(number, step)
-                if reply.annotation:
+                if reply.annotation and not reply.resigns:
                     self._annotations[step] = reply.annotation
             silent_since_last_match.discard(number)
+
+    def _ask(self, number: int) -> Awaitable[tuple[Answer | Violation, float]]:
+        return self._seats[number].ask(self._seat_messages[number].turn, self.match.clocks[number])
+
+    def _play_answer(self, answer: Answer, ms: float) -> Violation | None:
+        match = self.match
+        if answer.resigns:
+            return match.try_resign(ms)
+        return match.try_answer(answer.move, ms, match.claim_of(answer.annotation))
 
     async def _start_seats(self, numbers: list[int]) -> None:
         """Start the seats that are not running, then announce the match.

@@ -11,6 +11,8 @@ from referee.match.annotation import MOST_DEPTH, MOST_MARKS, NOTE_LENGTH
 from referee.sdk._connection import converse
 from referee.v1.referee_pb2 import Answer, MatchEnd, MatchStart, PlayRequest, PlayResponse, Turn
 
+_RESIGNATION = "\0resign"  # no game has such a move
+
 
 class Bot(ABC):
     """The base class of a Python bot.
@@ -53,6 +55,10 @@ class Bot(ABC):
             "marks": [str(mark) for mark in islice([marks] if isinstance(marks, str) else marks, MOST_MARKS)],
         }
 
+    def resign(self) -> str:
+        """Write `return self.resign()` in `choose` to give up the match. It is a loss, and no fault."""
+        return _RESIGNATION
+
     def run(self) -> None:
         """Connect to the referee that started this process, and play until it ends the stream."""
         converse(lambda message: respond(self, message))
@@ -66,6 +72,8 @@ def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:
             move = bot.choose(message.turn)
             if not isinstance(move, str):
                 raise TypeError(f"choose() must return one of turn.moves, not {move!r}")
+            if move == _RESIGNATION:
+                return PlayRequest(answer=Answer(id=message.turn.id, resigns=True))
             return PlayRequest(answer=Answer(id=message.turn.id, move=move, **bot._referee_annotation))
         case "match_start":
             bot.match = message.match_start

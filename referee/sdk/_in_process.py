@@ -28,7 +28,7 @@ class MatchResult:
     details: Mapping[str, Any]
     """The game's own figures, as in the referee's JSON results."""
     decisions: tuple[tuple[int, str], ...]
-    """Each turn that was put to a bot, as its seat and its answer."""
+    """Each move that a bot chose, with its seat."""
 
 
 def play_match(
@@ -62,6 +62,9 @@ def play_match(
         asked[seat] += 1
         reply = tell(seat, seat_messages[seat].turn(asked[seat]))
         assert reply is not None
+        if reply.answer.resigns:
+            match.try_resign(0.0)
+            continue
         if violation := match.check_answer(reply.answer.move, 0.0):
             raise ValueError(f"seat {seat}, {type(bots[seat - 1]).__name__}: {violation.detail}")
         match.answer(reply.answer.move, 0.0)

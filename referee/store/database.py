@@ -109,6 +109,10 @@ _MIGRATIONS = (
     CREATE INDEX former_keys_by_key ON former_keys (key);
     -- When the matches from that position of the table `published` onwards were published.
     CREATE TABLE publication_times (position INTEGER PRIMARY KEY, time TEXT NOT NULL);
+    -- What has been paid for in a match that is not finished, so that a resumed run does not pay again.
+    CREATE TABLE journal (
+        key BLOB NOT NULL, entry TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (key, entry)
+    );
     """,
 )
 _APPLICATION_ID = int.from_bytes(b"EPRV")

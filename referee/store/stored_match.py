@@ -11,13 +11,15 @@ from typing import NamedTuple
 import orjson
 
 from referee.game.contract import Json
+from referee.match.adjudication import Claim
 from referee.match.annotation import read_annotation
 from referee.match.config import MatchConfig
-from referee.match.earlier_results import with_payoffs
+from referee.match.earlier_results import with_ending, with_payoffs
+from referee.match.endings import RESIGNATION_ENCODING
 from referee.match.faults import FAULT_ENCODING
 from referee.match.record import LogEntry, PlayedBy, Record, Result, ThinkingTime
-from referee.match.replay import MismatchError, restore
-from referee.match.scheduled import BotId, ScheduledMatch, match_id
+from referee.match.replay import MismatchError, check_claims, restore
+from referee.match.scheduled import BotId, ScheduledMatch, limits_of, match_id
 
 
 class StoredMatch(NamedTuple):
@@ -28,9 +30,9 @@ class StoredMatch(NamedTuple):
     faults: int
     history_hash: int
     summary: bytes
-    """The JSON list [ranks, details, decisions, faults, forfeits, thinking times].
+    """The JSON list [ranks, details, decisions, faults, forfeits, thinking times, payoffs, how it ended].
 
-    In a game that has payoffs, they are a seventh item.
+    The last is an object with the ending and any resignations. Earlier releases stored fewer items.
     """
     bots: tuple[BotId, ...]
     containment: Json
@@ -38,7 +40,7 @@ class StoredMatch(NamedTuple):
     answers: bytes = b""
     """The compressed JSON list [indexes of the moves, their times in tenths of a millisecond, logs].
 
-    If the match has annotations or parameters, a fourth item is an object that holds them.
+    If the match has annotations, claims or parameters, a fourth item is an object that holds them.
     """
     held_bots: tuple[BotId, ...] = ()
     """As in `Record`. It comes from the worker, and has no column."""
@@ -49,14 +51,19 @@ def pack(record: Record) -> StoredMatch:
     faults = [FAULT_ENCODING.encode(fault) for fault in result.faults]
     thinking = [[seat.decisions, seat.total_ms, seat.longest_ms] for seat in result.thinking]
     summary = [result.ranks, result.details, result.decisions, faults, result.forfeits, thinking]
-    if result.payoffs:
-        summary.append(result.payoffs)
+    end: Json = {"ending": result.ending}
+    if result.resignations:
+        end["resignations"] = [*map(RESIGNATION_ENCODING.encode, result.resignations)]
+        end["resigned"] = result.resigned
+    summary += [result.payoffs, end]
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
     logs = [[entry.step, entry.seat, entry.text, entry.cut_at_kb] for entry in record.logs]
     answers: list[object] = [record.move_indexes, tenths, logs]
     extras: Json = {}
     if record.annotations:
         extras["annotations"] = [[step, said.to_json()] for step, said in record.annotations.items()]
+    if scheduled.config.adjudication:
+        extras["claims"] = [step.claim for step in record.history if step.by is PlayedBy.BOT]
     if record.parameters:
         extras["parameters"] = record.parameters
     if extras:
@@ -76,11 +83,14 @@ def pack(record: Record) -> StoredMatch:
 
 
 def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
-    """Decode a match's result.
+    return with_ending(_stored_result(stored, config), config.rules)
 
-    Extra items at the end of a list, which a later release may add, are skipped.
-    """
+
+def _stored_result(stored: StoredMatch, config: MatchConfig) -> Result:
+    """Extra items at the end of a list, which a later release may add, are skipped."""
     ranks, details, decisions, faults, forfeits, thinking, *more = orjson.loads(stored.summary)
+    payoffs = more[0] if more and config.rules.payoffs else None
+    end = more[1] if len(more) > 1 and isinstance(more[1], dict) else {}
     result = Result(
         id=match_id(stored.key),
         deal=stored.deal,
@@ -99,7 +109,12 @@ def unpack_result(stored: StoredMatch, config: MatchConfig) -> Result:
                 for answers, total_ms, longest_ms, *_ in thinking
             ]
         ),
-        payoffs=tuple(map(float, more[0])) if more and config.rules.payoffs else None,
+        payoffs=tuple(map(float, payoffs)) if payoffs else None,
+        ending=end.get("ending", ""),
+        resignations=tuple(map(RESIGNATION_ENCODING.decode, end.get("resignations", ()))),
+        resigned=tuple(end.get("resigned", ())),
+        limits=limits_of(stored.bots),
+        opening=config.opening,
     )
     return with_payoffs(result, config.rules)
 
@@ -110,15 +125,15 @@ def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
     try:
         indexes, tenths, logs, *more = orjson.loads(zlib.decompress(stored.answers))
         extras = more[0] if more and isinstance(more[0], dict) else {}
-        answers = [(index, time / 10) for index, time in zip(indexes, tenths, strict=True)]
-        record = restore(scheduled, unpack_result(stored, config), answers)
+        claims = map(Claim, extras["claims"]) if "claims" in extras else [Claim.NONE] * len(indexes)
+        answers = zip(indexes, [time / 10 for time in tenths], claims, strict=True)
+        said = {step: own for step, data in extras.get("annotations", ()) if (own := read_annotation(data))}
+        record = replace(restore(scheduled, _stored_result(stored, config), list(answers)), annotations=said)
+        check_claims(record)
     except (MismatchError, zlib.error, ValueError, TypeError) as error:
         raise MismatchError(f"match {match_id(stored.key)}: {error}") from None
     return replace(
         record,
         logs=tuple(LogEntry(step, seat, text, *later[:1]) for step, seat, text, *later in logs),
-        annotations={
-            step: said for step, data in extras.get("annotations", ()) if (said := read_annotation(data))
-        },
         parameters=tuple(extras.get("parameters", ())),
     )

@@ -55,4 +55,4 @@ def choose_sample(results: Iterable[Result], most_decisions: int) -> list[Result
 
 
 def _priority(bot: str, result: Result) -> tuple[bool, bool]:
-    return bool(result.forfeits), result.ranks[result.bots.index(bot)] == 1
+    return bool(result.withdrawn), result.ranks[result.bots.index(bot)] == 1

@@ -1,5 +1,6 @@
 """How many matches a tournament has and how long they could take, worked out without playing any."""
 
+from statistics import fmean
 from typing import NamedTuple
 
 from referee.store.tournament_state import TournamentState
@@ -31,9 +32,16 @@ class Forecast(NamedTuple):
         return min(rules.usual_decisions, rules.most_decisions)
 
     def worst_case_s(self, decisions: int) -> float:
-        """The time that it takes if each match has that many decisions, and each uses all its time."""
+        """The time that it takes if each match has that many decisions, and each uses all its time.
+
+        Bots with their own clocks are taken to play equally often. Those with no clock are left out.
+        """
         config = self.state.config
-        match_ms = config.clock.longest_match_ms(config.rules.seats, decisions)
+        seats = config.rules.seats
+        clocks = [
+            bot.limits.time_control(config.clock) for bot in self.state.bots if not bot.limits.is_untimed
+        ]
+        match_ms = fmean(clock.longest_match_ms(seats, decisions) for clock in clocks or [config.clock])
         return self.matches * match_ms / 1000 / min(self.jobs, self.matches)
 
 

@@ -12,6 +12,7 @@ from referee.inputs.config_files import ConfigModel, among, validate
 from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import read_text
 from referee.inputs.values import fold
+from referee.match.adjudication import Adjudication, DrawRule, ResignRule
 from referee.match.clock import TimeControl
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits, SandboxSetting
@@ -19,6 +20,7 @@ from referee.runtime.builder import BUILD_S
 
 InstalledGame = Annotated[str, BeforeValidator(lambda name: find_game(name).name)]
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
+MoveCount = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
 class ClockSettings(ConfigModel):
@@ -63,6 +65,47 @@ class LimitSettings(ConfigModel):
     """The seconds that its build may take, and the fetching of its dependencies."""
 
 
+class ResignSettings(ConfigModel):
+    """When a match is adjudicated as won."""
+
+    movecount: MoveCount = 1
+    """For how many moves in a row the scores must be that far from zero."""
+    score: Annotated[int, Field(ge=1, le=10**12)] = Field(examples=[600])
+    """In hundredths of the bots' evaluations, which for a chess engine is centipawns."""
+    twosided: bool = True
+    """Whether the winner's scores must agree. If not, the loser's are enough."""
+
+
+class DrawSettings(ConfigModel):
+    """When a match is adjudicated as drawn."""
+
+    movenumber: Annotated[int, Field(ge=0, le=1_000_000)] = 0
+    """How many moves must have been played."""
+    movecount: MoveCount = 1
+    """For how many moves in a row both bots' scores must be that near to zero."""
+    score: Annotated[int, Field(ge=0, le=10**12)] = 0
+    """In hundredths of the bots' evaluations, which for a chess engine is centipawns."""
+
+
+class AdjudicationSettings(ConfigModel):
+    """When a match of two bots is ended early. A move is one of each side, as in chess."""
+
+    resign: ResignSettings | None = None
+    draw: DrawSettings | None = None
+    maxmoves: MoveCount | None = None
+    """A match is drawn after this many moves, not counting those of its opening."""
+
+    def adjudication(self) -> Adjudication | None:
+        resign, draw = self.resign, self.draw
+        if not (resign or draw or self.maxmoves):
+            return None
+        return Adjudication(
+            ResignRule(resign.movecount, resign.score, resign.twosided) if resign else None,
+            DrawRule(draw.movenumber, draw.movecount, draw.score) if draw else None,
+            self.maxmoves or 0,
+        )
+
+
 class MatchSettings(ConfigModel):
     """The keys that say how one match is played."""
 
@@ -78,6 +121,7 @@ class MatchSettings(ConfigModel):
     sandbox: Annotated[SandboxSetting, among("auto", "required", "off")] = "auto"
     """Whether bots run in the sandbox: where there is one, always, or never."""
     limits: LimitSettings = LimitSettings()
+    adjudication: AdjudicationSettings = AdjudicationSettings()
 
     def rules(self, base: Path, version: int | None = None) -> Rules:
         """By default the newest version. Paths in the options start from `base`."""
@@ -90,7 +134,10 @@ class MatchSettings(ConfigModel):
     def config(self, rules: Rules) -> MatchConfig:
         """A match by those rules, with this clock and these limits."""
         limits = Limits(self.sandbox, **self.limits.model_dump(exclude={"build_s"}))
-        return MatchConfig(rules, self.clock.clock(), self.tolerated_faults, limits)
+        adjudication = self.adjudication.adjudication()
+        return MatchConfig(
+            rules, self.clock.clock(), self.tolerated_faults, limits, adjudication=adjudication
+        )
 
 
 def read_match_config(game: str, seats: int | None, keys: Mapping[str, object]) -> MatchConfig:

@@ -27,12 +27,12 @@ _PUBLIC_FIELDS: dict[type[BaseModel], tuple[str, ...]] = {
         *("interval_method", "seats", "options", "clock", "tolerated_faults", "limits", "format", "deals"),
         *("ranked_by", "matches", "unsandboxed_matches", "stalled_matches", "repeated_matches", "scheduled"),
         *("complete", "seed_hash", "seed", "seed_drawn", "titles", "head_to_head", "head_to_head_payoffs"),
-        "marks",
+        *("marks", "adjudication", "endings"),
     ),
     Row: (
         *("rank", "bot", "hash", "matches", "wins", "score", "rating", "interval", "rating_bound", "payoff"),
         *("payoff_interval", "adjusted_payoff", "adjusted_payoff_interval", "separated_from_next", "points"),
-        *("totals", "by_seat", "faults", "fault_reasons", "could_know_deals"),
+        *("totals", "by_seat", "faults", "fault_reasons", "could_know_deals", "limits"),
     ),
     Strength: ("value", "interval", "determined"),
     Timing: ("decisions", "mean_ms", "max_ms", "longest_answers"),
@@ -89,6 +89,11 @@ def public_match(result: Result, own: Collection[str] = ()) -> Result:
         history_hash=result.history_hash,
         thinking=result.thinking,
         payoffs=result.payoffs,
+        ending=result.ending,
+        resignations=result.resignations,
+        resigned=result.resigned,
+        limits=result.limits,
+        opening=result.opening,
     )
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, ValidatorFunctionWrapHandler, WrapVa
 
 from referee.game.payoffs import RankBy
 from referee.inputs.field_docs import describe_fields
+from referee.match.thinking_limits import limits_to_show, with_limits
 from referee.stats.estimate import Bound, Estimate
 from referee.store.marking import MarkScheme
 from referee.translations.message import Message
@@ -61,6 +62,8 @@ class Row(_Part):
     bot: str
     hash: str
     """The hash of the bot's content, or the version of a built-in."""
+    limits: dict[str, int] = {}
+    """Its own `move_ms`, `bank_ms`, `increment_ms`, `depth` and `nodes`, as far as it was given any."""
     matches: int
     wins: int
     """The number of matches in which the bot outranked every opponent."""
@@ -97,6 +100,15 @@ class Row(_Part):
     """Whether it was entered or changed after the deals were published."""
     mark: Mark | None = None
     """Null unless the tournament has `[marks]` and this is a student's bot."""
+
+    @property
+    def shown_limits(self) -> str:
+        return limits_to_show(self.bot, self.limits)
+
+    @property
+    def label(self) -> str:
+        """The bot's name for a reader, with any limits of its own."""
+        return with_limits(self.bot, self.limits)
 
     @property
     def rating_estimate(self) -> Estimate:
@@ -152,6 +164,8 @@ class Results(_Part):
     clock: dict[str, int]
     tolerated_faults: int
     limits: dict[str, bool | int | str]
+    adjudication: dict[str, Any] | None = None
+    """The tournament's `[adjudication]`, if it has one."""
     format: str
     deals: int
     ranked_by: RankedBy
@@ -164,6 +178,8 @@ class Results(_Part):
     """In how many the referee stalled for so long that the clocks could not be enforced."""
     repeated_matches: int = 0
     """How many were an earlier one again, at a table where nothing ever varied."""
+    endings: dict[str, int] = {}
+    """How many matches ended in each way, such as `checkmate` or `time`, the commonest first."""
     scheduled: int
     complete: bool
     seed_hash: str

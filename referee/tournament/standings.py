@@ -40,6 +40,7 @@ def standings(state: TournamentState, tally: Tally, with_luck: bool) -> list[Row
             rank=1,
             bot=name,
             hash=bots[name].hash,
+            limits=bots[name].limits.typed(),
             matches=totals.matches,
             wins=totals.wins,
             score=float(totals.score),

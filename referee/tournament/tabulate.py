@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from referee.game.contract import Json
 from referee.game.registry import find_game
+from referee.match.endings import commonest_first
 from referee.match.scheduled import BotId
 from referee.release import release_version
 from referee.store.store import Store
@@ -71,6 +72,7 @@ def describe(
         unsandboxed_matches=counts.unsandboxed,
         stalled_matches=counts.stalled,
         repeated_matches=tally.variety.repeated_matches,
+        endings=commonest_first(counts.endings),
         scheduled=scheduled,
         complete=state.complete,
         standings=rows,

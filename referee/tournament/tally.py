@@ -1,9 +1,9 @@
 """The one set of totals that every table, rating and verdict is read from."""
 
 import bisect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
 from statistics import fmean
@@ -53,8 +53,8 @@ class Tally:
         if self.rules.payoffs:
             self._add_payoffs(results)
         if self.rules.roles:
-            # After a forfeit the referee played on for that seat, which shows nobody's strength.
-            played_out = [result for result in results if not result.forfeits]
+            # The referee played on for a seat that withdrew, which shows nobody's strength.
+            played_out = [result for result in results if not result.withdrawn]
             self._add_scores(_POINTS, played_out, self._points)
             if luck:
                 self._add_scores(_POINTS_LESS_LUCK, played_out, lambda result: self._points(result, luck))
@@ -114,7 +114,7 @@ class Tally:
     def _add_match(self, result: Result) -> None:
         self.counts.add(result)
         self.counts.last_deal = max(self.counts.last_deal, result.deal)
-        bots, tallies = result.bots, self.rules.tallies(result.details)
+        bots, tallies = result.bots, {} if result.lacks_details else self.rules.tallies(result.details)
         longest_ms: dict[str, float] = {}
         for index, (bot, thinking) in enumerate(zip(bots, result.thinking, strict=True)):
             row = self.rows[bot]
@@ -186,15 +186,20 @@ class MatchCounts:
     unsandboxed: int = 0
     stalled: int = 0
     last_deal: int = 0
+    endings: Counter[str] = field(default_factory=Counter)
 
     def add(self, result: Result) -> None:
-        self.merge(MatchCounts(1, result.was_unsandboxed, result.was_stalled))
+        self.matches += 1
+        self.unsandboxed += result.was_unsandboxed
+        self.stalled += result.was_stalled
+        self.endings[result.ending] += 1
 
     def merge(self, other: "MatchCounts") -> None:
         self.matches += other.matches
         self.unsandboxed += other.unsandboxed
         self.stalled += other.stalled
         self.last_deal = max(self.last_deal, other.last_deal)
+        self.endings.update(other.endings)
 
 
 def by_deal(results: Iterable[Result]) -> list[list[Result]]:

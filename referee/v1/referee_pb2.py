@@ -18,7 +18,7 @@ from referee.v1 import epervier_pb2 as referee_dot_v1_dot_epervier__pb2
 from referee.v1 import strategie_pb2 as referee_dot_v1_dot_strategie__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18referee/v1/referee.proto\x12\nreferee.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x19referee/v1/epervier.proto\x1a\x1areferee/v1/strategie.proto\"b\n\x0bPlayRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x11.referee.v1.HelloH\x00\x12$\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x12.referee.v1.AnswerH\x00\x42\t\n\x07message\"\xb9\x01\n\x0cPlayResponse\x12-\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x16.referee.v1.MatchStartH\x00\x12 \n\x04turn\x18\x02 \x01(\x0b\x32\x10.referee.v1.TurnH\x00\x12)\n\tmatch_end\x18\x03 \x01(\x0b\x32\x14.referee.v1.MatchEndH\x00\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x11.referee.v1.FaultH\x00\x42\t\n\x07message\"\x16\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\"v\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\t\x12\x17\n\nevaluation\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05marks\x18\x06 \x03(\tB\r\n\x0b_evaluation\"\xa2\x02\n\nMatchStart\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05seats\x18\x03 \x01(\r\x12\r\n\x05sides\x18\x04 \x03(\r\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.referee.v1.Clock\x12$\n\x07options\x18\x07 \x01(\x0b\x32\x13.referee.v1.Options\x12\x15\n\rrules_version\x18\x08 \x01(\r\x12:\n\nparameters\x18\t \x03(\x0b\x32&.referee.v1.MatchStart.ParametersEntry\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"R\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x11\n\tmargin_ms\x18\x04 \x01(\r\"\xa3\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05moves\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x14\n\x0ctime_left_ms\x18\x05 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x06 \x01(\r\x12\x16\n\x0elast_charge_ms\x18\x07 \x01(\x01\"n\n\x08MatchEnd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x10\n\x08\x66orfeits\x18\x02 \x03(\r\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\"8\n\x05\x46\x61ult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x03 \x01(\x08\"\x9f\x01\n\x07Options\x12/\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x1b.referee.v1.EpervierOptionsH\x00\x12\x31\n\tstrategie\x18\x02 \x01(\x0b\x32\x1c.referee.v1.StrategieOptionsH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x96\x01\n\x04View\x12,\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x18.referee.v1.EpervierViewH\x00\x12.\n\tstrategie\x18\x02 \x01(\x0b\x32\x19.referee.v1.StrategieViewH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x99\x01\n\x05\x45vent\x12-\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x19.referee.v1.EpervierEventH\x00\x12/\n\tstrategie\x18\x02 \x01(\x0b\x32\x1a.referee.v1.StrategieEventH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game2O\n\x0eRefereeService\x12=\n\x04Play\x12\x17.referee.v1.PlayRequest\x1a\x18.referee.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18referee/v1/referee.proto\x12\nreferee.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x19referee/v1/epervier.proto\x1a\x1areferee/v1/strategie.proto\"b\n\x0bPlayRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x11.referee.v1.HelloH\x00\x12$\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x12.referee.v1.AnswerH\x00\x42\t\n\x07message\"\xb9\x01\n\x0cPlayResponse\x12-\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x16.referee.v1.MatchStartH\x00\x12 \n\x04turn\x18\x02 \x01(\x0b\x32\x10.referee.v1.TurnH\x00\x12)\n\tmatch_end\x18\x03 \x01(\x0b\x32\x14.referee.v1.MatchEndH\x00\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x11.referee.v1.FaultH\x00\x42\t\n\x07message\"\x16\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\"\x87\x01\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\t\x12\x0f\n\x07resigns\x18\x07 \x01(\x08\x12\x17\n\nevaluation\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05marks\x18\x06 \x03(\tB\r\n\x0b_evaluation\"\xc0\x02\n\nMatchStart\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05seats\x18\x03 \x01(\r\x12\r\n\x05sides\x18\x04 \x03(\r\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.referee.v1.Clock\x12$\n\x07options\x18\x07 \x01(\x0b\x32\x13.referee.v1.Options\x12\x15\n\rrules_version\x18\x08 \x01(\r\x12:\n\nparameters\x18\t \x03(\x0b\x32&.referee.v1.MatchStart.ParametersEntry\x12\r\n\x05\x64\x65pth\x18\n \x01(\r\x12\r\n\x05nodes\x18\x0b \x01(\r\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"R\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x11\n\tmargin_ms\x18\x04 \x01(\r\"\xa3\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05moves\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x14\n\x0ctime_left_ms\x18\x05 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x06 \x01(\r\x12\x16\n\x0elast_charge_ms\x18\x07 \x01(\x01\"\x90\x01\n\x08MatchEnd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x10\n\x08\x66orfeits\x18\x02 \x03(\r\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x0e\n\x06\x65nding\x18\x05 \x01(\t\x12\x10\n\x08resigned\x18\x06 \x03(\r\"8\n\x05\x46\x61ult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x03 \x01(\x08\"\x9f\x01\n\x07Options\x12/\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x1b.referee.v1.EpervierOptionsH\x00\x12\x31\n\tstrategie\x18\x02 \x01(\x0b\x32\x1c.referee.v1.StrategieOptionsH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x96\x01\n\x04View\x12,\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x18.referee.v1.EpervierViewH\x00\x12.\n\tstrategie\x18\x02 \x01(\x0b\x32\x19.referee.v1.StrategieViewH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x99\x01\n\x05\x45vent\x12-\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x19.referee.v1.EpervierEventH\x00\x12/\n\tstrategie\x18\x02 \x01(\x0b\x32\x1a.referee.v1.StrategieEventH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game2O\n\x0eRefereeService\x12=\n\x04Play\x12\x17.referee.v1.PlayRequest\x1a\x18.referee.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,26 +33,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYRESPONSE']._serialized_end=411
   _globals['_HELLO']._serialized_start=413
   _globals['_HELLO']._serialized_end=435
-  _globals['_ANSWER']._serialized_start=437
-  _globals['_ANSWER']._serialized_end=555
-  _globals['_MATCHSTART']._serialized_start=558
-  _globals['_MATCHSTART']._serialized_end=848
-  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_start=799
-  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_end=848
-  _globals['_CLOCK']._serialized_start=850
-  _globals['_CLOCK']._serialized_end=932
-  _globals['_TURN']._serialized_start=935
-  _globals['_TURN']._serialized_end=1098
-  _globals['_MATCHEND']._serialized_start=1100
-  _globals['_MATCHEND']._serialized_end=1210
-  _globals['_FAULT']._serialized_start=1212
-  _globals['_FAULT']._serialized_end=1268
-  _globals['_OPTIONS']._serialized_start=1271
-  _globals['_OPTIONS']._serialized_end=1430
-  _globals['_VIEW']._serialized_start=1433
-  _globals['_VIEW']._serialized_end=1583
-  _globals['_EVENT']._serialized_start=1586
-  _globals['_EVENT']._serialized_end=1739
-  _globals['_REFEREESERVICE']._serialized_start=1741
-  _globals['_REFEREESERVICE']._serialized_end=1820
+  _globals['_ANSWER']._serialized_start=438
+  _globals['_ANSWER']._serialized_end=573
+  _globals['_MATCHSTART']._serialized_start=576
+  _globals['_MATCHSTART']._serialized_end=896
+  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_start=847
+  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_end=896
+  _globals['_CLOCK']._serialized_start=898
+  _globals['_CLOCK']._serialized_end=980
+  _globals['_TURN']._serialized_start=983
+  _globals['_TURN']._serialized_end=1146
+  _globals['_MATCHEND']._serialized_start=1149
+  _globals['_MATCHEND']._serialized_end=1293
+  _globals['_FAULT']._serialized_start=1295
+  _globals['_FAULT']._serialized_end=1351
+  _globals['_OPTIONS']._serialized_start=1354
+  _globals['_OPTIONS']._serialized_end=1513
+  _globals['_VIEW']._serialized_start=1516
+  _globals['_VIEW']._serialized_end=1666
+  _globals['_EVENT']._serialized_start=1669
+  _globals['_EVENT']._serialized_end=1822
+  _globals['_REFEREESERVICE']._serialized_start=1824
+  _globals['_REFEREESERVICE']._serialized_end=1903
 # @@protoc_insertion_point(module_scope)

@@ -131,6 +131,7 @@ class Answer(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
+    RESIGNS_FIELD_NUMBER: _builtins.int
     EVALUATION_FIELD_NUMBER: _builtins.int
     DEPTH_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
@@ -139,8 +140,11 @@ class Answer(_message.Message):
     """The id of the turn that this answers."""
     move: _builtins.str
     """One of that turn's moves, to the letter."""
+    resigns: _builtins.bool
+    """Gives up the match, in place of a move. It is a loss, and no fault."""
     evaluation: _builtins.float
-    """The rest says what the bot thinks. It is optional, changes no result, and is as private as the bot's log.
+    """The rest says what the bot thinks. It is optional, and as private as the bot's log. It changes no result,
+    unless the match is adjudicated on both bots' evaluations.
 
     How good the bot finds its position after the move, on its own scale.
     """
@@ -157,6 +161,7 @@ class Answer(_message.Message):
         *,
         id: _builtins.int = ...,
         move: _builtins.str = ...,
+        resigns: _builtins.bool = ...,
         evaluation: _builtins.float | None = ...,
         depth: _builtins.int = ...,
         note: _builtins.str = ...,
@@ -164,7 +169,7 @@ class Answer(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation", "evaluation", b"evaluation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation", "depth", b"depth", "evaluation", b"evaluation", "id", b"id", "marks", b"marks", "move", b"move", "note", b"note"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation", "depth", b"depth", "evaluation", b"evaluation", "id", b"id", "marks", b"marks", "move", b"move", "note", b"note", "resigns", b"resigns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__evaluation: _TypeAlias = _typing.Literal["evaluation"]  # noqa: Y015
     _WhichOneofArgType__evaluation: _TypeAlias = _typing.Literal["_evaluation", b"_evaluation"]  # noqa: Y015
@@ -207,6 +212,8 @@ class MatchStart(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     RULES_VERSION_FIELD_NUMBER: _builtins.int
     PARAMETERS_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    NODES_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's name, such as "epervier" or "strategie"."""
     seat: _builtins.int
@@ -217,13 +224,17 @@ class MatchStart(_message.Message):
     """For the bot's own random choices. It is the same for the same deal and seat, and reveals no roll."""
     rules_version: _builtins.int
     """The version of the game's rules."""
+    depth: _builtins.int
+    """How far the bot is asked to look ahead; 0 for no such limit."""
+    nodes: _builtins.int
+    """How many positions the bot is asked to search for a move; 0 for no such limit."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each seat's side, seat 1 first. Seats with the same number are allies."""
 
     @_builtins.property
     def clock(self) -> Global___Clock:
-        """The time limits."""
+        """This bot's time limits."""
 
     @_builtins.property
     def options(self) -> Global___Options:
@@ -245,10 +256,12 @@ class MatchStart(_message.Message):
         options: Global___Options | None = ...,
         rules_version: _builtins.int = ...,
         parameters: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        depth: _builtins.int = ...,
+        nodes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "options", b"options", "parameters", b"parameters", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "depth", b"depth", "game", b"game", "nodes", b"nodes", "options", b"options", "parameters", b"parameters", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -290,7 +303,9 @@ Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
 class Turn(_message.Message):
-    """One decision. A decision with only one legal move is played without asking."""
+    """One decision. A decision with only one legal move is played without asking,
+    unless the match is adjudicated on evaluations.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -350,6 +365,10 @@ class MatchEnd(_message.Message):
     FORFEITS_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
+    RESIGNED_FIELD_NUMBER: _builtins.int
+    ending: _builtins.str
+    """Why the match ended, such as "checkmate", "resignation" or "time". More may come."""
     @_builtins.property
     def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each seat's rank, seat 1 first. Ties rank 1, 1, 3."""
@@ -366,6 +385,10 @@ class MatchEnd(_message.Message):
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]:
         """What happened since the bot's last turn."""
 
+    @_builtins.property
+    def resigned(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that resigned."""
+
     def __init__(
         self,
         *,
@@ -373,10 +396,12 @@ class MatchEnd(_message.Message):
         forfeits: _abc.Iterable[_builtins.int] | None = ...,
         view: Global___View | None = ...,
         events: _abc.Iterable[Global___Event] | None = ...,
+        ending: _builtins.str = ...,
+        resigned: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "forfeits", b"forfeits", "ranks", b"ranks", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "events", b"events", "forfeits", b"forfeits", "ranks", b"ranks", "resigned", b"resigned", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

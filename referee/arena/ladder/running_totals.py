@@ -16,7 +16,7 @@ from referee.tournament.results import Results
 from referee.tournament.tabulate import describe
 from referee.tournament.tally import Tally, by_deal
 
-_FORMAT = 3
+_FORMAT = 4
 """Raise this when `Tally.to_json` changes its layout or its meaning."""
 _MADE_BY, _TOTAL, _TASK = "made by", "total", "sums"
 

@@ -20,6 +20,8 @@ _ENDINGS = {
     "quiet": "no piece was removed for too long",
     "blocked": "nobody could act",
     "forfeit": "by forfeit",
+    "resignation": "by resignation",
+    "adjudication": "by adjudication",
 }
 
 

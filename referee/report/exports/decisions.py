@@ -63,18 +63,20 @@ def outcome_of(result: Result, sides: Sequence[int], seat: int) -> SeatResult:
 def decision_rows(record: Record, seats: Collection[int]) -> Iterator[DecisionRow]:
     """The decisions of these seats, in the order of play. The record must have passed `verify`.
 
-    What a seat saw comes from `SeatMessages`, which also writes the turns that bots receive.
+    A resignation is none of the moves, so it has no row. What a seat saw comes from `SeatMessages`,
+    which also writes the turns that bots receive.
     """
     result, match = record.result, Match(record.scheduled)
     messages = {seat: SeatMessages(match, seat) for seat in seats}
     outcomes = {seat: outcome_of(result, match.config.rules.sides, seat) for seat in seats}
     faults = deque(fault for fault in result.faults if fault.asked)
+    resigned_at = {resignation.step for resignation in result.resignations}
     for seat in decisions(match, record):
         if not isinstance(seat, int):
             continue
         index = len(match.history)
         fault = faults.popleft() if faults and faults[0].step == index else None
-        if seat not in messages:
+        if seat not in messages or index in resigned_at:
             continue
         turn = messages[seat].turn(turn_id=0)["turn"]
         annotation = Annotation() if fault else record.annotations.get(index, Annotation())

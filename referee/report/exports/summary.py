@@ -8,6 +8,7 @@ from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import caveats_of
 from referee.report.columns import explain_columns, merit_columns
+from referee.report.endings import describe_endings
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
 
@@ -37,7 +38,7 @@ def summary(results: Results, gate_report: GateReport) -> str:
     alignments = "|--:|:--|" + "--:|" * (len(columns) + 2)
     lines += [headings, alignments] if earlier is None else [headings + " Change |", alignments + ":--|"]
     for row in results.standings:
-        name = markdown_text(row.bot) + (" †" if row.could_know_deals else "")
+        name = markdown_text(row.label) + (" †" if row.could_know_deals else "")
         figures = [column.text(row) for column in columns]
         figures[-1] += " ≈" if row.separated_from_next is False else ""
         cells = [row.rank, name, row.matches, *figures, row.faults]
@@ -55,6 +56,8 @@ def summary(results: Results, gate_report: GateReport) -> str:
             lines.append(
                 f"- {title.replace('_', ' ').capitalize()}: {', '.join(map(markdown_text, holders))}"
             )
+    if results.endings:
+        lines.append(f"- {markdown_text(describe_endings(results.endings))}")
     lines += [
         f"- Not entered: {markdown_text(a.bot)}: {markdown_text(a.cause.splitlines()[0])}"
         for a in results.not_entered

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import xlsxwriter
 
-from referee.game.registry import find_game
 from referee.inputs.text import Cell, csv_cell, printable
 from referee.match.record import Result
+from referee.report.endings import score_sheet
 from referee.report.figures import share
 from referee.report.files import replacing
 from referee.stats.estimate import Interval
@@ -76,7 +76,7 @@ def _grids(matches: Iterable[Result], played: int, which: str) -> Iterable[tuple
     if played > MOST_GRIDS:
         yield [f"The {which} {MOST_GRIDS} of {played:,} matches; matches.jsonl has them all."], False
     for result in islice(matches, MOST_GRIDS):
-        sheet = find_game(result.game).text.score_sheet(result)
+        sheet = score_sheet(result)
         yield [f"Match {result.id}, deal {result.deal}"], True
         yield sheet.header, True
         yield from ((row, False) for row in (*sheet.rows, sheet.footer, [sheet.caption]) if any(row))
@@ -94,7 +94,7 @@ def _cells(row: Row) -> dict[str, Cell]:
         cells |= _with_interval("payoff", row.payoff, row.payoff_interval)
     if row.adjusted_payoff is not None:
         cells |= _with_interval("adjusted_payoff", row.adjusted_payoff, row.adjusted_payoff_interval)
-    return cells | {"rating_bound": row.rating_bound}
+    return cells | {"rating_bound": row.rating_bound} | row.limits
 
 
 def _with_interval(name: str, value: float, interval: Interval | None) -> dict[str, Cell]:

@@ -2,6 +2,7 @@
 
 from referee.inputs.text import count, printable
 from referee.report.caveats import WHAT_TO_VARY
+from referee.report.endings import describe_endings
 from referee.report.figures import payoff_digits, payoff_text
 from referee.stats.estimate import Estimate
 from referee.stats.sequential import BOUNDS
@@ -34,7 +35,8 @@ def describe_verdict(test: SequentialTest) -> str:
 
 
 def describe_outcome(test: SequentialTest) -> str:
-    lines = [describe_progress(test), f"{(test.verdict or '').upper()}: {describe_verdict(test)}"]
+    endings = [printable(describe_endings(test.tally.counts.endings))] if test.tally.counts.endings else []
+    lines = [*endings, describe_progress(test), f"{(test.verdict or '').upper()}: {describe_verdict(test)}"]
     if test.repeated_pairs:
         lines.append(
             f"Nothing varied in {count(test.repeated_pairs, 'pair')}: each repeated an earlier one move for "

@@ -8,11 +8,12 @@ from rich.console import Console
 from rich.table import Table
 
 from referee.game.contract import Rules
-from referee.game.registry import find_game
 from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.text import printable, printable_lines
+from referee.match.endings import BY_THE_RULES, Resignation
 from referee.match.faults import Fault
 from referee.match.record import Result
+from referee.report.endings import score_sheet
 
 _SHEETS_SHOWN = 3
 _FAULTS_SHOWN = 5
@@ -28,21 +29,34 @@ def plain_console(*, stderr: bool = False) -> Console:
 
 
 def show_match(console: Console, rules: Rules, result: Result) -> None:
+    if result.opening:
+        console.print(f"Opening: {printable(result.opening)}")
     _show_sheet(console, result)
 
     def player(index: int) -> str:
-        return f"{printable(result.bots[index])} (seat {index + 1})"
+        return f"{printable(result.labels[index])} (seat {index + 1})"
 
     order = sorted(range(rules.seats), key=result.ranks.__getitem__)
     console.print("Ranking: " + ", ".join(f"{result.ranks[index]}. {player(index)}" for index in order))
-    tallies = rules.tallies(result.details)
+    if result.ending != BY_THE_RULES:
+        console.print(f"Ending: {printable(result.ending)}")
+    tallies = {} if result.lacks_details else rules.tallies(result.details)
     for title in rules.titles:
         by_seat = [{name: row[index] for name, row in tallies.items()} for index in range(rules.seats)]
-        ranks = title.ranks(by_seat, dict.fromkeys(result.forfeits, 0))
-        holders = [player(index) for index in order if ranks[index] == 1 and index + 1 not in result.forfeits]
+        ranks = title.ranks(by_seat, dict.fromkeys(result.withdrawn, 0))
+        holders = [
+            player(index) for index in order if ranks[index] == 1 and index + 1 not in result.withdrawn
+        ]
         show_title(console, title.name, holders)
     for fault in result.faults:
         show_fault(console, result, fault)
+    for resignation in result.resignations:
+        show_resignation(console, result, resignation)
+
+
+def show_resignation(console: Console, result: Result, resignation: Resignation) -> None:
+    player = f"{result.bots[resignation.seat - 1]} (seat {resignation.seat})"
+    console.print(printable(f"{player} resigns at step {resignation.replay_step}"), soft_wrap=True)
 
 
 def show_fault(console: Console, result: Result, fault: Fault, where: str = "") -> None:
@@ -78,7 +92,7 @@ def show_title(console: Console, name: str, holders: list[str]) -> None:
 
 
 def _show_sheet(console: Console, result: Result) -> None:
-    sheet = find_game(result.game).text.score_sheet(result)
+    sheet = score_sheet(result)
     table = Table(box=box.SQUARE, show_footer=bool(sheet.footer))
     for heading, total in zip_longest(sheet.header, sheet.footer, fillvalue=""):
         table.add_column(

@@ -11,6 +11,7 @@ from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import caveats_of
 from referee.report.columns import explain_columns, merit_columns
+from referee.report.endings import describe_endings
 from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
 from referee.report.terminal.matches import show_title
@@ -63,6 +64,8 @@ def show_standings(console: Console, results: Results) -> None:
         _print_marks(console, results.marks, marked)
     for title, holders in results.titles.items():
         show_title(console, title, [printable(holder) for holder in holders])
+    if results.endings:
+        console.print(printable(describe_endings(results.endings)))
     for caveat in caveats_of(results):
         console.print(caveat, style="yellow", soft_wrap=True)
     for excluded_bot in results.not_entered:
@@ -135,6 +138,6 @@ def _print_table(console: Console, rows: list[Row], columns: list[Column]) -> No
     for heading, _ in columns:
         table.add_column(heading, justify="right", no_wrap=True)
     for row in rows:
-        name = printable(row.bot) + (" *" if row.could_know_deals else "")
+        name = printable(row.label) + (" *" if row.could_know_deals else "")
         table.add_row(str(row.rank), name, *(str(cell(row)) for _, cell in columns))
     console.print(table)

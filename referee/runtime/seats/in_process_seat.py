@@ -28,6 +28,10 @@ class InProcessSeat(Seat):
         if self.connection is not None:
             self.connection.inbox.deliver(Answer(turn_id, move))
 
+    def resign(self, turn_id: int) -> None:
+        if self.connection is not None:
+            self.connection.inbox.deliver(Answer(turn_id, "", resigns=True))
+
 
 class _FunctionConnection(Connection):
     def __init__(self, inbox: Inbox, handler: Callable[[Json], None]) -> None:

@@ -288,6 +288,8 @@ type Answer struct {
 	Id uint32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	// One of that turn's moves, to the letter.
 	Move string `protobuf:"bytes,2,opt,name=move,proto3" json:"move,omitempty"`
+	// Gives up the match, in place of a move. It is a loss, and no fault.
+	Resigns bool `protobuf:"varint,7,opt,name=resigns,proto3" json:"resigns,omitempty"`
 	// How good the bot finds its position after the move, on its own scale.
 	Evaluation *float64 `protobuf:"fixed64,3,opt,name=evaluation,proto3,oneof" json:"evaluation,omitempty"`
 	// How far it looked ahead; 0 if it does not say.
@@ -344,6 +346,13 @@ func (x *Answer) GetMove() string {
 	return ""
 }
 
+func (x *Answer) GetResigns() bool {
+	if x != nil {
+		return x.Resigns
+	}
+	return false
+}
+
 func (x *Answer) GetEvaluation() float64 {
 	if x != nil && x.Evaluation != nil {
 		return *x.Evaluation
@@ -385,14 +394,18 @@ type MatchStart struct {
 	Sides []uint32 `protobuf:"varint,4,rep,packed,name=sides,proto3" json:"sides,omitempty"`
 	// For the bot's own random choices. It is the same for the same deal and seat, and reveals no roll.
 	Seed uint32 `protobuf:"varint,5,opt,name=seed,proto3" json:"seed,omitempty"`
-	// The time limits.
+	// This bot's time limits.
 	Clock *Clock `protobuf:"bytes,6,opt,name=clock,proto3" json:"clock,omitempty"`
 	// The game's options, all written out.
 	Options *Options `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
 	// The version of the game's rules.
 	RulesVersion uint32 `protobuf:"varint,8,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
 	// The value of each parameter that the bot declares in bot.toml. They may differ from match to match.
-	Parameters    map[string]float64 `protobuf:"bytes,9,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	Parameters map[string]float64 `protobuf:"bytes,9,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// How far the bot is asked to look ahead; 0 for no such limit.
+	Depth uint32 `protobuf:"varint,10,opt,name=depth,proto3" json:"depth,omitempty"`
+	// How many positions the bot is asked to search for a move; 0 for no such limit.
+	Nodes         uint32 `protobuf:"varint,11,opt,name=nodes,proto3" json:"nodes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -490,6 +503,20 @@ func (x *MatchStart) GetParameters() map[string]float64 {
 	return nil
 }
 
+func (x *MatchStart) GetDepth() uint32 {
+	if x != nil {
+		return x.Depth
+	}
+	return 0
+}
+
+func (x *MatchStart) GetNodes() uint32 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
 // A match's time limits, in milliseconds.
 type Clock struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -563,7 +590,8 @@ func (x *Clock) GetMarginMs() uint32 {
 	return 0
 }
 
-// One decision. A decision with only one legal move is played without asking.
+// One decision. A decision with only one legal move is played without asking,
+// unless the match is adjudicated on evaluations.
 type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Counts this stream's turns from 1, across matches.
@@ -673,7 +701,11 @@ type MatchEnd struct {
 	// The final position, with nothing hidden.
 	View *View `protobuf:"bytes,3,opt,name=view,proto3" json:"view,omitempty"`
 	// What happened since the bot's last turn.
-	Events        []*Event `protobuf:"bytes,4,rep,name=events,proto3" json:"events,omitempty"`
+	Events []*Event `protobuf:"bytes,4,rep,name=events,proto3" json:"events,omitempty"`
+	// Why the match ended, such as "checkmate", "resignation" or "time". More may come.
+	Ending string `protobuf:"bytes,5,opt,name=ending,proto3" json:"ending,omitempty"`
+	// The seats that resigned.
+	Resigned      []uint32 `protobuf:"varint,6,rep,packed,name=resigned,proto3" json:"resigned,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -732,6 +764,20 @@ func (x *MatchEnd) GetView() *View {
 func (x *MatchEnd) GetEvents() []*Event {
 	if x != nil {
 		return x.Events
+	}
+	return nil
+}
+
+func (x *MatchEnd) GetEnding() string {
+	if x != nil {
+		return x.Ending
+	}
+	return ""
+}
+
+func (x *MatchEnd) GetResigned() []uint32 {
+	if x != nil {
+		return x.Resigned
 	}
 	return nil
 }
@@ -1130,17 +1176,18 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\x05fault\x18\x04 \x01(\v2\x11.referee.v1.FaultH\x00R\x05faultB\t\n" +
 	"\amessage\"\x1d\n" +
 	"\x05Hello\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"\xa0\x01\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"\xba\x01\n" +
 	"\x06Answer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
-	"\x04move\x18\x02 \x01(\tR\x04move\x12#\n" +
+	"\x04move\x18\x02 \x01(\tR\x04move\x12\x18\n" +
+	"\aresigns\x18\a \x01(\bR\aresigns\x12#\n" +
 	"\n" +
 	"evaluation\x18\x03 \x01(\x01H\x00R\n" +
 	"evaluation\x88\x01\x01\x12\x14\n" +
 	"\x05depth\x18\x04 \x01(\rR\x05depth\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12\x14\n" +
 	"\x05marks\x18\x06 \x03(\tR\x05marksB\r\n" +
-	"\v_evaluation\"\xf8\x02\n" +
+	"\v_evaluation\"\xa4\x03\n" +
 	"\n" +
 	"MatchStart\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x12\n" +
@@ -1153,7 +1200,10 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\rrules_version\x18\b \x01(\rR\frulesVersion\x12F\n" +
 	"\n" +
 	"parameters\x18\t \x03(\v2&.referee.v1.MatchStart.ParametersEntryR\n" +
-	"parameters\x1a=\n" +
+	"parameters\x12\x14\n" +
+	"\x05depth\x18\n" +
+	" \x01(\rR\x05depth\x12\x14\n" +
+	"\x05nodes\x18\v \x01(\rR\x05nodes\x1a=\n" +
 	"\x0fParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"y\n" +
@@ -1170,12 +1220,14 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\ftime_left_ms\x18\x05 \x01(\rR\n" +
 	"timeLeftMs\x12\x17\n" +
 	"\abank_ms\x18\x06 \x01(\rR\x06bankMs\x12$\n" +
-	"\x0elast_charge_ms\x18\a \x01(\x01R\flastChargeMs\"\x8d\x01\n" +
+	"\x0elast_charge_ms\x18\a \x01(\x01R\flastChargeMs\"\xc1\x01\n" +
 	"\bMatchEnd\x12\x14\n" +
 	"\x05ranks\x18\x01 \x03(\rR\x05ranks\x12\x1a\n" +
 	"\bforfeits\x18\x02 \x03(\rR\bforfeits\x12$\n" +
 	"\x04view\x18\x03 \x01(\v2\x10.referee.v1.ViewR\x04view\x12)\n" +
-	"\x06events\x18\x04 \x03(\v2\x11.referee.v1.EventR\x06events\"Q\n" +
+	"\x06events\x18\x04 \x03(\v2\x11.referee.v1.EventR\x06events\x12\x16\n" +
+	"\x06ending\x18\x05 \x01(\tR\x06ending\x12\x1a\n" +
+	"\bresigned\x18\x06 \x03(\rR\bresigned\"Q\n" +
 	"\x05Fault\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x16\n" +
 	"\x06detail\x18\x02 \x01(\tR\x06detail\x12\x18\n" +

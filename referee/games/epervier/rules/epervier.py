@@ -70,6 +70,9 @@ class Epervier(Rules):
     def titles(self) -> tuple[Title, ...]:
         return score.titles(self.seats)
 
+    def ending_from_details(self, details: Json) -> str:
+        return score.ending_of(details)
+
     def tallies(self, details: Json) -> dict[str, list[int]]:
         return {"attacker": details["attacker_totals"], "hawk": details["hawk_totals"]}
 

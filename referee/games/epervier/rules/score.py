@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.game.contract import Outcome, Title
+from referee.game.contract import Json, Outcome, Title
 from referee.games.epervier.rules.options import Options
 
 BEST_ATTACKER = Title("best_attacker", (("attacker", 1), ("hawk", -1)))
@@ -41,4 +41,18 @@ def final_outcome(
         "hawk_totals": hawk,
         "hawk_ranks": BEST_HAWK.ranks(tallies, forfeits) if BEST_HAWK in titles(seats) else None,
     }
-    return Outcome(BEST_ATTACKER.ranks(tallies, forfeits), details)
+    return Outcome(BEST_ATTACKER.ranks(tallies, forfeits), details, ending=ending_of(details))
+
+
+def ending_of(details: Json) -> str:
+    """Every match lasts all its rounds, so its ending says what decided the first place."""
+    best, second, *_ = sorted(
+        (
+            (scored, -conceded)
+            for scored, conceded in zip(details["attacker_totals"], details["hawk_totals"], strict=True)
+        ),
+        reverse=True,
+    )
+    if best == second:
+        return "level points"
+    return "hawk tie-break" if best[0] == second[0] else "most points"

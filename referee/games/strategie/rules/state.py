@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from referee.game.contract import OMNISCIENT, Observation, Outcome, State, UnplayablePositionError
+from referee.game.contract import OMNISCIENT, Json, Observation, Outcome, State, UnplayablePositionError
 from referee.game.ranking import rank_seats
 from referee.games.strategie.rules.observations import Event, Placed, TurnEnded, masked
 from referee.games.strategie.rules.options import Options
@@ -12,6 +12,14 @@ from referee.games.strategie.rules.position import Ending, Position
 
 if TYPE_CHECKING:
     from random import Random
+
+ENDINGS = {
+    "flag": "flag taken",
+    "no-takers": "no takers left",
+    "quiet": "quiet turns",
+    "blocked": "nobody can act",
+}
+"""The `Outcome.ending` for each cause that the rules give."""
 
 
 class StrategieState(State):
@@ -56,6 +64,13 @@ class StrategieState(State):
         super().forfeit(seat, when)
         self._set_position(self._position)
 
+    def stop(self, outcome: Outcome) -> Json:
+        is_won = len(set(outcome.ranks)) > 1
+        winners = (outcome.ranks.index(1) + 1,) if is_won else ()
+        cause = "resignation" if outcome.ending == "resignation" else "adjudication"
+        self._set_position(ended(self._position, Ending(winners, cause)))
+        return self.outcome().details
+
     def outcome(self) -> Outcome:
         position = self._position
         assert position.ending is not None
@@ -68,7 +83,7 @@ class StrategieState(State):
                 sum(piece.seat == seat for piece in position.lost) for seat in position.options.mode.seats
             ],
         }
-        return Outcome(ranks(position, self.forfeits), details)
+        return Outcome(ranks(position, self.forfeits), details, ending=ENDINGS.get(position.ending.cause, ""))
 
     def redraw_secrets(self, viewer: int, random: "Random") -> None:
         """Shuffles the kinds of the pieces that the viewer does not know."""

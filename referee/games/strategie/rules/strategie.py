@@ -10,7 +10,7 @@ from referee.games.strategie.rules.maps import write_map
 from referee.games.strategie.rules.options import MODES, Mode, Options
 from referee.games.strategie.rules.play import play as play_move
 from referee.games.strategie.rules.position_json import read_position, with_whole_armies, write_position
-from referee.games.strategie.rules.state import StrategieState
+from referee.games.strategie.rules.state import ENDINGS, StrategieState
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
@@ -69,6 +69,9 @@ class Strategie(Rules):
     @property
     def variant(self) -> str:
         return self.settings.mode.name
+
+    def ending_from_details(self, details: Json) -> str:
+        return ENDINGS.get(details["ending"], "")
 
     def start(self) -> StrategieState:
         return StrategieState(self.settings)
