@@ -1,8 +1,10 @@
 """Épervier in words: the board, its events, and the rule book's score grid."""
 
+from collections.abc import Sequence
+
 from referee.game.contract import Json
 from referee.game.text import FinishedMatch, Narrator, ScoreSheet, ShownMove, TextRenderer
-from referee.games.epervier.move_text import parse_walk
+from referee.games.epervier.move_text import WalkText, parse_walk
 from referee.games.epervier.rules.board import COLUMNS, ROWS
 from referee.games.epervier.rules.notation import PASS
 
@@ -40,10 +42,8 @@ class EpervierText(TextRenderer):
                 attackers = [(s, points) for s, points in enumerate(data["points"], 1) if s != data["round"]]
                 values = [data["round"], ", ".join(words["scores"].format(name(s), n) for s, n in attackers)]
             case _:
-                kind = "stay" if data["origin"] == data["target"] else "walk"
-                pips = words["pip" if data["pips"] == 1 else "pips"].format(data["pips"])
-                captures = words["captures"].format(", ".join(data["captures"])) if data["captures"] else ""
-                values = [name(data["seat"]), data["origin"], data["target"], pips, captures]
+                walk = WalkText(data["origin"], data["target"], data["pips"], data["captures"])
+                kind, values = _kind_of(walk), [name(data["seat"]), *_in_words(walk, words)]
         return narrator.sentence(words[kind], *values)
 
     def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
@@ -54,26 +54,16 @@ class EpervierText(TextRenderer):
             return ShownMove(words["colour"].format(*move))
         if move == PASS:
             return ShownMove(words["pass"])
-        origin, target, pips, captures = parse_walk(move)
-        label = words["stay" if origin == target else "walk"].format(origin, target, pips)
-        if captures:
-            label += narrator.words["events"]["captures"].format(", ".join(captures))
+        walk = parse_walk(move)
+        origin, target, pips, captures = walk
+        label = words[_kind_of(walk)].format(*_in_words(walk, narrator.words["events"]), ", ".join(captures))
         if origin == target:
             return ShownMove(label, [origin], needs_button=True)
         kind = "capture" if captures else "sum" if pips == sum(view["dice"]) and not view["moved"] else "die"
         return ShownMove(label, [origin, target], kind, "×" * bool(captures) + str(len(captures) or pips))
 
     def explain_turn(self, view: Json, narrator: Narrator) -> str:
-        situation = view["phase"]
-        if situation == "walk":
-            situation = (
-                "hawk"
-                if view["to_move"] == view["hawk_seat"]
-                else "second_die"
-                if view["moved"]
-                else "attacker"
-            )
-        return str(narrator.words["turns"][situation].format(sum(view["dice"])))
+        return str(narrator.words["turns"][_situation(view)].format(sum(view["dice"])))
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
         def total(kind: str, seat: int) -> str | int:
@@ -95,3 +85,30 @@ class EpervierText(TextRenderer):
             ["Attacker total", *(total("attacker_totals", seat) for seat in seats), ""],
             "* by forfeit" if match.forfeits else "",
         )
+
+
+def _kind_of(walk: WalkText) -> str:
+    """The walk's key in the translations."""
+    if walk.origin != walk.target:
+        return "walk"
+    return "round_trip" if walk.captures else "stay"
+
+
+def _in_words(walk: WalkText, words: Json) -> Sequence[str]:
+    """Its two ends, its length, and the clause that names its captures."""
+    length = words["step" if walk.pips == 1 else "steps"].format(walk.pips)
+    captures = words["captures"].format(", ".join(walk.captures)) if walk.captures else ""
+    return walk.origin, walk.target, length, captures
+
+
+def _situation(view: Json) -> str:
+    """The key of the sentence that says what the seat to move has to do."""
+    if view["phase"] != "walk":
+        return str(view["phase"])
+    if view["to_move"] == view["hawk_seat"]:
+        return "hawk"
+    if view["moved"]:
+        return "second_die"
+    own_squares = [pawn["square"] for pawn in view["attackers"] if pawn["seat"] == view["to_move"]]
+    in_play = [square for square in own_squares if int(square[1:]) < ROWS]
+    return "last_pawn" if len(in_play) == 1 else "attacker"

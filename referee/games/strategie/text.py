@@ -49,10 +49,7 @@ class StrategieText(TextRenderer):
         ((kind, data),) = event.items()
 
         def piece(key: str) -> str:
-            """The name of a piece's kind. In English it is spelt as it is in moves."""
-            return str(
-                data[key] if narrator.language == "en" else narrator.words["strategie"]["kinds"][data[key]]
-            )
+            return str(narrator.words["strategie"]["kinds"][data[key]])
 
         values: list[object] = [narrator.name(data["seat"])] if "seat" in data else []
         match kind:

@@ -78,9 +78,12 @@ const game = (() => {
     ];
   }
 
-  function panel({ view }, bots) {
-    const rows = view.grid.map((row) => row.points);
+  /** The view's grid has only the finished rounds. The round in play is counted from the finish line. */
+  function panel({ view }, bots, { options }) {
     const sum = (points) => points.reduce((a, b) => a + b, 0);
+    const worth = ({ square }) => (square.slice(1) === "13" ? options.finish_points["abcdefgh".indexOf(square[0])] : 0);
+    const rows = view.grid.map((row) => row.points);
+    if (rows.length < view.round) rows.push(bots.map((_, index) => sum(view.attackers.filter(({ seat }) => seat === index + 1).map(worth))));
     return grid(bots, rows, (round) => sum(rows[round]), (seat) => sum(rows.map((row) => row[seat])), view.phase !== "over" && view.round);
   }
 
