@@ -58,9 +58,10 @@ class EpervierText(TextRenderer):
         origin, target, pips, captures = walk
         label = words[_kind_of(walk)].format(*_in_words(walk, narrator.words["events"]), ", ".join(captures))
         if origin == target:
-            return ShownMove(label, [origin], needs_button=True)
+            return ShownMove(label, [origin], needs_button=True, priority=len(captures))
         kind = "capture" if captures else "sum" if pips == sum(view["dice"]) and not view["moved"] else "die"
-        return ShownMove(label, [origin, target], kind, "×" * bool(captures) + str(len(captures) or pips))
+        badge = f"×{len(captures)}" if captures else str(pips)
+        return ShownMove(label, [origin, target], kind, badge, priority=len(captures))
 
     def explain_turn(self, view: Json, narrator: Narrator) -> str:
         return str(narrator.words["turns"][_situation(view)].format(sum(view["dice"])))
