@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import orjson
@@ -25,13 +24,13 @@ from referee.match.record import Record
 from referee.match.record_file import write_record
 from referee.play.human_match import HumanMatch, StaleRequestError
 from referee.play.lineups import LineupMenu, PlannedMatch
+from referee.play.saved_match import SavedMatch, save_match
 from referee.play.web_server import listen, serving
-from referee.report.files import write_text
 from referee.report.site.analysis import analysis_script
 from referee.report.site.frames import replay_script
 from referee.report.site.rendering import page_assets, render
 from referee.report.site.rules_page import rules_html
-from referee.translations.message import message_of
+from referee.translations.message import message_of, translate
 
 _SCRIPT = "text/javascript"
 
@@ -49,18 +48,14 @@ class PlayApp:
         self._on_record = on_record
         self._match: HumanMatch | None = None
         self._playing: asyncio.Task[None] | None = None
-        self._records: dict[str, Record] = {}
-        self._saved: dict[str, str] = {}
-        """For each finished match that could be saved, its file."""
-        self._analysis = cache(
-            lambda match_id: analysis_script(
-                analyse_match(self._records[match_id]), self._records[match_id], language
-            )
-        )
+        self._finished: dict[str, SavedMatch] = {}
+        self._analysis = cache(self._analysis_script)
 
     async def serve(self, port: int, first: PlannedMatch | None, on_address: Callable[[str], None]) -> None:
         """Serve until this is cancelled. If the `first` match cannot be played, its error is raised."""
-        async with serving(self._app(), listen(Address("127.0.0.1", port))) as url:
+        listener = listen(Address("127.0.0.1", port))
+        # Back shows whatever the browser has stored without asking, even an old position.
+        async with serving(self._app(), listener, cache_control="no-store") as url:
             on_address(f"{url}{self._root[1:]}/")
             try:
                 if first:
@@ -86,24 +81,16 @@ class PlayApp:
             with suppress(asyncio.CancelledError, InputError, MachineError):  # the page has shown the error
                 await playing
 
-    def _keep(self, record: Record) -> None:
-        self._records[record.result.id] = record
+    def _keep(self, record: Record, seat: int) -> None:
         self._on_record(record)
-        path = self._free_path(record.result.id)
-        try:
-            write_text(path, write_record(record))
-        except OSError as error:
-            self._menu.notify(
-                f"{path} could not be written: {error.strerror}. The page offers it as a download."
-            )
-        else:
-            self._saved[record.result.id] = printable(str(path))
-            self._menu.notify(f"The record is {path}. The page offers another match; Ctrl-C ends this.")
+        self._finished[record.result.id] = save_match(record, seat, self._records_folder, self._menu.notify)
 
-    def _free_path(self, match_id: str) -> Path:
-        """With --seed, a match can have the id of an earlier one, whose record must not be lost."""
-        names = (f"{match_id}{f'-{number}' * (number > 1)}.json" for number in count(1))
-        return next(path for name in names if not (path := self._records_folder / name).exists())
+    def _analysis_script(self, match_id: str) -> str:
+        record = self._finished[match_id].record
+        return analysis_script(analyse_match(record), record, self._language)
+
+    def _running_match(self) -> HumanMatch | None:
+        return self._match if self._playing and not self._playing.done() else None
 
     def _app(self) -> Starlette:
         def turn_route(path: str, act: Callable[[HumanMatch, int, QueryParams], None]) -> Route:
@@ -117,6 +104,7 @@ class PlayApp:
             Route("/", self._match_page),
             Route("/new", self._new_match_page),
             Route("/new", self._new_match, methods=["POST"]),
+            Route("/abandon", self._abandon_page),
             Route("/state", self._state),
             turn_route("/answer", lambda match, turn, asked: match.answer(turn, asked.get("move"))),
             turn_route(
@@ -159,8 +147,7 @@ class PlayApp:
 
     async def _new_match_page(self, request: Request, problem: str = "") -> Response:
         game = self._match.game.name if self._match else find_game(self._menu.game).name
-        last = self._match and self._match.lineup
-        before = last and {"game": game, "seats": last.config.rules.seats, "mode": last.config.rules.variant}
+        before = self._match and self._match.lineup.form_values()
         menu = {"games": self._menu.offers(self._language), "before": before}
         return self._page("new", game, 400 if problem else 200, menu=menu, problem=problem)
 
@@ -172,14 +159,25 @@ class PlayApp:
             )
         except InputError as error:
             return await self._new_match_page(request, message_of(error))
+        if (running := self._running_match()) and form.get("abandon") != running.id:
+            return RedirectResponse(f"{self._root}/abandon?{form}", 303)
         await self._start(lineup)
         return RedirectResponse(f"{self._root}/", 303)
+
+    async def _abandon_page(self, request: Request) -> Response:
+        """Asks whether to give up the running match, and then sends the form of the new one again."""
+        if (running := self._running_match()) is None:
+            return RedirectResponse(f"{self._root}/new", 303)
+        fields = [(name, value) for name, value in request.query_params.multi_items() if name != "abandon"]
+        return self._page("abandon", running.game.name, match_id=running.id, fields=fields)
 
     async def _state(self, request: Request) -> Response:
         asked = request.query_params
         state = self._match and self._match.state(asked.get("edition", ""), _number(asked, "frames"))
         if state and state["result"]:
-            state["saved"] = self._saved.get(state["result"]["id"])
+            saved = self._finished[state["result"]["id"]]
+            error = translate(saved.error, self._language)
+            state["saved"] = {"path": printable(str(saved.path)), "error": error}
         return Response(orjson.dumps(state), media_type="application/json")
 
     async def _hint(self, request: Request) -> Response:
@@ -202,12 +200,12 @@ class PlayApp:
         return Response(text, media_type="text/css" if name.endswith(".css") else _SCRIPT)
 
     async def _finished_match(self, request: Request) -> Response:
-        if (record := self._records.get(request.path_params["id"])) is None:
+        if (saved := self._finished.get(request.path_params["id"])) is None:
             raise HTTPException(404)
-        game = find_game(record.result.game)
+        record, game = saved.record, find_game(saved.record.result.game)
         match request.path_params["part"]:
             case "":
-                return self._page("replay", game.name, has_analysis=bool(game.evaluator))
+                return self._page("replay", game.name, has_analysis=bool(game.evaluator), seat=saved.seat)
             case "replay.js":
                 return Response(replay_script(record, self._language), media_type=_SCRIPT)
             case "analysis.js" if game.evaluator:

@@ -67,8 +67,11 @@ class HumanMatch:
         self._rewinds: asyncio.Queue[int] = asyncio.Queue()
         self._rewound = 0
 
-    async def play(self, on_record: Callable[[Record], None]) -> None:
-        """Play the match. If it cannot be played, the page is told why, and the error is raised again."""
+    async def play(self, on_record: Callable[[Record, int], None]) -> None:
+        """Play the match, and give `on_record` its record and the person's seat.
+
+        If it cannot be played, the page is told why, and the error is raised again.
+        """
         lineup, name = self.lineup, translations(self.game.name, self._language)["play"]["you"]
         players = list(lineup.opponents)
         players.insert(max(lineup.seat - 1, 0), ExternalPlayer(name, self._take_seat))
@@ -80,7 +83,7 @@ class HumanMatch:
         except (InputError, MachineError) as error:
             self._problem = printable_lines(translate(message_of(error), self._language))
             raise
-        on_record(record)
+        on_record(record, self._seat_number)
         self.record = record
 
     def state(self, edition: str, frames_had: int) -> Json:
@@ -109,6 +112,7 @@ class HumanMatch:
                 else {"setup": self._presenter.setup(rules), "goal": goal_of(rules, self._language)}
             ),
             "turn": self._turn and self._describe_turn(self._turn),
+            "hasAnalysis": bool(self.game.evaluator),
             "mayTakeBack": self._may_take_back,
             "faults": faults,
             "result": self.record and self.record.result.to_json() | {"bots": bots, "faults": faults},

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from referee.build.built_ins import built_in_bots
@@ -27,10 +28,18 @@ class PlannedMatch:
     """One match for a person to play."""
 
     config: MatchConfig
+    bots: Sequence[str]
+    """The opponents as the command line or the form named them."""
     opponents: Sequence[Player]
     seat: int
     """The person's seat, or 0 to leave that to the seating roll."""
     seed: str
+
+    def form_values(self) -> Json:
+        """What the page that starts a new match is filled in with, to play this one again."""
+        rules = self.config.rules
+        game = {"game": rules.name, "seats": rules.seats, "mode": rules.variant}
+        return game | {"seat": self.seat, "opponents": list(self.bots)}
 
 
 @dataclass(frozen=True)
@@ -59,10 +68,9 @@ class LineupMenu:
         else:
             config = read_match_config(self.game, seats, self.keys)
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
-        opponents = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
-        return PlannedMatch(
-            config, find_players(opponents, self.game, self.notify), seat, seed or dice.draw_seed()
-        )
+        bots = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
+        players = self._own_players or find_players(bots, self.game, self.notify)
+        return PlannedMatch(config, bots, players, seat, seed or dice.draw_seed())
 
     def offers(self, language: str) -> list[Json]:
         """What the page offers: each game with its modes and its opponents, the command line's game first."""
@@ -79,8 +87,9 @@ class LineupMenu:
                 }
                 for name, rules in self._modes(game).items()
             ]
-            opponents = [[bot, printable(bot)] for bot in self._opponents(game)]
-            menu.append({"name": game.name, "label": game.label, "modes": modes, "opponents": opponents})
+            opponents = [[bot, printable(self._label(bot))] for bot in self._opponents(game)]
+            label = words.get("games", {}).get(game.name, game.label)
+            menu.append({"name": game.name, "label": label, "modes": modes, "opponents": opponents})
         return menu
 
     def chosen(self, game_name: str, mode: str, opponents: Sequence[str], seat: int) -> PlannedMatch:
@@ -91,7 +100,16 @@ class LineupMenu:
             raise InputError(f"the mode {quote(mode)} has {rules.seats} seats")
         bots = [one_of(bot, self._opponents(game)) for bot in opponents]
         config = config_under(rules, self.keys)
-        return PlannedMatch(config, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
+        return PlannedMatch(config, bots, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
+
+    @cached_property
+    def _own_players(self) -> list[Player]:
+        return find_players(self.bots, self.game, self.notify)
+
+    def _label(self, bot: str) -> str:
+        """The name that it plays under, if no other has it. An engine or a model is typed at great length."""
+        names = {typed: player.name for typed, player in zip(self.bots, self._own_players, strict=True)}
+        return names[bot] if bot in names and [*names.values()].count(names[bot]) == 1 else bot
 
     def _games(self) -> dict[str, Game]:
         own = find_game(self.game)
@@ -112,7 +130,8 @@ class LineupMenu:
 
     def _opponents(self, game: Game) -> list[str]:
         own = [bot for bot in self.bots if game is find_game(self.game)]
-        built_in = sorted(built_in_bots(game.name), key=lambda name: name != _USUAL_OPPONENT)
+        able = [name for name, bot in built_in_bots(game.name).items() if bot.manifest.plays(game.name)]
+        built_in = sorted(able, key=lambda name: name != _USUAL_OPPONENT)
         return list(dict.fromkeys([*own, *built_in]))
 
 

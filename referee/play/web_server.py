@@ -16,7 +16,6 @@ _HEADERS = [
     ("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"),
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "same-origin"),  # with "no-referrer", a form would not say where it comes from
-    ("Cache-Control", "no-cache"),
 ]
 
 
@@ -37,7 +36,10 @@ def listen(address: Address) -> socket.socket:
 
 @asynccontextmanager
 async def serving(
-    app: ASGIApp, listener: socket.socket, certificate: tuple[Path, Path] | None = None
+    app: ASGIApp,
+    listener: socket.socket,
+    certificate: tuple[Path, Path] | None = None,
+    cache_control: str = "no-cache",
 ) -> AsyncIterator[str]:
     """Serves the app, and yields its URL. `certificate` is the files of a certificate chain and its key."""
     chain, key = certificate or (None, None)
@@ -48,7 +50,7 @@ async def serving(
         log_level="error",
         access_log=False,
         proxy_headers=False,  # anyone can send them, so they must not change a request's scheme or sender
-        headers=_HEADERS,
+        headers=[*_HEADERS, ("Cache-Control", cache_control)],
         timeout_graceful_shutdown=1,
         ssl_certfile=chain,
         ssl_keyfile=key,

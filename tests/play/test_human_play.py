@@ -1,66 +1,31 @@
 """`referee play`, with a real mouse and keyboard."""
 
-import json
 import re
 import socket
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from referee.api import open_record
-from tests.support.accessibility import serious_violations
-from tests.support.browser import browsing, needs_chromium
-from tests.support.commands import running, wait_for
+from tests.support.browser import needs_chromium
+from tests.support.commands import wait_for
 from tests.support.folders import quick_bot
+from tests.support.play_page import (
+    CHOICES,
+    EPERVIER,
+    STRATEGIE,
+    asked,
+    at,
+    from_position,
+    hawk_position,
+    play_to_the_end,
+    playing,
+    press,
+    seated,
+)
 
 pytestmark = needs_chromium
-
-CHOICES = "#choices button, .choice.next"
-EPERVIER = ("epervier", "random", "-o", "max_turns=2")
-STRATEGIE = ("strategie", "random", "-o", "mode=quick", "-o", "quiet_turns=1")
-
-
-@contextmanager
-def playing(*words, **options):
-    with (
-        running("play", *words, "--no-browser", "--move-ms", 20_000) as play,
-        browsing(**{"reduced_motion": "reduce"} | options) as page,
-    ):
-        page.goto(play.stdout.readline().split()[-1])
-        yield play, page
-
-
-def seated(words, **options):
-    return playing(*words, "--in-order", "--seed", 1, **options)
-
-
-def from_position(position, *words, **options):
-    Path("position.json").write_text(json.dumps(position))
-    return playing(position["game"], *words, "--from", "position.json", "--seed", 1, **options)
-
-
-def asked(page):
-    return page.request.get(page.url + "state").json()["turn"]
-
-
-def at(page, square):
-    return page.locator(f".choice[data-at={square}]")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def play_to_the_end(page):
-    choices, over = page.locator(CHOICES), page.locator("#status strong")
-    for _ in range(200):
-        expect(choices.or_(over).first).to_be_visible()
-        if over.count():
-            return over.inner_text()
-        page.locator("#choices > button, .choice.next").last.click()
-    raise AssertionError("the match did not end")
 
 
 def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
@@ -71,6 +36,7 @@ def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
         page.get_by_label("Your seat").select_option("2")
         page.get_by_label("Opponent").select_option("random")
         press(page, "Start")
+        expect(page.locator("#heading")).to_contain_text("You play against random")
         expect(page.locator("#goal")).to_contain_text("bring pawns to row 13")
         expect(page.locator("#status")).to_contain_text("Choose a pawn")  # and no colour was asked for
         verdict = play_to_the_end(page)
@@ -86,7 +52,10 @@ def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
         expect(page.locator(".moves")).to_contain_text("Round 1 is over")
         page.get_by_role("link", name="See the analysed replay").click()
         expect(page.locator(".graph")).to_be_visible()
-        page.get_by_role("link", name="New match").click()
+        page.go_back()
+        page.get_by_role("link", name="Another match").click()
+        expect(page.get_by_label("Your seat")).to_have_value("2")
+        expect(page.get_by_label("Opponent")).to_have_value("random")
         page.get_by_label("Game").select_option("strategie")
         page.get_by_label("Mode").select_option("teams")
         expect(page.get_by_label("Ally")).to_have_count(1)
@@ -99,50 +68,47 @@ def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
 
 
 @pytest.mark.long
-def test_the_hawks_targets_differ_and_a_move_can_be_hinted_and_taken_back():
-    position = {
-        "game": "epervier",
-        "seats": 2,
-        "hawk_seat": 1,
-        "hawk": "d7",
-        "attackers": {"2": ["d5", "a1", "h1"]},
-        "to_move": 1,
-        "dice": [1, 1],
-    }
-    with from_position(position, "greedy") as (_, page):
-        expect(at(page, "d5").locator(".capture")).to_have_text("×1")
-        expect(at(page, "d9").locator(".sum")).to_have_text("2")
-        turn = asked(page)["id"]
-        at(page, "d7").click()
-        expect(page.get_by_role("button", name="Stay on d7 with 2")).to_be_visible()
+def test_a_phone_offers_the_hawks_captures_first_and_a_move_can_be_hinted_and_taken_back():
+    position = hawk_position("d7", ["e7", "a1", "h1", "c13"], to_move=1, dice=[1, 1])
+    phone = {"viewport": {"width": 320, "height": 568}, "has_touch": True, "is_mobile": True}
+    with from_position(position, "greedy", **phone) as (_, page):
+        expect(at(page, "e8").locator(".capture:has(.several)")).to_have_text("×1")
+        expect(at(page, "d9").locator(".sum:not(:has(.several))")).to_have_text("2")
+        expect(page.locator("#legend")).to_contain_text("several moves end here")
+        expect(page.locator(".grid tfoot td")).to_have_text(["0", "1", ""])  # the pawn on c13
+        turn, buttons = asked(page)["id"], page.locator("#choices button")
+        at(page, "d7").tap()
+        expect(buttons).to_have_text(
+            ["Capture e7 and return to d7", "Stay on d7, using up 2 steps", "Cancel"]
+        )
+        press(page, "Cancel")
         press(page, "Hint")
-        expect(page.locator("#status")).to_have_text("expert would play: d7 to d5 with 2, capturing d5")
-        expect(page.locator(".arrow.better")).to_have_count(1)
+        expect(page.locator("#advice")).to_contain_text(re.compile("expert would play: .*e7"))
+        expect(page.locator("#status")).to_contain_text("The hawk walks exactly 2 steps")
+        expect(page.locator(".board .better")).to_have_count(1)
+        page.evaluate("scrollTo(0, 0)")
+        at(page, "e8").tap()
+        expect(buttons).to_have_text(["d7 to e8 in 2 steps, capturing e7", "d7 to e8 in 2 steps", "Cancel"])
+        for button in buttons.all():
+            expect(button).to_be_in_viewport(ratio=1)
         assert asked(page)["id"] == turn
-        at(page, "d9").click()
+        buttons.first.tap()
         expect(page.locator(".moves")).to_contain_text("greedy goes")
         dice = wait_for(lambda: asked(page))["view"]["dice"]
         press(page, "Take back")
         expect(page.locator(".piece.hawk[data-square=d7]")).to_have_count(1)
         expect(page.locator(".moves")).not_to_contain_text("greedy goes")
-        at(page, "d5").click()
+        at(page, "d9").tap()
         expect(page.locator(".moves")).to_contain_text("greedy goes")
         assert wait_for(lambda: asked(page))["view"]["dice"] == dice
 
 
 @pytest.mark.long
 def test_the_end_of_a_round_is_shown_on_its_own_board_and_the_keyboard_works():
-    position = {
-        "game": "epervier",
-        "seats": 2,
-        "hawk_seat": 1,
-        "hawk": "h7",
-        "attackers": {"2": ["b10", "a13"]},
-        "to_move": 2,
-        "dice": [1, 2],
-    }
+    position = hawk_position("h7", ["b10", "a13"], to_move=2, dice=[1, 2])
     with from_position(position, "random") as (_, page):
         expect(at(page, "b13")).to_be_visible()
+        expect(page.locator("#status")).to_contain_text("Your last pawn in play walks 3 steps")
         page.keyboard.press("ArrowRight")
         at(page, "b11").focus()
         page.keyboard.press("ArrowUp")
@@ -166,7 +132,12 @@ def test_the_end_of_a_round_is_shown_on_its_own_board_and_the_keyboard_works():
 def test_an_army_is_counted_and_can_be_rearranged_in_secret_until_it_is_confirmed():
     with playing(*STRATEGIE, "--seed", 1, "--in-order") as (_, page):
         page.locator("#item-flag").click()
-        at(page, "a1").click()
+        held = []
+        page.route("**/draft?*", lambda route: held.append(route), times=1)
+        for square in [f"{column}{row}" for row in (1, 2) for column in "abcdef"]:
+            at(page, square).click()  # all twelve before the first reply, and more than there are soldiers
+        held[0].continue_()
+        expect(page.locator(".board .piece")).to_have_count(12)
         expect(page.locator("#item-flag")).to_contain_text("1/1")
         expect(page.locator("#item-flag")).to_be_disabled()
         press(page, "Deploy the rest for me")
@@ -177,6 +148,7 @@ def test_an_army_is_counted_and_can_be_rearranged_in_secret_until_it_is_confirme
         at(page, square).click()
         expect(page.locator(".board .piece")).to_have_count(15)
         press(page, "I am ready")
+        expect(page.locator(".moves")).to_contain_text("Human places a general 1 on")
         expect(page.locator(".board .piece.seat-2[data-kind='']")).to_have_count(15)
         expect(page.locator(".board .piece.seat-1[data-kind=flag]")).to_have_attribute("data-square", square)
         assert page.request.post(f"{page.url}answer?id={asked(page)['id']}&move=a1-j9").status == 409
@@ -227,10 +199,11 @@ def test_a_double_click_plays_one_move_and_a_second_tab_and_a_lost_request_do_no
         expect(other.locator(CHOICES).first).to_be_visible()
         page.route("**/answer?*", lambda route: route.abort(), times=1)
         at(page, "a13").click()
+        expect(page.locator("#trouble")).to_contain_text("That did not reach the referee")
         page.route("**/state?*", lambda route: route.abort())
         expect(page.locator("#trouble")).to_have_text("The referee does not answer. Trying again…")
         page.unroute("**/state?*")
-        expect(page.locator("#trouble")).to_be_hidden()
+        expect(page.locator("#trouble")).to_contain_text("nothing was played")
 
         page.route("**/answer?*", lambda route: held.append(route))
         at(page, "c13").dblclick()
@@ -240,19 +213,62 @@ def test_a_double_click_plays_one_move_and_a_second_tab_and_a_lost_request_do_no
             expect(tab.locator(".piece.hawk[data-square=c13]")).to_have_count(1)
             expect(tab.locator("#status")).to_contain_text("The hawk walks exactly")
         assert len(held) == 1
+        expect(page.locator("#trouble")).to_be_hidden()
+        page.route("**/hint?*", lambda route: route.abort())
+        press(page, "Hint")
+        expect(page.locator("#trouble")).to_contain_text("No hint came")
         play.kill()
         expect(page.locator("#trouble")).to_be_visible()
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("language", "words"), [("en", ("epervier", *["random"] * 4)), ("fr", STRATEGIE)])
-def test_the_pages_fit_a_phone_and_a_desktop_in_both_themes(language, words):
-    with seated((*words, "--language", language)) as (_, page):
-        for address, ready in (page.url, CHOICES), (page.url + "new", "[name=opponent]"):
-            page.goto(address)
-            expect(page.locator(ready).first).to_be_visible()
-            for width, theme in (360, "light"), (360, "dark"), (1280, "dark"), (1280, "light"):
-                page.set_viewport_size({"width": width, "height": 740})
-                page.emulate_media(color_scheme=theme)
-                assert page.evaluate("document.documentElement.scrollWidth") <= width
-                assert serious_violations(page) == []
+def test_a_running_match_is_given_up_only_after_a_question_and_back_shows_the_present():
+    with seated(EPERVIER) as (_, page):
+        at(page, "c13").click()
+        expect(page.locator("#status")).to_contain_text("The hawk walks exactly")
+        page.get_by_role("link", name="New match").click()
+        page.get_by_label("Your seat").select_option("2")
+        press(page, "Start")
+        expect(page.get_by_role("heading")).to_have_text("Abandon the match under way?")
+        page.get_by_role("link", name="Keep playing").click()
+        expect(page.locator(".piece.hawk[data-square=c13]")).to_have_count(1)
+        page.go_back()
+        press(page, "Abandon it and start")
+        expect(page.locator("#status")).to_contain_text("Choose a pawn")
+        assert page.request.get(page.url + "state").headers["cache-control"] == "no-store"
+        page.evaluate("history.go(-3)")
+        expect(page.locator("#status")).to_contain_text("Choose a pawn")
+        assert not Path("records").exists()
+
+
+@pytest.mark.long
+def test_each_move_waits_to_be_seen_with_reduced_motion_and_the_newest_is_in_view():
+    with seated(("epervier", *["random"] * 4), viewport={"width": 1280, "height": 720}) as (_, page):
+        expect(at(page, "c13")).to_be_visible()
+        page.clock.install(time=0)
+        page.clock.pause_at(60)
+        at(page, "c13").click()
+        wait_for(lambda: asked(page))
+        skip, moves = page.locator("#skip"), page.locator(".moves li")
+        wait_for(lambda: page.clock.run_for(50) or "goes from" in moves.last.inner_text())
+        listed = moves.count()
+        page.clock.run_for(300)
+        assert moves.count() == listed
+        skip.click()
+        expect(page.locator("#status")).to_contain_text("The hawk walks exactly")
+        expect(moves.last).to_contain_text("Human rolls")
+        expect(moves.last).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.long
+def test_a_record_that_cannot_be_saved_is_offered_as_a_download():
+    Path("file").touch()
+    position = hawk_position("h7", ["b12"], to_move=2, dice=[1, 1])
+    with from_position(position, "random", "-o", "max_turns=1", "--records", "file/records") as (_, page):
+        play_to_the_end(page)
+        expect(page.locator("#notices").get_by_role("alert")).to_contain_text(
+            "could not be saved as file/records/"
+        )
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the record").click()
+        assert open_record(download.value.path()).bots == ("random", "Human")

@@ -10,10 +10,12 @@
   const game = () => games.find(({ name }) => name === gameField.value);
   const mode = () => game().modes.find(({ name }) => name === modeField.value);
 
-  function showOpponents() {
+  const chosenOpponents = () => [...form.querySelectorAll("[name=opponent]")].map((field) => field.value);
+
+  /** Each of the `chosen` opponents keeps its place, if this game has it. */
+  function showOpponents(chosen) {
     const { seats, sides } = mode();
     const own = Number(seatField.value);
-    const chosen = [...form.querySelectorAll("[name=opponent]")].map((field) => field.value);
     const fields = Array.from({ length: seats - 1 }, (_, index) => {
       const seat = index + 1 + (index + 1 >= (own || 1));
       const field = html("select", { name: "opponent" }, options(game().opponents));
@@ -24,26 +26,27 @@
     fill(document.getElementById("opponents"), fields);
   }
 
-  function showMode() {
+  function showMode(seat, opponents) {
     const seats = Array.from({ length: mode().seats }, (_, index) => [index + 1, say(words.seat, index + 1)]);
     fill(seatField, options([...seats, [0, text.any_seat]]));
+    if (Number(seat) <= seats.length) seatField.value = seat;
     fill(document.getElementById("goal"), mode().goal);
-    showOpponents();
+    showOpponents(opponents);
   }
 
-  function showGame() {
+  function showGame(seat, opponents) {
     const label = ({ label, seats }) => [label, counted(text.players, seats)].filter(Boolean).join(" · ");
     fill(modeField, options(game().modes.map((own) => [own.name, label(own)])));
     const last = before?.game === game().name && game().modes.find(({ name }) => [before.mode, `${before.seats}`].includes(name));
     if (last) modeField.value = last.name;
     document.getElementById("rules").href = `${form.dataset.app}games/${game().name}/rules`;
-    showMode();
+    showMode(seat, opponents);
   }
 
   fill(gameField, options(games.map(({ name, label }) => [name, label])));
   if (before) gameField.value = before.game;
-  gameField.addEventListener("change", showGame);
-  modeField.addEventListener("change", showMode);
-  seatField.addEventListener("change", showOpponents);
-  showGame();
+  gameField.addEventListener("change", () => showGame(seatField.value, chosenOpponents()));
+  modeField.addEventListener("change", () => showMode(seatField.value, chosenOpponents()));
+  seatField.addEventListener("change", () => showOpponents(chosenOpponents()));
+  showGame(before?.seat ?? 1, before?.opponents ?? []);
 }
