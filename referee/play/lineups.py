@@ -16,9 +16,10 @@ from referee.inputs.values import one_of, quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.report.site.words import translations
+from referee.tournament.book import Reading
 from referee.tournament.match_settings import config_under, read_match_config
 from referee.tournament.players import Player, find_players
-from referee.tournament.starts import read_starts, starts_that_fit
+from referee.tournament.starts import open_book, starts_that_fit
 
 _USUAL_OPPONENT = "greedy"
 
@@ -56,7 +57,9 @@ class LineupMenu:
         seats = len(self.bots) + 1 if self.bots else None
         if start:
             with located("--from: "):
-                starts = read_starts(start, self.keys.get("options", {}), self.notify)
+                starts = open_book(
+                    start, Reading(self.game, self.keys.get("options", {})), self.notify
+                ).checked
             position, *_ = starts_that_fit(
                 starts,
                 self.game,

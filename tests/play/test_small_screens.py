@@ -10,7 +10,8 @@ from tests.support.play_page import CHOICES, play_to_the_end, press, seated
 
 pytestmark = [needs_chromium, pytest.mark.long]
 
-CUT_OFF = """() => [...document.querySelectorAll("html, body *:not(.skip, select, option, svg *)")].filter((part) => {
+CUT_OFF = """() => [...document.querySelectorAll("html, body *")].filter((part) => {
+  if (part.matches(".skip, select, option, svg *")) return false;
   const isTooWide = part.clientWidth > 0 && part.scrollWidth > part.clientWidth + 1;
   const isTooTall = part.matches(".story, .banner, button") && part.scrollHeight > part.clientHeight + 1;
   return isTooWide || isTooTall || part.getBoundingClientRect().right > innerWidth + 1;
@@ -36,7 +37,9 @@ def assert_it_fits(page, *looks):
 )
 def test_nothing_overflows_at_320_pixels_in_french_with_the_longest_names(game, opponents, options):
     honest, cheat = quick_bot("honest", games=[game]), quick_bot("cheat", "'z' * 99", games=[game])
-    bots = [f"{honest},name={letter * 64}" for letter in "ABC"[: opponents - 1]] + [f"{cheat},name={'W' * 64}"]
+    bots = [f"{honest},name={letter * 64}" for letter in "ABC"[: opponents - 1]] + [
+        f"{cheat},name={'W' * 64}"
+    ]
     with seated((game, *bots, *options, "--language", "fr")) as (_, page):
         expect(page.locator(CHOICES).first).to_be_visible()
         assert_it_fits(page, (1280, "light"), (320, "dark"))
