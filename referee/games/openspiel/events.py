@@ -18,6 +18,7 @@ class EventLog:
         self._label = {"game": inner_game} if inner_game else {}
         self.history: list[str] = []
         """The text of every step, secret or not."""
+        self._steps_to_last_secret_chance = 0
         self._told: dict[int, list[Json]] = {
             viewer: [] for viewer in (OMNISCIENT, SPECTATOR, *range(1, seats + 1))
         }
@@ -31,11 +32,19 @@ class EventLog:
                 events.append(event)
             return
         self._told[OMNISCIENT].append(event)
-        if seat != CHANCE:
+        if seat == CHANCE:
+            self._steps_to_last_secret_chance = len(self.history)
+        else:
             self._told[seat].append(event)
 
     def events(self, viewer: int, events_seen: int) -> Sequence[Json]:
         return self._told[viewer][events_seen:]
+
+    def moves_since_secret_chance(self) -> list[Json]:
+        """In poker, where every move is public, these are the bets of the hand in play."""
+        return [
+            event for event in self._told[OMNISCIENT][self._steps_to_last_secret_chance :] if "move" in event
+        ]
 
     def secret_steps(self, viewer: int) -> list[int]:
         """The indexes in `history` of the steps that the viewer has not been told."""

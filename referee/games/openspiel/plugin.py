@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from referee.game.contract import Json, Rules
 from referee.game.plugin import Game, GameFamily
+from referee.game.wire import ViewEncoder
 from referee.games.openspiel.boards import scene_of, text_of
 from referee.games.openspiel.catalogue import playable_name, playable_names
 from referee.games.openspiel.file_formats import FILE_FORMATS
 from referee.games.openspiel.notations import NOTATIONS
 from referee.games.openspiel.rules import OpenSpielRules, rules_class
 from referee.games.openspiel.rules_page import write_rules_page
+
+_FOR_PROGRAMS = ("tensor", "shape", "history", "last_action", "game", "seat", "bets")
+
+
+class _Encoder(ViewEncoder):
+    def for_readers(self, view: Json, rules: Rules, /) -> Json:
+        """Without secrets, an information state is mostly just the numbers of the moves."""
+        left_out = _FOR_PROGRAMS if rules.has_secrets else (*_FOR_PROGRAMS, "information_state")
+        return {key: value for key, value in view.items() if key not in left_out}
 
 
 class OpenSpielGame(Game):
@@ -36,6 +47,7 @@ class OpenSpielFamily(GameFamily):
 def _game(short_name: str) -> Game:
     return OpenSpielGame(
         rules_class(short_name),
+        encoder=_Encoder(),
         scene=scene_of(short_name),
         text=text_of(short_name),
         folder=Path(__file__).parent,

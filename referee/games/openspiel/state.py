@@ -16,10 +16,9 @@ from referee.games.openspiel.events import CHANCE, EventLog
 from referee.games.openspiel.library import SpielGame, SpielState, has_secrets, load_game
 from referee.games.openspiel.public_steps import EVERY_STEP, public_steps_of
 from referee.games.openspiel.redraw import observed_by, redraw
-from referee.games.openspiel.views import SEEN_IN_MID_DEAL, json_number, player_view, whole_view
+from referee.games.openspiel.views import POKERS, SEEN_IN_MID_DEAL, json_number, player_view, whole_view
 from referee.games.openspiel.wrappers import played_game
 
-_HIDDEN = "This game has secrets, so spectators see it only in the replay."
 _NO_ACTION = 0
 """What OpenSpiel is given for a player who has no move in a simultaneous step."""
 
@@ -149,6 +148,8 @@ class OpenSpielState(SimultaneousState):
             view["start"] = self._fen
         if not (self.chance or self._moves):
             view["over"] = True
+        if self._played in POKERS and viewer != SPECTATOR:
+            view["bets"] = self._log.moves_since_secret_chance()
         if viewer == OMNISCIENT or not self._has_secrets:
             if self._correction.gives_history:
                 view["history"] = list(self._log.history)
@@ -158,7 +159,7 @@ class OpenSpielState(SimultaneousState):
 
     def _position(self, viewer: int) -> Json:
         if viewer == SPECTATOR and self._has_secrets:
-            return {"text": _HIDDEN}
+            return {"text": ""}
         if viewer in (OMNISCIENT, SPECTATOR):
             return whole_view(self._state, self._correction)
         state = self._before_last_move if self.chance and self._keeps_state_before_move else self._state

@@ -8,14 +8,9 @@ from referee.games.openspiel.library import SpielGame, SpielState, without_colou
 
 _LARGEST_EXACT_INT = 2**53
 
-SEEN_IN_MID_DEAL = (
-    "backgammon",
-    "kuhn_poker",
-    "leduc_poker",
-    "repeated_leduc_poker",
-    "repeated_poker",
-    "universal_poker",
-)
+POKERS = ("kuhn_poker", "leduc_poker", "repeated_leduc_poker", "repeated_poker", "universal_poker")
+
+SEEN_IN_MID_DEAL = ("backgammon", *POKERS)
 """The games that can give a player's view while a chance is due. Some of the others crash."""
 
 

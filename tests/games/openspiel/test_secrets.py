@@ -13,7 +13,12 @@ from referee.games.openspiel.redraw import observed_by, redraw
 from referee.games.openspiel.state import random_match
 from tests.games.openspiel.test_rules import after, rules_of
 
-OTHER_OPTIONS = {"bridge": {"use_double_dummy_result": False}, "goofspiel": {"imp_info": True}}
+OTHER_OPTIONS = {
+    "bridge": {"use_double_dummy_result": False},
+    "goofspiel": {"imp_info": True},
+    "misere": {"game": "leduc_poker"},
+    "zerosum": {"game": "sheriff"},
+}
 
 
 def decisions(state):
@@ -44,6 +49,7 @@ def test_a_seat_of_poker_is_told_the_betting_and_the_board_card_and_no_other_car
     for viewer in SPECTATOR, 1, 2:
         assert state.observe(viewer).events == steps[2:]
         assert "history" not in state.observe(viewer).view
+    assert state.observe(1).view["bets"] == steps[2:4]
     if name in ("universal_poker", "repeated_poker"):
         board_card = steps[-1]["chance"][-2:]
         assert state.observe(1).view["information_state"].endswith(f"[Public: {board_card}][Sequences: cc|]")
@@ -107,9 +113,9 @@ def test_no_game_tells_a_seat_a_secret():
     """OpenSpiel's texts and the referee's list of public steps are each checked against the other."""
     random, checked = Random(0), []
     for name in playable_names():
-        if game_types()[name].information.name != "IMPERFECT_INFORMATION" and name not in OTHER_OPTIONS:
-            continue
         rules, other_histories = rules_of(name, **OTHER_OPTIONS.get(name, {})), [0, 0]
+        if not rules.has_secrets:
+            continue
         for state in some_decisions(rules, matches=12) * (20 if name == "bargaining" else 1):
             seat, real = random.randint(1, rules.seats), state.spiel_state
             same_events = copy.deepcopy(state)
@@ -125,7 +131,7 @@ def test_no_game_tells_a_seat_a_secret():
                 other_histories[1] += 1
         assert all(other_histories), name
         checked.append(name)
-    assert len(checked) == 42
+    assert len(checked) == 45
 
 
 @pytest.mark.long

@@ -13,8 +13,10 @@ class RepeatedPoker(Correction):
         """It covers the hand in play, and ends as that of `universal_poker` does."""
         whole = json.loads(str(state))
         hand = json.loads(whole["current_universal_poker_json"])
+        stacks = " ".join(map(str, whole["stacks"]))
+        won = " ".join(f"{sum(own):.12g}" for own in zip(*whole["hand_returns"], strict=True))
         return (
-            f"[Hand {whole['hand_number']}]{state.observation_string(player)}"
+            f"[Hand {whole['hand_number']}][Stacks: {stacks}][Won: {won}]{state.observation_string(player)}"
             f"[Public: {hand['board_cards']}][Sequences: {hand['betting_history'].replace('/', '|')}]"
         )
 
