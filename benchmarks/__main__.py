@@ -13,6 +13,7 @@ from benchmarks import (
     fair_cpu,
     instructions,
     luck,
+    points_lost,
     rules,
     scale,
     season,
@@ -46,6 +47,7 @@ PARTS = {
     "errors": sequential.error_rows,
     "saving": sequential.saving_rows,
     "luck": luck.rows,
+    "points-lost": points_lost.rows,
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -9,6 +9,13 @@ from referee.analysis.decisions import Decision
 from referee.analysis.luck import rounded
 from referee.analysis.match_analysis import MatchAnalysis, lead
 from referee.game.contract import Json, Rules
+from referee.game.registry import find_game
+from referee.stats.estimate import Estimate, margin_of_error
+from referee.stats.means import Moments, mean_estimate
+from referee.stats.repeats import Sample
+
+_FEWEST_DECISIONS = 20
+"""With fewer decisions than this, their mean cost has no interval."""
 
 
 class Mistake(NamedTuple):
@@ -32,9 +39,34 @@ class Losses:
 
 
 @dataclass
+class Costs:
+    """The costs of all of a bot's decisions. Each is one observation, so even one match gives an interval."""
+
+    largest: float
+    """The largest cost so far, and at least that of a notable mistake. The interval allows for more such."""
+    moments: Moments = field(default_factory=Moments)
+    repeated: int = 0
+    """How many of the decisions came from matches that only repeated an earlier one."""
+
+    def add(self, cost: float, is_repeat: bool = False) -> None:
+        self.moments.add(cost)
+        self.largest = max(self.largest, cost)
+        self.repeated += is_repeat
+
+    @property
+    def per_decision(self) -> Estimate:
+        count = self.moments.count - self.repeated
+        if count < _FEWEST_DECISIONS:
+            return Estimate(self.moments.mean)
+        margin = margin_of_error(self.moments.variance / count, count)
+        return mean_estimate(self.moments.mean, margin, self.moments, Sample(count, count), (0, self.largest))
+
+
+@dataclass
 class BotSummary:
     """One bot's totals. Its leads are over the mean of its opponents."""
 
+    costs: Costs
     matches: int = 0
     lead: float = 0.0
     luck: float = 0.0
@@ -47,8 +79,12 @@ class BotSummary:
             {"role": role, "phase": phase, "decisions": own.decisions, "lost": rounded(own.lost)}
             for (role, phase), own in sorted(self.losses.items())
         ]
+        per_decision = self.costs.per_decision.rounded(4)
         return {
             "matches": self.matches,
+            "decisions": self.costs.moments.count,
+            "lost_per_decision": per_decision.value if self.costs.moments.count else None,
+            "lost_per_decision_interval": per_decision.interval and list(per_decision.interval),
             "lead": rounded(self.lead),
             "luck": rounded(self.luck),
             "lost": losses,
@@ -59,18 +95,22 @@ class Summary:
     """The totals and the worst moves of one bot, or of all the bots if none is named."""
 
     def __init__(self, rules: Rules, bot: str | None, most_mistakes: int) -> None:
-        self.bots: defaultdict[str, BotSummary] = defaultdict(BotSummary)
+        notable = find_game(rules.name).load_evaluator().notable_points
+        self.bots: defaultdict[str, BotSummary] = defaultdict(lambda: BotSummary(Costs(notable)))
         self.worst: list[Mistake] = []
         """The worst first."""
         self.matches = 0
         self.rules = rules
         self._bot = bot
         self._most_mistakes = most_mistakes
+        self._histories: set[int] = set()
 
     def add(self, analysis: MatchAnalysis) -> None:
         seated = analysis.result.bots
         counted = set(seated) if self._bot is None else {self._bot}
         self.matches += 1
+        is_repeat = analysis.result.history_hash in self._histories
+        self._histories.add(analysis.result.history_hash)
         for bot in counted:
             own, seat = self.bots[bot], seated.index(bot) + 1
             own.matches += 1
@@ -82,6 +122,7 @@ class Summary:
                 losses = self.bots[bot].losses[decision.role, decision.phase]
                 losses.decisions += 1
                 losses.lost += decision.cost
+                self.bots[bot].costs.add(decision.cost, is_repeat)
                 if decision.cost:
                     mistakes.append(Mistake(analysis.result.id, bot, decision))
         self.worst = heapq.nlargest(
