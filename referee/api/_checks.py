@@ -88,7 +88,7 @@ def _check_positions(
     from referee.tournament.single_match import SingleMatch
     from referee.tournament.starts import read_starts, starts_that_fit
 
-    starts = read_starts(typed, keys.get("options", {}), notify)
+    starts = read_starts(typed, keys.get("options", {}), notify, game)
     if game:
         starts = starts_that_fit(starts, game, lambda rules: True, "", notify)
     config = config_under(starts[0].rules, keys)

@@ -10,7 +10,7 @@ from referee.authoring.check_steps import CheckStep
 from referee.authoring.likely_causes import cause_in_output, how_to_ship_packages, likely_cause
 from referee.build.sources import Source
 from referee.game.contract import Json, Rules
-from referee.game.registry import find_game, installed_games
+from referee.game.registry import find_game, games_of_protocol, installed_games
 from referee.inputs.errors import InputError, located
 from referee.match import dice
 from referee.match.clock import TimeControl
@@ -18,9 +18,11 @@ from referee.match.config import MatchConfig
 from referee.match.faults import Fault, Violation
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.builder import Builder, open_builder
+from referee.runtime.engine_check import try_settings
 from referee.runtime.fetcher import FetchError
 from referee.runtime.match_runner import EXIT_GRACE_S, MatchRunner, stopping
 from referee.runtime.program import Program
+from referee.runtime.seats.engine_seat import EngineSeat
 from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.seats.seat import Seat
@@ -81,9 +83,10 @@ class Check:
             yield CheckStep(Message("check.starts"), Message("check.cannot_be_run"), obstacle.message)
             return
         yield CheckStep(Message("check.starts"))
-        seat = _CheckedSeat(self._builder.runtime, program, self._builder.limits)
+        seat_class = EngineSeat if self._source.manifest.is_engine else _CheckedSeat
+        seat = seat_class(self._builder.runtime, program, self._builder.limits)
         async with stopping([seat]):
-            async for step in self._protocol_steps(seat):
+            async for step in self._protocol_steps(seat, program):
                 yield step
                 if step.problem:
                     return
@@ -97,11 +100,14 @@ class Check:
             return ""
         return how_to_ship_packages(file, is_listed=(self._source.folder / file).is_file())
 
-    async def _protocol_steps(self, seat: _CheckedSeat) -> AsyncIterator[CheckStep]:
+    async def _protocol_steps(self, seat: ProcessSeat, program: Program) -> AsyncIterator[CheckStep]:
         yield self._step(Message("check.greets"), await seat.start(self._clock.start_ms))
         first_process = seat.process
         games = [find_game(name).rules for name in self._games]
         for game in games:
+            if isinstance(seat, EngineSeat):
+                refusal = await try_settings(seat, program, self._trial_config(game, 0))
+                yield self._step(Message("check.accepts_options"), refusal)
             yield self._step(Message("check.answers", game=game.label), await self._play(seat, game, 0))
 
         fault = None
@@ -116,9 +122,10 @@ class Check:
         connection, process = seat.connection, seat.process
         assert connection is not None
         assert process is not None
-        seat.adds_unknown_fields = True
-        fault = await self._play(seat, games[0], 0)
-        yield self._step(Message("check.unknown_fields"), fault, Message("causes.skip_unknown"))
+        if isinstance(seat, _CheckedSeat):
+            seat.adds_unknown_fields = True
+            fault = await self._play(seat, games[0], 0)
+            yield self._step(Message("check.unknown_fields"), fault, Message("causes.skip_unknown"))
 
         if seat.has_held_threads:
             yield CheckStep(Message("check.held_threads"))
@@ -133,17 +140,10 @@ class Check:
     async def _play(self, seat: ProcessSeat, game: type[Rules], trial: int) -> Fault | None:
         """One short match against opponents that move at random. Returns the bot's first fault."""
         self._matches += 1
-        if self._config:
-            given = self._config.rules
-            rules = game.configure_version(given.version, given.options | game.brief, given.seats)
-        else:
-            seats, options = game.trials[trial]
-            rules = game.configure(game.brief | options, seats)
-        bots = tuple(BotId(str(number), "") for number in range(rules.seats))
-        seed = dice.deal_seed("check", self._matches)
-        scheduled = ScheduledMatch(
-            MatchConfig(rules, self._clock, limits=self._builder.limits), 1, seed, bots
-        )
+        config = self._trial_config(game, trial)
+        rules = config.rules
+        bots = tuple(BotId(str(number), "", self._source.limits) for number in range(rules.seats))
+        scheduled = ScheduledMatch(config, 1, dice.deal_seed("check", self._matches), bots)
         generator, give_up_at = random.Random(self._matches), time.monotonic() + _MATCH_LIMIT_S
 
         def move_at_random(opponent: InProcessSeat, message: Json) -> None:
@@ -158,6 +158,15 @@ class Check:
         seats_in_order.insert(place, seat)
         record = await MatchRunner(scheduled, seats_in_order, {}).play()
         return next((fault for fault in record.result.faults if fault.seat == place + 1), None)
+
+    def _trial_config(self, game: type[Rules], trial: int) -> MatchConfig:
+        if self._config:
+            given = self._config.rules
+            rules = game.configure_version(given.version, given.options | game.brief, given.seats)
+        else:
+            seats, options = game.trials[trial]
+            rules = game.configure(game.brief | options, seats)
+        return MatchConfig(rules, self._clock, limits=self._builder.limits)
 
     def _step(self, name: str, violation: Violation | None, usual_cause: str = "") -> CheckStep:
         if violation is None:
@@ -175,9 +184,12 @@ def games_to_check(source: Source, chosen: str | None) -> list[str]:
             name = find_game(chosen).name
         source.check_plays(name)
         return [name]
+    manifest = source.manifest
+    if manifest.is_engine and (names := [*filter(manifest.plays, games_of_protocol(manifest.transport))]):
+        return names
     names = [name for name in installed_games().games if source.manifest.plays(name)]
     for listed in source.manifest.games:
-        if "*" not in listed:
+        if "*" not in listed and not manifest.is_engine:
             with suppress(InputError):  # it is not installed here
                 names.append(find_game(listed).name)
     if not names:

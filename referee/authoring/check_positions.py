@@ -12,7 +12,6 @@ from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer
 from referee.runtime.seats.seat import Seat
 from referee.tournament.single_match import SingleMatch
@@ -29,7 +28,7 @@ async def check_positions(
     async with single.seat({1: source}) as seated:
         (seat,) = seated.seats
         for position in positions:
-            on_step(await _try(seat, position, single.config))
+            on_step(await _try(seat, seated.bots[0], position, single.config))
 
 
 def _check_file(source: Source, positions: Sequence[NamedStart]) -> None:
@@ -48,8 +47,8 @@ def _check_file(source: Source, positions: Sequence[NamedStart]) -> None:
     problems.raise_any()
 
 
-async def _try(seat: Seat, position: NamedStart, settings: MatchConfig) -> CheckStep:
-    bots = (BotId("", ""),) * position.rules.seats
+async def _try(seat: Seat, bot: BotId, position: NamedStart, settings: MatchConfig) -> CheckStep:
+    bots = (bot,) * position.rules.seats
     match = Match(ScheduledMatch(position.config(settings), 1, dice.deal_seed("check", 1), bots))
     number = match.advance()
     if match.history:
@@ -77,10 +76,13 @@ async def _ask(seat: Seat, match: Match, number: int) -> Answer | Violation:
     if seat.connection is None and (violation := await seat.start(match.config.clock.start_ms)):
         return violation
     seat.log.renew()
-    messages = SeatMessages(match, number)
-    seat.tell(messages.match_start(seat.parameters))
+    messages = seat.begin_match(match, number)
     reply, ms = await seat.ask(messages.turn, match.clocks[number])
-    if violation := reply if isinstance(reply, Violation) else match.check_answer(reply.move, ms):
+    if isinstance(reply, Violation):
+        return await seat.explain(reply)
+    if reply.resigns:
+        reply = reply._replace(move="resigns")
+    elif violation := match.check_answer(reply.move, ms):
         return await seat.explain(violation)
     # Once every seat has forfeited, the referee finishes the match by itself.
     for other in match.seats:

@@ -7,8 +7,9 @@ import sysconfig
 from functools import cache
 from importlib import metadata
 
-from referee.build.manifest import Transport
+from referee.build.manifest import ENGINE_PROTOCOLS, Transport
 from referee.match.faults import FaultCode, FaultReason, Violation
+from referee.runtime.engine_check import REFUSALS
 from referee.translations.message import Message
 
 _BY_CODE: dict[str, str] = {
@@ -19,6 +20,11 @@ _BY_CODE: dict[str, str] = {
     FaultCode.SECOND_HELLO: Message("causes.one_hello"),
     FaultCode.ILLEGAL_MOVE: Message("causes.illegal_move"),
     FaultCode.LATE_ANSWER: Message("causes.thinks_too_long"),
+}
+
+_OF_ENGINES: dict[str, str] = {
+    FaultCode.ILLEGAL_MOVE: Message("causes.engine_move"),
+    FaultCode.LATE_ANSWER: Message("causes.engine_time"),
 }
 
 # These are other programs' messages, so their text is all that there is to go by.
@@ -50,8 +56,17 @@ def likely_cause(violation: Violation, transport: Transport, may_fetch: bool) ->
         return Message("causes.wrong_transport")
     if cause := cause_in_output(violation.stderr, may_fetch):
         return cause
-    if violation.code in (FaultCode.NO_HELLO, FaultCode.NO_ANSWER):
-        if transport == "stdio":
+    if violation.code in REFUSALS:
+        return Message("causes.engine_options")
+    if transport in ENGINE_PROTOCOLS and violation.code in _OF_ENGINES:
+        return _OF_ENGINES[violation.code]
+    if violation.code in (
+        FaultCode.NO_HELLO,
+        FaultCode.NO_ANSWER,
+        FaultCode.NO_GREETING,
+        FaultCode.NOT_READY,
+    ):
+        if transport != "grpc":
             return Message("causes.unflushed")
         return Message("causes.stuck")
     if violation.reason in (FaultReason.CRASH, FaultReason.NO_START):

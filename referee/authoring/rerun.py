@@ -15,9 +15,10 @@ from referee.match.limits import SandboxSetting
 from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.replay import decisions
-from referee.protocol.messages import SeatMessages
 from referee.tournament.players import Player
 from referee.tournament.single_match import SingleMatch
+
+_RESIGNS = "resigns"
 
 
 class ChangedMove(NamedTuple):
@@ -68,14 +69,14 @@ async def rerun_seat(
     holds, apart from those that its variant names.
     """
     match = Match(record.scheduled)
-    messages, untimed = SeatMessages(match, number), SeatClock(UNTIMED)
+    untimed = SeatClock(UNTIMED)
     async with single.seat({number: player}) as seated:
         (seat,) = seated.seats
         if violation := await seat.start(UNTIMED.start_ms):
             return RerunFault(replay_step(0), violation)
         played = record.parameters[number - 1] if record.parameters else {}
         typed = player.changed_parameters if isinstance(player, Source) else {}
-        seat.tell(messages.match_start({**seat.parameters, **played, **typed}))
+        messages = seat.begin_match(match, number, {**seat.parameters, **played, **typed})
         for due in decisions(match, record):
             if isinstance(due, Fault) and due.seat == number and due.asked and not due.forfeit:
                 seat.tell(messages.fault(due))
@@ -84,10 +85,11 @@ async def rerun_seat(
                 reply, _ = await seat.ask(messages.turn, untimed)
                 if isinstance(reply, Violation):
                     return RerunFault(replay_step(index), await seat.explain(reply))
-                if violation := match.check_answer(reply.move, ms=-math.inf):
+                if not reply.resigns and (violation := match.check_answer(reply.move, ms=-math.inf)):
                     return RerunFault(replay_step(index), await seat.explain(violation))
                 recorded = record.history[index] if index < len(record.history) else None
-                if recorded and recorded.by is PlayedBy.BOT and reply.move != recorded.text:
-                    on_change(ChangedMove(replay_step(index), recorded.text, reply.move))
+                answered = _RESIGNS if reply.resigns else reply.move
+                if recorded and recorded.by is PlayedBy.BOT and answered != recorded.text:
+                    on_change(ChangedMove(replay_step(index), recorded.text, answered))
         seat.tell(messages.match_end(record.result))
     return None

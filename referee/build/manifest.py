@@ -4,15 +4,16 @@ import difflib
 import re
 import shlex
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from referee.build.dependencies import ECOSYSTEMS
-from referee.build.parameters import Parameters
-from referee.game.registry import DEFAULT_GAMES, game_names
+from referee.build.engine_options import EngineOptions
+from referee.build.parameters import Parameters, check_plain_names
+from referee.game.registry import DEFAULT_GAMES, find_game, game_names
 from referee.inputs.config_files import ConfigModel, among, read_config
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, located
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
 from referee.translations.message import Message, library_message
@@ -22,7 +23,8 @@ NAME_LENGTH = 64
 _COMMAND_LENGTH = 32_000
 _MOST_GAMES = 500
 
-Transport = Literal["grpc", "stdio"]
+Transport = Literal["grpc", "stdio", "uci", "usi", "gtp"]
+ENGINE_PROTOCOLS = ("uci", "usi", "gtp")
 
 
 def check_name(typed: str) -> str:
@@ -102,8 +104,8 @@ class Manifest(ConfigModel):
     """The command that starts the bot, in its built copy. {python} is an interpreter that has the SDK."""
     build: Command | None = None
     """A command that is run once before the bot plays, in a copy of the folder and without the network."""
-    transport: Annotated[Transport, among("grpc", "stdio")] = "grpc"
-    """How the bot talks to the referee."""
+    transport: Annotated[Transport, among(*get_args(Transport))] = "grpc"
+    """How the bot talks to the referee. An engine names its protocol."""
     dependencies: (
         Annotated[str, among(*ECOSYSTEMS), Field(json_schema_extra={"enum": [*ECOSYSTEMS]})] | None
     ) = None
@@ -114,6 +116,8 @@ class Manifest(ConfigModel):
     """Environment variables for the build and the bot."""
     parameters: Parameters = Field(default_factory=dict)
     """Numbers that the bot receives at the start of each match, each with its range."""
+    option: EngineOptions = Field(default_factory=dict)
+    """Values for an engine's options."""
 
     @model_validator(mode="before")
     @classmethod
@@ -128,8 +132,28 @@ class Manifest(ConfigModel):
         }
         return table | lifted | {"parameters": {k: v for k, v in parameters.items() if k not in lifted}}
 
+    @model_validator(mode="after")
+    def _suits_its_transport(self) -> Self:
+        if not self.is_engine:
+            if self.option:
+                raise InputError(Message("engines.not_an_engine"))
+            with located("parameters: "):
+                check_plain_names(self.parameters)
+        return self
+
+    @property
+    def is_engine(self) -> bool:
+        return self.transport in ENGINE_PROTOCOLS
+
     def plays(self, game: str) -> bool:
-        """A listed name that ends in `*`, such as `openspiel:*`, stands for all the games that begin so."""
+        """A listed name that ends in `*`, such as `openspiel:*`, stands for all the games that begin so.
+
+        An engine that lists none plays those of its protocol.
+        """
+        if self.is_engine and find_game(game).protocol != self.transport:
+            return False
+        if self.is_engine and "games" not in self.model_fields_set:
+            return True
         name = fold(game)
         return any(
             name == own or (own.endswith("*") and name.startswith(own[:-1])) for own in map(fold, self.games)

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from referee.build.engine_options import check_option_name
 from referee.inputs.config_files import ConfigModel
 from referee.inputs.errors import InputError, located
 from referee.inputs.values import quote
@@ -37,9 +38,15 @@ def _named(table: Any) -> Any:
         if len(table) > MOST_PARAMETERS:
             raise InputError(Message("manifest.too_many_parameters", most=MOST_PARAMETERS))
         for name in table:
-            if not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII):
-                raise InputError(Message("manifest.parameter_name", name=quote(name)))
+            check_option_name(name)
     return table
+
+
+def check_plain_names(names: Iterable[str]) -> None:
+    """Only an engine's parameters may have other names, since they are named after its options."""
+    for name in names:
+        if not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII):
+            raise InputError(Message("manifest.parameter_name", name=quote(name)))
 
 
 Number = Annotated[float, BeforeValidator(_number, json_schema_input_type=float)]

@@ -17,7 +17,15 @@ class PlayerKind(NamedTuple):
     """Its `Seat` class, which takes the arguments of `new_seat`."""
 
 
-PLAYER_KINDS: dict[str, PlayerKind] = {}
+_ENGINE = PlayerKind(
+    BotSettings, "referee.build.engine_command:find_engine", "referee.runtime.seats.engine_seat:EngineSeat"
+)
+
+PLAYER_KINDS: dict[str, PlayerKind] = {
+    "uci": _ENGINE,
+    "usi": _ENGINE,
+    "gtp": _ENGINE,
+}
 """By prefix, which is also the `transport` of the player's `Source` and `Program`."""
 
 

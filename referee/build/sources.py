@@ -18,6 +18,7 @@ from referee.build.parameters import check_values
 from referee.build.player_kinds import PLAYER_KINDS, kind_of, settings_class
 from referee.build.revisions import at_revision, hidden_differences
 from referee.build.unpacked import is_zip, unzipped, with_executable_bits
+from referee.game.registry import find_game, games_of_protocol
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError, at_place, located
 from referee.inputs.platforms import read_label
@@ -68,6 +69,8 @@ class Source:
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     changed_parameters: Mapping[str, float] = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
+    """The options that an engine's variant gives."""
     whole: bool = False
     """Whether to use every file and skip `.botignore`, as for an upload, whose files are already chosen."""
     is_wrapped: bool = False
@@ -91,7 +94,7 @@ class Source:
 
     @property
     def is_variant(self) -> bool:
-        return bool(self.args or self.env or self.changed_parameters)
+        return bool(self.args or self.env or self.changed_parameters or self.options)
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -113,6 +116,11 @@ class Source:
     def check_plays(self, game: str) -> None:
         if self.manifest.plays(game):
             return
+        if self.manifest.is_engine and find_game(game).protocol != self.transport:
+            games, protocol = ", ".join(games_of_protocol(self.transport)), self.transport.upper()
+            raise InputError(
+                Message("engines.wrong_game", bot=self.name, protocol=protocol, games=games, game=game)
+            )
         *others, last = self.manifest.games
         games = Message("general.two", first=", ".join(others), last=last) if others else last
         if self.folder is None:
@@ -124,7 +132,8 @@ class Source:
 
 def named_source(typed: str, game: str | None = None) -> Source:
     """Find a bot that is named on the command line."""
-    with located(f"{typed}: "):
+    shown = typed.partition(",")[0] if kind_of(typed) else typed  # the rest may hold a pasted key
+    with located(f"{shown}: "):
         keys = settings_class(typed)
         settings = validate(keys, keys.table_from_text(typed))
     return find_source(settings, Path(), game)
@@ -205,13 +214,16 @@ def _manifest_of(bot: Place, origin: Path) -> Manifest:
 def apply_variant(source: Source, settings: BotSettings) -> Source:
     with located(f"{source.name}: "):
         check_values(source.manifest.parameters, settings.param)
-        if settings.option:
+        if settings.option and not source.manifest.is_engine:
             raise InputError(Message("engines.not_an_engine"))
+        if source.transport == "gtp" and (settings.depth or settings.nodes):
+            raise InputError(Message("engines.no_search_limit", key="depth" if settings.depth else "nodes"))
     return replace(
         source,
         name=settings.name or settings.variant_name(source.name),
         args=tuple(settings.args),
         env=settings.env,
         changed_parameters=settings.param,
-        limits=settings.limits,
+        options=settings.option,
+        limits=settings.limits.for_engine() if source.manifest.is_engine else settings.limits,
     )

@@ -6,6 +6,7 @@ docs/game-makers/add-a-game.md explains them.
 
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Observation, Outcome, Rules, State, Title
 from referee.game.evaluator import Evaluator
+from referee.game.notation import Notation
 from referee.game.payoffs import Payoffs
 from referee.game.plugin import BuiltInBot, Game
 from referee.game.scene import Caption, Scene, SceneArea, ScenePiece, ScenePlayer
@@ -21,6 +22,7 @@ __all__ = [
     "Evaluator",
     "Game",
     "Narrator",
+    "Notation",
     "Observation",
     "Outcome",
     "Payoffs",

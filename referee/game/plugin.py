@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from referee.game.contract import Json, Rules
 from referee.game.evaluator import Evaluator
+from referee.game.notation import Notation
 from referee.game.positions import Positions
 from referee.game.scene import Scene
 from referee.game.text import TextRenderer
@@ -85,6 +86,15 @@ class Game:
         positions: Positions = pkgutil.resolve_name(self.positions)()
         return positions
 
+    def load_notation(self) -> type[Notation] | None:
+        return pkgutil.resolve_name(self.notation) if self.notation else None
+
+    @property
+    def protocol(self) -> str | None:
+        """The protocol of its engines, if it has any."""
+        notation = self.load_notation()
+        return notation.protocol if notation else None
+
     def board_text(self, view: Json) -> str:
         """The view for a terminal. A game with a scene and no text of its own is shown as that scene."""
         if self.scene and type(self.text).board is TextRenderer.board:
@@ -124,3 +134,7 @@ class GameFamily(ABC):
     @abstractmethod
     def game(self, member: str) -> Game:
         """Raises `InputError`, with the reason, for a game that is unknown or cannot be played."""
+
+    def members_with_notation(self) -> Sequence[str]:
+        """The members that engines can play."""
+        return [member for member in self.members() if self.game(member).notation]

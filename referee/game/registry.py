@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -65,6 +65,16 @@ def installed_games() -> InstalledGames:
         else:
             installed.families[name] = loaded
     return installed
+
+
+def games_of_protocol(protocol: str) -> list[str]:
+    """The installed games that the engines of this protocol play."""
+    installed = installed_games()
+    games = list(installed.games.values())
+    for family in installed.families.values():
+        with suppress(InputError):  # its library is not installed
+            games += map(family.game, family.members_with_notation())
+    return [game.name for game in games if game.protocol == protocol]
 
 
 def game_packages() -> dict[str, str]:

@@ -43,7 +43,7 @@ class Annotation(NamedTuple):
     def describe(self) -> str:
         """The annotation on one line, for a person."""
         parts = [
-            "" if self.evaluation is None else f"evaluation {self.evaluation:+.4g}",
+            "" if self.evaluation is None else _describe_evaluation(self.evaluation),
             "" if self.depth is None else f"depth {self.depth}",
             "marks " + " ".join(self.marks) if self.marks else "",
             self.note,
@@ -78,6 +78,12 @@ def mate_in(evaluation: float) -> int | None:
     """For an engine's evaluation that is a mate: in how many moves. The sign of the evaluation says whose."""
     moves = MATE - abs(evaluation)
     return int(moves) if 0 <= moves <= LONGEST_MATE and moves == int(moves) else None
+
+
+def _describe_evaluation(evaluation: float) -> str:
+    if moves := mate_in(evaluation):
+        return f"{'mate' if evaluation > 0 else 'mated'} in {moves}"
+    return f"evaluation {evaluation:+.4g}"
 
 
 def _is_within(value: object, least: float, most: float) -> TypeGuard[float]:

@@ -57,6 +57,16 @@ class FaultCode(StrEnum):
     MEMORY_LIMIT = "memory-limit"
     PROCESS_LIMIT = "process-limit"
     RAN_WHILE_PAUSED = "ran-while-paused"
+    FLOOD = "flood"
+    COMMAND_REFUSED = "command-refused"
+    NO_GREETING = "no-greeting"
+    NOT_READY = "not-ready"
+    UNKNOWN_OPTION = "unknown-option"
+    MISSPELT_OPTION = "misspelt-option"
+    WRONG_OPTION_VALUE = "wrong-option-value"
+    IGNORES_NODES = "ignores-nodes"
+    CUT_OFF_REPLY = "cut-off-reply"
+    NO_MOVE_IN_REPLY = "no-move-in-reply"
 
 
 _CODES = {
@@ -75,6 +85,10 @@ _CODES = {
         FaultCode.SECOND_HELLO,
         FaultCode.OUT_OF_TURN,
         FaultCode.WRONG_ID,
+        FaultCode.FLOOD,
+        FaultCode.COMMAND_REFUSED,
+        FaultCode.CUT_OFF_REPLY,
+        FaultCode.NO_MOVE_IN_REPLY,
     ),
     FaultReason.CRASH: (FaultCode.STREAM_CLOSED, FaultCode.EXITED, FaultCode.KILLED),
     FaultReason.NO_START: (
@@ -86,6 +100,12 @@ _CODES = {
         FaultCode.NOT_EXECUTABLE,
         FaultCode.CRLF_SCRIPT,
         FaultCode.CANNOT_RUN,
+        FaultCode.NO_GREETING,
+        FaultCode.NOT_READY,
+        FaultCode.UNKNOWN_OPTION,
+        FaultCode.MISSPELT_OPTION,
+        FaultCode.WRONG_OPTION_VALUE,
+        FaultCode.IGNORES_NODES,
     ),
     FaultReason.MEMORY: (FaultCode.OUT_OF_MEMORY, FaultCode.MEMORY_LIMIT),
     FaultReason.PROCESSES: (FaultCode.PROCESS_LIMIT, FaultCode.RAN_WHILE_PAUSED),

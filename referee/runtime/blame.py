@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 from referee.build.dependencies import ECOSYSTEMS
+from referee.build.engine_files import installed_program
 from referee.build.manifest import Manifest
 from referee.inputs.errors import MachineError
 from referee.match.faults import FaultCode, Violation
@@ -61,7 +62,7 @@ def check_tools_of_accepted_bot(name: str, manifest: Manifest) -> None:
     fetch = ECOSYSTEMS[manifest.dependencies].fetch if manifest.dependencies else ()
     for command in filter(None, (fetch, manifest.build, manifest.run)):
         program = expand(command)[0]
-        if Path(program).name == program and not shutil.which(program):
+        if Path(program).name == program and not installed_program(program):
             raise MachineError(f"{name} needs {program}, which is no longer installed")
 
 

@@ -23,6 +23,7 @@ from referee.match.limits import Limits
 from referee.match.scheduled import BotId
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.build_commands import run_build
+from referee.runtime.engine_program import engine_program
 from referee.runtime.fetcher import Fetcher, FetchError, home_variables
 from referee.runtime.program import FOLDER, Program, expand
 from referee.runtime.sandbox.portable import Launch
@@ -64,7 +65,7 @@ class Builder:
                 *([source.changed_parameters] if source.changed_parameters else []),
             ]
             digest += "+" + sha256(json.dumps(changes, sort_keys=True).encode()).hexdigest()[:16]
-        return Program(
+        program = Program(
             BotId(source.name, digest, source.limits),
             (*manifest.run, *source.args),
             source.transport,
@@ -74,6 +75,7 @@ class Builder:
             source.parameters,
             source.details,
         )
+        return await asyncio.to_thread(engine_program, program, source) if manifest.is_engine else program
 
     async def rebuild(self, program: Program, find_source: Callable[[], Source]) -> None:
         """Make a program's built copy again, after the cache has lost it. Any failure is the machine's."""

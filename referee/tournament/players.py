@@ -74,7 +74,7 @@ def configs_from(
         return len(players) in (rules.seats, max(rules.sides))
 
     with located("--from: "):
-        starts = read_starts(typed, keys.get("options", {}), notify)
+        starts = read_starts(typed, keys.get("options", {}), notify, game)
     starts = starts_that_fit(starts, game, suits_players, f"for {len(players)} players", notify)
     config = config_under(starts[0].rules, _with_clock_for(players, keys))
     return [start.config(config) for start in starts]

@@ -20,7 +20,7 @@ from referee.runtime.match_runner import MatchRunner, stopping
 from referee.runtime.seats.factory import new_seat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
-from referee.runtime.start_check import why_it_cannot_be_run
+from referee.runtime.start_check import check_engine_settings, why_it_cannot_be_run
 from referee.tournament.players import ExternalPlayer, Player
 
 
@@ -93,5 +93,6 @@ class SingleMatch:
         obstacle = why_it_cannot_be_run(program)
         if obstacle and obstacle.code == FaultCode.PROGRAM_NOT_INSTALLED:  # any other is the bot's own fault
             raise InputError(f"{player.name} cannot start: {obstacle.detail}")
+        await check_engine_settings(builder.runtime, program, self.config)
         seat = new_seat(builder.runtime, program, self.config.limits, self.echo, listener)
         return seat, program.identity

@@ -20,6 +20,7 @@ from referee.runtime.builder import open_builder
 from referee.runtime.match_runner import stopping
 from referee.runtime.seats.process_seat import ProcessSeat
 from referee.runtime.transports.connection import Connection
+from referee.translations.message import Message
 from referee.v1 import referee_pb2
 from referee.v1.arena_pb2 import GetStandingsRequest
 from referee.v1.arena_pb2_grpc import ArenaServiceStub
@@ -37,6 +38,8 @@ _NO_LIMITS = Limits(
 
 async def relay_bot(source: Source, client: ArenaClient, echo: Callable[[str], None]) -> None:
     """Build the bot and keep it connected. `echo` is shown its log, and news of the connection."""
+    if source.transport not in ("grpc", "stdio"):
+        raise InputError(Message("engines.cannot_connect", bot=source.name))
     async with open_builder([source], _NO_LIMITS) as builder:
         seat = ProcessSeat(builder.runtime, await builder.build(source), _NO_LIMITS, echo)
         await _relay(client, source, seat, lambda news: echo(news + "\n"))

@@ -161,6 +161,12 @@ def make_plan(
     source = named_source(bot, rules.name)
     source.check_plays(rules.name)
     plan = Plan(bot, source, tournament, pairs, measure, _whole_numbers(source))
+    if source.folder is None and source.manifest.is_engine:
+        raise InputError(
+            f"{source.name} has no parameters to tune. Give it a folder with this {MANIFEST}, and name the "
+            f'options to tune:\nrun = {json.dumps(source.manifest.run)}\ntransport = "{source.transport}"\n'
+            '[parameters]\n"King Safety" = { value = 100, min = 0, max = 400 }'
+        )
     if source.folder is None:
         raise InputError(f"{source.name} is built in, and has no parameters to tune")
     if not source.parameters:

@@ -106,9 +106,8 @@ class TuningResult:
         for name, value in self.search.best.items():
             declared = plan.source.manifest.parameters[name]
             written = int(value) if name in plan.whole_numbers else value
-            lines.append(
-                f"{name} = {{ value = {written!r}, min = {declared.min!r}, max = {declared.max!r} }}"
-            )
+            key = name if name.isascii() and name.isidentifier() else json.dumps(name, ensure_ascii=False)
+            lines.append(f"{key} = {{ value = {written!r}, min = {declared.min!r}, max = {declared.max!r} }}")
         return lines
 
 

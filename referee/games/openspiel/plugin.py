@@ -39,6 +39,9 @@ class OpenSpielFamily(GameFamily):
     def members(self) -> Sequence[str]:
         return playable_names()
 
+    def members_with_notation(self) -> Sequence[str]:
+        return list(NOTATIONS)
+
     def game(self, member: str) -> Game:
         return _game(playable_name(member))
 

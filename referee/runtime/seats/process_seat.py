@@ -68,10 +68,7 @@ class ProcessSeat(Seat):
         if violation := why_it_cannot_run(launch.command[0], launch.folder):
             return await self._if_bot_is_to_blame(violation)
         try:
-            if self._program.transport == "stdio":
-                reader = LineReader(inbox)
-                return StdioConnection(reader, await self._start_process(launch, inbox, reader.feed))
-            return await self._open_grpc(launch, inbox)
+            return await self._connect(launch, inbox)
         except OSError as error:
             program = self._program.command[0]
             return await self._if_bot_is_to_blame(
@@ -181,6 +178,12 @@ class ProcessSeat(Seat):
         folder = built / FOLDER if built else Path(runtime.folder.anchor)
         environment = {**program.environment, "REFEREE_TRANSPORT": program.transport}
         return Launch(expand(program.command), folder, self._limits, environment, program.readable)
+
+    async def _connect(self, launch: Launch, inbox: Inbox) -> Connection:
+        if self._program.transport == "grpc":
+            return await self._open_grpc(launch, inbox)
+        reader = LineReader(inbox)
+        return StdioConnection(reader, await self._start_process(launch, inbox, reader.feed))
 
     async def _open_grpc(self, launch: Launch, inbox: Inbox) -> Connection:
         runtime = self._runtime

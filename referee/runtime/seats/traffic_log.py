@@ -14,7 +14,8 @@ from referee.runtime.transports.inbox import Disconnected, Received
 class TrafficLog:
     """Writes the messages to and from each seat to a file, with their times.
 
-    A stdio message is shown byte for byte. A gRPC message is shown as the line that stdio would carry.
+    A stdio message and an engine's line are shown as they are. A gRPC message is shown as the line that stdio
+    would carry.
     """
 
     def __init__(self, file: TextIO) -> None:
@@ -23,12 +24,7 @@ class TrafficLog:
 
     def listener(self, seat: int) -> MessageListener:
         def show(message: Json | Received) -> None:
-            texts = (
-                _received_texts(message)
-                if isinstance(message, Received)
-                else ["<- " + _text(write_line(message))]
-            )
-            for text in texts:
+            for text in _texts(message):
                 print(
                     f"{time.perf_counter() - self._began:9.4f} seat {seat} {text}",
                     file=self._file,
@@ -36,6 +32,15 @@ class TrafficLog:
                 )
 
         return show
+
+
+def _texts(message: Json | Received) -> list[str]:
+    if isinstance(message, Received):
+        return _received_texts(message)
+    for key, arrow in ("to_engine", "<- "), ("from_engine", "-> "):
+        if key in message:
+            return [arrow + printable(line) for line in message[key]]
+    return ["<- " + _text(write_line(message))]
 
 
 def _received_texts(received: Received) -> list[str]:

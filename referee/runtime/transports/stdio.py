@@ -1,9 +1,11 @@
 """The stdio transport: one JSON message a line, on a process's standard input and output."""
 
+from collections.abc import Callable
+
 from referee.game.contract import Json
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.lines import future_lines, read_line, write_line
-from referee.protocol.replies import Answer
+from referee.protocol.replies import Answer, Reply
 from referee.runtime.processes.process import Process
 from referee.runtime.sandbox import this_system
 from referee.runtime.transports.connection import Connection
@@ -47,11 +49,16 @@ class StdioConnection(Connection):
         return None
 
 
-class LineReader:
-    """Cuts a bot's output into lines, and delivers each as a message."""
+def _read_message(line: bytes) -> Reply | None:
+    return read_line(line) if line.strip() else None
 
-    def __init__(self, inbox: Inbox) -> None:
+
+class LineReader:
+    """Cuts a bot's output into lines, and delivers the messages that `read` finds in them."""
+
+    def __init__(self, inbox: Inbox, read: Callable[[bytes], Reply | None] = _read_message) -> None:
         self.inbox = inbox
+        self._read = read
         self._most_bytes = inbox.message_kb << 10
         self._unfinished_line = b""
 
@@ -71,8 +78,8 @@ class LineReader:
             if len(line) > self._most_bytes:
                 self._unfinished_line = line
                 break
-            if line.strip() and not inbox.is_closed:
-                inbox.deliver(read_line(line), line)
+            if not inbox.is_closed and (message := self._read(line)) is not None:
+                inbox.deliver(message, line)
         if len(self._unfinished_line) > self._most_bytes:
             inbox.deliver(Disconnected(Violation.of(FaultCode.LINE_TOO_LONG, limit_kb=inbox.message_kb)))
         if not data:
