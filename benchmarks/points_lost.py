@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.method import Row
+from referee.analysis.costs import Costs
 from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
-from referee.analysis.summary import Costs
 from referee.api import run_tournament
 from referee.game.evaluator import Evaluator
 from referee.store.opening import open_store
@@ -36,28 +36,29 @@ def rows():
 
 
 def folder_rows(folder):
-    """Each trial draws whole deals at random from those that were really played."""
+    """Each trial draws deals at random from those that were played, and takes their matches in turn."""
     deals, draws = _analysed_deals(folder), random.Random(1)
     everything = [match for deal in deals for match in deal]
     strong, weak = sorted(everything[0].result.bots, key=lambda bot: -_score(everything, bot))
 
     def trials(size):
-        return ([match for deal in draws.choices(deals, k=size) for match in deal] for _ in range(_TRIALS))
+        for _ in range(_TRIALS):
+            yield [match for deal in draws.choices(deals, k=size) for match in draws.sample(deal, 2)][:size]
 
-    def deals_needed(tells_apart):
+    def matches_needed(tells_apart):
         return next(n for n in count(1) if fmean(tells_apart(m, strong, weak) for m in trials(n)) >= _POWER)
 
     for bot, opponent in (strong, weak), (weak, strong):
         true, (low, high), _, _ = _lost(everything, bot)
-        one, five = (fmean(_holds(_lost(m, bot).interval, true) for m in trials(size)) for size in (1, 5))
+        two, ten = (fmean(_holds(_lost(m, bot).interval, true) for m in trials(size)) for size in (2, 10))
         yield Row(f"`{bot}` against `{opponent}`, points lost", f"{true:.3f} ({low:.3f} to {high:.3f})")
-        yield Row("Its interval holds, on 1 deal and on 5", f"{one:.0%}, {five:.0%}", target="95%")
-    decisions = sum(len(match.decisions) for match in everything) / len(deals)
-    by_points, by_wins = deals_needed(_loses_less), deals_needed(_wins_more)
+        yield Row("Its interval holds, on 2 matches and on 10", f"{two:.0%}, {ten:.0%}", target="95%")
+    decisions = sum(len(match.decisions) for match in everything) / len(everything)
+    by_points, by_wins = matches_needed(_loses_less), matches_needed(_wins_more)
     yield Row(
         f"Decisions that tell `{strong}` from `{weak}`, by points lost and by wins",
-        f"{by_points * decisions:,.0f} (deals: {by_points})",
-        f"{by_wins * decisions:,.0f} (deals: {by_wins})",
+        f"{by_points * decisions:,.0f} (matches: {by_points})",
+        f"{by_wins * decisions:,.0f} (matches: {by_wins})",
         f"{by_wins / by_points:.1f}× fewer",
         "10×",
         by_wins >= 10 * by_points,
@@ -76,9 +77,7 @@ def _analysed_deals(folder):
 def _lost(matches, bot):
     costs = Costs(Evaluator.notable_points)
     for match in matches:
-        for decision in match.decisions:
-            if match.result.bots[decision.seat - 1] == bot:
-                costs.add(decision.cost)
+        costs.add_match(match.costs_of(bot))
     return costs.per_decision
 
 

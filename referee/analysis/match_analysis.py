@@ -35,6 +35,10 @@ class MatchAnalysis:
             for seat in range(1, len(self.result.bots) + 1)
         ]
 
+    def costs_of(self, bot: str) -> list[float]:
+        """The cost of each decision that the bot made, in any seat."""
+        return [decision.cost for decision in self.decisions if self.result.bots[decision.seat - 1] == bot]
+
     @property
     def mistakes(self) -> list[Decision]:
         """The decisions that cost something, the worst first."""

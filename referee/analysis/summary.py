@@ -5,17 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from referee.analysis.costs import Costs
 from referee.analysis.decisions import Decision
 from referee.analysis.luck import rounded
 from referee.analysis.match_analysis import MatchAnalysis, lead
 from referee.game.contract import Json, Rules
 from referee.game.registry import find_game
-from referee.stats.estimate import Estimate, margin_of_error
-from referee.stats.means import Moments, mean_estimate
-from referee.stats.repeats import Sample
-
-_FEWEST_DECISIONS = 20
-"""With fewer decisions than this, their mean cost has no interval."""
 
 
 class Mistake(NamedTuple):
@@ -36,30 +31,6 @@ class Losses:
     @property
     def per_decision(self) -> float:
         return self.lost / (self.decisions or 1)
-
-
-@dataclass
-class Costs:
-    """The costs of all of a bot's decisions. Each is one observation, so even one match gives an interval."""
-
-    largest: float
-    """The largest cost so far, and at least that of a notable mistake. The interval allows for more such."""
-    moments: Moments = field(default_factory=Moments)
-    repeated: int = 0
-    """How many of the decisions came from matches that only repeated an earlier one."""
-
-    def add(self, cost: float, is_repeat: bool = False) -> None:
-        self.moments.add(cost)
-        self.largest = max(self.largest, cost)
-        self.repeated += is_repeat
-
-    @property
-    def per_decision(self) -> Estimate:
-        count = self.moments.count - self.repeated
-        if count < _FEWEST_DECISIONS:
-            return Estimate(self.moments.mean)
-        margin = margin_of_error(self.moments.variance / count, count)
-        return mean_estimate(self.moments.mean, margin, self.moments, Sample(count, count), (0, self.largest))
 
 
 @dataclass
@@ -114,6 +85,7 @@ class Summary:
         for bot in counted:
             own, seat = self.bots[bot], seated.index(bot) + 1
             own.matches += 1
+            own.costs.add_match(analysis.costs_of(bot), is_repeat)
             own.lead += lead(analysis.points, seat, self.rules)
             own.luck += lead(analysis.luck, seat, self.rules)
         mistakes = []
@@ -122,7 +94,6 @@ class Summary:
                 losses = self.bots[bot].losses[decision.role, decision.phase]
                 losses.decisions += 1
                 losses.lost += decision.cost
-                self.bots[bot].costs.add(decision.cost, is_repeat)
                 if decision.cost:
                     mistakes.append(Mistake(analysis.result.id, bot, decision))
         self.worst = heapq.nlargest(

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from referee.analysis.costs import Costs
 from referee.analysis.match_analysis import analyse_match
-from referee.analysis.summary import Costs, Summary
+from referee.analysis.summary import Summary
 from referee.api import analyse
 from referee.store.record_lookup import load_record
 from tests.support.played import played
@@ -13,8 +14,7 @@ from tests.support.played import played
 
 def costs_of(values):
     costs = Costs(0.3)
-    for value in values:
-        costs.add(value)
+    costs.add_match(list(values))
     return costs
 
 
@@ -31,6 +31,15 @@ def test_the_interval_holds_the_mean_when_most_decisions_cost_nothing():
 def test_a_bot_that_lost_nothing_so_far_may_still_lose_something():
     low, high = costs_of([0] * 30).per_decision.interval
     assert low == 0 < high < 0.05
+
+
+def test_a_mistake_that_fills_one_match_in_ten_widens_the_interval():
+    mixed, bunched = Costs(0.3), Costs(0.3)
+    for match in range(10):
+        mixed.add_match([1] * 5 + [0] * 45)
+        bunched.add_match([float(match == 0)] * 50)
+    assert bunched.per_decision.value == mixed.per_decision.value
+    assert bunched.per_decision.margin > 3 * mixed.per_decision.margin
 
 
 def test_a_few_decisions_give_no_interval():
