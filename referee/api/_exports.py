@@ -1,10 +1,10 @@
-"""Writing a row for each decision."""
+"""Writing a row for each decision, or whole matches in a format of their game."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from referee.api._arguments import StrPath, as_list, ignore
-from referee.authoring.export import Exported, export_decisions
+from referee.authoring.export import Exported, export_to
 from referee.inputs.errors import located
 from referee.inputs.values import one_of
 from referee.report.exports.decisions import SeatResult
@@ -23,7 +23,8 @@ def export(
     """Write the decisions of a record or a results folder to a file, as `referee export` does.
 
     `bots` keeps only those bots' decisions. `outcomes` keeps only the seats with a "win", "draw" or "loss".
+    A `.pgn` or `.sgf` file gets the whole of each match that has such a seat.
     """
     with located("outcomes: "):
         results = [SeatResult(one_of(outcome, list(SeatResult))) for outcome in as_list(outcomes)]
-    return export_decisions(Path(path), Path(to), as_list(bots), results, on_progress)
+    return export_to(Path(path), Path(to), as_list(bots), results, on_progress)

@@ -1,4 +1,4 @@
-"""`referee export`: finds the matches that a user names, and writes the chosen decisions to a file."""
+"""`referee export`: finds the matches that a user names, and writes them or their decisions to a file."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,12 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.game.file_formats import MatchFormat, formats_of
+from referee.game.registry import find_game
 from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.values import one_of
 from referee.match.record import Record, Result
 from referee.report.exports.decision_files import writer_for
 from referee.report.exports.decisions import DecisionRow, SeatResult, decision_rows, outcome_of
 from referee.report.exports.json_files import MATCHES
+from referee.report.exports.played_matches import played_match
 from referee.report.exports.tables import STANDINGS_CSV
 from referee.report.files import replacing
 from referee.store.database import DATABASE
@@ -20,6 +23,7 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, TournamentState
+from referee.tournament.public_view import public_record
 
 
 @dataclass
@@ -44,9 +48,12 @@ class _Source(NamedTuple):
     bots: Sequence[str]
     size: int
     matches: Iterable[_FoundMatch]
+    game: str
+    name: str = ""
+    shows_logs: bool = True
 
 
-def export_decisions(
+def export_to(
     path: Path,
     target: Path,
     bots: Collection[str],
@@ -55,30 +62,54 @@ def export_decisions(
 ) -> Exported:
     """Write the decisions of the seats that had one of `bots` and one of `outcomes`. Empty means any.
 
-    The target is replaced only once the new file is whole.
+    A format of the game's own gets the whole of each match with such a seat. The target is replaced only
+    once the new file is whole.
     """
     with located(f"--to {target}: "):
-        write = writer_for(target)
+        write_rows = writer_for(target)
         _check_target(path, target)
     exported = Exported()
     with _open_source(path) as source:
         names = {_known_bot(bot, source.bots) for bot in bots}
 
-        def rows() -> Iterator[DecisionRow]:
+        def chosen() -> Iterator[tuple[Record, list[int]]]:
             for done, match in enumerate(source.matches):
                 on_progress(done, source.size)
                 if seats := _chosen_seats(match, names, outcomes):
-                    before = exported.decisions
-                    for row in decision_rows(match.load(), seats):
-                        exported.decisions += 1
-                        yield row
-                    if exported.decisions > before:
-                        exported.matches += 1
+                    yield match.load(), seats
             on_progress(source.size, source.size)
 
-        with _writing_whole(target) as draft:
-            write(draft, rows())
+        if write_rows:
+            with _writing_whole(target) as draft:
+                write_rows(draft, _rows(chosen(), exported))
+        else:
+            match_format = _match_format(source.game, target)
+            with _writing_whole(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+                for record, _ in chosen():
+                    shown = record if source.shows_logs else public_record(record)
+                    file.write(match_format.write_match(played_match(shown, source.name)))
+                    exported.matches += 1
+                    exported.decisions += record.result.decisions
     return exported
+
+
+def _rows(chosen: Iterable[tuple[Record, list[int]]], exported: Exported) -> Iterator[DecisionRow]:
+    for record, seats in chosen:
+        before = exported.decisions
+        for row in decision_rows(record, seats):
+            exported.decisions += 1
+            yield row
+        if exported.decisions > before:
+            exported.matches += 1
+
+
+def _match_format(game: str, target: Path) -> MatchFormat:
+    formats = [known for known in formats_of(find_game(game)) if isinstance(known, MatchFormat)]
+    for known in formats:
+        if target.suffix.lower() in known.suffixes:
+            return known
+    own = "".join(f"{known.suffixes[0]}, " for known in formats)
+    raise InputError(f"--to {target}: for {game}, the name must end in {own}.jsonl, .csv or .parquet")
 
 
 def _check_target(path: Path, target: Path) -> None:
@@ -123,7 +154,7 @@ def _open_source(path: Path) -> Iterator[_Source]:
     if not path.is_dir():
         record = load_record(path)
         match = _FoundMatch(record.result, record.scheduled.config.rules.sides, lambda: record)
-        yield _Source(list(dict.fromkeys(record.result.bots)), 1, [match])
+        yield _Source(list(dict.fromkeys(record.result.bots)), 1, [match], record.result.game)
         return
     with open_store(path) as store, store.snapshot():
         state = TournamentState.load(store)
@@ -133,7 +164,8 @@ def _open_source(path: Path) -> Iterator[_Source]:
 def _scheduled(store: Store, state: TournamentState) -> _Source:
     sides = state.config.rules.sides
     matches = (_FoundMatch(result, sides, partial(store.find, result.id)) for result in store.results())
-    return _Source([bot.name for bot in state.bots], store.played(), matches)
+    bots = [bot.name for bot in state.bots]
+    return _Source(bots, store.played(), matches, state.config.rules.name, state.name, state.site.logs)
 
 
 def _published(store: Store, state: TournamentState) -> _Source:
@@ -146,4 +178,4 @@ def _published(store: Store, state: TournamentState) -> _Source:
         _FoundMatch(store.result(key), config.rules.sides, partial(store.find, key.hex()))
         for _, key, _, config in store.published()
     )
-    return _Source(sorted(names), size, matches)
+    return _Source(sorted(names), size, matches, state.config.rules.name, state.name, shows_logs=False)

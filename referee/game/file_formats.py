@@ -1,10 +1,13 @@
 """The files that other programs keep a game's positions and matches in."""
 
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import ClassVar, NamedTuple
 
 from referee.game.contract import Json, Rules
+from referee.game.played_match import PlayedMatch
+from referee.game.plugin import Game
 
 
 class Opening(NamedTuple):
@@ -41,3 +44,15 @@ class FileFormat(ABC):
 
         Any moves after the first `most_plies` are left out.
         """
+
+
+class MatchFormat(FileFormat):
+    """A format that `referee export` can also write."""
+
+    @abstractmethod
+    def write_match(self, match: PlayedMatch) -> str:
+        """The match as one entry, with its last line end. A file is its entries, one after another."""
+
+
+def formats_of(game: Game) -> list[FileFormat]:
+    return [pkgutil.resolve_name(target)(game.rules) for target in game.file_formats]

@@ -1,12 +1,11 @@
 """The positions that `openings`, `--from` and `--positions` name: a step of a record, or a file."""
 
 import os
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from referee.game.contract import Rules
-from referee.game.file_formats import FileFormat
+from referee.game.file_formats import FileFormat, formats_of
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
 from referee.inputs.json_files import JSON_FILE_BYTES
@@ -102,8 +101,7 @@ def _formats_of(name: str | None) -> list[FileFormat]:
     if name is None:
         return []
     with located("game: "):
-        game = find_game(name)
-    return [pkgutil.resolve_name(target)(game.rules) for target in game.file_formats]
+        return formats_of(find_game(name))
 
 
 def _format_named(path: Path, formats: Sequence[FileFormat]) -> FileFormat | None:

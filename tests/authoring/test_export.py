@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.export_memory import fill_store
-from referee.authoring.export import export_decisions
+from referee.authoring.export import export_to
 from referee.match.faults import FaultReason, Violation
 from referee.match.match import Match
 from referee.match.record_file import write_record
@@ -204,7 +204,7 @@ def test_an_export_that_stops_halfway_leaves_the_old_file(name):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        export_decisions(Path(), target, (), (), interrupt)
+        export_to(Path(), target, (), (), interrupt)
     with closing(sqlite3.connect("arena.db")) as db, db:
         db.execute("UPDATE matches SET answers = x'00' WHERE deal = 3")
     assert "is damaged" in refused("export", ".", "--to", target)
@@ -224,7 +224,7 @@ def test_more_matches_take_no_more_memory(name, monkeypatch):
             gc.collect()
             blocks.append(sys.getallocatedblocks())
 
-    export_decisions(Path(), Path(name), (), (), count_blocks)
+    export_to(Path(), Path(name), (), (), count_blocks)
     # Keeping only the result of each of those hundred matches would add thousands.
     assert blocks[1] - blocks[0] < 1000
 

@@ -15,8 +15,8 @@ from referee.report.exports.decisions import DecisionRow
 Writer = Callable[[Path, Iterable[DecisionRow]], None]
 
 
-def writer_for(path: Path) -> Writer:
-    """The writer that the file's name asks for. Raises `InputError` if there is none."""
+def writer_for(path: Path) -> Writer | None:
+    """The writer that the file's name asks for, if there is one."""
     match path.suffix.lower():
         case ".jsonl":
             return _write_json_lines
@@ -24,7 +24,7 @@ def writer_for(path: Path) -> Writer:
             return _write_csv
         case ".parquet":
             return _parquet_writer()
-    raise InputError("the name must end in .jsonl, .csv or .parquet")
+    return None
 
 
 def _parquet_writer() -> Writer:

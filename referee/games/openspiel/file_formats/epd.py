@@ -42,8 +42,6 @@ def split_epd(line: str) -> tuple[str, dict[str, str]]:
     operations = {code: operand.strip().strip('"') for code, operand in _OPERATION.findall(found[4])}
     halfmove_clock = found[2] or operations.get("hmvc", "0")
     move_number = found[3] or operations.get("fmvn", "1")
-    if move_number == "0":  # some programs count the moves from 0
-        move_number = "1"
     return " ".join([*found[1].split(), halfmove_clock, move_number]), operations
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from referee.game.contract import Json
-from referee.game.file_formats import FileFormat, Opening
+from referee.game.file_formats import MatchFormat, Opening
+from referee.game.played_match import PlayedMatch
 from referee.games.openspiel.file_formats.epd import position_of, split_epd
+from referee.games.openspiel.file_formats.pgn_writer import write_pgn
 from referee.games.openspiel.file_formats.san import find_action
-from referee.games.openspiel.library import load_game
+from referee.games.openspiel.state import OpenSpielState
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 
@@ -34,7 +35,7 @@ _CHESS960 = ("chess960", "chess-960", "fischerandom", "fischerrandom", "fischer-
 _STANDARD = ("", "chess", "standard", "normal", "from-position")
 
 
-class Pgn(FileFormat):
+class Pgn(MatchFormat):
     """Comments, glyphs and variations are skipped."""
 
     suffixes = (".pgn",)
@@ -72,12 +73,10 @@ class Pgn(FileFormat):
             raise InputError(f"the variant {quote(tags['variant'])} is neither chess nor Chess960")
         fen = split_epd(tags.get("fen") or STANDARD_FEN)[0]
         rules, written = position_of(self.game, fen, options)
-        position: Json | None = written
-        if fen == STANDARD_FEN and not rules.options["chess960"]:
-            position = None
-        else:
-            rules.start_at(written)  # this checks the FEN, which OpenSpiel does not
-        state, steps = load_game("chess", rules.options).new_initial_state(fen), []
+        is_standard = fen == STANDARD_FEN and not rules.options["chess960"]
+        start = rules.start() if is_standard else rules.start_at(written)
+        assert isinstance(start, OpenSpielState)
+        state, steps = start.spiel_state.clone(), []
         for move in islice(_main_line(entry), most_plies):
             if state.is_terminal():
                 break
@@ -88,7 +87,11 @@ class Pgn(FileFormat):
             steps.append(state.action_to_string(action))
             state.apply_action(action)
         names = (tags.get(name, "") for name in ("eco", "opening", "variation"))
-        return Opening(rules, position, tuple(steps), " ".join(name for name in names if name != "?"))
+        title = " ".join(name for name in names if name != "?")
+        return Opening(rules, None if is_standard else written, tuple(steps), title)
+
+    def write_match(self, match: PlayedMatch) -> str:
+        return write_pgn(match)
 
 
 def _read_tags(entry: str) -> dict[str, str]:

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
-from string import ascii_lowercase
 
-from referee.game.contract import OMNISCIENT, Json, Rules
-from referee.game.file_formats import FileFormat, Opening
+from referee.game.contract import Json, Rules
+from referee.game.file_formats import MatchFormat, Opening
+from referee.game.played_match import PlayedMatch
+from referee.games.openspiel.file_formats.go_points import PASS, from_sgf, occupied_points
+from referee.games.openspiel.file_formats.sgf_writer import write_sgf
 from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
-COLUMNS = "abcdefghjklmnopqrst"
-"""OpenSpiel's names for the columns. SGF's do not skip the i, and its rows count from the top."""
-PASS = "PASS"
 _OTHER = {"B": "W", "W": "B"}
 
 _VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
@@ -23,7 +22,7 @@ _TOKEN = re.compile(rf"(?P<name>[A-Za-z]+)\s*(?P<values>(?:{_VALUE}\s*)+)|\S", r
 Node = dict[str, list[str]]
 
 
-class Sgf(FileFormat):
+class Sgf(MatchFormat):
     """OpenSpiel's Go has no setup stones, so they become moves, with passes between them."""
 
     suffixes = (".sgf", ".sgfs")
@@ -62,6 +61,9 @@ class Sgf(FileFormat):
                 steps.append(f"{_OTHER[move[0]]} {PASS}")
             steps.append(move)
         return Opening(rules, None, _until_the_end(steps), root.get("GN", ""))
+
+    def write_match(self, match: PlayedMatch) -> str:
+        return write_sgf(match)
 
     def _rules(self, root: Mapping[str, str], options: Mapping[str, object]) -> Rules:
         if root.get("GM", "1") != "1":
@@ -135,25 +137,18 @@ def _stones_and_moves(
         for colour in "BW":
             for value in node.get(colour, ()):
                 is_pass = value.strip() in ("", "tt")
-                moves.append(f"{colour} {PASS if is_pass else _point(value.strip(), size)}")
+                moves.append(f"{colour} {PASS if is_pass else from_sgf(value.strip(), size)}")
     stones = {colour: [point for point, own in colour_at.items() if own == colour] for colour in "BW"}
     return stones, moves
-
-
-def _point(value: str, size: int) -> str:
-    letters = ascii_lowercase[:size]
-    if len(value) != 2 or not set(value) <= set(letters):
-        raise InputError(f"{quote(value)} is not a point of a board of size {size}")
-    return f"{COLUMNS[letters.index(value[0])]}{size - letters.index(value[1])}"
 
 
 def _points(value: str, size: int) -> list[str]:
     """One point, or the rectangle that two corners give, as in `aa:cc`."""
     corners = value.strip().split(":")
     for corner in corners:
-        _point(corner, size)
+        from_sgf(corner, size)
     columns, rows = (range(ord(min(ends)), ord(max(ends)) + 1) for ends in zip(*corners, strict=True))
-    return [_point(chr(column) + chr(row), size) for column in columns for row in rows]
+    return [from_sgf(chr(column) + chr(row), size) for column in columns for row in rows]
 
 
 def _setup_steps(stones: Mapping[str, Sequence[str]], to_move: str) -> list[str]:
@@ -174,8 +169,7 @@ def _check_setup(rules: Rules, steps: Sequence[str]) -> None:
     for step in steps:
         if state.seat and step in state.moves():
             state.play(step)
-    rows = re.findall(r"^ ?\d+ ([+XO]+)$", state.observe(OMNISCIENT).view["text"], re.MULTILINE)
-    if sum(len(row) - row.count("+") for row in rows) != placed:
+    if len(occupied_points(state)) != placed:
         raise InputError("some of the setup stones have no liberty")
 
 
