@@ -15,6 +15,7 @@ from referee.report.terminal.comparison import describe_outcome, describe_progre
 from referee.runtime.event_loop import run_to_completion
 from referee.store.tournament_state import FolderKind
 from referee.tournament.compare import (
+    checked_model,
     comparison_book,
     comparison_tournament,
     play_until_verdict,
@@ -64,6 +65,7 @@ def compare_bots(
     by: str | None = None,
     elo0: float = 0.0,
     elo1: float = 20.0,
+    model: str = "logistic",
     max_pairs: int = 20_000,
     seed: int | str | None = None,
     start: StrPath | None = None,
@@ -75,8 +77,9 @@ def compare_bots(
 ) -> Comparison:
     """Play until it is clear whether `new` is stronger than `old`, as `referee compare` does.
 
-    A lead of `elo0` should fail, and a lead of `elo1` should pass. The matches are kept only if `out` names a
-    results folder. `by` is "wins", "payoff" or "points", and by default what the game is played for.
+    A lead of `elo0` should fail, and a lead of `elo1` should pass. `model` is their unit: "logistic" or
+    "normalized". The matches are kept only if `out` names a results folder.
+    `by` is "wins", "payoff" or "points", and by default what the game is played for.
     `start` and `plies` are what `--from` and `--plies` take. `keys` are those of a
     tournament file.
     """
@@ -93,6 +96,7 @@ def compare_bots(
         game, seed, {**keys, "options": book.checked[0].rules.options} if book else keys
     )
     measure = checked_measure(by or tournament.rank_by, tournament.config.rules)
+    elo_model = checked_model(model, measure, (elo0, elo1))
     entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
     options = RunOptions(jobs, notify=on_notice)
     with tempfile.TemporaryDirectory() as scratch:
@@ -106,7 +110,7 @@ def compare_bots(
             state = with_seed(measured_by(measure, state), store, tournament.settings.seed, fresh=False)
             openings = book.drawn(tournament.config, state.seed.value) if book else None
             names = entries.bots[0].name, entries.bots[1].name
-            test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs)
+            test = SequentialTest(state.config.rules, names, measure, elo0, elo1, max_pairs, elo_model)
 
             async def play() -> None:
                 async with replace(run, tournament=tournament).start() as workers:

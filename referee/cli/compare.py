@@ -24,6 +24,13 @@ _ELO = click.FloatRange(-1000, 1000)
     "--elo1", type=_ELO, default=20.0, metavar="Y", help="A lead in Elo that should pass.  [default: 20]"
 )
 @click.option(
+    "--model",
+    default="logistic",
+    show_default=True,
+    metavar="logistic|normalized",
+    help="The unit of --elo0 and --elo1. fastchess's default is normalized.",
+)
+@click.option(
     "--max-pairs",
     type=click.IntRange(1),
     default=20_000,
@@ -49,7 +56,7 @@ def compare(new: str, old: str, as_json: bool, **flags: Any) -> int:
 
     from referee.api import compare_bots
 
-    names = ("game", "by", "elo0", "elo1", "max_pairs", "seed", "start", "plies", "out", "jobs")
+    names = ("game", "by", "elo0", "elo1", "model", "max_pairs", "seed", "start", "plies", "out", "jobs")
     arguments = {name: flags[name] for name in names}
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in the JSON
         comparison = compare_bots(new, old, on_notice=notify, **arguments, **match_keys(flags))

@@ -6,14 +6,21 @@ Counts run from worst to best: three for single matches, or five for the totals 
 import math
 from collections.abc import Sequence
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from referee.stats.repeats import Sample
 
 ALPHA = BETA = 0.05
 BOUNDS = (math.log(BETA / (1 - ALPHA)), math.log((1 - BETA) / ALPHA))
 
+EloModel = Literal["logistic", "normalized"]
+"""The unit of a test's two hypotheses, under fastchess's names."""
+
 _EMPTY_CELL = 0.001
+_NORMALISED_ELO_SCALE = 800 / math.log(10)
+_REFINEMENTS = 10
+MOST_NORMALISED_ELO = 100
+"""For a larger hypothesis, the refinements may not settle."""
 
 
 class EloDifference(NamedTuple):
@@ -27,7 +34,7 @@ class EloDifference(NamedTuple):
 
 def difference(counts: Sequence[int]) -> EloDifference:
     score, variance = _mean_and_variance(counts)
-    per_score = 800 / math.log(10) / math.sqrt(variance * (len(counts) // 2))
+    per_score = _NORMALISED_ELO_SCALE / math.sqrt(variance * (len(counts) // 2))
     return EloDifference(score, 400 * math.log10(score / (1 - score)), (score - 0.5) * per_score)
 
 
@@ -40,13 +47,17 @@ def superiority(counts: Sequence[int], sample: Sample) -> float:
     return NormalDist().cdf((score - 0.5) / error)
 
 
-def log_likelihood_ratio(counts: Sequence[int], elo0: float, elo1: float) -> float:
+def log_likelihood_ratio(
+    counts: Sequence[int], elo0: float, elo1: float, model: EloModel = "logistic"
+) -> float:
     """The log of how much better a lead of `elo1` explains the counts than a lead of `elo0`.
 
-    Each lead is represented by the likeliest distribution that has the mean score of that lead.
+    Each lead is represented by the likeliest distribution that has that lead.
     """
     size, shares, scores = _distribution(counts)
-    return size * (_best_fit(shares, scores, score_of(elo1)) - _best_fit(shares, scores, score_of(elo0)))
+    fit = _fit_logistic if model == "logistic" else _fit_normalised
+    under0, under1 = fit(shares, scores, elo0), fit(shares, scores, elo1)
+    return size * sum(share * math.log(p1 / p0) for share, p0, p1 in zip(shares, under0, under1, strict=True))
 
 
 def decision(llr: float) -> bool | None:
@@ -65,23 +76,48 @@ def _distribution(counts: Sequence[int]) -> tuple[float, list[float], list[float
     return size, [count / size for count in filled], [i / (len(counts) - 1) for i in range(len(counts))]
 
 
-def _best_fit(shares: list[float], scores: list[float], mean: float) -> float:
-    """The log-likelihood per observation, less a constant, of the likeliest distribution with that mean.
+def _fit_logistic(shares: list[float], scores: list[float], elo: float) -> list[float]:
+    mean = score_of(elo)
+    return _likeliest(shares, [score - mean for score in scores])
 
-    That distribution divides each share by 1 + x (score - mean), where x is found by bisection.
+
+def _fit_normalised(shares: list[float], scores: list[float], elo: float) -> list[float]:
+    """The lead must be so many standard deviations, and the deviation itself depends on the fit.
+
+    So the condition is made linear around the last fit, a few times over, as in Michel Van den Bergh's
+    "Comments on normalized Elo".
     """
-    cells = [(share, score - mean) for share, score in zip(shares, scores, strict=True)]
-    low, high = -1 / (1 - mean), 1 / mean
+    deviations = elo / _NORMALISED_ELO_SCALE * math.sqrt(len(scores) // 2)
+    fit = [1 / len(scores)] * len(scores)
+    for _ in range(_REFINEMENTS):
+        mean, variance = _moments(fit, scores)
+        spreads = [(variance + (score - mean) ** 2) / (2 * math.sqrt(variance)) for score in scores]
+        gaps = [score - 0.5 - deviations * spread for score, spread in zip(scores, spreads, strict=True)]
+        fit = _likeliest(shares, gaps)
+    return fit
+
+
+def _likeliest(shares: list[float], gaps: list[float]) -> list[float]:
+    """The likeliest distribution under which the mean of the gaps is 0.
+
+    It divides each share by 1 + x gap, where x is found by bisection.
+    """
+    cells = list(zip(shares, gaps, strict=True))
+    low, high = -1 / max(gaps), -1 / min(gaps)
     for _ in range(45):
         x = (low + high) / 2
         if sum([share * gap / (1 + x * gap) for share, gap in cells]) > 0:
             low = x
         else:
             high = x
-    return -sum(share * math.log1p(x * gap) for share, gap in cells)
+    return [share / (1 + x * gap) for share, gap in cells]
 
 
 def _mean_and_variance(counts: Sequence[int]) -> tuple[float, float]:
     _, shares, scores = _distribution(counts)
+    return _moments(shares, scores)
+
+
+def _moments(shares: list[float], scores: list[float]) -> tuple[float, float]:
     mean = sum(share * score for share, score in zip(shares, scores, strict=True))
     return mean, sum(share * (score - mean) ** 2 for share, score in zip(shares, scores, strict=True))

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, get_args
 
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError, located
+from referee.inputs.values import one_of
 from referee.match.config import MatchConfig
+from referee.stats.sequential import MOST_NORMALISED_ELO, EloModel
 from referee.store.tournament_state import TournamentState
 from referee.tournament.book import Book, Reading
 from referee.tournament.config import Tournament, TournamentSettings
-from referee.tournament.pairs import read_pairs
+from referee.tournament.pairs import Measure, read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.stage_runner import StageRunner
@@ -29,6 +31,17 @@ def comparison_tournament(game: str, seed: int | str | None, keys: Mapping[str, 
             "compare needs a mode with two sides; for this one, run a tournament with an interval_width"
         )
     return tournament
+
+
+def checked_model(model: str, measure: Measure, hypotheses: tuple[float, float]) -> EloModel:
+    with located("--model: "):
+        if one_of(model.replace("ised", "ized"), get_args(EloModel)) == "logistic":
+            return "logistic"
+        if measure != "wins":
+            raise InputError(f"normalized is for a test by wins, and this one is by {measure}")
+        if max(map(abs, hypotheses)) > MOST_NORMALISED_ELO:
+            raise InputError(f"with normalized, --elo0 and --elo1 must be within {MOST_NORMALISED_ELO} of 0")
+    return "normalized"
 
 
 def comparison_book(

@@ -18,11 +18,19 @@ class SequentialTest:
     """The evidence so far on whether the bot `new` is stronger than the bot `old`."""
 
     def __init__(
-        self, rules: Rules, bots: tuple[str, str], by: Measure, elo0: float, elo1: float, max_pairs: int
+        self,
+        rules: Rules,
+        bots: tuple[str, str],
+        by: Measure,
+        elo0: float,
+        elo1: float,
+        max_pairs: int,
+        model: sequential.EloModel = "logistic",
     ) -> None:
         self.new, self.old = bots
         self.by = by
         self.elo0, self.elo1 = elo0, elo1
+        self.model = model
         self.max_pairs = max_pairs
         self.tally = Tally(rules, bots)
         self.pentanomial = [0] * 5
@@ -106,6 +114,7 @@ class SequentialTest:
             "llr_bounds": [round(bound, 3) for bound in sequential.BOUNDS],
             "elo0": self.elo0,
             "elo1": self.elo1,
+            "model": self.model,
             "faults": self.faults,
             "by": self.by,
         } | self._lead_json()
@@ -120,7 +129,9 @@ class SequentialTest:
             self.leads.add(pair.margins, pair.luck)
             self._evidence = self.leads.log_likelihood_ratio(self.elo0, self.elo1)
         else:
-            self._evidence = sequential.log_likelihood_ratio(self.pentanomial, self.elo0, self.elo1)
+            self._evidence = sequential.log_likelihood_ratio(
+                self.pentanomial, self.elo0, self.elo1, self.model
+            )
 
     def _lead_json(self) -> Json:
         if self.by == "wins":

@@ -108,7 +108,7 @@ Downloaded (today).
 (;SZ[9:9]KM[6.5]AddBlack[aa:ab]AW[ee]PL[B])
 (;SZ[9]KM[6.5]AB[ee]AW[dd]PL[W])
 """
-    with pytest.raises(InputError, match="line 4: .*"):
+    with pytest.raises(InputError, match="line 4: steps: number 8"):
         moves("b.sgf", text.replace(";W[ai]", ";W[ia]").replace(";W[tt]", ""))
     book = opened("b.sgf", text.replace(";W[tt]", ""))
     assert [" ".join(position.start.steps) for position in book] == [
