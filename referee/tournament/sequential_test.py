@@ -2,6 +2,7 @@
 
 from referee.analysis.luck import rounded
 from referee.game.contract import Json, Rules
+from referee.match.endings import commonest_first
 from referee.stats import sequential
 from referee.stats.estimate import Estimate
 from referee.stats.leads import Leads
@@ -116,6 +117,7 @@ class SequentialTest:
             "elo1": self.elo1,
             "model": self.model,
             "faults": self.faults,
+            "endings": commonest_first(self.tally.counts.endings),
             "by": self.by,
         } | self._lead_json()
 

@@ -32,6 +32,14 @@ def test_the_llr_matches_the_published_figures(case):
     assert llr == pytest.approx(case["llr"], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("counts", "elo0", "elo1", "llr"),
+    [([365, 16618, 36229, 16974, 390], 0, 2, 2.25), ([127, 4883, 10712, 5150, 104], -1.75, 0.25, 3.01)],
+)
+def test_the_llr_in_normalized_elo_matches_the_figures_in_fastchess_s_tests(counts, elo0, elo1, llr):
+    assert sequential.log_likelihood_ratio(counts, elo0, elo1, "normalized") == pytest.approx(llr, abs=0.01)
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(("elo", "right"), [(0, False), (80, True)])
 def test_the_error_rates_are_at_most_five_percent(elo, right):
