@@ -1,17 +1,67 @@
-"""How OpenSpiel's games are shown to people."""
+"""How OpenSpiel's games are shown to people: the usual ones as drawn boards, and the others as text."""
 
 from collections.abc import Callable
 
 from referee.game.contract import Json
 from referee.game.scene import Scene
-from referee.game.text import TextRenderer
+from referee.game.text import Narrator, ShownMove, TextRenderer
+from referee.games.openspiel.boards import poker_hands
+from referee.games.openspiel.boards.backgammon import Backgammon
+from referee.games.openspiel.boards.board import Board, View
+from referee.games.openspiel.boards.checkers import Checkers
+from referee.games.openspiel.boards.chess import Chess
+from referee.games.openspiel.boards.go import Go
+from referee.games.openspiel.boards.hex import Hex
+from referee.games.openspiel.boards.in_a_row import ConnectFour, TicTacToe
+from referee.games.openspiel.boards.othello import Othello
+from referee.games.openspiel.boards.poker import Poker
+from referee.games.openspiel.wrappers import WRAPPERS
+
+BOARDS: dict[str, Board] = {
+    "backgammon": Backgammon(),
+    "checkers": Checkers(),
+    "chess": Chess(),
+    "connect_four": ConnectFour(),
+    "go": Go(),
+    "hex": Hex(),
+    "kuhn_poker": Poker(poker_hands.kuhn_hand, poker_hands.kuhn_card),
+    "leduc_poker": Poker(poker_hands.leduc_hand, poker_hands.leduc_card),
+    "othello": Othello(),
+    "repeated_poker": Poker(poker_hands.repeated_hand),
+    "tic_tac_toe": TicTacToe(),
+    "universal_poker": Poker(poker_hands.universal_hand),
+}
 
 
 class OpenSpielText(TextRenderer):
-    """Shows people the text of a view, and leaves out the tensor."""
+    """Words a game through its board. A game that has none keeps OpenSpiel's texts, and never the tensor."""
 
     def board(self, view: Json) -> str:
-        return str(view["text"]).strip("\n")
+        board = _board_of(view)
+        return board.text(View.read(view)) if board else str(view["text"]).strip("\n")
+
+    def narrate(self, event: Json, narrator: Narrator) -> str:
+        after, words = narrator.view or {}, narrator.words
+        board = _board_of(after)
+        if "chance" in event:
+            if not board:
+                return narrator.sentence(words["any_game"]["chance"], _translated(event["chance"], words))
+            told = board.tell_chance(event["chance"], View.read(after), words[board.table], narrator.name)
+            return narrator.sentence("{0}", told)
+        seat, move = event["seat"], event["move"]
+        if not board:
+            return narrator.sentence(words["any_game"]["move"], narrator.name(seat), _translated(move, words))
+        told = board.tell_move(move, seat, View.read(after), words[board.table])
+        return narrator.sentence("{0} {1}.", narrator.name(seat), told)
+
+    def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
+        if board := _board_of(view):
+            return board.show_move(move, View.read(view), narrator.words[board.table])
+        return ShownMove(_translated(move, narrator.words))
+
+    def explain_turn(self, view: Json, narrator: Narrator) -> str:
+        board = _board_of(view)
+        return board.explain_turn(View.read(view), narrator.words[board.table]) if board else ""
 
 
 def text_of(short_name: str) -> TextRenderer:
@@ -19,4 +69,20 @@ def text_of(short_name: str) -> TextRenderer:
 
 
 def scene_of(short_name: str) -> Callable[[Json], Scene] | None:
-    return None
+    """Whether a wrapper can be drawn depends on its options, so each view decides that."""
+    return _scene if short_name in BOARDS or short_name in WRAPPERS else None
+
+
+def _scene(view: Json) -> Scene:
+    board = _board_of(view)
+    return board.scene(View.read(view)) if board else Scene(0, 0, text=view["text"].strip("\n"))
+
+
+def _board_of(view: Json) -> Board | None:
+    """A spectator of a game with secrets has neither a seat nor the history, and nothing to draw."""
+    return BOARDS.get(View.read(view).game) if "seat" in view or "history" in view else None
+
+
+def _translated(move: str, words: Json) -> str:
+    """Many games have moves that are one common word."""
+    return str(words["common_moves"].get(move.lower(), move))

@@ -26,7 +26,7 @@ const token = (seat) => icon(`piece seat-${seat}`, [body(seat), svg("text", { cl
 /** A table with a row for each seat. `cells` is given the seat's index. */
 function seatTable(bots, headings, cells) {
   const rows = bots.map((bot, index) =>
-    html("tr", {}, html("th", { scope: "row", class: "left bot" }, token(index + 1), bot), cells(index)));
+    html("tr", {}, html("th", { scope: "row", class: "left bot" }, token(index + 1), botLink(bot)), cells(index)));
   const heads = headings.map((heading) => html("th", { scope: "col" }, heading));
   return html("table", {}, headings.length > 0 && html("thead", {}, html("tr", {}, html("td"), heads)), html("tbody", {}, rows));
 }

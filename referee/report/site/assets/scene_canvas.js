@@ -110,9 +110,10 @@ class SceneCanvas extends Canvas {
   /** Labels are as large on a board of many squares as on one of few, and the picture is framed to hold them. */
   #drawLabels() {
     const { rows, columns, column_labels, row_labels, areas, upside_down } = this.scene;
-    const size = Math.min(Math.max(this.width, this.height) / 28, 22);
+    const size = Math.min(Math.max(this.width, this.height) / 25, 26);
     const gap = size * 0.9 + (this.isHexagonal ? 8 : 2);
-    const margins = { left: 7, top: 7, bottom: 7 };
+    const margin = this.isHexagonal ? 12 : 7;
+    const margins = { left: margin, top: margin, bottom: margin };
     const label = (side, text, x, y) => {
       margins[side] = gap + size * 0.8;
       this.add(svg("text", { class: "label", x, y }, text)).style.fontSize = `${size}px`;
@@ -121,12 +122,13 @@ class SceneCanvas extends Canvas {
       const [x, y] = this.centre([upside_down ? columns : 1, index + 1]);
       label("left", text, x - CELL / 2 - gap, y);
     });
-    column_labels.forEach((text, index) => label("bottom", text, this.centre([index + 1, upside_down ? rows : 1])[0], this.height + gap));
+    const slant = this.isHexagonal ? CELL / 4 : 0;
+    column_labels.forEach((text, index) => label("bottom", text, this.centre([index + 1, upside_down ? rows : 1])[0] + slant, this.height + gap));
     for (const [name] of areas.filter((area) => area.at(-1) === "triangle")) {
       const [x, y] = this.centre(name);
       y < this.height / 2 ? label("top", name, x, -gap) : label("bottom", name, x, this.height + gap);
     }
     const { left, top, bottom } = margins;
-    this.picture.setAttribute("viewBox", `${-left} ${-top} ${this.width + left + 7} ${this.height + top + bottom}`);
+    this.picture.setAttribute("viewBox", `${-left} ${-top} ${this.width + left + margin} ${this.height + top + bottom}`);
   }
 }

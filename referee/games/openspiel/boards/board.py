@@ -1,0 +1,116 @@
+"""What all the drawn games share: a view as they read it, and the way in which each is shown."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from referee.game.contract import Json
+from referee.game.scene import Scene
+from referee.game.text import ShownMove
+from referee.games.openspiel.library import load_pyspiel, parameters_of
+from referee.games.openspiel.wrappers import layers, played_game
+
+Square = tuple[int, int]
+"""A column and a row, as a scene counts them."""
+NameOf = Callable[[int], str]
+"""A function that says what to call a seat."""
+
+
+@dataclass(frozen=True)
+class View:
+    """One viewer's view of an OpenSpiel game. Nothing else is known to whatever draws it."""
+
+    game: str
+    """The short name of the game that is played, inside any wrapper that only changes its returns."""
+    options: Json
+    """The parameters of the innermost game."""
+    text: str
+    information_state: str
+    seat: int
+    """The viewer's seat, or 0 for one who has none."""
+    history: Sequence[str]
+    last_action: int | None
+    bets: Sequence[Json]
+    """In poker, the events of the moves of the hand."""
+    is_over: bool
+
+    @classmethod
+    def read(cls, view: Json) -> "View":
+        game, options = _played_game(view["game"])
+        return cls(
+            game,
+            options,
+            view["text"],
+            view.get("information_state", ""),
+            view.get("seat", 0),
+            view.get("history", ()),
+            view.get("last_action"),
+            view.get("bets", ()),
+            view.get("over", False),
+        )
+
+    @property
+    def last_step(self) -> str:
+        return self.history[-1] if self.history else ""
+
+
+@lru_cache(maxsize=32)
+def _played_game(game_string: str) -> tuple[str, Json]:
+    """The string names only some of the parameters, and the loaded game has the others."""
+    game = load_pyspiel().load_game(game_string)
+    name, parameters = game.get_type().short_name, parameters_of(game)
+    *_, (_, options) = layers(name, parameters)
+    return played_game(name, parameters), options
+
+
+class Board(ABC):
+    """How one game is drawn and put into words. `words` is always its own table of the translations."""
+
+    table: str
+    """The name of that table."""
+
+    @abstractmethod
+    def scene(self, view: View) -> Scene: ...
+
+    def text(self, view: View) -> str:
+        """The whole view, for a terminal or a language model."""
+        return view.text.strip("\n")
+
+    @abstractmethod
+    def show_move(self, move: str, before: View, words: Json) -> ShownMove: ...
+
+    @abstractmethod
+    def tell_move(self, move: str, seat: int, after: View, words: Json) -> str:
+        """What the seat does. It follows the seat's name."""
+
+    def tell_chance(self, outcome: str, after: View, words: Json, name_of: NameOf) -> str:
+        raise NotImplementedError(f"{after.game} has no chance")
+
+    def explain_turn(self, view: View, words: Json) -> str:
+        return str(words["turn"])
+
+
+def marks(rows: Sequence[str]) -> Iterator[tuple[Square, str]]:
+    """Each character of a board with its square. The rows are given from the top down."""
+    for row, line in enumerate(reversed(rows), 1):
+        for column, mark in enumerate(line, 1):
+            yield (column, row), mark
+
+
+def letters(count: int) -> list[str]:
+    return [chr(ord("a") + index) for index in range(count)]
+
+
+def numbers(count: int, first: int = 1) -> list[str]:
+    return [str(first + index) for index in range(count)]
+
+
+def lettered_squares(text: str) -> list[Square]:
+    """The squares that a text names as chess does."""
+    return [(ord(letter) - ord("a") + 1, int(row)) for letter, row in re.findall(r"([a-z])(\d+)", text)]
+
+
+def square_name(square: Square) -> str:
+    return f"{letters(square[0])[-1]}{square[1]}"
