@@ -4,6 +4,7 @@ Columns count from 1 at the left, and rows from 1 at the bottom. A square's name
 then its row's, such as `e4`, or else its two numbers, such as `5,4`.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -20,7 +21,9 @@ Shape = Literal[
     "king", "queen", "rook", "bishop", "knight", "pawn",
 ]  # fmt: skip
 
-_SEPARATORS = ("-", "x", ":", "/", " ")
+_SQUARE = re.compile(r"[^\W\d]*\d+|[^\W\d]+")
+"""Letters and then digits, or only one of the two."""
+_SEPARATORS = "-:/>, "
 
 
 class Caption(NamedTuple):
@@ -140,18 +143,21 @@ class Scene:
         return "\n".join(" ".join(cell.rjust(width) for cell in line) for line in lines)
 
     def squares_of(self, move: str) -> list[str]:
-        """The squares that a move's text is made of, as `e4`, `e2e4` and `c3xe5xg7` are. Otherwise none."""
-        names = {column + row for column in self.column_labels for row in self.row_labels or [""]}
-        names |= {area.name for area in self.areas}
-        squares = []
-        while move:
-            name = max((name for name in names if move.startswith(name)), key=len, default="")
-            if not name:
-                return []
-            squares.append(name)
-            move = move.removeprefix(name)
-            if move[:1] in _SEPARATORS and not move.startswith(tuple(names)):
-                move = move[1:]
+        """The squares that a move's text starts with, as in `e4`, `c3xe5xg7` or `e7e8q`, in either case."""
+        names = [column + row for column in self.column_labels for row in self.row_labels or [""]]
+        by_text = {name.lower(): name for name in (*names, *(area.name for area in self.areas)) if name}
+        squares: list[str] = []
+        rest = move.lower()
+        if rest in by_text:
+            return [by_text[rest]]
+        while found := _SQUARE.match(rest):
+            text = found[0]
+            if text not in by_text and squares and text[0] == "x":  # it marks a capture
+                text = text[1:]
+            if text not in by_text:
+                break
+            squares.append(by_text[text])
+            rest = rest[found.end() :].lstrip(_SEPARATORS)
         return squares
 
 

@@ -57,15 +57,15 @@ def test_a_tournament_gets_a_drawn_board_with_no_script_of_its_own():
 
 @pytest.mark.long
 @needs_chromium
-def test_a_person_plays_it_with_move_buttons():
+def test_a_person_plays_it_by_clicking_its_columns():
     with running("play", "connect-four", "--no-browser", *WIDE) as play, browsing() as page:
         page.goto(play.stdout.readline().split()[-1])
-        buttons, over = page.locator("#choices button"), page.get_by_text("The match is over")
-        expect(buttons).to_have_text([*"1234567"])
+        columns, over = page.locator(".board .choice"), page.get_by_text("The match is over")
+        expect(columns).to_have_count(7)
         for _ in range(21):
-            expect(buttons.or_(over).first).to_be_visible()
+            expect(columns.or_(over).first).to_be_visible()
             if not over.count():
-                buttons.first.click()
+                columns.first.click()
         expect(over).to_be_visible()
         play.terminate()
         assert "Ranking:" in play.communicate()[0]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from connect_four.rules import COLUMNS, ROWS
-from referee.game import Scene, ScenePiece
+from referee.game import Scene, ScenePiece, ScenePlayer
 
 
 def scene(view: dict[str, Any]) -> Scene:
@@ -12,4 +12,12 @@ def scene(view: dict[str, Any]) -> Scene:
         for column, discs in enumerate(view["columns"], 1)
         for row, seat in enumerate(discs, 1)
     ]
-    return Scene(COLUMNS, ROWS, pieces, column_labels=[str(number + 1) for number in range(COLUMNS)])
+    return Scene(
+        COLUMNS,
+        ROWS,
+        pieces,
+        # A move is a column's label, so a person plays it by clicking that column.
+        column_labels=[str(number + 1) for number in range(COLUMNS)],
+        board="holes",
+        players=[ScenePlayer("red"), ScenePlayer("yellow")],
+    )

@@ -42,16 +42,20 @@ class OpenSpielText(TextRenderer):
 
     def narrate(self, event: Json, narrator: Narrator) -> str:
         after, words = narrator.view or {}, narrator.words
-        board = _board_of(after)
+        step = event.get("move") or event["chance"]
+        is_latest = after.get("history", [step])[-1:] == [
+            step
+        ]  # a board reads a step in the view just after it
+        board = _board_of(after) if is_latest else None
         if "chance" in event:
             if not board:
-                return narrator.sentence(words["any_game"]["chance"], _translated(event["chance"], words))
-            told = board.tell_chance(event["chance"], View.read(after), words[board.table], narrator.name)
+                return narrator.sentence(words["any_game"]["chance"], _translated(step, words))
+            told = board.tell_chance(step, View.read(after), words[board.table], narrator.name)
             return narrator.sentence("{0}", told)
-        seat, move = event["seat"], event["move"]
+        seat = event["seat"]
         if not board:
-            return narrator.sentence(words["any_game"]["move"], narrator.name(seat), _translated(move, words))
-        told = board.tell_move(move, seat, View.read(after), words[board.table])
+            return narrator.sentence(words["any_game"]["move"], narrator.name(seat), _translated(step, words))
+        told = board.tell_move(step, seat, View.read(after), words[board.table])
         return narrator.sentence("{0} {1}.", narrator.name(seat), told)
 
     def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:

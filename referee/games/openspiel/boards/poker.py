@@ -111,7 +111,7 @@ class Poker(Board):
         played = [betting for betting in hand.rounds if betting]
         if not played:  # the next hand has begun
             return str(words["folds" if _action(move) == "Fold" else "stays"])
-        *earlier, letter = re.sub(r"\d", "", played[-1])
+        *earlier, letter = re.findall("[a-z]", played[-1])
         has_blinds = len(played) == 1 and len(set(after.options.get("blind", "").split())) > 1
         faces_bet = "r" in earlier or has_blinds
         if letter == "f":

@@ -33,7 +33,7 @@ const game = (() => {
       const { square, came_from, faded, highlighted } = piece;
       const [classes, shapes] = drawing(piece, scene.looks);
       const meaning = faded ? { "aria-hidden": true } : { role: "img", "aria-label": description(piece, scene.looks, names.get(square)) };
-      const element = canvas.put(square, { class: `${classes} ${faded ? "gone" : ""}`, "data-square": square, ...meaning }, shapes);
+      const element = canvas.put(square, { class: `${classes} ${faded ? "gone" : ""}`, "data-square": names.get(square) ?? square, ...meaning }, shapes);
       if (came_from) canvas.travel(element, [came_from, square]);
       if (highlighted) canvas.put(square, {}, svg("circle", { class: "ring latest", r: scene.board === "lines" ? 18 : 19 }));
     }
