@@ -1,6 +1,7 @@
 """Why a match ended, in the games that have several ways to end."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from referee.games.openspiel.library import SpielState
 
@@ -12,10 +13,16 @@ def ending_of(name: str, state: SpielState) -> str:
     return _ENDINGS[name](state) if name in _ENDINGS else ""
 
 
-def chess_counters(state: SpielState) -> tuple[int, int]:
-    """The last two fields of the position's FEN: the halfmove clock and the move number."""
+class ChessCounters(NamedTuple):
+    """The last two fields of a FEN."""
+
+    halfmove_clock: int
+    move_number: int
+
+
+def chess_counters(state: SpielState) -> ChessCounters:
     *_, halfmoves, move_number = state.board().to_fen().split()
-    return int(halfmoves), int(move_number)
+    return ChessCounters(int(halfmoves), int(move_number))
 
 
 def _chess(state: SpielState) -> str:

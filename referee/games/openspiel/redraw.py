@@ -9,6 +9,7 @@ texts of the moves.
 from collections.abc import Callable, Sequence
 from random import Random
 
+from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.library import SpielGame, SpielState
 from referee.games.openspiel.views import player_text
 
@@ -41,13 +42,14 @@ def redraw(
     return None
 
 
-def observed_by(player: int | None) -> Knowledge:
+def observed_by(player: int | None, correction: Correction) -> Knowledge:
     """Whose turn it is, and the player's text and legal actions. A spectator is `None`."""
 
     def knowledge(state: SpielState) -> object:
         if player is None or state.is_chance_node():
             return state.current_player()
-        return state.current_player(), player_text(state, player), state.legal_actions(player)
+        text, results = player_text(state, player), correction.public_results(state)
+        return state.current_player(), text, results, state.legal_actions(player)
 
     return knowledge
 

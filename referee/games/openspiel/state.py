@@ -11,7 +11,7 @@ from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observati
 from referee.game.simultaneous import SimultaneousState
 from referee.games.openspiel.action_texts import name_actions
 from referee.games.openspiel.corrections.correction import Correction
-from referee.games.openspiel.endings import ending_of
+from referee.games.openspiel.endings import chess_counters, ending_of
 from referee.games.openspiel.events import CHANCE, EventLog
 from referee.games.openspiel.library import SpielGame, SpielState, has_secrets, load_game
 from referee.games.openspiel.public_steps import EVERY_STEP, public_steps_of
@@ -73,6 +73,14 @@ class OpenSpielState(SimultaneousState):
         """The pyspiel state, with its secrets. It is for reading, and must not be changed."""
         return self._state
 
+    @property
+    def moves_completed(self) -> int | None:
+        return chess_counters(self._state).move_number - 1 if self._played == "chess" else None
+
+    @property
+    def made_progress(self) -> bool:
+        return self._played == "chess" and chess_counters(self._state).halfmove_clock == 0
+
     def seats_to_move(self) -> Sequence[int]:
         return list(self._moves)
 
@@ -109,9 +117,12 @@ class OpenSpielState(SimultaneousState):
             return outcome_of(returns, {"cut_short": True})
         return replace(outcome_of(returns, {}), ending=ending_of(self._name, self._state))
 
+    def stop(self, outcome: Outcome) -> Json:
+        return {"returns": [json_number(float(payoff)) for payoff in outcome.payoffs or ()]}
+
     def redraw_secrets(self, viewer: int, random: Random) -> None:
-        player = None if viewer == SPECTATOR else viewer - 1
-        if actions := redraw(self._state, self._log.secret_steps(viewer), observed_by(player), random):
+        knowledge = observed_by(None if viewer == SPECTATOR else viewer - 1, self._correction)
+        if actions := redraw(self._state, self._log.secret_steps(viewer), knowledge, random):
             self.replace_history(actions)
 
     def replace_history(self, actions: Sequence[int]) -> None:

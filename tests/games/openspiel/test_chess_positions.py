@@ -91,3 +91,10 @@ def test_go_says_why_it_ended():
     start = rules_of("go", board_size=5, max_game_length=3).start()
     assert after(start, "B PASS", "W PASS").outcome().ending == "two passes"
     assert after(start, "B a1", "W PASS", "B a2").outcome().ending == "move limit"
+
+
+def test_chess_counts_moves_and_progress_as_its_fen_does():
+    start = at("k7/8/8/8/8/8/P7/KQ6 b - - 7 40")
+    states = start, after(start, "Ka7"), after(start, "Ka7", "a3")
+    counted = [(state.moves_completed, state.made_progress) for state in states]
+    assert counted == [(39, False), (40, False), (40, True)]

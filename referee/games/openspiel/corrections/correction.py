@@ -31,6 +31,10 @@ class Correction:
             return None
         return without_colours(state.information_state_string(player))
 
+    def public_results(self, state: SpielState) -> object:
+        """What `information_state` adds that follows from secrets, and is rightly known to all."""
+        return None
+
     def tensor(self, tensor: list[float]) -> list[float]:
         return tensor
 

@@ -20,6 +20,9 @@ class RepeatedPoker(Correction):
             f"[Public: {hand['board_cards']}][Sequences: {hand['betting_history'].replace('/', '|')}]"
         )
 
+    def public_results(self, state: SpielState) -> object:
+        return json.loads(str(state))["hand_returns"]
+
 
 def is_past_first_round(state: SpielState) -> bool:
     hand = json.loads(json.loads(str(state))["current_universal_poker_json"])
