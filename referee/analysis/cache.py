@@ -38,6 +38,11 @@ class AnalysisCache:
         with self._db:
             self._db.execute("INSERT OR REPLACE INTO analyses_1 VALUES (?, ?, ?, ?, ?)", row)
 
+    def matches_with(self, part: str) -> list[str]:
+        """The ids of the matches that have this part, the one that was put last first."""
+        query = "SELECT match FROM analyses_1 WHERE (part, evaluator) = (?, ?) ORDER BY rowid DESC"
+        return [match_id for (match_id,) in self._db.execute(query, (part, self._version))]
+
     def _key(self, result: Result, part: str) -> tuple[str, int, str, int]:
         return result.id, result.history_hash, part, self._version
 

@@ -19,6 +19,8 @@ from referee.workers.helper_process import (
 )
 
 ROLLS, DECISIONS = "rolls", "decisions"
+_REQUESTED = "requested"
+"""An empty part, which marks a match that somebody asked about by its id."""
 
 _JUDGES: dict[str, Callable[[Record], Sequence[object]]] = {ROLLS: judge_rolls, DECISIONS: judge_decisions}
 _FEWEST_FOR_HELPERS = 8
@@ -56,6 +58,16 @@ class FolderAnalysis:
                 self._cache.put(result, part, items)
             if on_progress:
                 on_progress(done, len(tasks))
+
+    def request(self, result: Result) -> MatchAnalysis:
+        """Analyse one match that somebody asks about, and note that the site should show it."""
+        self.judge([result], [ROLLS, DECISIONS])
+        self._cache.put(result, _REQUESTED, [])
+        return self.of(result)
+
+    def requested_ids(self) -> list[str]:
+        """The latest first."""
+        return self._cache.matches_with(_REQUESTED)
 
     def has_rolls(self, results: Iterable[Result]) -> bool:
         return not any(self._missing(result, [ROLLS]) for result in results)

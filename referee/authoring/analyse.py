@@ -21,7 +21,7 @@ from referee.match.record import Record, Result
 from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
-from referee.tournament.starts import position_line, start_before
+from referee.tournament.position_files import position_line, start_before
 from referee.workers.helper_process import HelperPool
 
 _LONGEST_SILENCE_S = 3
@@ -66,7 +66,12 @@ class Findings:
 def analyse_record(path: Path, match_id: str | None, bot: str | None, most_mistakes: int) -> Findings:
     record = load_record(path, match_id)
     bot = _known_bot(bot, record.result.bots)
-    analysis, summary = analyse_match(record), Summary(record.scheduled.config.rules, bot, most_mistakes)
+    if path.is_dir():
+        with open_store(path) as store, open_analysis(store) as folder_analysis:
+            analysis = folder_analysis.request(record.result)
+    else:
+        analysis = analyse_match(record)
+    summary = Summary(record.scheduled.config.rules, bot, most_mistakes)
     summary.add(analysis)
     return Findings(summary, bot, [_located(mistake, record, path) for mistake in summary.worst], [analysis])
 

@@ -26,12 +26,14 @@ class MatchFault(NamedTuple):
 class MatchIndex:
     """A summary of a tournament's matches: which to list and replay, and each bot's first faults."""
 
-    def __init__(self, scheduled: int, replays: int) -> None:
+    def __init__(self, scheduled: int, replays: int, requested: Iterable[str] = ()) -> None:
+        """The `requested` matches are listed whatever the limit, and come first for a replay."""
         self.listed: list[bytes] = []
         """The rows of the match list, as JSON. Above `MOST_LISTED` matches, they are an even sample."""
         self.faults: defaultdict[str, list[MatchFault]] = defaultdict(list)
         self._scheduled = max(scheduled, 1)
         self._replays = replays
+        self._was_found = dict.fromkeys(requested, False)
         self._seen = self._sampled = 0
         self._first_matches: dict[object, str] = {}
         self._sample: list[str] = []
@@ -39,6 +41,8 @@ class MatchIndex:
     def add(self, result: Result) -> None:
         self._seen += 1
         must_list = self.add_faults(result)
+        if result.id in self._was_found:
+            must_list = self._was_found[result.id] = True
         for bot in result.bots:
             must_list |= self._first_matches.setdefault(bot, result.id) == result.id
         if self._sampled * self._scheduled < self._seen * MOST_LISTED:
@@ -66,19 +70,20 @@ class MatchIndex:
     def replays(self, worst_moves: Iterable[str] = (), analysed: Iterable[str] = ()) -> list[str]:
         """The ids of the matches that get a replay, the most important first.
 
-        Those are each bot's first match and its first fault of each kind, then the matches of the worst
-        moves, the other faults that are shown, and the analysed matches. An even sample follows.
+        Those are the requested matches, each bot's first match and its first fault of each kind, then the
+        matches of the worst moves, the other faults that are shown, and the analysed matches. An even sample
+        follows.
         """
         spread = sorted(self._sample)  # ids are random, so any first part of this is spread evenly too
         faults = [shown.match for turn in zip_longest(*self.faults.values()) for shown in turn if shown]
-        wanted = [*self._first_matches.values(), *worst_moves, *faults, *analysed, *spread]
+        requested = [match_id for match_id, was_found in self._was_found.items() if was_found]
+        wanted = [*requested, *self._first_matches.values(), *worst_moves, *faults, *analysed, *spread]
         return list(dict.fromkeys(wanted))[: self._replays]
 
 
 def _row(match: Result) -> bytes:
     result = public_match(match)
     faults = [(fault.seat, fault.reason, fault.replay_step) for fault in result.faults]
-    row = orjson.dumps(
-        (result.id, result.deal, result.bots, result.ranks, result.details, faults, result.forfeits)
-    )
+    outcome = (result.ranks, result.details, faults, result.forfeits, result.ending)
+    row = orjson.dumps((result.id, result.deal, result.bots, *outcome))
     return bytes(memoryview(row))  # a copy, without the spare room of the writer's buffer

@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 
 def write_outputs(store: Store, publication: Publication) -> None:
     replays = publication.state.site.replays
-    match_index = MatchIndex(store.scheduled(), replays)
     with open_analysed_matches(store, publication.results.game, replays) as analysed:
+        match_index = MatchIndex(store.scheduled(), replays, analysed.requested_ids)
         with writing_matches(store.folder) as write_match:
             for result in store.results():
                 write_match(result)

@@ -19,6 +19,7 @@ from tests.support.arenas import serving
 from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee, wait_for
 from tests.support.folders import quick_bot
+from tests.support.layout import out_of_sight
 
 pytestmark = [needs_chromium, pytest.mark.long, pytest.mark.timeout(480)]
 
@@ -69,10 +70,9 @@ class Visitor:
 
     def finds_the_page_sound(self):
         """On a phone in the dark, and on a desktop in the light. French is the tighter fit."""
-        for width, theme in [(360, "dark"), (1280, "light")] if self.language == "fr" else []:
-            self.page.set_viewport_size({"width": width, "height": 740})
+        for width, theme in [(320, "dark"), (1280, "light")] if self.language == "fr" else []:
             self.page.emulate_media(color_scheme=theme)
-            assert self.page.evaluate("document.documentElement.scrollWidth") <= width
+            assert out_of_sight(self.page, width) == []
             assert serious_violations(self.page) == []
 
     def download(self, link):

@@ -99,7 +99,7 @@ def test_a_tournament_at_six_seats_survives_stray_prints_and_gets_a_site(with_pl
     assert [match["faults"] for match in matches()] == [[]] * 6
     with browsing() as page:
         page.goto(Path("results/cup/site/match.html").resolve().as_uri() + f"#id={matches()[0]['id']}&step=1")
-        expect(page.locator(".story")).to_contain_text("Au hasard")
+        expect(page.locator(".story")).to_contain_text("Tirage au sort")
         page.keyboard.press("End")
         expect(page.locator("main")).to_contain_text("<i>fine</i>")
         expect(page.locator(".story")).to_contain_text("<b>2</b>")

@@ -46,5 +46,5 @@ def test_every_outlet_gives_the_same_step(game, ends_the_match):
 
     assert f"match {line['id']}, step {step}, crash" in Path("results/cup/junit.xml").read_text()
     (page,) = Path("results/cup/site/bots").glob("mine*.html")
-    assert f'step={step}">Match {line["id"]}, step {step}<' in page.read_text()
+    assert f'step={step}&amp;seat={fault["seat"]}">Match {line["id"]}, step {step}<' in page.read_text()
     assert replay_data(record, "en")["match"]["faults"][0]["replay_step"] == step

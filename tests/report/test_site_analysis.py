@@ -6,13 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from referee.analysis import folder as analysis_folder
+from referee.analysis.match_analysis import analyse_match
 from referee.arena.ladder.publishing import publish_news
+from referee.report.site.analysis import analysis_data
 from referee.store.opening import open_store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.analysis_sample import analyse_sample, choose_sample
 from referee.tournament.config import load_tournament
+from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee, referee_json
 from tests.support.folders import matches, tournament
 from tests.support.matches import random_record
@@ -77,6 +81,40 @@ def test_analyse_then_report_covers_every_match_and_the_worst_moves_get_the_repl
     (folder / "analysis.db").write_text("damaged")
     referee("report", folder)
     assert scripts(folder, "analysis") == set()
+
+
+@needs_chromium
+def test_a_match_analysed_by_its_id_is_marked_in_the_list_and_opens_on_the_bot_that_was_chosen():
+    folder = played(["ann", "bob", "cy"], deals=1, options=SHORT, site={"replays": 2})
+    wanted = next(m for m in matches() if m["id"] not in scripts(folder, "replays") and "cy" in m["bots"])
+    worst = referee_json("analyse", folder, wanted["id"], "--bot", "cy")["worst"]
+    referee("report", folder)
+    assert scripts(folder, "analysis") == {wanted["id"]}
+    (other,) = scripts(folder, "replays") - {wanted["id"]}
+    with browsing() as page:
+        page.goto(f"{folder.as_uri()}/site/match.html#id={other}")
+        expect(page.locator("#analysis pre")).to_contain_text(f"referee analyse RESULTS {other}")
+        page.get_by_role("link", name="Rules").click()
+        expect(page.locator("article h1")).to_contain_text("Épervier")
+        page.get_by_role("link", name="Matches").click()
+        page.select_option("[name=bot]", "cy")
+        page.locator("#rows tr", has_text="analysed").get_by_role("link", name=wanted["id"]).click()
+        expect(page.locator("#worst-seat option:checked")).to_have_text("cy")
+        expect(page.locator(".worst a", has_not_text="cy ·")).to_have_count(0)
+        cost = f"{worst[0]['cost']:.2f}"
+        expect(page.locator(".worst li").first).to_contain_text(f"Better by {cost}:")
+        page.select_option("#worst-seat", str(2 - wanted["bots"].index("cy")))
+        expect(page.locator(".worst a", has_text="cy ·")).to_have_count(0)
+        page.locator(".match-heading").get_by_role("link", name="cy").click()
+        expect(page.locator(".worst-moves strong").first).to_have_text(f"−{cost}")
+        page.locator(".worst-moves a").first.click()
+        expect(page.locator("#worst-seat option:checked")).to_have_text("cy")
+
+
+def test_a_cost_that_ends_in_a_half_is_rounded_for_the_viewer_as_for_the_terminal():
+    analysis = analyse_match(record := random_record(options=SHORT))
+    analysis = replace(analysis, decisions=[analysis.mistakes[0]._replace(cost=0.125)])
+    assert str(analysis_data(analysis, record, "en")["mistakes"][0]["cost"]) == f"{0.125:.2f}" == "0.12"
 
 
 def test_an_arenas_report_worker_analyses_a_finished_tournament():

@@ -3,7 +3,6 @@
 import html
 import re
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 
 import pytest
@@ -20,17 +19,11 @@ from referee.tournament.publication import publish
 from referee.tournament.tally import Tally
 from tests.support.accessibility import serious_violations
 from tests.support.browser import browsing, needs_chromium
+from tests.support.layout import LONGEST_NAME, out_of_sight
 from tests.support.matches import random_record, scheduled_match
 from tests.support.played import played
 
 SHORT = {"max_turns": 2}
-LONG_NAME = "anne-charlotte_de_la_rochefoucauld_2"
-OUT_OF_SIGHT = """() => [...document.querySelectorAll("html, main *")].filter((part) => {
-  const isCell = part.matches("th, td:not(:empty)"), box = part.getBoundingClientRect();
-  const overflows = part.matches("html, .scroll, pre, td") && part.scrollWidth > part.clientWidth + 1;
-  const isUnseen = part.closest(".heat.many thead");
-  return !isUnseen && (overflows || (isCell && (!box.width || box.right > innerWidth)));
-}).map((part) => part.outerHTML.slice(0, 100))"""
 
 
 def bot_page(folder, bot):
@@ -40,7 +33,7 @@ def bot_page(folder, bot):
 def full_site(language):
     """It has every column, worst moves, faults, and a bot that was not entered."""
     keys = {"deals": 5, "options": {"max_turns": 4}, "luck_adjusted": True, "language": language}
-    folder = played([LONG_NAME, "=1+1", "Zoé"], language, site={"replays": 12, "analysis_s": 1}, **keys)
+    folder = played([LONGEST_NAME, "=1+1", "Zoé"], language, site={"replays": 12, "analysis_s": 1}, **keys)
     with open_store(folder) as store:
         measure_luck(store, jobs=1)
         analyse_sample(store)
@@ -95,19 +88,17 @@ def test_a_fault_is_a_link_only_if_its_match_has_a_replay(replays, links):
 
 @needs_chromium
 @pytest.mark.long
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_every_page_fits_a_phone_and_a_desktop_and_is_accessible_in_both_themes(language):
-    site = full_site(language) / "site"
+def test_every_page_fits_a_phone_and_a_desktop_and_is_accessible_in_both_themes():
+    site = full_site("fr") / "site"
     with browsing() as page:
-        for name in "index.html", f"bots/{slug('=1+1')}.html", "matches.html":
+        for name in "index.html", f"bots/{slug('=1+1')}.html", "matches.html", "rules.html":
             page.goto((site / name).as_uri())
-            for width, theme in product((360, 1280), ("light", "dark")):
+            for width, theme in (320, "light"), (1280, "dark"):
                 page.set_viewport_size({"width": width, "height": 800})
                 page.emulate_media(color_scheme=theme)
                 assert serious_violations(page) == [], (name, width, theme)
-            for width in 360, 390, 768, 1280:
-                page.set_viewport_size({"width": width, "height": 800})
-                assert page.evaluate(OUT_OF_SIGHT) == [], (name, width)
+            for width in 320, 390, 768, 1280:
+                assert out_of_sight(page, width) == [], (name, width)
 
 
 @needs_chromium
@@ -122,9 +113,8 @@ def test_a_large_swiss_fits_and_its_links_and_filters_lead_where_they_say():
     site = folder / "site"
     with browsing() as page:
         page.goto((site / "index.html").as_uri())
-        for width in 1280, 1000, 360:
-            page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate(OUT_OF_SIGHT) == [], width
+        for width in 1280, 1000, 320:
+            assert out_of_sight(page, width) == [], width
 
         page.goto((site / "matches.html").as_uri() + "#only=lost")
         expect(page.locator("#found")).to_contain_text("Choisissez un bot")

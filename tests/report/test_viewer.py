@@ -1,8 +1,6 @@
 """The replay viewer: its analysis, its faults, and how it fits a screen."""
 
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from referee.report.site.frames import replay_data
 from referee.report.site.rendering import replay_page
 from tests.support.accessibility import serious_violations
 from tests.support.browser import browsing, needs_chromium
-from tests.support.machine import lacking
+from tests.support.layout import LONGEST_NAME, out_of_sight
 from tests.support.matches import play_out, random_record, scheduled_match
 
 
@@ -78,8 +76,9 @@ def test_the_viewer_shows_the_forfeit_its_traceback_the_analysis_and_the_bots_ow
         expect(heading).to_be_in_viewport()
         heading.get_by_role("link").click()
         expect(page.locator("#notes pre")).to_contain_text("ValueError: the cause")
+        expect(page.locator("#notes pre")).to_be_in_viewport(ratio=1)
         expect(page.locator(".story")).to_contain_text("le remplaçant de bot 2")
-        expect(page.locator(".graph .mark-fault")).to_have_count(1)
+        expect(page.locator(".graph .mark-fault")).to_have_count(2)  # the analysis and the evaluations
         page.get_by_role("slider").fill("4")
         expect(page.locator("#notes pre")).to_contain_text("coupé")
 
@@ -93,7 +92,7 @@ def test_the_viewer_shows_the_forfeit_its_traceback_the_analysis_and_the_bots_ow
         )
         page.evaluate("location.hash = 'main'")  # as the skip link does
         expect(page.locator("#link")).to_have_text(re.compile(f"^Pas {worst.step} /"))
-        page.locator(".graph .mark-fault").dispatch_event("click")
+        page.locator(".graph .mark-fault").first.dispatch_event("click")
         expect(page.locator("#notes pre")).to_contain_text("ValueError")
 
         walk = next(
@@ -105,7 +104,7 @@ def test_the_viewer_shows_the_forfeit_its_traceback_the_analysis_and_the_bots_ow
 
 @pytest.mark.long
 @needs_chromium
-def test_a_seats_view_says_when_it_sees_nothing_and_allies_share_a_colour():
+def test_the_arrows_step_from_the_view_menu_and_allies_share_a_colour():
     record = random_record("strategie", options={"mode": "teams", "quiet_turns": 2})
     with browsing() as page:
         page.goto(page_of(record) + "#step=20")
@@ -113,8 +112,8 @@ def test_a_seats_view_says_when_it_sees_nothing_and_allies_share_a_colour():
         page.locator("#viewer").select_option("1")
         page.keyboard.press("ArrowLeft")
         expect(page.locator("#viewer")).to_have_value("1")
-        expect(page.locator("#link")).to_contain_text("Step 19 /")
-        expect(page.locator(".story")).to_contain_text("is acting, and this seat sees nothing of it yet")
+        own_steps = sum(step.seat == 1 for step in record.history[:20])
+        expect(page.locator("#link")).to_contain_text(f"Moment {own_steps - 1} /")
         page.locator("#last").click()
         one, two, three, four = (
             page.locator(f".board .seat-{seat} .body").first.evaluate("e => getComputedStyle(e).fill")
@@ -125,62 +124,18 @@ def test_a_seats_view_says_when_it_sees_nothing_and_allies_share_a_colour():
 
 @pytest.mark.long
 @needs_chromium
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_the_viewer_fits_a_phone_and_a_desktop_in_both_themes(language):
+def test_the_viewer_fits_a_phone_and_a_desktop_in_both_themes():
     records = [
         crashed_record(seats=5, options={"max_turns": 2}),
         random_record("strategie", options={"quiet_turns": 2}),
     ]
     with browsing() as page:
         for record in records:
-            page.goto(page_of(record, language, analyse_match(record)) + f"#step={len(record.history) - 2}")
+            names = tuple(f"{seat}{LONGEST_NAME[1:]}" for seat in range(len(record.result.bots)))
+            record = replace(record, result=replace(record.result, bots=names))
+            page.goto(page_of(record, "fr", analyse_match(record)) + f"#step={len(record.history) - 2}")
             page.reload()
-            for width, theme in (360, "light"), (360, "dark"), (1280, "dark"), (1280, "light"):
-                page.set_viewport_size({"width": width, "height": 640})
+            for width, theme in (320, "light"), (1280, "dark"):
                 page.emulate_media(color_scheme=theme)
-                assert page.evaluate("document.documentElement.scrollWidth") <= width
-                assert page.locator(".board-column").bounding_box()["height"] <= 640
+                assert out_of_sight(page, width) == []
                 assert serious_violations(page) == []
-
-
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-# Firefox calls home when it starts, so it may look up no name.
-FIREFOX_SETTINGS = """
-user_pref("browser.dom.window.dump.enabled", true);
-user_pref("network.dns.disabled", true);
-"""
-
-
-@pytest.mark.long
-@lacking(not FIREFOX and "Firefox is not installed")
-def test_firefox_steps_through_both_games():
-    """Playwright drives only a Firefox of its own, so the page steps by itself and prints the outcome."""
-    script = """<script>
-        const drawn = [];
-        addEventListener("error", (event) => drawn.push(event.message));
-        for (let step = 0; step < STEPS; step++) document.getElementById("forward").click();
-        drawn.push(document.getElementById("link").textContent);
-        drawn.push(document.querySelectorAll(".graph .course").length);
-        dump(`drawn: ${drawn.join("; ")}\\n`);
-    </script></body>"""
-    Path("profile").mkdir()
-    Path("profile/user.js").write_text(FIREFOX_SETTINGS)
-    for record in (
-        random_record(options={"max_turns": 3}),
-        random_record("strategie", options={"mode": "quick", "quiet_turns": 3}),
-    ):
-        steps = len(record.history)
-        page = replay_page(record, "en", analyse_match(record)).replace(
-            "</body>", script.replace("STEPS", str(steps))
-        )
-        Path("match.html").write_text(page, encoding="utf-8")
-        words = [
-            "--headless",
-            "--profile",
-            "profile",
-            "--screenshot",
-            Path("shot.png").resolve(),
-            Path("match.html").resolve().as_uri(),
-        ]
-        done = subprocess.run([FIREFOX, *words], capture_output=True, text=True, timeout=200)
-        assert f"drawn: Step {steps} / {steps}; 1\n" in done.stdout

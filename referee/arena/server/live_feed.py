@@ -54,7 +54,7 @@ class LiveSnapshot:
             "bots": [*map(printable, update.bots)],
             "view": self._presenter.view(view),
             "events": events,
-            "story": self._presenter.story(events, update.bots),
+            "story": self._presenter.story(events, update.bots, view),
             "outcome": update.outcome,
             "hasReplay": update.id in self._published,
         }

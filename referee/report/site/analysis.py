@@ -2,7 +2,6 @@
 
 import orjson
 
-from referee.analysis.luck import rounded
 from referee.analysis.match_analysis import MatchAnalysis, lead
 from referee.game.contract import Json
 from referee.game.registry import find_game
@@ -24,25 +23,36 @@ def analysis_data(analysis: MatchAnalysis, record: Record, language: str) -> Jso
         range(1, rules.seats + 1),
     )
     evaluator, by_step = game.load_evaluator(), {mistake.step: mistake for mistake in analysis.mistakes}
-    course, mistakes = [], []
+    course, mistakes = [], {}
     for steps_played, (_, state) in enumerate(states(record)):
         if (points := evaluator.standing(state)) is not None:
-            course.append([steps_played, *(round(lead(points, seat, rules), 2) for seat in seats)])
+            course.append([steps_played, *(_shown(lead(points, seat, rules)) for seat in seats)])
         if mistake := by_step.get(steps_played + 1):
             view = game.encoder.view(state.observe(mistake.seat).view)
             moves = {"move": presenter.move(mistake.move, view), "best": presenter.move(mistake.best, view)}
-            mistakes.append({"step": mistake.step, "seat": mistake.seat, "cost": mistake.cost} | moves)
+            mistakes[mistake.step] = {
+                "step": mistake.step,
+                "seat": mistake.seat,
+                "cost": _shown(mistake.cost),
+            } | moves
+    leads = [(lead(analysis.points, seat, rules), lead(analysis.luck, seat, rules)) for seat in seats]
     return {
         "isEstimate": rules.has_secrets,
-        "lead": [rounded(lead(analysis.points, seat, rules)) for seat in seats],
-        "luck": [rounded(lead(analysis.luck, seat, rules)) for seat in seats],
-        "lost": analysis.lost,
+        "lead": [_shown(total) for total, _ in leads],
+        "skill": [_shown(total - luck) for total, luck in leads],
+        "luck": [_shown(luck) for _, luck in leads],
+        "lost": [*map(_shown, analysis.lost)],
         "notable": evaluator.notable_points,
         "course": course,
-        "mistakes": sorted(mistakes, key=lambda mistake: -mistake["cost"]),
+        "mistakes": [mistakes[step] for step in by_step],
         "rolls": [
-            {"step": roll.step, "seat": roll.seat, "luck": rounded(lead(roll.luck, roll.seat, rules))}
+            {"step": roll.step, "seat": roll.seat, "luck": _shown(lead(roll.luck, roll.seat, rules))}
             for roll in analysis.rolls
             if roll.seat
         ],
     }
+
+
+def _shown(points: float) -> float:
+    """Rounded here as on the other pages and in the terminal, since a browser rounds halves another way."""
+    return round(points, 2) + 0.0  # never -0.0

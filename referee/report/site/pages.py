@@ -12,12 +12,14 @@ from referee.report.columns import has_bounds, has_guesses, merit_columns
 from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
 from referee.report.match_index import MatchFault, MatchIndex
+from referee.report.site.about import about_game
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.frames import replay_script
 from referee.report.site.heat_map import heat_map
 from referee.report.site.league_chart import history_chart
 from referee.report.site.rendering import page_assets, render, slug
+from referee.report.site.rules_page import rules_html
 from referee.report.site.worst_moves import AnalysedMatches, in_words
 from referee.store.arena_state import ArenaState
 from referee.store.league_history import load_commit_history, load_league_links
@@ -80,6 +82,7 @@ class Site:
             self._write_bot(row)
         for name in ("matches", "match", *(("live",) if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
+        self._page("rules.html", "rules.html", text=rules_html(self.results.game, self.state.language))
         results = self.results
         bots = [row.bot for row in results.standings]
         self._page(
@@ -133,6 +136,7 @@ class Site:
         bots = {row.bot: [printable(row.bot), slug(row.bot)] for row in self.results.standings}
         about = {
             "game": self.results.game,
+            "about": about_game(self.state.config.rules, self.state.language),
             "bots": list(bots.items()),
             "replays": self._replays,
             "analyses": self._analyses,
@@ -187,6 +191,7 @@ class Site:
             "public_mark": _PUBLIC_MARK if self._is_public else "",
             "live": self.live,
             "in_arena": self.in_arena,
+            "has_evaluator": find_game(self.results.game).evaluator is not None,
             "listed": len(self.match_index.listed),
             "replays": len(self._replays),
         }

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from referee.game.contract import Json, Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game
-from referee.game.text import Narrator
+from referee.game.text import Narrator, ShownMove
 from referee.inputs.text import printable, printable_lines
 
 
@@ -39,21 +39,27 @@ class Presenter:
 
     def move(self, move: str, view: Json) -> Json:
         """The move's `ShownMove`, without the fields that are empty."""
-        shown = self._game.text.show_move(move, view, Narrator(self._language, self._words))
+        shown = self._shown(move, view)
         if self._game.scene and not shown.squares:
             shown = shown._replace(squares=self._game.scene(view).squares_of(move))
-        return {
-            key: value
-            for key, value in shown._replace(label=printable(shown.label))._asdict().items()
-            if value
-        }
+        return {key: value for key, value in shown._asdict().items() if value}
+
+    def label(self, move: str, view: Json) -> str:
+        return self._shown(move, view).label
+
+    def _shown(self, move: str, view: Json) -> ShownMove:
+        shown = self._game.text.show_move(move, view, Narrator(self._language, self._words))
+        return shown._replace(label=printable(shown.label))
 
     def explain_turn(self, view: Json) -> str:
         return self._game.text.explain_turn(view, Narrator(self._language, self._words))
 
-    def story(self, events: Iterable[Json], bots: Sequence[str]) -> list[str]:
-        """A sentence for each event, leaving out those that the game calls minor."""
-        text, narrator = self._game.text, Narrator(self._language, self._words, _player_names(tuple(bots)))
+    def story(self, events: Iterable[Json], bots: Sequence[str], view: Json | None = None) -> list[str]:
+        """A sentence for each event, leaving out those that the game calls minor. `view` follows them."""
+        text, narrator = (
+            self._game.text,
+            Narrator(self._language, self._words, player_names(tuple(bots)), view),
+        )
         return [
             printable_lines(text.narrate(event, narrator)) for event in events if not text.is_minor(event)
         ]
@@ -68,7 +74,7 @@ def presenter_of(game: str, language: str) -> Presenter:
 
 
 @lru_cache(maxsize=64)
-def _player_names(bots: tuple[str, ...]) -> list[str]:
+def player_names(bots: tuple[str, ...]) -> list[str]:
     """The name to show for each seat. A bot that holds several seats gets the seat's number added."""
     return [
         printable(bot) + (f" N°{seat}" if bots.count(bot) > 1 else "") for seat, bot in enumerate(bots, 1)

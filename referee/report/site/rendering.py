@@ -18,15 +18,19 @@ from referee.inputs.text import printable, printable_lines
 from referee.inputs.values import fold
 from referee.match.record import Record
 from referee.report import figures
+from referee.report.site.about import about_game
 from referee.report.site.analysis import analysis_data
 from referee.report.site.frames import replay_data
 from referee.report.site.presenter import GAME_SCRIPT, presenter_of
-from referee.report.site.words import translations
+from referee.report.site.words import label_of, translations
 from referee.translations.message import translate
 from referee.translations.numbers import local_number, plural_form
 
 _FOLDER = Path(__file__).parent
-VIEWER_SCRIPTS = ("common.js", "canvas.js", "game.js", "stage.js", "analysis.js", "viewer.js")
+VIEWER_SCRIPTS = (
+    *("common.js", "canvas.js", "game.js", "stage.js", "timeline.js", "heading.js"),
+    *("graph.js", "analysis.js", "bot_reports.js", "viewer.js"),
+)
 _THOUSANDS = re.compile(r"(?<=\d)(?=(\d{3})+(?!\d))")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
@@ -97,6 +101,7 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         language=language,
         words=words,
         viewer_scripts=VIEWER_SCRIPTS,
+        about_game=lambda rules: about_game(rules, language),
         setup_of=presenter_of(game, language).setup,
     )
     environment.filters.update(
@@ -113,6 +118,6 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         with_margin=lambda *values: figure(figures.with_margin(*values)),
         merit=lambda *values: figure(figures.merit_text(*values)),
         counted=counted,
-        translated=lambda name, table: words.get(table, {}).get(name, name.replace("_", " ").capitalize()),
+        translated=lambda name, table: label_of(words, table, name),
     )
     return environment

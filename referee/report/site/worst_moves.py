@@ -25,6 +25,8 @@ class WorstMove(NamedTuple):
 
     match: str
     step: int
+    seats: str
+    """The bot's seats in that match, as an address of the viewer names them."""
     move: str
     best: str
     cost: float
@@ -39,6 +41,7 @@ class AnalysedMatches:
         self.worst: defaultdict[str, list[Mistake]] = defaultdict(list)
         self.first_ids: list[str] = []
         """The first `most_ids` analysed matches."""
+        self.requested_ids = analysis.requested_ids() if analysis else []
         self._analysis = analysis
         self._most_ids = most_ids
 
@@ -80,7 +83,6 @@ def in_words(mistake: Mistake, record: Record, language: str) -> WorstMove:
     game, decision = record.result.game, mistake.decision
     _, state = next(islice(states(record), decision.step - 1, None))
     view = find_game(game).encoder.view(state.observe(decision.seat).view)
-    move, best = (
-        presenter_of(game, language).move(text, view)["label"] for text in (decision.move, decision.best)
-    )
-    return WorstMove(mistake.match_id, decision.step, move, best, decision.cost)
+    move, best = (presenter_of(game, language).label(text, view) for text in (decision.move, decision.best))
+    seats = ",".join(str(seat) for seat, bot in enumerate(record.result.bots, 1) if bot == mistake.bot)
+    return WorstMove(mistake.match_id, decision.step, seats, move, best, decision.cost)

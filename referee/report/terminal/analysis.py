@@ -44,7 +44,10 @@ def describe_skill_and_luck(analysis: MatchAnalysis, rules: Rules, bot: str | No
         f"{margin - luck:+z.1f} from skill and {luck:+z.1f} from luck."
     )
     forfeits = ", ".join(f"seat {forfeiter}" for forfeiter in result.forfeits)
-    return f"{line} No points are counted for {forfeits}, which forfeited." if forfeits else line
+    resigned = ", ".join(f"seat {resigner}" for resigner in result.resigned)
+    for seats, verb in (forfeits, "forfeited"), (resigned, "resigned"):
+        line += f" No points are counted for {seats}, which {verb}." if seats else ""
+    return line
 
 
 def show_summary(console: Console, summary: Summary) -> None:

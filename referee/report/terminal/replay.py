@@ -1,6 +1,7 @@
 """A match board by board, in the terminal."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from rich.console import Console
 
@@ -8,9 +9,9 @@ from referee.game.contract import OMNISCIENT
 from referee.game.registry import find_game
 from referee.game.text import Narrator
 from referee.inputs.text import printable, printable_lines
-from referee.match.record import LogEntry, PlayedBy, Record
+from referee.match.record import LogEntry, PlayedBy, Record, Result
 from referee.match.replay import states
-from referee.report.terminal.matches import show_fault, show_match
+from referee.report.terminal.matches import show_fault, show_match, show_resignation
 
 
 def show_replay(
@@ -26,14 +27,17 @@ def show_replay(
     for entry in record.logs if logs else ():
         logs_by_step[record.replay_step_of(entry)].append(entry)
 
-    def show_faults(number: int) -> None:
+    def show_faults_and_resignations(number: int) -> None:
         for fault in result.faults:
             if fault.replay_step == number:
                 show_fault(console, result, fault)
+        for resignation in result.resignations:
+            if resignation.replay_step == number:
+                show_resignation(console, result, resignation)
 
     def show_logs(number: int) -> None:
         for entry in logs_by_step.get(number, ()):
-            _show_log(console, entry, result.bots[entry.seat - 1])
+            _show_words(console, "Log", result, entry.seat, entry.shown_in("en"))
 
     events_seen, last_board = 0, ""
     for number, (step, state) in enumerate(states(record)):
@@ -44,30 +48,35 @@ def show_replay(
                 last_board = game.board_text(game.encoder.view(view))
                 console.out(f"Before step {first_step}:\n{printable_lines(last_board)}\n")
             continue
-        show_faults(number)
+        show_faults_and_resignations(number)
         is_move = step is not None and step.by is not PlayedBy.CHANCE
         if step is not None and is_move:
-            how = f"{step.ms:g} ms" if step.by is PlayedBy.BOT else f"played by the {step.by}"
+            how = f" ({step.ms:g} ms)" if step.ms else ""  # a person's moves are not timed
+            if step.by is not PlayedBy.BOT:
+                how = f" (played by the {step.by})"
             annotation = record.annotations.get(number - 1)
-            said = f": {annotation.describe()}" if annotation else ""
-            console.out(printable(f"Step {number}: {step.text} ({how}){said}"))
+            said = f": {annotation.describe()}" if annotation and annotation.describe() else ""
+            console.out(printable(f"Step {number}: {step.text}{how}{said}"))
+            if logs and annotation and annotation.reasoning:
+                _show_words(console, "Reasoning", result, step.seat, annotation.reasoning)
         elif step is not None and not events:
             console.out(f"Step {number}: {printable(step.text)} (by chance)")
         show_logs(number)
+        narrator = replace(narrator, view=(encoded_view := game.encoder.view(view)))
         for event in events:
             console.out(printable_lines(game.text.narrate(game.encoder.event(event), narrator)))
-        board = game.board_text(game.encoder.view(view))
+        board = game.board_text(encoded_view)
         if is_move and (events or board != last_board):
             console.out(printable_lines(board) + "\n")
         last_board = board
     if record.last_replay_step > len(record.history):
-        show_faults(record.last_replay_step)
+        show_faults_and_resignations(record.last_replay_step)
         show_logs(record.last_replay_step)
     show_match(console, rules, result)
 
 
-def _show_log(console: Console, entry: LogEntry, bot: str) -> None:
+def _show_words(console: Console, kind: str, result: Result, seat: int, text: str) -> None:
     """Each line is marked, so that a bot's words cannot pass for the referee's."""
-    console.out(f"Log of {printable(bot)} (seat {entry.seat}):", style="dim")
-    for line in printable_lines(entry.shown_in("en")).splitlines():
+    console.out(f"{kind} of {printable(result.bots[seat - 1])} (seat {seat}):", style="dim")
+    for line in printable_lines(text).splitlines():
         console.out(f"  | {line}", style="dim")

@@ -70,7 +70,6 @@
       setTimeout(loop, PERIOD_MS);
     };
     loop();
-    for (const log of document.querySelectorAll("[data-from-end]")) log.scrollTop = log.scrollHeight;
     addEventListener("submit", askFirst);
   }
 }

@@ -23,11 +23,18 @@ const counted = (forms, number, ...values) =>
 const decimal = (value, options = {}) => value.toLocaleString(locale, options).replace("-", "−");
 const fragment = () => new URLSearchParams(location.hash.slice(1));
 
-function toMatch([id, deal, names, ranks, details, faults, forfeits], known) {
+/** An arena makes any replay and any analysis when it is asked for. */
+const isServed = () => tournament.inArena && location.protocol !== "file:";
+const isAnalysed = (id) => (isServed() && tournament.hasEvaluator) || tournament.analyses.includes(id);
+
+function toMatch([id, deal, names, ranks, details, faults, forfeits, ending], known) {
   const bots = names.map((name) => known.get(name)[0]);
   const slugs = names.map((name) => known.get(name)[1]);
-  return { id, deal, game: tournament.game, bots, slugs, ranks, details, faults, forfeits };
+  return { id, deal, game: tournament.game, bots, slugs, ranks, details, faults, forfeits, ending };
 }
+
+/** Why a match ended, if there is more to say than that its rules ended it. */
+const endingOf = ({ ending }) => (ending && ending !== "rules" ? (words.endings[ending] ?? ending) : "");
 
 /** A seat's name, with its number if another seat has the same name. */
 function nameOf(bots, seat) {

@@ -20,16 +20,21 @@
       case "lost": return own > Math.min(...others);
       case "faults": return match.faults.some(([seat]) => !bot || match.slugs[seat - 1] === bot);
       case "replays": return replays.has(match.id);
+      case "analysed": return isAnalysed(match.id);
       default: return true;
     }
   }
 
   function row(match) {
-    const link = html("a", { href: `match.html#id=${match.id}` }, html("code", {}, match.id), replays.has(match.id) && "\u00a0▶\ufe0e");
-    const faults = match.faults.map(([seat, reason]) =>
-      html("span", { class: "placed bad" }, `${match.bots[seat - 1]} · ${words.reasons[reason] ?? reason}`));
-    return html("tr", {}, html("td", { style: "text-align: left; width: 1%" }, link), html("td", { class: "rank" }, decimal(match.deal)),
-      html("td", { class: "left" }, ranking(match), faults.slice(0, 3)));
+    const seats = match.slugs.flatMap((slug, index) => (slug === form.bot.value ? [index + 1] : []));
+    const address = `match.html#id=${match.id}${seats.length ? `&seat=${seats}` : ""}`;
+    const link = html("a", { href: address }, html("code", {}, match.id), replays.has(match.id) && "\u00a0▶\ufe0e");
+    const faults = match.faults.map(([seat, reason, step]) =>
+      html("a", { class: "placed bad", href: `${address}&step=${step}` }, `${match.bots[seat - 1]} · ${words.reasons[reason] ?? reason}`));
+    return html("tr", {},
+      html("td", { class: "match" }, link, isAnalysed(match.id) && [" ", html("span", { class: "tag" }, words.analysed)]),
+      html("td", { class: "rank", "data-heading": say(words.deal, "") }, decimal(match.deal)),
+      html("td", { class: "left wide" }, ranking(match), faults.slice(0, 3), !match.forfeits.length && html("span", { class: "note" }, endingOf(match))));
   }
 
   function showMore() {

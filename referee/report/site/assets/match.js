@@ -12,13 +12,15 @@
     const match = toMatch(row, new Map(tournament.bots));
     const faults = match.faults.map(([seat, reason, step]) =>
       html("p", { class: "fault" }, `${nameOf(match.bots, seat)} · ${words.reasons[reason] ?? reason} · ${words.viewer.step} ${step}`));
-    fill(main, matchHeading(match), game.sheet(match), faults,
-      html("p", { class: "note" }, words.no_replay), html("pre", {}, `referee replay RESULTS ${id} --html match.html`));
+    fill(main, matchHeading(match, tournament.about), game.sheet(match), faults,
+      html("p", { class: "note" }, tournament.hasEvaluator ? words.no_analysed_replay : words.no_replay),
+      html("pre", {}, `referee replay RESULTS ${id} --html match.html`));
   }
 
   // An arena has every match that it has ever published, whether or not the list still holds it.
-  const isServed = tournament.inArena && location.protocol !== "file:" && /^[0-9a-f]{12}$/.test(id);
-  if ((isServed && tournament.hasEvaluator) || tournament.analyses.includes(id)) main.dataset.analysis = `analysis/${id}.js`;
+  const mayBeServed = isServed() && /^[0-9a-f]{12}$/.test(id);
+  if (isAnalysed(id)) main.dataset.analysis = `analysis/${id}.js`;
+  else if (tournament.hasEvaluator) main.dataset.unanalysed = "";
   const loadReplay = () => document.body.append(html("script", { src: `replays/${id}.js`, onerror: showResult }));
 
   /** An entrant who played the match goes to their own page of it, which has their log. */
@@ -28,8 +30,8 @@
     else loadReplay();
   }
 
-  if (isServed && location.search !== "?public") openOwnPageOrReplay();
-  else if (isServed || tournament.replays.includes(id)) loadReplay();
+  if (mayBeServed && location.search !== "?public") openOwnPageOrReplay();
+  else if (mayBeServed || tournament.replays.includes(id)) loadReplay();
   else showResult();
   addEventListener("hashchange", () => fragment().has("id") && fragment().get("id") !== id && location.reload());
 }

@@ -53,7 +53,8 @@ class Moments extends Array {
 
 function faultSentence({ seat, fault }, bots) {
   const reason = words.reasons[fault.reason] ?? fault.reason;
-  return say(fault.forfeit ? words.viewer.forfeit : words.viewer.fault, nameOf(bots, seat), reason, fault.detail);
+  const cause = fault.detail ? say(words.viewer.cause, reason, fault.detail) : reason;
+  return say(fault.forfeit ? words.viewer.forfeit : words.viewer.fault, nameOf(bots, seat), cause);
 }
 
 /** The board with the last action under it, and beside them the score, the list of moves and the key. */
@@ -71,7 +72,7 @@ class Stage {
     this.list = html("ol", { class: "moves", tabindex: 0, "aria-label": words.viewer.moves, onclick: (event) => this.#jump(event) });
     const key = onJump && game.key && html("details", { class: "key", open: true }, html("summary", {}, words.viewer.key), game.key(setup));
     this.root = html("div", { class: "stage" },
-      html("div", { class: "board-column" }, this.boardPlace, html("div", { class: "caption" }, this.glance, this.caption), this.controls),
+      html("div", { class: "board-column" }, this.boardPlace, this.controls, html("div", { class: "caption" }, this.glance, this.caption)),
       html("div", { class: "side-column" }, this.above, this.panel, onJump && [html("h2", {}, words.viewer.moves), this.list], this.below, key));
     // Allies share a colour, and keep their own shapes.
     setup.sides.forEach((side, index) => side !== index + 1 && this.root.style.setProperty(`--seat-${index + 1}`, `var(--side-${side})`));
@@ -89,15 +90,21 @@ class Stage {
     fill(this.panel, result ? game.sheet(result) : game.panel(moment, this.bots, this.setup));
   }
 
-  /** The faults and the sentences of a moment. */
+  /** The faults, the resignations and the sentences of a moment. */
   sentences({ story, notes = [] }) {
-    const faults = notes.filter((note) => note.fault).map((note) => html("strong", { class: "bad" }, faultSentence(note, this.bots), " "));
-    return [...faults, ...story.map((sentence) => html("span", {}, sentence, " "))];
+    const incidents = notes.filter((note) => note.fault || note.resigns).map((note) => html("strong", { class: note.fault && "bad" },
+      note.fault ? faultSentence(note, this.bots) : say(words.viewer.resigns, nameOf(this.bots, note.seat)), " "));
+    return [...incidents, ...story.map((sentence) => html("span", {}, sentence, " "))];
+  }
+
+  /** The number of the last moment in the list, or -1. */
+  get lastListed() {
+    return Number(this.list.lastElementChild?.dataset.step ?? -1);
   }
 
   /** Lists the moments from number `first` on, in place of any that were listed from there. */
   listMoves(moments, first = 0) {
-    while (Number(this.list.lastElementChild?.dataset.step) >= first) this.list.lastElementChild.remove();
+    while (this.lastListed >= first) this.list.lastElementChild.remove();
     for (let step = first; step < moments.length; step++) {
       const sentences = this.sentences(moments[step]);
       if (sentences.length) this.list.append(html("li", { "data-step": step }, html("small", {}, step), html("div", {}, sentences)));

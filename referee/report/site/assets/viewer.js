@@ -1,74 +1,121 @@
-// Replays a finished match.
+// Replays a finished match. Its address names the step, the view and the seats whose worst moves are listed.
 "use strict";
 
-/** A match's title, with its ranking and the reason for any forfeit. */
-function matchHeading(match) {
-  document.title = say(words.match, match.id);
-  const forfeits = match.faults.filter(({ fault }) => fault?.forfeit).map((note) =>
-    html("p", { class: "fault" }, faultSentence(note, match.bots), " ",
-      html("a", { href: `#id=${match.id}&step=${note.step}` }, `${words.viewer.step} ${note.replay_step}`)));
-  return html("div", { class: "match-heading" },
-    html("h1", {}, document.title), html("p", { class: "lead" }, say(words.deal, match.deal), " · ", ranking(match)), forfeits);
-}
-
-/** What the bot wrote or said at a step. */
-function botReports({ move, annotation, notes = [] }, bots, mayKnow) {
-  const text = words.viewer;
-  const logs = notes.filter(({ seat, log }) => log && mayKnow(seat)).map(({ seat, log, isEnd }) =>
-    [html("div", { class: "note" }, say(isEnd ? text.end_of_log : words.log, nameOf(bots, seat))), html("pre", { tabindex: 0 }, log)]);
-  if (!annotation || !mayKnow(move[0])) return logs;
-  const { evaluation, depth, marks, note } = annotation;
-  const parts = [evaluation !== undefined && say(text.evaluation, decimal(evaluation, { maximumSignificantDigits: 4, signDisplay: "exceptZero" })),
-    depth && say(text.depth, depth), marks && say(text.marks, marks.join(" ")), note];
-  return [html("p", { class: "said" }, say(text.says, nameOf(bots, move[0])), " ", html("span", { id: "annotation" }, parts.filter(Boolean).join(" · "))), logs];
-}
-
-function showReplay({ match, setup, frames }) {
+function showReplay(replay) {
   const STEP_MS = 800;
   const PLAY = "M3 1l12 7l-12 7z";
   const text = words.viewer;
-  const last = frames.length - 1;
-  const views = frames[0].seen.map((_, viewer) => Moments.of(frames, viewer, setup));
-  const jump = (to) => (pause(), show(to));
-  const stage = new Stage(setup, match.bots, jump);
-  let analysis = null;
-  let step = 0;
-  let timer = null;
+  const { setup, match: { id, bots } } = replay;
+  const place = document.getElementById("replay") ?? document.getElementById("main");
+  const stage = new Stage(setup, bots, (to) => (jump(to), revealCrashLog()));
+  let timeline, wholeAnalysis, analysis, graphs, timer;
+  /** The step of the match, and the number of the timeline's moment that it falls in. */
+  let step = 0, index = 0;
+  let worstSeats = JSON.parse(place.dataset.ownSeats ?? "[]");
 
   const symbol = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
   const button = (name, d, onclick) => html("button", { type: "button", id: name, title: text[name], "aria-label": text[name], onclick }, symbol(d));
   const playButton = button("play", PLAY, () => (timer ? pause() : play()));
-  const slider = html("input", { type: "range", min: 0, max: last, "aria-label": text.step, oninput: () => jump(Number(slider.value)) });
+  const slider = html("input", { type: "range", min: 0, max: replay.frames.length - 1, "aria-label": text.step, oninput: () => (pause(), show(Number(slider.value))) });
   const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${decimal(times)}`)));
-  const viewer = html("select", { id: "viewer", onchange: () => (stage.listMoves(views[viewer.value]), show(step)) },
-    views.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(match.bots, seat)) : text.full)));
+  const viewMenu = html("select", { id: "viewer", onchange: () => (chooseView(Number(viewMenu.value)), show(step)) },
+    replay.frames[0].seen.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(bots, seat)) : text.full)));
   const link = html("a", { id: "link", title: text.link });
-  const [notes, analysisPlace] = [html("div", { id: "notes" }), html("section", { id: "analysis" })];
+  const [heading, graphPlace, logs, analysisPlace] = [html("div"), html("div"), html("div", { id: "notes" }), html("section", { id: "analysis" })];
+  const viewNote = html("p", { class: "note" });
+  const said = html("div", { class: "said", tabindex: 0, role: "region", "aria-label": text.said });
+
+  function address(to) {
+    const named = { id, step: to, ...(timeline.seat && { view: timeline.seat }), ...(worstSeats.length && { seat: worstSeats }) };
+    return `#${new URLSearchParams(named)}`;
+  }
+
+  /** A link to the step on show changes no address, so it must reveal that step by itself. */
+  const linkTo = (to, label) => html("a", { href: address(to), onclick: () => to === step && reveal() }, label);
+
+  function chooseView(seat) {
+    timeline = new Timeline(replay, seat);
+    viewMenu.value = seat;
+    fill(viewNote, seat > 0 && say(text.seat_view, nameOf(bots, seat))).hidden = !seat;
+    said.hidden = !timeline.moments.some(({ annotation }) => annotation);
+    said.classList.toggle("long", timeline.moments.some(({ annotation }) => annotation?.reasoning));
+    stage.listMoves(seat ? [] : timeline.moments);
+    analysis = wholeAnalysis && new Analysis(wholeAnalysis, timeline, setup);
+    graphs = [analysis?.graph(), evaluationGraph(timeline)].filter(Boolean).map((shape) => new Graph({ ...shape, timeline, jump: stage.onJump }));
+    fill(graphPlace, graphs.map(({ root }) => root));
+    drawLinks();
+  }
+
+  /** Draws the parts whose links carry the view and the chosen seats. */
+  function drawLinks() {
+    const faultLink = (note) => linkTo(note.step, timeline.place(timeline.seat ? timeline.indexOf(note.step) : note.replay_step));
+    fill(heading, matchHeading(timeline.match, timeline.about, faultLink));
+    if (!analysis) return;
+    fill(analysisPlace, analysis.summary(), html("h3", {}, words.analysis.worst), !timeline.seat && seatMenu(),
+      analysis.worstMoves(timeline.seat ? [] : worstSeats, linkTo));
+  }
+
+  /** It offers each seat, and each bot that has several. */
+  function seatMenu() {
+    const seats = bots.map((_, index) => index + 1);
+    const groups = [[], ...seats.map((seat) => [seat]), ...Map.groupBy(seats, (seat) => bots[seat - 1]).values(), worstSeats];
+    const label = (group) => group.map((seat) => nameOf(bots, seat)).join(", ") || words.analysis.all_seats;
+    const options = [...new Map(groups.map((group) => [`${group}`, label(group)]))].map(([value, name]) =>
+      html("option", { value, selected: value === `${worstSeats}` }, name));
+    const onchange = ({ target }) => {
+      worstSeats = seatsIn(target.value);
+      drawLinks();
+      show(step);
+      document.getElementById(target.id).focus();
+    };
+    return html("div", { class: "controls" }, html("label", {}, `${words.analysis.played_by} `, html("select", { id: "worst-seat", onchange }, options)));
+  }
+
+  const seatsIn = (list) => list.split(",").map(Number).filter((seat) => bots[seat - 1] !== undefined);
 
   function show(to) {
-    const before = step;
-    step = Math.max(0, Math.min(last, to || 0));
-    const seat = Number(viewer.value);
-    const moment = views[seat][step];
-    const { move, chance, annotation } = moment;
-    const mayKnow = (other) => !seat || other === seat;
-    stage.show(moment, { duration: step === before + 1 ? 350 / Math.max(speed.value, 1) : 0, result: step === last && match });
-    const isKnown = move && mayKnow(move[0]);
-    for (const square of (isKnown && annotation?.marks) || []) if (stage.canvas.named?.has(square)) stage.canvas.ring(square, "marked");
-    const sentences = stage.sentences(step ? moment : { ...moment, story: moment.story.slice(-2) }); // a given position has a long past
-    const unseen = move && !isKnown ? say(text.unseen, nameOf(match.bots, move[0])) : step ? "" : text.start;
-    fill(stage.caption, sentences.length ? sentences : html("span", {}, isKnown ? `${nameOf(match.bots, move[0])} · ${move[1]}` : unseen),
-      chance && !seat && html("span", {}, say(text.chance, chance)),
-      isKnown && html("small", {}, " ", say(text[move[2]], decimal(move[3]))), analysis?.comment(step, stage.canvas, mayKnow));
-    fill(notes, botReports(moment, match.bots, mayKnow));
-    for (const log of notes.querySelectorAll("pre")) log.scrollTop = log.scrollHeight;
-    stage.markMove(step);
-    analysis?.moveCursor(step);
+    const before = index;
+    step = Math.max(0, Math.min(timeline.lastStep, to || 0));
+    index = timeline.indexOf(step);
+    const moment = timeline.moments[index];
+    stage.show(moment, { duration: index === before + 1 ? 350 / Math.max(speed.value, 1) : 0, result: index === timeline.last && timeline.match });
+    for (const square of moment.annotation?.marks ?? []) if (stage.canvas.named?.has(square)) stage.canvas.ring(square, "marked");
+    fill(stage.caption, caption(moment), analysis?.comment(moment.step, stage.canvas));
+    fill(said, !said.hidden && annotationOf(moment, bots)).scrollTop = 0;
+    fill(logs, logsOf(moment, bots));
+    // Later moves would tell a seat what it did not know yet.
+    if (timeline.seat) stage.listMoves(timeline.moments.slice(0, index + 1), Math.min(stage.lastListed, index) + 1);
+    stage.markMove(index);
+    for (const graph of graphs) graph.moveCursor(index);
     slider.value = step;
-    link.textContent = `${text.step} ${step} / ${last}`;
-    link.href = `#${new URLSearchParams({ id: match.id, step, ...(seat && { view: seat }) })}`;
+    slider.ariaValueText = timeline.place(index);
+    link.textContent = `${timeline.place(index)} / ${timeline.last}`;
+    link.href = address(step);
     if (!timer) remember();
   }
+
+  /** What has just happened, and on a line of its own how the move was made. A person's moves have no time. */
+  function caption(moment) {
+    const [seat, label, by, ms] = moment.move ?? [];
+    const sentences = stage.sentences(index ? moment : { ...moment, story: moment.story.slice(-2) }); // a given position has a long past
+    const usual = seat ? say(text.move, nameOf(bots, seat), label) : !index && text.start;
+    const ending = index === timeline.last && endingOf(timeline.match);
+    return [html("div", {}, sentences.length ? sentences : usual, ending && html("strong", {}, say(text.ending, ending))),
+      seat && (by !== "bot" || ms > 0) && html("small", {}, say(text[by], decimal(ms)))];
+  }
+
+  const showMoment = (to) => show(timeline.moments[Math.max(0, Math.min(timeline.last, to))].step);
+  const jump = (to) => (pause(), showMoment(to));
+
+  /** Returns whether this moment has a fault with a log. */
+  function revealCrashLog() {
+    const note = timeline.moments[index].notes.findLast(({ fault }) => fault);
+    const log = note && [...logs.querySelectorAll(`[data-seat="${note.seat}"]`)].at(-1);
+    log?.scrollIntoView({ block: "nearest" });
+    return Boolean(log);
+  }
+
+  const reveal = () => revealCrashLog() || stage.caption.closest(".board-column").scrollIntoView({ block: "nearest" });
 
   function remember() {
     try {
@@ -86,8 +133,8 @@ function showReplay({ match, setup, frames }) {
     setPlaying("pause", "M2 1h4v14h-4zM10 1h4v14h-4z");
     const tick = () => {
       timer = setTimeout(tick, STEP_MS / speed.value);
-      show(step === last ? 0 : step + 1);
-      if (step === last) pause();
+      showMoment(index === timeline.last ? 0 : index + 1);
+      if (index === timeline.last) pause();
     };
     tick();
   }
@@ -100,50 +147,57 @@ function showReplay({ match, setup, frames }) {
     remember();
   }
 
-  /** Goes to the step that the address names. An address that names none, such as the skip link's, moves nothing. */
+  /** Goes where the address says, and returns whether it says anything. The skip link's does not. */
   function follow() {
     const wanted = fragment();
-    if (!wanted.has("step")) return show(step);
-    viewer.value = views[wanted.get("view")] ? wanted.get("view") : 0;
-    stage.listMoves(views[viewer.value]);
-    jump(Math.round(Number(wanted.get("step"))));
+    const isNamed = ["step", "view", "seat"].some((name) => wanted.has(name));
+    if (wanted.has("seat")) worstSeats = seatsIn(wanted.get("seat"));
+    if (isNamed || !timeline) chooseView(viewMenu.options[wanted.get("view")] ? Number(wanted.get("view")) : 0);
+    const to = wanted.has("step") ? Math.round(Number(wanted.get("step"))) : step;
+    if (isNamed) pause();
+    show(to);
+    return isNamed;
   }
 
   /** The left and right arrows step through the match even from a menu, whose choice the other arrows change. */
   function onKey(event) {
-    const steps = { ArrowLeft: step - 1, ArrowRight: step + 1, ...(!event.target.matches("select") && { Home: 0, End: last }) };
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, pre, .scroll")) return;
-    if (event.key in steps) jump(steps[event.key]);
-    else if (event.key === " " && !event.target.matches("button, select, summary")) playButton.click();
+    const moves = { ArrowLeft: index - 1, ArrowRight: index + 1, ...(!event.target.matches("select, .said") && { Home: 0, End: timeline.last }) };
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("pre, .scroll")) return;
+    if (event.key in moves) jump(moves[event.key]);
+    else if (event.key === " " && !event.target.matches("button, select, summary, .said")) playButton.click();
     else return;
     event.preventDefault();
   }
 
   fill(stage.controls, html("div", { class: "controls tight" },
     button("first", "M1 1h3v14h-3zM15 1l-10 7l10 7z", () => jump(0)),
-    button("back", "M11 1l2 2l-5 5l5 5l-2 2l-7-7z", () => jump(step - 1)),
+    button("back", "M11 1l2 2l-5 5l5 5l-2 2l-7-7z", () => jump(index - 1)),
     playButton,
-    button("forward", "M5 1l-2 2l5 5l-5 5l2 2l7-7z", () => jump(step + 1)),
-    button("last", "M12 1h3v14h-3zM1 1l10 7l-10 7z", () => jump(last)),
+    button("forward", "M5 1l-2 2l5 5l-5 5l2 2l7-7z", () => jump(index + 1)),
+    button("last", "M12 1h3v14h-3zM1 1l10 7l-10 7z", () => jump(timeline.last)),
     slider));
   fill(stage.above, html("div", { class: "controls" },
-    html("label", {}, `${text.speed} `, speed), views.length > 1 && html("label", {}, `${text.view} `, viewer), link));
-  fill(stage.below, notes, analysisPlace);
-  const place = document.getElementById("replay") ?? document.getElementById("main");
-  fill(place, matchHeading(match), stage.root);
-  stage.listMoves(views[0]);
+    html("label", {}, `${text.speed} `, speed), viewMenu.length > 1 && html("label", {}, `${text.view} `, viewMenu), link), viewNote, said, graphPlace);
+  fill(stage.below, logs, analysisPlace);
+  fill(place, heading, stage.root);
 
   window.showAnalysis = (data) => {
-    analysis = new Analysis(data, match, setup, last, jump);
-    stage.above.append(analysis.graph);
-    fill(analysisPlace, analysis.summary(JSON.parse(place.dataset.ownSeats ?? "[]")));
+    wholeAnalysis = data;
+    chooseView(timeline.seat);
     show(step);
+    revealCrashLog(); // the graph has pushed it down
   };
   if (place.dataset.analysis) {
     fill(analysisPlace, html("p", { class: "note" }, words.analysis.waiting));
-    document.body.append(html("script", { src: place.dataset.analysis, onerror: () => fill(analysisPlace) }));
+    document.body.append(html("script", { src: place.dataset.analysis, onerror: () => fill(analysisPlace, html("p", { class: "note" }, words.analysis.failed)) }));
+  } else if ("unanalysed" in place.dataset) {
+    fill(analysisPlace, html("h2", {}, words.analysis.title), howToAnalyse(id));
   }
-  addEventListener("hashchange", follow);
+  addEventListener("hashchange", () => follow() && reveal());
   addEventListener("keydown", onKey);
   follow();
+  revealCrashLog();
 }
+
+const howToAnalyse = (id) =>
+  [html("p", { class: "note" }, words.analysis.missing), html("pre", {}, `referee analyse RESULTS ${id}\nreferee report RESULTS`)];
