@@ -11,13 +11,14 @@ from pydantic import BeforeValidator, WrapValidator
 
 from referee.build.bot_search import ZIP_LEVELS, Place, find_bot, is_near_top
 from referee.build.bot_settings import BotSettings, PlayerSettings
-from referee.build.built_ins import built_in_bots
+from referee.build.built_ins import built_in_bots, find_built_in
 from referee.build.ignoring import IGNORE_FILE
 from referee.build.manifest import MANIFEST, NAME_LENGTH, Manifest, read_manifest
 from referee.build.parameters import check_values
 from referee.build.player_kinds import PLAYER_KINDS, kind_of, settings_class
 from referee.build.revisions import at_revision, hidden_differences
 from referee.build.unpacked import is_zip, unzipped, with_executable_bits
+from referee.game.contract import Rules
 from referee.game.registry import find_game, games_of_protocol
 from referee.inputs.config_files import validate
 from referee.inputs.errors import InputError, at_place, located
@@ -87,6 +88,8 @@ class Source:
     """Its key in `PLAYER_KINDS`, if it was named with that prefix."""
     details: object = None
     """What only the seat of that kind understands. It is pickled, and `version` must cover it."""
+    refusal: Callable[[Rules], Message | None] | None = None
+    """For a built-in bot, a function that says why it cannot play under some rules."""
 
     @property
     def transport(self) -> str:
@@ -112,6 +115,12 @@ class Source:
                     f"show: {shown}{more}. Commit those that it needs, and list the rest in {IGNORE_FILE}."
                 )
             )
+
+    def check_suits(self, rules: Rules) -> None:
+        """As `check_plays`, once the options and the number of seats are known."""
+        self.check_plays(rules.name)
+        if reason := self.refusal and self.refusal(rules):
+            raise InputError(Message("built_ins.cannot_play", bot=self.name, game=rules.name, reason=reason))
 
     def check_plays(self, game: str) -> None:
         if self.manifest.plays(game):
@@ -145,17 +154,16 @@ def find_source(settings: PlayerSettings, base: Path, game: str | None) -> Sourc
         source: Source = pkgutil.resolve_name(PLAYER_KINDS[kind].find)(settings, base, game)
         return replace(source, kind=kind)
     assert isinstance(settings, BotSettings)
-    built_ins = built_in_bots(game)
-    if (name := fold(settings.bot)) in built_ins:
+    if built_in := find_built_in(settings.bot, game):
+        name, manifest, version, refusal = built_in
         if settings.rev:
             raise InputError(Message("search.built_in_revision", bot=name))
         if settings.depth or settings.nodes:
             problem = Message("engines.built_in_limit", key="depth" if settings.depth else "nodes")
             raise InputError(at_place(name, problem))
-        manifest, version = built_ins[name]
-        return apply_variant(Source(name, manifest, version=version), settings)
+        return apply_variant(Source(name, manifest, version=version, refusal=refusal), settings)
     if not (path := path_of(settings, base, game)):
-        names, looked_for = ", ".join(built_ins), _typed_path(settings, base)
+        names, looked_for = ", ".join(built_in_bots(game)), _typed_path(settings, base)
         raise InputError(Message("search.no_such_bot", bot=quote(settings.bot), names=names, path=looked_for))
     return source_at(path.parent if path.name == MANIFEST else path, settings, ZIP_LEVELS)
 

@@ -18,6 +18,7 @@ from referee.game.text import TextRenderer
 from referee.game.wire import ViewEncoder
 from referee.inputs.errors import InputError
 from referee.translations.catalogue import read_catalogue
+from referee.translations.message import Message
 
 
 class BuiltInBot(NamedTuple):
@@ -27,6 +28,10 @@ class BuiltInBot(NamedTuple):
     """Its `referee.sdk.Bot` class, as `module:Class`. It is imported only in the bot's own process."""
     version: int = 1
     """It stands for the bot's files in a match's id, so it must rise whenever the bot plays differently."""
+    arguments: tuple[str, ...] = ()
+    """What its class is given, before any arguments from the user."""
+    refusal: Callable[[Rules], Message | None] | None = None
+    """A function that says why it cannot play under some rules, or else returns None."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,3 +143,7 @@ class GameFamily(ABC):
     def members_with_notation(self) -> Sequence[str]:
         """The members that engines can play."""
         return [member for member in self.members() if self.game(member).notation]
+
+    def bots(self) -> Mapping[str, BuiltInBot]:
+        """The family's own bots, each named `FAMILY:BOT`. Raises `InputError` if it is not available."""
+        return {}

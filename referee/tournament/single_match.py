@@ -89,6 +89,7 @@ class SingleMatch:
     ) -> tuple[Seat, BotId]:
         if isinstance(player, ExternalPlayer):
             return player.make_seat(builder.runtime, number, listener), BotId(player.name, "guest")
+        player.check_suits(self.config.rules)
         program = await builder.build(player)
         obstacle = why_it_cannot_be_run(program)
         if obstacle and obstacle.code == FaultCode.PROGRAM_NOT_INSTALLED:  # any other is the bot's own fault
