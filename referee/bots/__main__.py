@@ -9,14 +9,15 @@ import pkgutil
 import sys
 
 from referee.bots import RANDOM_NAME, RANDOM_TARGET
-from referee.bots.any_game import AnyGameBot
 
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
     target = RANDOM_TARGET if name == RANDOM_NAME else name
     answers = os.dup(1)
     os.dup2(2, 1)  # what a game prints as it loads belongs in the log, and not among the answers
-    bot = pkgutil.resolve_name(target)(*arguments) if ":" in target else AnyGameBot(name, *arguments)
+    if ":" not in target:
+        target, arguments = "referee.bots.any_game:AnyGameBot", [name, *arguments]
+    bot = pkgutil.resolve_name(target)(*arguments)
     os.dup2(answers, 1)
     os.close(answers)
     gc.freeze()  # what has been imported stays for good, so no garbage collection need look through it

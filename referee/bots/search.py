@@ -3,6 +3,7 @@
 import argparse
 import gc
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Protocol
 
 from referee.bots.any_game import AnyGameBot
@@ -30,13 +31,7 @@ class SearchBot(Bot):
     """The base of each game's `search`. It reads `--effort`, and gives each decision its budget."""
 
     def __init__(self, *arguments: str) -> None:
-        parser = argparse.ArgumentParser(prog=type(self).__name__)
-        parser.add_argument(
-            "--effort", type=int, metavar="N", help="a fixed amount of work, whatever the clock"
-        )
-        self._effort: int | None = parser.parse_args(arguments).effort
-        if self._effort is not None and self._effort < 1:
-            parser.error(f"--effort must be at least 1, not {self._effort}")
+        self._effort = read_effort(type(self).__name__, arguments)
 
     @abstractmethod
     def new_searcher(self) -> Searcher: ...
@@ -56,3 +51,13 @@ class SearchBot(Bot):
             gc.collect()
             gc.freeze()
         return self._searcher.choose(turn, Budget(limit))
+
+
+def read_effort(program: str, arguments: Sequence[str]) -> int | None:
+    """The number that follows `--effort`, if that is given. Exits if the arguments are wrong."""
+    parser = argparse.ArgumentParser(prog=program)
+    parser.add_argument("--effort", type=int, metavar="N", help="a fixed amount of work, whatever the clock")
+    effort: int | None = parser.parse_args(arguments).effort
+    if effort is not None and effort < 1:
+        parser.error(f"--effort must be at least 1, not {effort}")
+    return effort

@@ -1,11 +1,17 @@
 """The built-in bots that the installed games offer."""
 
+import difflib
+from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.bots import RANDOM_NAME, RANDOM_TARGET
 from referee.build.manifest import Manifest
+from referee.game.contract import Rules
 from referee.game.plugin import BuiltInBot
-from referee.game.registry import DEFAULT_GAMES, find_game, installed_games
+from referee.game.registry import DEFAULT_GAMES, find_game, game_names, installed_games
+from referee.inputs.errors import InputError
+from referee.inputs.values import fold, quote
+from referee.translations.message import Message
 
 _RANDOM = BuiltInBot(RANDOM_TARGET, version=1)
 _COMMAND = ["{python}", "-P", "-m", "referee.bots"]
@@ -14,9 +20,30 @@ _COMMAND = ["{python}", "-P", "-m", "referee.bots"]
 class BuiltIn(NamedTuple):
     """How to run a built-in bot."""
 
+    name: str
     manifest: Manifest
     version: str
     """It stands for the hash of the bot's files."""
+    refusal: Callable[[Rules], Message | None] | None
+
+
+def find_built_in(typed: str, game: str | None) -> BuiltIn | None:
+    """None if no built-in bot has that name. Raises `InputError` for a `FAMILY:BOT` that the family lacks."""
+    name = fold(typed)
+    prefix, colon, _ = name.partition(":")
+    family = installed_games().families.get(prefix) if colon and prefix in game_names() else None
+    if family is None:
+        return built_in_bots(game).get(name)
+    bots = family.bots()
+    spellings = {fold(own): own for own in bots}
+    if name in spellings:
+        return _built_in(spellings[name], bots[spellings[name]], [f"{prefix}:*"])
+    endings = {own.partition(":")[2]: spelling for own, spelling in spellings.items()}
+    if close := difflib.get_close_matches(name.partition(":")[2][:80], endings, n=1, cutoff=0.7):
+        raise InputError(
+            Message("built_ins.misspelt", family=prefix, bot=quote(typed), close=endings[close[0]])
+        )
+    raise InputError(Message("built_ins.unknown", family=prefix, bot=quote(typed)))
 
 
 def built_in_bots(game: str | None) -> dict[str, BuiltIn]:
@@ -28,16 +55,17 @@ def built_in_bots(game: str | None) -> dict[str, BuiltIn]:
         games = list(installed_games().games.values())
     else:
         games = [find_game(name) for name in (game, *DEFAULT_GAMES)]
-    found = {RANDOM_NAME: _built_in(RANDOM_NAME, _RANDOM.target, _RANDOM.version, ["*"])}
+    found = {RANDOM_NAME: _built_in(RANDOM_NAME, _RANDOM, ["*"])}
     for name in dict.fromkeys(name for offering in games for name in offering.bots):
         playing = {offering.name: offering.bots[name] for offering in games if name in offering.bots}
         if game is not None and games[0].name in playing:
-            bot = playing[games[0].name]
-            found[name] = _built_in(name, bot.target, bot.version, [games[0].name])
+            found[name] = _built_in(name, playing[games[0].name], [games[0].name])
         else:
-            found[name] = _built_in(name, name, max(bot.version for bot in playing.values()), list(playing))
+            for_any_game = BuiltInBot(name, max(bot.version for bot in playing.values()))
+            found[name] = _built_in(name, for_any_game, list(playing))
     return found
 
 
-def _built_in(name: str, target: str, version: int, games: list[str]) -> BuiltIn:
-    return BuiltIn(Manifest(run=[*_COMMAND, target], transport="stdio", games=games), f"{name}-{version}")
+def _built_in(name: str, bot: BuiltInBot, games: list[str]) -> BuiltIn:
+    manifest = Manifest(run=[*_COMMAND, bot.target, *bot.arguments], transport="stdio", games=games)
+    return BuiltIn(name, manifest, f"{name}-{bot.version}", bot.refusal)

@@ -30,7 +30,7 @@ async def build_entries(builder: Builder, tournament: Tournament, entries: Entri
     for name, source in entries.sources.items():
         source.warn_of_hidden_differences(builder.notify)
         try:
-            source.check_plays(config.rules.name)
+            source.check_suits(config.rules)
             programs[name] = await builder.build(source)
         except InputError as error:
             errors[name] = error

@@ -1,13 +1,14 @@
 """The entry point `openspiel`. Importing it does not import pyspiel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from referee.game.contract import Json, Rules
-from referee.game.plugin import Game, GameFamily
+from referee.game.plugin import BuiltInBot, Game, GameFamily
 from referee.game.wire import ViewEncoder
 from referee.games.openspiel.boards import scene_of, text_of
+from referee.games.openspiel.bots.offers import all_bots, usual_bots
 from referee.games.openspiel.catalogue import playable_name, playable_names
 from referee.games.openspiel.file_formats import FILE_FORMATS
 from referee.games.openspiel.notations import NOTATIONS
@@ -45,6 +46,9 @@ class OpenSpielFamily(GameFamily):
     def game(self, member: str) -> Game:
         return _game(playable_name(member))
 
+    def bots(self) -> Mapping[str, BuiltInBot]:
+        return all_bots()
+
 
 @cache
 def _game(short_name: str) -> Game:
@@ -53,6 +57,7 @@ def _game(short_name: str) -> Game:
         encoder=_Encoder(),
         scene=scene_of(short_name),
         text=text_of(short_name),
+        bots=usual_bots(short_name),
         folder=Path(__file__).parent,
         notation=NOTATIONS.get(short_name),
         file_formats=FILE_FORMATS.get(short_name, ()),
