@@ -237,11 +237,11 @@ def test_a_backgammon_moves_clicks_say_where_its_checkers_go():
             stops = [
                 stop for start, step in zip(starts, steps, strict=True) for stop in (start, start - step.num)
             ]
-            assert shown.squares == (["bar" if n == 25 else "off" if n < 1 else str(n) for n in stops] or ())
+            assert shown.squares == ([str(max(n, 0)) for n in stops] or ())
             labels[tuple(shown.squares)].add(shown.label)
             all_clicks |= {*shown.squares}
         assert all(len(alike) == 1 for alike in labels.values())
-    assert {"bar", "off"} <= all_clicks
+    assert {"25", "0"} <= all_clicks
 
 
 @pytest.mark.parametrize(("name", "options", "seats"), POKERS)

@@ -108,7 +108,7 @@ class Backgammon(Board):
         steps = _steps(move, _Position(before.text).on_roll)
         if not steps:
             return ShownMove(words["pass"])
-        squares = [_area_name(point) for step in steps for point in (step.start, step.end)]
+        squares = [str(point) for step in steps for point in (step.start, step.end)]
         return ShownMove(_notation(steps, words), squares, "capture" if steps[-1].is_hit else "move")
 
     def tell_move(self, move: str, seat: int, after: View, words: Json) -> str:
@@ -170,10 +170,6 @@ def _last_places(move: str, position: _Position, bottom: int) -> Iterator[tuple[
         heights[end] -= 1
 
 
-def _area_name(point: int) -> str:
-    return {_BAR: "bar", _OFF: "off"}.get(point, str(point))
-
-
 def _areas(from_bottom: bool) -> list[SceneArea]:
     """The points have the numbers of the player whose dice are on the board, as its moves do."""
     points = [
@@ -187,7 +183,7 @@ def _areas(from_bottom: bool) -> list[SceneArea]:
         for point in range(1, 25)
     ]
     sides = {_BAR: _BAR_COLUMN, _OFF: _COLUMNS}
-    return points + [SceneArea(_area_name(side), column, 1, rows=_ROWS) for side, column in sides.items()]
+    return points + [SceneArea(str(side), column, 1, rows=_ROWS) for side, column in sides.items()]
 
 
 def _steps(move: str, seat: int) -> list[_Step]:
@@ -209,7 +205,7 @@ def _steps(move: str, seat: int) -> list[_Step]:
 
 def _notation(steps: Sequence[_Step], words: Json) -> str:
     def name(point: int) -> str:
-        return str(words.get(_area_name(point), point))
+        return str({_BAR: words["bar"], _OFF: words["off"]}.get(point, point))
 
     highest_first = sorted(steps, reverse=True)
     return ", ".join(f"{name(start)}/{name(end)}{'*' * is_hit}" for start, end, is_hit in highest_first)

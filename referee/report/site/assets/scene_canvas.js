@@ -57,6 +57,7 @@ class SceneCanvas extends Canvas {
       this.named.set(name, [column + (across - 1) / 2, row + (up - 1) / 2]);
       this.spans.set(name, [across, up]);
     }
+    if (wholeColumns.length) this.picture.style.setProperty("--to-top-row", `${((1 - rows) * CELL) / 2}px`);
     column_labels.forEach((letter, column) => row_labels.forEach((number, row) => this.named.set(letter + number, [column + 1, row + 1])));
   }
 
