@@ -22,7 +22,7 @@ class SeatFrames:
             match.config.rules, language, [bot.name for bot in match.scheduled.bots], seat
         )
         self._steps = self._incidents = 0
-        self._frames: list[Json] = [{"seen": [self._changes.follow(self._state, None)]}]
+        self._frames: list[Json] = [{"seen": [tuple(self._changes.follow(self._state, None))]}]
 
     def frames(self) -> list[Json]:
         history, faults, resignations = self.match.history, self.match.faults, self.match.resignations
@@ -54,4 +54,4 @@ class SeatFrames:
     def _add_frame(self, step: Step | None, notes: list[Json]) -> None:
         seen = self._changes.follow(self._state, step)
         if any(seen) or notes:
-            self._frames.append({"seen": [seen]} | ({"notes": notes} if notes else {}))
+            self._frames.append({"seen": [tuple(seen)]} | ({"notes": notes} if notes else {}))
