@@ -26,12 +26,13 @@ class _Encoder(ViewEncoder):
 
 
 class OpenSpielGame(Game):
-    """One of OpenSpiel's games. Its rules page is generated, in English only."""
+    """One of OpenSpiel's games. Its rules page is generated."""
 
     rules: type[OpenSpielRules]
 
-    def rules_page(self, language: str) -> str:
-        return write_rules_page(self.rules.configure({}))
+    def rules_page(self, language: str, rules: Rules | None = None) -> str:
+        in_force = rules if isinstance(rules, OpenSpielRules) else self.rules.configure({})
+        return write_rules_page(in_force, language)
 
 
 class OpenSpielFamily(GameFamily):

@@ -14,7 +14,6 @@ class Wrapper:
     inner_key: str
     """The parameter that holds the inner game."""
     default_inner: str
-    summary: str
     other_defaults: Json = field(default_factory=dict)
     """Values for the other parameters that OpenSpiel requires."""
 
@@ -24,27 +23,15 @@ class Wrapper:
 
 
 WRAPPERS = {
-    "misere": Wrapper(
-        "Misère game", "game", "tic_tac_toe", "It turns the returns of `game` round, so its loser wins."
-    ),
-    "repeated_game": Wrapper(
-        "Repeated game",
-        "stage_game",
-        "matrix_rps",
-        "It plays `stage_game` `num_repetitions` times, and adds up the returns. A seat's `text` has the "
-        "moves of the last `recall` rounds: the latest first, and each in the order of the seats.",
-        {"num_repetitions": 100},
-    ),
+    "misere": Wrapper("Misère game", "game", "tic_tac_toe"),
+    "repeated_game": Wrapper("Repeated game", "stage_game", "matrix_rps", {"num_repetitions": 100}),
     "repeated_poker": Wrapper(
         "Repeated poker",
         "universal_poker_game_string",
         "universal_poker",
-        "It plays up to `max_num_hands` hands of `universal_poker`, and adds up the chips.",
         {"max_num_hands": 10, "reset_stacks": True},
     ),
-    "zerosum": Wrapper(
-        "Zero-sum game", "game", "matrix_pd", "It takes the mean of the returns of `game` off each of them."
-    ),
+    "zerosum": Wrapper("Zero-sum game", "game", "matrix_pd"),
 }
 
 
