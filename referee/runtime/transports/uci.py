@@ -82,12 +82,14 @@ class Uci(EngineProtocol):
 
     def hear(self, line: bytes) -> Reply | None:
         """Most lines are `info`, and only the last of those is wanted. So they are parsed only at the end."""
-        if line.startswith(b"info") and b" string " not in line:
-            if b"score" in line and not _LATER_LINE.search(line):
-                self._last_info = line
-                if b"bound" not in line:
-                    self._exact_info = line
-            return None
+        if line.startswith(b"info"):
+            info, _, remark = line.partition(b" string ")
+            if b"score" in info and not _LATER_LINE.search(info):
+                self._last_info = info
+                if b"bound" not in info:
+                    self._exact_info = info
+            if not remark:
+                return None
         command, *words = line.split() or [b""]
         if command == self._awaited and command:
             self._awaited = b""
