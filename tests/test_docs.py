@@ -54,6 +54,9 @@ def test_the_files_are_valid():
         assert validate(
             config.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
         ).schedule_options()
+    cup, manifest = map(tomllib.loads, blocks("authors/engines.md", "toml"))
+    assert validate(config.TournamentSettings, cup | {"game": "epervier"}).bots[1].option["Hash"] == "16"
+    assert validate(Manifest, manifest).is_engine
     assert validate(Manifest, tomllib.loads(blocks("reference/bots.md", "toml")[0])).transport == "stdio"
     assert (
         find_game("strategie")

@@ -64,6 +64,7 @@ class FaultCode(StrEnum):
     UNKNOWN_OPTION = "unknown-option"
     MISSPELT_OPTION = "misspelt-option"
     WRONG_OPTION_VALUE = "wrong-option-value"
+    OPTION_OUT_OF_RANGE = "option-out-of-range"
     IGNORES_NODES = "ignores-nodes"
     CUT_OFF_REPLY = "cut-off-reply"
     NO_MOVE_IN_REPLY = "no-move-in-reply"
@@ -105,6 +106,7 @@ _CODES = {
         FaultCode.UNKNOWN_OPTION,
         FaultCode.MISSPELT_OPTION,
         FaultCode.WRONG_OPTION_VALUE,
+        FaultCode.OPTION_OUT_OF_RANGE,
         FaultCode.IGNORES_NODES,
     ),
     FaultReason.MEMORY: (FaultCode.OUT_OF_MEMORY, FaultCode.MEMORY_LIMIT),

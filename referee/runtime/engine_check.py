@@ -13,6 +13,7 @@ REFUSALS = (
     FaultCode.UNKNOWN_OPTION,
     FaultCode.MISSPELT_OPTION,
     FaultCode.WRONG_OPTION_VALUE,
+    FaultCode.OPTION_OUT_OF_RANGE,
     FaultCode.COMMAND_REFUSED,
     FaultCode.IGNORES_NODES,
 )

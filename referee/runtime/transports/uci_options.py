@@ -10,6 +10,8 @@ from referee.runtime.transports.engine_protocol import number_text, unknown_opti
 
 _DECLARATION = re.compile(r"option name (.+?) type (\w+)(.*)")
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
+_LARGEST = 2**63 - 1
+_CHOICES_LENGTH = 500
 
 
 class Option(NamedTuple):
@@ -18,38 +20,30 @@ class Option(NamedTuple):
     name: str
     type: str
     default: str = ""
-    least: int | None = None
-    most: int | None = None
+    least: int = -_LARGEST
+    most: int = _LARGEST
     choices: tuple[str, ...] = ()
 
     def text_of(self, value: str | float) -> str | Violation:
         """The value as the engine wants it. Engines silently ignore a wrong one, so it is checked here."""
         if not isinstance(value, str) and self.type in ("spin", "check"):
             value = round(value)
-        text = number_text(value)
-        choices = ("true", "false") if self.type == "check" else self.choices
+        text, choices = number_text(value), self.choices
         if self.type == "check":
-            text = {"1": "true", "0": "false"}.get(text, text)
+            text, choices = {"1": "true", "0": "false"}.get(text, text), ("true", "false")
+        named = {"option": quote(self.name), "value": quote(text)}
         if choices:
-            chosen = next((choice for choice in choices if choice.lower() == text.lower()), None)
-            return self._refusal(text, ", ".join(choices)) if chosen is None else chosen
-        if self.type == "spin" and not self._is_in_range(text):
-            return self._refusal(
-                text, "…".join("" if end is None else str(end) for end in (self.least, self.most))
+            spellings = {choice.lower(): choice for choice in choices}
+            listed = ", ".join(choices)[:_CHOICES_LENGTH]
+            return spellings.get(text.lower()) or Violation.of(
+                FaultCode.WRONG_OPTION_VALUE, None, allowed=listed, **named
+            )
+        is_in_range = _WHOLE_NUMBER.fullmatch(text) and self.least <= int(text) <= self.most
+        if self.type == "spin" and not is_in_range:
+            return Violation.of(
+                FaultCode.OPTION_OUT_OF_RANGE, None, least=self.least, most=self.most, **named
             )
         return text
-
-    def _is_in_range(self, text: str) -> bool:
-        if not _WHOLE_NUMBER.fullmatch(text):
-            return False
-        return (self.least is None or self.least <= int(text)) and (
-            self.most is None or int(text) <= self.most
-        )
-
-    def _refusal(self, text: str, allowed: str) -> Violation:
-        return Violation.of(
-            FaultCode.WRONG_OPTION_VALUE, option=quote(self.name), value=quote(text), allowed=allowed[:500]
-        )
 
 
 def read_option(line: str) -> Option | None:
@@ -60,7 +54,8 @@ def read_option(line: str) -> Option | None:
     parts = [(key, value.strip()) for key, value in zip(words[::2], words[1::2], strict=True)]
     values = dict(parts)
     least, most = (
-        int(values[key]) if _WHOLE_NUMBER.fullmatch(values.get(key, "")) else None for key in ("min", "max")
+        int(values[key]) if _WHOLE_NUMBER.fullmatch(values.get(key, "")) else unlimited
+        for key, unlimited in (("min", -_LARGEST), ("max", _LARGEST))
     )
     choices = tuple(value for key, value in parts if key == "var" and kind == "combo")
     return Option(name, kind, values.get("default", ""), least, most, choices)
