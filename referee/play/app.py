@@ -114,6 +114,7 @@ class PlayApp:
             turn_route("/draft/finish", lambda match, turn, asked: match.finish_draft(turn)),
             turn_route("/draft/confirm", lambda match, turn, asked: match.confirm_draft(turn)),
             turn_route("/take-back", lambda match, turn, asked: match.take_back(turn)),
+            turn_route("/resign", lambda match, turn, asked: match.resign(turn)),
             Route("/hint", self._hint, methods=["POST"]),
             Route("/games/{game}/rules", self._rules),
             Route("/games/{game}/assets/{name}", self._asset),

@@ -16,9 +16,9 @@ from referee.match.record import Record
 from referee.match.replay import rewound
 from referee.play.adviser import FINISHES_DRAFTS, HINTS, Adviser
 from referee.play.draft import Draft
-from referee.play.lineups import PlannedMatch, goal_of
+from referee.play.lineups import PlannedMatch
 from referee.play.seat_frames import SeatFrames
-from referee.report.site.frames import fault_note
+from referee.report.site.about import goal_of
 from referee.report.site.presenter import presenter_of
 from referee.report.site.words import translations
 from referee.runtime.bot_runtime import BotRuntime
@@ -95,7 +95,7 @@ class HumanMatch:
             self._frames = SeatFrames(match, self._seat_number, self._language)
         own_edition = f"{self.id}-{self._rewound}"
         first_frame = frames_had if edition == own_edition else 0
-        faults = [fault_note(fault, self._language) for fault in match.faults]
+        faults = [self._frames.note_of(fault) for fault in match.faults]
         bots = [printable(bot.name) for bot in match.scheduled.bots]
         return {
             "id": self.id,
@@ -113,6 +113,7 @@ class HumanMatch:
             ),
             "turn": self._turn and self._describe_turn(self._turn),
             "hasAnalysis": bool(self.game.evaluator),
+            "hasResigned": any(own.seat == self._seat_number for own in match.resignations),
             "mayTakeBack": self._may_take_back,
             "faults": faults,
             "result": self.record and self.record.result.to_json() | {"bots": bots, "faults": faults},
@@ -129,6 +130,11 @@ class HumanMatch:
             self._send(move)
         else:
             raise StaleRequestError
+
+    def resign(self, turn_id: int) -> None:
+        turn = self._check_turn(turn_id)
+        self._turn = self._draft = None
+        self._seat.resign(turn["id"])
 
     def change_draft(self, turn_id: int, add: str | None, remove: str | None) -> None:
         draft = self._check_draft(turn_id)

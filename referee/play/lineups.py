@@ -15,6 +15,7 @@ from referee.inputs.text import printable
 from referee.inputs.values import one_of, quote
 from referee.match import dice
 from referee.match.config import MatchConfig
+from referee.report.site.about import goal_of
 from referee.report.site.words import translations
 from referee.tournament.book import Reading
 from referee.tournament.match_settings import config_under, read_match_config
@@ -136,9 +137,3 @@ class LineupMenu:
         able = [name for name, bot in built_in_bots(game.name).items() if bot.manifest.plays(game.name)]
         built_in = sorted(able, key=lambda name: name != _USUAL_OPPONENT)
         return list(dict.fromkeys([*own, *built_in]))
-
-
-def goal_of(rules: Rules, language: str) -> str:
-    """The aim of the game in a sentence or two, if the game's words have it."""
-    goals = translations(rules.name, language).get("goals", {})
-    return str(goals.get(rules.variant) or goals.get("default", ""))

@@ -261,14 +261,18 @@ def test_each_move_waits_to_be_seen_with_reduced_motion_and_the_newest_is_in_vie
 
 
 @pytest.mark.long
-def test_a_record_that_cannot_be_saved_is_offered_as_a_download():
+def test_a_person_resigns_and_a_record_that_cannot_be_saved_is_offered_as_a_download():
     Path("file").touch()
-    position = hawk_position("h7", ["b12"], to_move=2, dice=[1, 1])
-    with from_position(position, "random", "-o", "max_turns=1", "--records", "file/records") as (_, page):
-        play_to_the_end(page)
+    with seated((*EPERVIER, "--records", "file/records")) as (_, page):
+        press(page, "Resign")
+        press(page, "Cancel")
+        press(page, "Resign")
+        press(page, "Yes, resign")
+        expect(page.locator("#status")).to_have_text("You have resigned. You lose: random wins.")
+        expect(page.locator(".panel")).to_contain_text("† by resignation")
         expect(page.locator("#notices").get_by_role("alert")).to_contain_text(
             "could not be saved as file/records/"
         )
         with page.expect_download() as download:
             page.get_by_role("link", name="Download the record").click()
-        assert open_record(download.value.path()).bots == ("random", "Human")
+        assert open_record(download.value.path()).ranks == (2, 1)

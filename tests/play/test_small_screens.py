@@ -6,16 +6,10 @@ from playwright.sync_api import expect
 from tests.support.accessibility import serious_violations
 from tests.support.browser import needs_chromium
 from tests.support.folders import quick_bot
+from tests.support.layout import LONGEST_NAME, out_of_sight
 from tests.support.play_page import CHOICES, play_to_the_end, press, seated
 
 pytestmark = [needs_chromium, pytest.mark.long]
-
-CUT_OFF = """() => [...document.querySelectorAll("html, body *")].filter((part) => {
-  if (part.matches(".skip, select, option, svg *")) return false;
-  const isTooWide = part.clientWidth > 0 && part.scrollWidth > part.clientWidth + 1;
-  const isTooTall = part.matches(".story, .banner, button") && part.scrollHeight > part.clientHeight + 1;
-  return isTooWide || isTooTall || part.getBoundingClientRect().right > innerWidth + 1;
-}).map((part) => part.outerHTML.slice(0, 100))"""
 
 
 def assert_it_fits(page, *looks):
@@ -23,8 +17,7 @@ def assert_it_fits(page, *looks):
         page.set_viewport_size({"width": width, "height": 640})
         page.emulate_media(color_scheme=theme)
         assert serious_violations(page) == []
-    assert page.viewport_size["width"] == 320
-    assert page.evaluate(CUT_OFF) == []
+    assert out_of_sight(page) == []
 
 
 @pytest.mark.parametrize(
@@ -38,7 +31,7 @@ def assert_it_fits(page, *looks):
 def test_nothing_overflows_at_320_pixels_in_french_with_the_longest_names(game, opponents, options):
     honest, cheat = quick_bot("honest", games=[game]), quick_bot("cheat", "'z' * 99", games=[game])
     bots = [f"{honest},name={letter * 64}" for letter in "ABC"[: opponents - 1]] + [
-        f"{cheat},name={'W' * 64}"
+        f"{cheat},name={LONGEST_NAME}"
     ]
     with seated((game, *bots, *options, "--language", "fr")) as (_, page):
         expect(page.locator(CHOICES).first).to_be_visible()

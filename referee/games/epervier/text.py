@@ -8,6 +8,8 @@ from referee.games.epervier.move_text import WalkText, parse_walk
 from referee.games.epervier.rules.board import COLUMNS, ROWS
 from referee.games.epervier.rules.notation import PASS
 
+_NOTES = {"*": "* by forfeit", "†": "† by resignation"}
+
 
 class EpervierText(TextRenderer):
     """Épervier's views and events as text."""
@@ -67,9 +69,11 @@ class EpervierText(TextRenderer):
         return str(narrator.words["turns"][_situation(view)].format(sum(view["dice"])))
 
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
+        signs = {seat: "*" if seat in match.forfeits else "†" for seat in match.withdrawn}
+
         def total(kind: str, seat: int) -> str | int:
             points: int = match.details[kind][seat - 1]
-            return f"{points}*" if seat in match.forfeits else points
+            return f"{points}{signs[seat]}" if seat in signs else points
 
         seats = range(1, len(match.bots) + 1)
         rows = [
@@ -84,7 +88,7 @@ class EpervierText(TextRenderer):
             ["", *(f"N°{seat} {bot}" for seat, bot in enumerate(match.bots, 1)), "Hawk total"],
             rows,
             ["Attacker total", *(total("attacker_totals", seat) for seat in seats), ""],
-            "* by forfeit" if match.forfeits else "",
+            "; ".join(note for sign, note in _NOTES.items() if sign in signs.values()),
         )
 
 

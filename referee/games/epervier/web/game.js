@@ -87,11 +87,13 @@ const game = (() => {
     return grid(bots, rows, (round) => sum(rows[round]), (seat) => sum(rows.map((row) => row[seat])), view.phase !== "over" && view.round);
   }
 
-  function sheet({ bots, details, forfeits }) {
-    const total = (totals) => (index) => totals[index] + (forfeits.includes(index + 1) ? "*" : "");
+  function sheet({ bots, details, forfeits, resigned = [] }) {
+    const star = (seat) => (forfeits.includes(seat) ? "*" : resigned.includes(seat) ? "†" : "");
+    const total = (totals) => (index) => totals[index] + star(index + 1);
     return [
       grid(bots, details.grid, total(details.hawk_totals), total(details.attacker_totals)),
       forfeits.length > 0 && html("p", { class: "note" }, words.by_forfeit),
+      resigned.length > 0 && html("p", { class: "note" }, text.by_resignation),
     ];
   }
 

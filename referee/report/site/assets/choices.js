@@ -34,7 +34,7 @@ class Choices {
 
   #startAgain() {
     this.clicked = this.given;
-    /** A move that waits to be confirmed. */
+    /** What waits to be confirmed: its warning, the label of the button that confirms it, and what that does. */
     this.doubted = null;
     /** Whether the last click has left only buttons to choose from. */
     this.isAsking = false;
@@ -77,13 +77,17 @@ class Choices {
     this.redraw();
   }
 
-  #choose(choice) {
-    if (choice.warning && this.doubted !== choice) {
-      this.doubted = choice;
-      return this.redraw();
-    }
-    this.#startAgain();
-    this.play(choice.move);
+  askToConfirm(warning, label, act) {
+    this.doubted = { warning, label, act };
+    this.redraw();
+  }
+
+  #choose({ move, warning }) {
+    const play = () => {
+      this.#startAgain();
+      this.play(move);
+    };
+    warning ? this.askToConfirm(warning, words.play.confirm, play) : play();
   }
 
   /** For each square that can be clicked: how it looks, and what a click does. A later mark replaces an earlier one. */
@@ -149,7 +153,8 @@ class Choices {
     const text = words.play;
     const cancel = actionButton(text.cancel, () => this.cancel(), { class: "cancel" });
     if (this.doubted) {
-      return [html("p", { role: "alert" }, this.doubted.warning), actionButton(text.confirm, () => this.#choose(this.doubted), { class: "primary" }), cancel];
+      const { warning, label, act } = this.doubted;
+      return [html("p", { role: "alert" }, warning), actionButton(label, act, { class: "primary" }), cancel];
     }
     const button = (choice) => actionButton(choice.label, () => this.#choose(choice), { "data-move": choice.move, class: choice.move === this.advised?.move && "advised" });
     const folded = (summary, choices) => choices.length > 0 &&

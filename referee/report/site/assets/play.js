@@ -54,7 +54,8 @@
       choices = news.turn && new Choices(news.turn, { redraw: draw, play, remove }, item);
       isAwaitingHint = false;
     }
-    if (isFresh) skipToPresent();
+    // Nobody wants to watch the random moves that are played for them after they have resigned.
+    if (isFresh || (news.hasResigned && (isNews || news.frames.length))) skipToPresent();
     else if (!timer && (news.frames.length || isNews)) advance();
   }
 
@@ -102,16 +103,15 @@
     stage.show(isNow && state.turn ? momentOf(state.turn) : moments[shown], { duration, result });
     fill(stage.caption, lastActions());
     if (offers) drawMarks();
-    fill(status, result ? [`${text.over} `, html("strong", {}, verdict(result))] : offers ? choices.prompt() : whyNothingIsOffered());
+    fill(status, result ? [`${state.hasResigned ? text.resigned : text.over} `, html("strong", {}, verdict(result))] : offers ? choices.prompt() : whyNothingIsOffered());
     fill(advice, offers && (isAwaitingHint ? text.thinking : choices.advised && say(text.hint_is, choices.advised.label)));
     buttons.classList.toggle("question", Boolean(offers?.hasQuestion));
-    fill(buttons, offers && [palette(), choices.buttons(), draftButtons()], result && resultButtons(result));
+    fill(buttons, offers && (offers.hasQuestion ? choices.buttons() : [palette(), choices.buttons(), draftButtons()]), result && resultButtons(result));
     fill(legend, offers && choices.legend());
     fill(tools, toolButtons(offers));
     fill(notices, result && savingNotice(state.saved), state.faults.filter(({ fault }) => fault.forfeit).map((note) =>
       html("p", { class: "fault" }, faultSentence(note, state.bots), " ", !state.result && text.stand_in)));
     stage.markMove(shown);
-    stage.caption.scrollTop = stage.caption.scrollHeight;
     restoreFocus(focused);
   }
 
@@ -130,7 +130,8 @@
     shown < reached && actionButton(text.now, () => lookAt(reached)),
     moments.length - reached > WORTH_SKIPPING && actionButton(text.skip, skipToPresent, { id: "skip" }),
     offers && state.turn.hasHint && actionButton(text.hint, askHint, { id: "hint" }),
-    offers && state.mayTakeBack && actionButton(text.take_back, () => inOrder(() => send("take-back")), { id: "take-back" })];
+    offers && state.mayTakeBack && actionButton(text.take_back, () => inOrder(() => send("take-back")), { id: "take-back" }),
+    offers && actionButton(text.resign, () => choices.askToConfirm(text.resign_warning, text.confirm_resign, () => inOrder(() => send("resign"))))];
 
   const savingNotice = ({ path, error }) =>
     error ? html("p", { class: "fault", role: "alert" }, say(text.not_saved, path, error)) : html("p", { class: "note" }, say(text.saved, path));
