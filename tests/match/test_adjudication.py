@@ -117,7 +117,7 @@ def test_a_public_record_hides_the_scores_and_is_still_verified():
 @pytest.mark.parametrize(
     ("true", "false"),
     [
-        ('"evaluation": -7.0', '"evaluation": -1.0'),
+        ('"evaluation": -7', '"evaluation": -1'),
         (', "claim": "winning"', ""),
         ('"claim": "losing"', '"claim": "level"'),
         ('"ranks": [2, 1]', '"ranks": [1, 2]'),
