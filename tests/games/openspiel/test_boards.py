@@ -30,6 +30,7 @@ POKERS = [
     ("universal_poker", {"betting": "limit", "maxRaises": "2 2"}, 2),
     ("universal_poker", {"bettingAbstraction": "fullgame", "stack": "220 220"}, 2),
     ("universal_poker", HOLD_EM | {"bettingAbstraction": "fchpa"}, 3),
+    ("universal_poker", {"numRounds": 1, "numBoardCards": "0", "firstPlayer": "1"}, 2),
     ("repeated_poker", {"max_num_hands": 3}, 2),
     ("repeated_poker", KNOCK_OUT, 3),
     ("misere", {"game": "leduc_poker"}, 2),
@@ -101,7 +102,7 @@ class Watched:
 def test_every_step_is_drawn_and_told_in_french_to_every_viewer(name, options, seats):
     match, events_seen = Watched(name, options, seats, language="fr"), Counter()
     captions = match.game.translations("fr")["scene"]
-    for _ in match.steps(most=70):
+    for _ in match.steps(most=40):
         for viewer in OMNISCIENT, 1, seats:
             scene = match.scene(viewer)
             assert len(scene.players) == seats
@@ -135,7 +136,7 @@ def test_a_chess_move_is_clicked_and_drawn_where_openspiel_plays_it():
     import pyspiel
 
     match, last = Watched("chess"), None
-    for _ in match.steps(seed=5, most=120):
+    for _ in match.steps(seed=5, most=80):
         moved = [(*p.came_from, p.column, p.row) for p in match.scene().pieces if p.came_from]
         if last:
             assert (

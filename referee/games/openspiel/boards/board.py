@@ -9,7 +9,8 @@ from functools import lru_cache
 from referee.game.contract import Json
 from referee.game.scene import Scene
 from referee.game.text import ShownMove
-from referee.games.openspiel.library import load_pyspiel, parameters_of
+from referee.games.openspiel.catalogue import game_types
+from referee.games.openspiel.library import load_pyspiel
 from referee.games.openspiel.wrappers import layers, played_game
 
 Square = tuple[int, int]
@@ -58,11 +59,13 @@ class View:
 
 @lru_cache(maxsize=32)
 def _played_game(game_string: str) -> tuple[str, Json]:
-    """The string names only some of the parameters, and the loaded game has the others."""
-    game = load_pyspiel().load_game(game_string)
-    name, parameters = game.get_type().short_name, parameters_of(game)
-    *_, (_, options) = layers(name, parameters)
-    return played_game(name, parameters), options
+    """The string leaves out some defaults, and does not tell the text `1` from the number."""
+    parameters = load_pyspiel().game_parameters_from_string(game_string)
+    name = parameters.pop("name")
+    *_, (innermost, given) = layers(name, parameters)
+    defaults = game_types()[innermost].parameter_specification
+    texts = {key: str(value) for key, value in given.items() if isinstance(defaults.get(key), str)}
+    return played_game(name, parameters), defaults | given | texts
 
 
 class Board(ABC):

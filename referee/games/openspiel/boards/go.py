@@ -71,7 +71,8 @@ def _point(move: str) -> str:
 def _is_counted(view: View) -> bool:
     """A match that ends in any other way has repeated a position, and is drawn."""
     both_passed = [_point(move) for move in view.history[-2:]] == [_PASS, _PASS]
-    return view.is_over and (both_passed or len(view.history) >= view.options["max_game_length"])
+    most_moves = view.options["max_game_length"] or 2 * view.options["board_size"] ** 2
+    return view.is_over and (both_passed or len(view.history) >= most_moves)
 
 
 def _star_points(size: int) -> list[Square]:

@@ -134,7 +134,7 @@ class Poker(Board):
             return str(words["dealt_all"])
         name = words["ranks"].get(card[0]) or words["number"].format(card[0])
         name = words["suits"][card[1]].format(name) if card[1:] else name
-        if hand.board or after.seat:  # a seat is told of no other card
+        if card in hand.board or after.seat:  # a seat is told of no other card
             return str(words["board"]).format(name)
         seat = max(seat for seat, cards in hand.cards.items() if cards)
         return str(words["dealt"]).format(name_of(seat), name)
