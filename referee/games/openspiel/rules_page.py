@@ -26,6 +26,7 @@ class RulesPage:
     def __init__(self, rules: OpenSpielRules, language: str) -> None:
         self._game, self._rules, self._language = find_game(rules.name), rules, language
         self._words = self._game.translations(language)["rules_page"]
+        self._has_defaults = rules.options == type(rules).configure({}).options
 
     def write(self) -> str:
         names = self._game.translations(self._language).get("games", {})
@@ -69,20 +70,21 @@ class RulesPage:
             "ranked_by": self._words["rankings"][rules.rank_by],
             "length": say("stopped", self._number(rules.most_decisions)),
         }
-        heading = f"| | {say('defaults', rules.seats)} |\n|---|---|\n"
+        heading = f"| | {say('defaults' if self._has_defaults else 'in_force', rules.seats)} |\n|---|---|\n"
         return heading + "\n".join(f"| {say(name)} | {fact} |" for name, fact in facts.items())
 
     def _options(self) -> str:
         short_name, say = self._rules.short_name, self._say
         rows = [
-            f"| `{name}` | {self._default(name)} |"
+            f"| `{name}` | {self._value(name)} |"
             for name in sorted(game_types()[short_name].parameter_specification)
             if name != players_parameter(short_name) and name not in FIXED_PARAMETERS
         ]
-        table = "\n".join([f"| {say('option')} | {say('default')} |", "|---|---|", *rows])
+        value = say("default" if self._has_defaults else "value")
+        table = "\n".join([f"| {say('option')} | {value} |", "|---|---|", *rows])
         return f"## {say('options')}\n\n{table if rows else say('no_options')}"
 
-    def _default(self, name: str) -> str:
+    def _value(self, name: str) -> str:
         options = self._rules.options
         return f"`{json.dumps(options[name])}`" if name in options else self._say("own_default")
 
@@ -105,5 +107,5 @@ class RulesPage:
         )
 
 
-def write_rules_page(rules: OpenSpielRules, language: str = "en") -> str:
+def write_rules_page(rules: OpenSpielRules, language: str) -> str:
     return RulesPage(rules, language).write()

@@ -10,6 +10,7 @@ from referee.game.contract import OMNISCIENT, SPECTATOR
 from referee.game.registry import find_game
 from referee.game.scene import Caption
 from referee.game.text import Narrator
+from referee.games.openspiel.boards import BOARDS
 
 HOLD_EM = {
     "numHoleCards": 2,
@@ -294,3 +295,19 @@ def test_a_game_with_no_board_keeps_its_text_inside_a_wrapper():
 def test_a_move_that_is_a_common_word_is_translated():
     match = Watched("matrix_rps", moves="Rock; Paper", language="fr")
     assert match.told(events_seen=0) == "Ann\u00a0: Pierre Bo\u00a0: Feuille"
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_a_drawn_game_has_its_rules_in_both_languages(name):
+    game = find_game(f"openspiel:{name}")
+    assert game.read_file(f"pages/{name}.en.md") in game.rules_page("en")
+    assert game.read_file(f"pages/{name}.fr.md") in game.rules_page("fr")
+    prose = re.sub(r"```.*?```|`.*?`", "", game.rules_page("fr"), flags=re.DOTALL)
+    assert not re.search(r"(?i)\b(the|of|and|is|seats?|none|with)\b", prose)
+
+
+def test_a_wrappers_page_has_the_rules_of_the_game_that_it_holds():
+    match = Watched("misere", {"game": "hex"})
+    page = match.game.rules_page("en", match.rules)
+    assert "chain of its stones" in page
+    assert "default options" not in page

@@ -31,6 +31,8 @@ BOARDS: dict[str, Board] = {
     "tic_tac_toe": TicTacToe(),
     "universal_poker": Poker(poker_hands.universal_hand),
 }
+_MAY_BE_DRAWN = {*BOARDS, *WRAPPERS}
+"""Whether a wrapper is drawn depends on the game that it holds, which each view names."""
 
 
 class OpenSpielText(TextRenderer):
@@ -73,8 +75,7 @@ def text_of(short_name: str) -> TextRenderer:
 
 
 def scene_of(short_name: str) -> Callable[[Json], Scene] | None:
-    """Whether a wrapper can be drawn depends on its options, so each view decides that."""
-    return _scene if short_name in BOARDS or short_name in WRAPPERS else None
+    return _scene if short_name in _MAY_BE_DRAWN else None
 
 
 def _scene(view: Json) -> Scene:
@@ -84,7 +85,9 @@ def _scene(view: Json) -> Scene:
 
 def _board_of(view: Json) -> Board | None:
     """A spectator of a game with secrets has neither a seat nor the history, and nothing to draw."""
-    return BOARDS.get(View.read(view).game) if "seat" in view or "history" in view else None
+    if ("seat" in view or "history" in view) and view["game"].partition("(")[0] in _MAY_BE_DRAWN:
+        return BOARDS.get(View.read(view).game)
+    return None
 
 
 def _translated(move: str, words: Json) -> str:
