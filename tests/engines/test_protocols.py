@@ -94,6 +94,15 @@ def test_an_option_that_the_engine_would_ignore_is_refused(options, detail):
     assert new_game(uci(), options).detail == detail
 
 
+def test_an_engine_gets_no_more_threads_than_cores_unless_the_user_says_so():
+    hear(
+        protocol := Uci(lambda line: None, cores=2),
+        "option name Threads type spin default 8 min 1 max 8\nuciok",
+    )
+    assert new_game(protocol, {})[:-2] == ["setoption name Threads value 2"]
+    assert new_game(protocol, {"threads": "4"})[:-2] == ["setoption name Threads value 4"]
+
+
 def test_go_carries_the_clock_or_the_fixed_limit():
     bank = TimeControl(move_ms=0, bank_ms=5000, increment_ms=50)
     smaller_bank = TimeControl(move_ms=0, bank_ms=2000)

@@ -26,10 +26,10 @@ from referee.runtime.seats.seat import MessageListener
 from referee.runtime.seats.turn_timer import TurnTimer
 from referee.runtime.transports.connection import Connection
 from referee.runtime.transports.engine_connection import EngineConnection
-from referee.runtime.transports.engine_protocol import EngineProtocol, Search
+from referee.runtime.transports.engine_protocol import EngineProtocol, Search, thinking_ms
 from referee.runtime.transports.gtp import Gtp
 from referee.runtime.transports.inbox import Inbox
-from referee.runtime.transports.uci import Uci, Usi, thinking_ms
+from referee.runtime.transports.uci import Uci, Usi
 
 _PROTOCOLS: dict[str, type[EngineProtocol]] = {"uci": Uci, "usi": Usi, "gtp": Gtp}
 
@@ -203,7 +203,7 @@ class EngineSeat(ProcessSeat):
         return replace(launch, folder=self._engine.folder or launch.folder, readable=readable)
 
     async def _connect(self, launch: Launch, inbox: Inbox) -> Connection:
-        protocol = self._protocol(lambda line: self.log.write(line))
+        protocol = self._protocol(lambda line: self.log.write(line), self._limits.cores)
         connection = EngineConnection(inbox, protocol, self._line_listener)
         connection.greet(await self._start_process(launch, inbox, connection.feed))
         return connection

@@ -35,9 +35,10 @@ class EngineProtocol(ABC):
     greeting: ClassVar[str]
     """The first command. Its answer is heard as a `Hello`."""
 
-    def __init__(self, log: Callable[[bytes], None]) -> None:
-        """`log` is given the lines that are no part of the protocol."""
+    def __init__(self, log: Callable[[bytes], None], cores: int = 0) -> None:
+        """`log` is given the lines that are no part of the protocol. `cores` is 0 if there is no limit."""
         self._log = log
+        self._cores = cores
 
     @abstractmethod
     def new_game(self, notation: Notation, options: OptionValues, clock: SeatClock) -> list[str] | Violation:
@@ -50,6 +51,12 @@ class EngineProtocol(ABC):
     @abstractmethod
     def hear(self, line: bytes) -> Reply | list[str] | None:
         """The reply that this line completes, or the commands that it calls for, or nothing."""
+
+
+def thinking_ms(limit_ms: float) -> int:
+    """How long an engine is told to think. Engines look at the clock only now and then, and must reply."""
+    reserve_ms = min(limit_ms / 2, 30 + limit_ms / 50)
+    return max(int(limit_ms - reserve_ms), 1)
 
 
 def number_text(value: str | float) -> str:

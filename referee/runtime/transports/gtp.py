@@ -13,6 +13,7 @@ from referee.runtime.transports.engine_protocol import (
     OptionValues,
     Search,
     number_text,
+    thinking_ms,
     unknown_option,
 )
 
@@ -33,8 +34,8 @@ class Gtp(EngineProtocol):
 
     greeting = "list_commands"
 
-    def __init__(self, log: Callable[[bytes], None]) -> None:
-        super().__init__(log)
+    def __init__(self, log: Callable[[bytes], None], cores: int = 0) -> None:
+        super().__init__(log, cores)
         self._commands: set[str] = set()
         self._unanswered = deque([self.greeting])
         self._response: list[str] = []
@@ -122,5 +123,5 @@ class Gtp(EngineProtocol):
 
 
 def _seconds(ms: float) -> int:
-    """GTP has only whole seconds, and 0 may mean no limit."""
-    return max(int(ms // 1000), 1)
+    """The time to think, in GTP's whole seconds. 0 could mean no limit."""
+    return max(thinking_ms(ms) // 1000, 1)

@@ -9,7 +9,7 @@ from referee.match.annotation import LONGEST_MATE, MATE, MOST_DEPTH, NOTE_LENGTH
 from referee.match.clock import SeatClock
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
-from referee.runtime.transports.engine_protocol import EngineProtocol, OptionValues, Search
+from referee.runtime.transports.engine_protocol import EngineProtocol, OptionValues, Search, thinking_ms
 from referee.runtime.transports.uci_options import Option, find_option, read_option
 
 _MOST_OPTIONS = 5000
@@ -20,19 +20,13 @@ _LATER_LINE = re.compile(rb"\smultipv\s+(?!1\b)")
 _MOST_PAWNS = MATE - LONGEST_MATE - 1
 
 
-def thinking_ms(limit_ms: float) -> int:
-    """How long an engine is told to think. Engines look at the clock only now and then, and must reply."""
-    reserve_ms = min(limit_ms / 2, 30 + limit_ms / 50)
-    return max(int(limit_ms - reserve_ms), 1)
-
-
 class Uci(EngineProtocol):
     """UCI. Each search is sent the whole game, so the engine cannot get out of step."""
 
     greeting = "uci"
 
-    def __init__(self, log: Callable[[bytes], None]) -> None:
-        super().__init__(log)
+    def __init__(self, log: Callable[[bytes], None], cores: int = 0) -> None:
+        super().__init__(log, cores)
         self._declared: dict[str, Option] = {}
         self._values: dict[str, str] = {}
         """The options that have been sent. None is sent twice, since setting some of them is slow."""
@@ -42,7 +36,7 @@ class Uci(EngineProtocol):
 
     def new_game(self, notation: Notation, options: OptionValues, clock: SeatClock) -> list[str] | Violation:
         wanted = {}
-        for name, value in (*options.items(), *notation.settings.items()):
+        for name, value in (*self._fewer_threads().items(), *options.items(), *notation.settings.items()):
             option = find_option(name, self._declared)
             if isinstance(option, Violation):
                 if notation.settings.get(name) == "false":  # an engine need not know what is turned off
@@ -105,6 +99,13 @@ class Uci(EngineProtocol):
             self._log(line.rstrip() + b"\n")
         return None
 
+    def _fewer_threads(self) -> OptionValues:
+        """Some engines take a thread for each core of the machine, and then run out of time on their own."""
+        threads = self._declared.get("Threads")
+        if threads and threads.default.isdecimal() and threads.least <= self._cores < float(threads.default):
+            return {"Threads": self._cores} if self._cores else {}
+        return {}
+
     def _get_ready(self) -> list[str]:
         return ["ucinewgame", "isready"]
 
@@ -153,8 +154,8 @@ class Usi(Uci):
 
     greeting = "usi"
 
-    def __init__(self, log: Callable[[bytes], None]) -> None:
-        super().__init__(log)
+    def __init__(self, log: Callable[[bytes], None], cores: int = 0) -> None:
+        super().__init__(log, cores)
         self._declared["USI_Hash"] = Option("USI_Hash", "spin", least=1)  # engines need not declare it
 
     def _get_ready(self) -> list[str]:
