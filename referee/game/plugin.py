@@ -111,8 +111,11 @@ class Game:
             return None
         return (self.folder / name).read_text(encoding="utf-8")
 
-    def rules_page(self, language: str) -> str:
-        """In that language or else in English. A game with no page is described by its rules' docstring."""
+    def rules_page(self, language: str, rules: Rules | None = None) -> str:
+        """In that language or else in English. A game with no page is described by its rules' docstring.
+
+        `rules` are those in force, for a game whose page depends on its options.
+        """
         page = self.read_file(f"pages/rules.{language}.md") or self.read_file("pages/rules.en.md")
         return (
             page or f"# {self.label}\n\n{inspect.cleandoc(self.rules.__doc__ or 'It has no rules page.')}\n"
