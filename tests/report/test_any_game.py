@@ -107,6 +107,7 @@ def test_a_replay_names_the_tally_that_broke_a_tie():
     ]
 
 
+@pytest.mark.long
 @needs_chromium
 def test_a_replay_has_its_opening_its_ending_the_evaluations_and_a_models_reasoning():
     pytest.importorskip("pyspiel")

@@ -83,13 +83,24 @@ def test_analyse_then_report_covers_every_match_and_the_worst_moves_get_the_repl
     assert scripts(folder, "analysis") == set()
 
 
-@needs_chromium
-def test_a_match_analysed_by_its_id_is_marked_in_the_list_and_opens_on_the_bot_that_was_chosen():
+def site_with_one_analysis():
+    """Its match had no replay at first. Returns the folder, that match, and the worst moves of cy in it."""
     folder = played(["ann", "bob", "cy"], deals=1, options=SHORT, site={"replays": 2})
     wanted = next(m for m in matches() if m["id"] not in scripts(folder, "replays") and "cy" in m["bots"])
     worst = referee_json("analyse", folder, wanted["id"], "--bot", "cy")["worst"]
     referee("report", folder)
-    assert scripts(folder, "analysis") == {wanted["id"]}
+    return folder, wanted, worst
+
+
+def test_a_match_analysed_by_its_id_gets_a_replay_with_its_analysis():
+    folder, wanted, _ = site_with_one_analysis()
+    assert scripts(folder, "analysis") == {wanted["id"]} < scripts(folder, "replays")
+
+
+@pytest.mark.long
+@needs_chromium
+def test_an_analysed_match_is_marked_in_the_list_and_opens_on_the_bot_that_was_chosen():
+    folder, wanted, worst = site_with_one_analysis()
     (other,) = scripts(folder, "replays") - {wanted["id"]}
     with browsing() as page:
         page.goto(f"{folder.as_uri()}/site/match.html#id={other}")

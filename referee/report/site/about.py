@@ -31,7 +31,12 @@ def goal_of(rules: Rules, language: str) -> str:
     words = translations(rules.name, language)
     goals = words.get("goals", {})
     usual = "cooperative" if rules.is_cooperative else rules.rank_by
-    return str(goals.get(rules.variant) or goals.get("default") or words["usual_goals"][usual])
+    return str(
+        goals.get(rules.name)
+        or goals.get(rules.variant)
+        or goals.get("default")
+        or words["usual_goals"][usual]
+    )
 
 
 def _game_and_mode(rules: Rules, language: str) -> str:

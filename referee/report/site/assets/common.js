@@ -42,10 +42,12 @@ function nameOf(bots, seat) {
   return bots.indexOf(name) === bots.lastIndexOf(name) ? name : `${name} N°${seat}`;
 }
 
+const commonScript = document.currentScript.src;
+
 /** A bot's name, as a link if this page belongs to a site that has a page for it. */
 function botLink(name) {
   const slug = typeof tournament === "object" && tournament.bots.find(([, [shown]]) => shown === name)?.[1][1];
-  return slug ? html("a", { href: `bots/${slug}.html` }, name) : name;
+  return slug ? html("a", { href: new URL(`../bots/${slug}.html`, commonScript) }, name) : name;
 }
 
 function ranking(match) {
