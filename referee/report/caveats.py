@@ -25,7 +25,8 @@ def describe_caveats(unsandboxed: int, stalled: int, repeated: int = 0) -> list[
     if repeated:
         caveats.append(
             f"Nothing varied in {count(repeated, 'match', 'matches')}: each repeated an earlier one move for "
-            f"move. They count in the results, but narrow no interval. {WHAT_TO_VARY}."
+            f"move. They count in the results, but narrow no interval. {WHAT_TO_VARY}, "
+            "or give more `openings`."
         )
     if unsandboxed:
         caveats.append(

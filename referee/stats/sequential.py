@@ -34,6 +34,8 @@ class EloDifference(NamedTuple):
 
 def difference(counts: Sequence[int]) -> EloDifference:
     score, variance = _mean_and_variance(counts)
+    if any(counts[1:]) and any(counts[:-1]):  # only a clean sweep needs its empty cells filled
+        score = sum(cell * count for cell, count in enumerate(counts)) / (sum(counts) * (len(counts) - 1))
     per_score = _NORMALISED_ELO_SCALE / math.sqrt(variance * (len(counts) // 2))
     return EloDifference(score, 400 * math.log10(score / (1 - score)), (score - 0.5) * per_score)
 

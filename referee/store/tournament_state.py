@@ -1,8 +1,10 @@
 """What a results folder knows of its tournament, apart from the matches, and how that is stored."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -229,12 +231,18 @@ def _decode_state(data: Json) -> TournamentState:
         complete=bool(data["complete"]),
         kind=FolderKind(data["kind"]),
         luck_adjusted=bool(data.get("luck_adjusted")),
-        starts=tuple(map(MatchConfig.from_json, data.get("starts", ()))),
+        starts=_decode_starts(json.dumps(data.get("starts", []))),
         rank_by=data.get("rank_by"),
         interval_method=int(data.get("interval_method", 1)),
         marking=Marking.from_json(data["marking"]) if "marking" in data else None,
         drawn_as=data.get("drawn_as", {}),
     )
+
+
+@lru_cache(maxsize=1)
+def _decode_starts(text: str) -> tuple[MatchConfig, ...]:
+    """Each is checked by playing its steps, and a run reads its state many times."""
+    return tuple(map(MatchConfig.from_json, json.loads(text)))
 
 
 def _decode_excluded(bot: str, cause: str, message: Json | None = None, *_: object) -> ExcludedBot:
