@@ -14,8 +14,8 @@ from referee.match.match import Match
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.protocol.replies import Answer
 from referee.runtime.seats.seat import Seat
+from referee.tournament.book import NamedStart
 from referee.tournament.single_match import SingleMatch
-from referee.tournament.starts import NamedStart
 
 _MOVES_SHOWN = 6
 

@@ -18,20 +18,8 @@ from referee.tournament.position_files import (
     MOST_POSITIONS,
     REFERENCE,
     PositionReader,
-    position_line,
     read_positions,
-    start_before,
 )
-
-__all__ = [
-    "NamedStart",
-    "book_that_fits",
-    "open_book",
-    "position_line",
-    "read_starts",
-    "start_before",
-    "starts_that_fit",
-]
 
 
 def open_book(typed: str, reading: Reading, notify: Callable[[str], None], base: Path = Path()) -> Book:

@@ -40,6 +40,19 @@ def test_the_llr_in_normalized_elo_matches_the_figures_in_fastchess_s_tests(coun
     assert sequential.log_likelihood_ratio(counts, elo0, elo1, "normalized") == pytest.approx(llr, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("counts", "model", "elo", "margin", "nelo", "llr"),
+    [
+        ([16, 12, 41, 13, 18], "logistic", 8.69, 43.42, 9.69, 0.06),
+        ([9, 0, 20, 4, 17], "normalized", 70.44, 72.07, 69.49, 0.26),
+    ],
+)
+def test_a_comparison_gives_what_fastchess_printed_for_the_same_games(counts, model, elo, margin, nelo, llr):
+    ours = compared(counts, 0, 5, model).to_json()
+    assert (ours["pentanomial"], ours["elo"], ours["nelo"], round(ours["llr"], 2)) == (counts, elo, nelo, llr)
+    assert margin < ours["elo_margin"] < 1.02 * margin
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(("elo", "right"), [(0, False), (80, True)])
 def test_the_error_rates_are_at_most_five_percent(elo, right):

@@ -39,9 +39,9 @@ def tally_of(bots, results, rules=None):
     return tally
 
 
-def compared(pentanomial, elo0=0, elo1=20):
+def compared(pentanomial, elo0=0, elo1=20, model="logistic"):
     """The test of `mine` against `greedy`, after pairs with these totals."""
-    test = SequentialTest(AnyGame({}, 2), ("mine", "greedy"), "wins", elo0, elo1, max_pairs=10**6)
+    test = SequentialTest(AnyGame({}, 2), ("mine", "greedy"), "wins", elo0, elo1, 10**6, model)
     for margins, pairs in zip([(-1, -1), (-1, 0), (1, -1), (1, 0), (1, 1)], pentanomial, strict=True):
         for _ in range(pairs):
             test.add(Pair(tuple(result(0, ("mine", "greedy"), (own, 0)) for own in margins), margins))

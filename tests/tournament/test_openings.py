@@ -65,6 +65,8 @@ def test_each_opening_is_played_from_every_seat_and_the_folder_needs_no_book():
     assert [record.result.id for record in records[:4]] == first
     played = Counter((record.scheduled.config.start.steps, record.result.bots[0]) for record in records)
     assert len(played) == 6
+    named = {(record.result.opening, *record.scheduled.config.start.steps) for record in records}
+    assert named == {(f"book.jsonl:{line}", move) for line, move in enumerate(CORNERS, 1)}
     assert {steps for steps, _ in played} == {(move,) for move in CORNERS}
 
 

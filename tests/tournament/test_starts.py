@@ -15,7 +15,8 @@ from referee.match.record import PlayedBy
 from referee.match.record_file import read_record, write_record
 from referee.match.replay import MismatchError, states
 from referee.match.scheduled import BotId, ScheduledMatch
-from referee.tournament.starts import position_line, read_starts
+from referee.tournament.position_files import position_line
+from referee.tournament.starts import read_starts
 from tests.support.commands import ROOT, referee, referee_json, refused
 from tests.support.folders import quick_bot
 

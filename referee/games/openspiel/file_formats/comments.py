@@ -1,4 +1,4 @@
-"""The comment on a move, in the form that cutechess writes and that most chess tools read."""
+"""The comment on a move, in the form that fastchess writes."""
 
 from referee.game.played_match import PlayedStep
 
