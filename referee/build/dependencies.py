@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from referee.build.index_probes import CARGO_PROBE, GO_PROBE, NPM_PROBE, PIP_PROBE, Probe
+from referee.inputs.secret_variables import inherited_environment
 
 _NETWORK_PREFIXES = (
     "PIP_",
@@ -111,7 +112,7 @@ def network_settings(home: Path) -> tuple[dict[str, str], list[Path]]:
             shutil.copyfile(Path.home() / name, home / name)
     variables = {
         key: value
-        for key, value in os.environ.items()
+        for key, value in inherited_environment().items()
         if key.upper().startswith(_NETWORK_PREFIXES) or key.upper().endswith(_NETWORK_SUFFIXES)
     }
     paths = [Path(value) for key, value in variables.items() if key.upper().endswith(_PATH_SUFFIXES)]

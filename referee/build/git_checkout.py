@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.inputs.secret_variables import inherited_environment
+
 _SUBMODULE_MODE = "160000"
 _LFS_POINTER = re.compile(
     rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:.*\n)*?oid sha256:([0-9a-f]{64})"
@@ -44,7 +46,7 @@ def git(folder: Path, *words: str, stdin: str = "", **variables: str) -> str:
         cwd=folder,
         input=os.fsencode(stdin),
         capture_output=True,
-        env=os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"} | variables,
+        env=inherited_environment() | {"GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"} | variables,
     )
     if done.returncode:
         raise GitError(done.stderr.decode(errors="replace").strip())

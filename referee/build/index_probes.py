@@ -6,7 +6,6 @@ the bot's packages, and fetches that. It reaches only the user's index, so its o
 """
 
 import json
-import os
 import re
 import subprocess
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +17,7 @@ from typing import Any
 from referee.inputs.config_files import parse_toml
 from referee.inputs.errors import InputError
 from referee.inputs.json_files import parse_json
+from referee.inputs.secret_variables import inherited_environment
 from referee.inputs.text_files import read_text
 
 _NAME = re.compile(r"(@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
@@ -110,7 +110,7 @@ def _go_files(folder: Path) -> dict[str, str]:
 
 def _go_proxies_only() -> dict[str, str]:
     """A module's name is an address, which Go tries by itself unless `direct` is taken out of GOPROXY."""
-    environment = {**os.environ, "GOTOOLCHAIN": "local"}
+    environment = {**inherited_environment(), "GOTOOLCHAIN": "local"}
     setting = subprocess.run(["go", "env", "GOPROXY"], capture_output=True, text=True, env=environment).stdout
     proxies = [proxy for proxy in re.split("[,|]", setting.strip()) if proxy != "direct"]
     return {"GOPROXY": ",".join(proxies) or "off"}

@@ -13,6 +13,7 @@ from typing import Self
 from referee.build.cache import cache_folder
 from referee.build.cache_pruning import CacheUser, cache_limit_mb
 from referee.game.contract import Json
+from referee.inputs.secret_variables import inherited_environment
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits
 from referee.runtime.blame import check_descriptors
@@ -61,6 +62,7 @@ class BotRuntime:
             *(sys.executable, "-P", orphan_reaper.__file__, self._tag_prefix, self.folder),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.DEVNULL,
+            env=inherited_environment(),
             start_new_session=True,
         )
         self._exit.push_async_callback(self._clear_away, reaper)

@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
 from referee.inputs.errors import MachineError
+from referee.inputs.secret_variables import inherited_environment
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
 from referee.workers.helper_main import STOP_S, read_message, write_message
 
@@ -47,6 +48,7 @@ class Helper:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
+            env=inherited_environment(),
             **OWN_PROCESS_GROUP,
         )
         assert self.process.stdin is not None

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from referee.inputs.secret_variables import inherited_environment
 from referee.match.limits import Limits
 
 OWN_PROCESS_GROUP: dict[str, Any]
@@ -98,7 +99,12 @@ class System:
     def unconfined(self, launch: Launch, scratch: Path) -> Invocation:
         temporary = dict.fromkeys(("REFEREE_SCRATCH", "TMPDIR", "TEMP", "TMP"), str(scratch))
         # Logs are read as UTF-8, but on Windows Python would write to a pipe in the local code page.
-        environment = {**os.environ, **temporary, "PYTHONIOENCODING": "utf-8", **launch.environment}
+        environment = {
+            **inherited_environment(),
+            **temporary,
+            "PYTHONIOENCODING": "utf-8",
+            **launch.environment,
+        }
         word, *rest = launch.command
         return Invocation([find_program(word, launch.folder) or word, *rest], environment)
 
