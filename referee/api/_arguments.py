@@ -20,6 +20,7 @@ class MatchKeys(TypedDict, total=False):
     sandbox: str
     tolerated_faults: int
     adjudication: Mapping[str, object]
+    budget: Mapping[str, float]
 
 
 def ignore(*_: object) -> None:

@@ -9,7 +9,9 @@ from typing import Unpack
 from referee.api._arguments import MatchKeys, StrPath, ignore, print_notice
 from referee.authoring.check import check_bot, games_to_check
 from referee.authoring.check_steps import CheckStep, describe_step
+from referee.build.model_settings import MODEL_KIND
 from referee.build.sources import Source, named_source
+from referee.inputs.errors import InputError
 from referee.inputs.text import count
 from referee.runtime.event_loop import run_to_completion
 from referee.runtime.sandbox_check import check_sandbox
@@ -62,6 +64,10 @@ def check(
 
     if positions:
         _check_positions(source, os.fspath(positions), game, keys, add, on_notice)
+    elif source.kind == MODEL_KIND:
+        raise InputError(
+            f"{source.name}: a language model can be checked only on --positions; or play it a match"
+        )
     else:
         games = games_to_check(source, game)
         config = read_match_config(games[0], None, keys)

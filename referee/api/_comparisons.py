@@ -18,6 +18,7 @@ from referee.tournament.compare import (
     checked_model,
     comparison_book,
     comparison_tournament,
+    folder_for_paid_matches,
     play_until_verdict,
 )
 from referee.tournament.entries import named_entries
@@ -99,6 +100,11 @@ def compare_bots(
     elo_model = checked_model(model, measure, (elo0, elo1))
     entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
     options = RunOptions(jobs, notify=on_notice)
+    if entries.models and not out:
+        out = folder_for_paid_matches(tournament, entries, seed, start)
+        on_notice(
+            f"A model's matches are paid for, so they are kept in {out}. Give --out for another folder."
+        )
     with tempfile.TemporaryDirectory() as scratch:
         run = run_to_completion(Run(tournament, entries, Path(out or scratch), options).build())
         entries = run.entries
@@ -115,9 +121,10 @@ def compare_bots(
             async def play() -> None:
                 async with replace(run, tournament=tournament).start() as workers:
                     runner = workers.runner(store, options)
-                    await play_until_verdict(
+                    if stop := await play_until_verdict(
                         test, state, runner, jobs, lambda: on_notice(describe_progress(test)), openings
-                    )
+                    ):
+                        on_notice(str(stop))
 
             run_to_completion(play())
             if out:

@@ -13,6 +13,7 @@ from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.record import PlayedBy, Record, Result
+from referee.models.ledger import Ledger
 from referee.report.caveats import describe_caveats
 from referee.report.files import write_text
 from referee.report.terminal.matches import plain_console, show_match
@@ -20,6 +21,7 @@ from referee.runtime.event_loop import run_to_completion
 from referee.runtime.sandbox import this_system
 from referee.runtime.sandbox_check import check_sandbox
 from referee.tournament.held_threads_notice import HeldThreadsNotice
+from referee.tournament.model_budget import read_budget
 from referee.tournament.players import config_for_players, configs_from, find_players
 from referee.tournament.single_match import SingleMatch
 
@@ -163,10 +165,11 @@ def prepare_matches(
     check_sandbox(configs[0].limits, players, on_notice)
     used_seed = dice.draw_seed() if seed in (None, "") else str(seed)
 
-    held_threads = HeldThreadsNotice(on_notice)
+    held_threads, ledger = HeldThreadsNotice(on_notice), Ledger(read_budget(keys))
 
     def play(config: MatchConfig) -> MatchRecord:
-        record = run_to_completion(SingleMatch(config, traffic).play(players, used_seed, in_order))
+        single = SingleMatch(config, traffic, ledger=ledger, notify=on_notice)
+        record = run_to_completion(single.play(players, used_seed, in_order))
         if record.result.was_stalled:
             on_notice(*describe_caveats(unsandboxed=0, stalled=1))
         held_threads.tell(record.held_bots)

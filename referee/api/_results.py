@@ -38,6 +38,10 @@ class Standing:
     adjusted_payoff_interval: tuple[float, float] | None = None
     rating_bound: str | None = None
     """`lower` if it won every match and `upper` if it lost every one: the end of `interval` that is known."""
+    tokens: int | None = None
+    """The tokens that it used, or None unless it is a language model."""
+    cost: float | None = None
+    retries: int | None = None
 
 
 class TournamentResults:

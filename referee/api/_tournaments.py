@@ -50,6 +50,8 @@ def run_tournament(
     sandbox: str | None = None,
     baseline: StrPath | None = None,
     changed_only: bool = False,
+    budget_tokens: int | None = None,
+    budget_cost: float | None = None,
     on_progress: Callable[[int, int], None] = ignore,
     on_notice: Callable[[str], None] = print_notice,
 ) -> TournamentResults:
@@ -61,7 +63,9 @@ def run_tournament(
     """
     check_jobs(jobs)
     options = RunOptions(jobs, cluster, retry_faults, max_minutes, on_notice, on_progress)
-    tournament = with_book(load_tournament(config, sandbox), on_notice)
+    tournament = with_book(
+        load_tournament(config, sandbox).with_budget(budget_tokens, budget_cost), on_notice
+    )
     if not isinstance(config, Mapping):
         check_script_is_current(Path(config))
     gates = read_gates(tournament, Path(baseline) if baseline else None, changed_only)
@@ -107,9 +111,13 @@ def run_tournament(
     return TournamentResults(store.folder, publication.results, publication.gate_report)
 
 
-def forecast_tournament(file: Path, jobs: int | None) -> Forecast:
+def forecast_tournament(
+    file: Path, jobs: int | None, budget_tokens: int | None, budget_cost: float | None
+) -> Forecast:
     """What `referee run --dry-run` prints."""
-    return forecast(with_book(load_tournament(file), print_notice), jobs)
+    return forecast(
+        with_book(load_tournament(file).with_budget(budget_tokens, budget_cost), print_notice), jobs
+    )
 
 
 def _check_size(tournament: Tournament, entries: Entries, max_matches: int | None) -> None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from referee.build.bot_settings import BotSettings, PlayerSettings
+from referee.build.model_settings import MODEL_KIND, ModelSettings
 
 
 class PlayerKind(NamedTuple):
@@ -25,6 +26,9 @@ PLAYER_KINDS: dict[str, PlayerKind] = {
     "uci": _ENGINE,
     "usi": _ENGINE,
     "gtp": _ENGINE,
+    MODEL_KIND: PlayerKind(
+        ModelSettings, "referee.models.model:find_model", "referee.runtime.seats.model_seat:ModelSeat"
+    ),
 }
 """By prefix, which is also the `transport` of the player's `Source` and `Program`."""
 

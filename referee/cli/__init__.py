@@ -17,8 +17,8 @@ BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
 # Each is a function of that name, in a module of that name.
 COMMANDS = (
     *("analyse", "check", "close", "compare", "connect", "download", "export", "extend", "games", "grades"),
-    *("init", "invite", "league", "match", "moves", "new", "play", "positions", "replay", "report", "rerun"),
-    *("rules", "run", "serve", "standings", "submit", "tune", "verify", "withdraw"),
+    *("init", "invite", "league", "match", "moves", "new", "play", "positions", "prompt", "replay", "report"),
+    *("rerun", "rules", "run", "serve", "standings", "submit", "tune", "verify", "withdraw"),
 )
 
 

@@ -106,7 +106,20 @@ def match_flags(command: Command) -> Command:
     most = click.option(
         "--maxmoves", type=int, metavar="N", help="Adjudicate a draw after N moves of each side."
     )
-    return option_flag(clock_flags(tolerance(resign(draw(most(command))))))
+    return option_flag(clock_flags(tolerance(resign(draw(most(budget_flags(command)))))))
+
+
+def budget_flags(command: Command) -> Command:
+    tokens = click.option(
+        "--budget-tokens",
+        type=int,
+        metavar="N",
+        help="The most tokens that language models may use.  [default: 1000000]",
+    )
+    cost = click.option(
+        "--budget-cost", type=float, metavar="X", help="The most money that they may cost, at their prices."
+    )
+    return tokens(cost(command))
 
 
 def match_keys(flags: dict[str, Any]) -> "MatchKeys":
@@ -120,6 +133,8 @@ def match_keys(flags: dict[str, Any]) -> "MatchKeys":
     rules = {key: _read_rule(key, typed) for key, typed in given("resign", "draw").items()}
     if adjudication := rules | given("maxmoves"):
         keys["adjudication"] = adjudication
+    if budget := given("budget_tokens", "budget_cost"):
+        keys["budget"] = {flag.removeprefix("budget_"): value for flag, value in budget.items()}
     return cast("MatchKeys", keys | given("tolerated_faults", "sandbox"))
 
 

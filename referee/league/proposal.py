@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from referee.authoring.analyse import WorstMove
+from referee.build.bot_settings import PlayerSettings
+from referee.build.model_settings import ModelSettings
 from referee.inputs.errors import InputError
 from referee.league.changes import BotChange, bot_changes, changed_settings
 from referee.league.comparison import change_in_merit, comparison_tables, worst_moves
@@ -81,7 +83,9 @@ def judge_proposal(proposal: Path, options: RunOptions) -> Iterator[Judgement]:
 
 def _build_proposed(league: League, tournament: Tournament, options: RunOptions) -> Run:
     read_gates(tournament, None, changed_only=False)  # the main branch's run will read its baseline
-    run = run_to_completion(Run(tournament, find_entries(tournament), league.results, options).build())
+    if any(map(_is_model, tournament.settings.bots)):
+        options.notify(f"The language models of {league.file} are left out: a proposal never calls one.")
+    run = run_to_completion(Run(tournament, _entries_of(tournament), league.results, options).build())
     draft_state(tournament, run.entries)
     return run
 
@@ -94,11 +98,23 @@ def _build_base(league: League, options: RunOptions) -> Run | None:
         options.notify(f"The proposal is judged by its own gates, since the base is broken: {error}")
         return None
     try:
-        entries = find_entries(tournament)
+        entries = _entries_of(tournament)
     except InputError as error:
         options.notify(f"Every bot is judged as a new one, since the base is broken: {error}")
         entries = Entries({})
     return run_to_completion(Run(tournament, entries, league.results, options).build())
+
+
+def _entries_of(tournament: Tournament) -> Entries:
+    """The bots without the language models. Anyone may make a proposal, and so must not be able to have an
+    address called, a key or a template read, or money spent.
+    """
+    bots = [bot for bot in tournament.settings.bots if not _is_model(bot)]
+    return find_entries(replace(tournament, settings=tournament.settings.model_copy(update={"bots": bots})))
+
+
+def _is_model(bot: PlayerSettings) -> bool:
+    return isinstance(bot, ModelSettings)
 
 
 def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Judgement:

@@ -52,7 +52,7 @@ class Annotation(NamedTuple):
 
 
 def read_annotation(data: Mapping[str, object]) -> Annotation | None:
-    """The annotation in an answer or a stored match, if any.
+    """The annotation in an answer, if any.
 
     A part that is too long is cut, and a part of the wrong type is left out, since neither harms the move.
     """
@@ -65,6 +65,11 @@ def read_annotation(data: Mapping[str, object]) -> Annotation | None:
         tuple(_as_unicode(mark) for mark in listed if isinstance(mark, str) and 0 < len(mark) <= MARK_LENGTH),
     )
     return None if annotation == Annotation() else annotation
+
+
+def read_stored_annotation(data: Mapping[str, object]) -> Annotation | None:
+    """The annotation in a record, which unlike a bot's answer may hold reasoning."""
+    return with_reasoning(read_annotation(data), data.get("reasoning"))
 
 
 def with_reasoning(annotation: Annotation | None, reasoning: object) -> Annotation | None:

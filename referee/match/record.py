@@ -12,6 +12,7 @@ from referee.match.endings import ADJUDICATED_DRAW, ADJUDICATED_WIN, Resignation
 from referee.match.faults import FAULT_ENCODING, Fault, replay_step
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.match.thinking_limits import THINKING_LIMITS_ENCODING, ThinkingLimits, with_limits
+from referee.match.usage import SeatUsages, usages_to_json
 from referee.translations.message import Message, translate
 
 FORMAT_VERSION = 1
@@ -79,6 +80,7 @@ class Result:
     """Empty if no bot has limits of its own."""
     opening: str = ""
     """The name of the position that it started from, if any."""
+    usage: SeatUsages = ()
 
     @property
     def withdrawn(self) -> tuple[int, ...]:
@@ -138,6 +140,7 @@ class Result:
             "faults": [self._fault_to_json(fault) for fault in self.faults],
             "forfeits": list(self.forfeits),
             **(self._resignations_to_json() if self.resignations else {}),
+            **({"usage": usages_to_json(self.usage)} if self.usage else {}),
             "containment": self.containment,
         }
 

@@ -12,7 +12,7 @@ from referee.inputs.errors import InputError, located
 from referee.inputs.json_files import parse_json
 from referee.inputs.values import quote
 from referee.match.adjudication import Claim
-from referee.match.annotation import Annotation, read_annotation
+from referee.match.annotation import Annotation, read_stored_annotation
 from referee.match.config import MatchConfig
 from referee.match.earlier_results import with_payoffs
 from referee.match.endings import Resignation
@@ -21,6 +21,7 @@ from referee.match.record import FORMAT_VERSION, LogEntry, PlayedBy, Record, Res
 from referee.match.replay import MismatchError, check_claims, verify
 from referee.match.scheduled import BotId, ScheduledMatch, limits_of
 from referee.match.thinking_limits import NO_LIMITS, THINKING_LIMITS_ENCODING
+from referee.match.usage import usages_from_json
 from referee.release import release_version
 
 _LOGS_PER_STEP = 8  # for each seat; a match writes far fewer
@@ -80,6 +81,7 @@ class _Document(BaseModel):
     ending: str = ""
     resignations: Annotated[tuple[_Resignation, ...], FailFast()] = ()
     resigned: Annotated[tuple[int, ...], FailFast()] = ()
+    usage: Annotated[tuple[dict[str, int] | None, ...], FailFast()] = ()
     containment: dict[str, Any]
     logs: Annotated[tuple[_Log, ...], FailFast()] = ()
     terms: dict[str, Any]
@@ -134,15 +136,20 @@ def read_record(text: str) -> Record:
     try:
         config = MatchConfig.from_json(document.terms)
         faults = tuple(map(FAULT_ENCODING.decode, document.faults))
+        usage = usages_from_json(document.usage)
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"is not a match record: its terms or faults are incomplete ({error})") from None
+        raise InputError(
+            f"is not a match record: its terms, faults or usage are incomplete ({error})"
+        ) from None
     seats = range(1, config.rules.seats + 1)
     if not len(document.bots) == len(document.hashes) == len(seats):
         raise MismatchError(f"bots: the game has {len(seats)} seats")
     if document.parameters and len(document.parameters) != len(seats):
         raise MismatchError(f"parameters: the game has {len(seats)} seats")
+    if usage and len(usage) != len(seats):
+        raise MismatchError(f"usage: the game has {len(seats)} seats")
     if document.limits and len(document.limits) != len(seats):
         raise MismatchError(f"limits: the game has {len(seats)} seats")
     if any(fault.seat not in seats for fault in faults):
@@ -175,6 +182,7 @@ def read_record(text: str) -> Record:
         resigned=document.resigned,
         limits=limits_of(bots),
         opening=config.opening,
+        usage=usage,
     )
     result = with_payoffs(result, config.rules)
     history = tuple(_read_step(number, step, config.rules) for number, step in enumerate(document.history, 1))
@@ -199,7 +207,7 @@ def _read_logs(logs: tuple[_Log, ...], seats: range, steps: int) -> tuple[LogEnt
 
 def _read_annotations(history: list[Json]) -> dict[int, Annotation]:
     written = {index: step.get("annotation") for index, step in enumerate(history) if "move" in step}
-    read = {index: read_annotation(said) for index, said in written.items() if isinstance(said, dict)}
+    read = {index: read_stored_annotation(said) for index, said in written.items() if isinstance(said, dict)}
     return {index: annotation for index, annotation in read.items() if annotation}
 
 

@@ -14,7 +14,7 @@ from referee.match.match import Match
 from referee.match.record import PlayedBy, Record, Result, Step
 from referee.match.scheduled import ScheduledMatch
 
-_OPTIONAL_KEYS = ("payoffs", "limits", "resignations", "resigned")
+_OPTIONAL_KEYS = ("payoffs", "limits", "resignations", "resigned", "usage")
 
 
 class MismatchError(Exception):
@@ -171,7 +171,9 @@ def _confirmed(match: Match, result: Result) -> Record:
             raise MismatchError(
                 f"{key}: the record has {quote(recorded[key])}, the rules give {quote(value)}"
             )
-    return replayed
+    return (
+        replace(replayed, result=replace(replayed.result, usage=result.usage)) if result.usage else replayed
+    )
 
 
 def is_json_of(result: Result, published: Json) -> bool:

@@ -1,8 +1,11 @@
 """The tokens that a language model uses, and what they cost."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from referee.game.contract import Json
 from referee.match.encoding import JsonEncoding, Key
 
 
@@ -39,6 +42,18 @@ USAGE_ENCODING = JsonEncoding(
 )
 
 
+SeatUsages = tuple[Usage | None, ...]
+"""Each seat's usage in a match, or None for a seat with no model. It is empty if no seat has one."""
+
+
+def usages_to_json(usages: SeatUsages) -> list[Json | None]:
+    return [USAGE_ENCODING.encode(usage) if usage else None for usage in usages]
+
+
+def usages_from_json(data: Iterable[Json | None]) -> SeatUsages:
+    return tuple([None if item is None else USAGE_ENCODING.decode(item) for item in data])
+
+
 class Prices(NamedTuple):
     """What a million tokens cost, in the user's currency."""
 
@@ -50,5 +65,6 @@ class Prices(NamedTuple):
 
 
 def cost_text(cost: float) -> str:
-    """Two decimals, or four for a cost that those would hide."""
-    return f"{cost:,.2f}" if cost >= 1 or not cost else f"{cost:.4f}"
+    """Two decimals, or as many as it takes to show two digits of a small cost."""
+    decimals = 1 - math.floor(math.log10(cost)) if 0 < cost < 0.1 else 2
+    return f"{cost:,.{decimals}f}"

@@ -51,7 +51,7 @@ class HumanMatch:
         self.game = find_game(lineup.config.rules.name)
         self.record: Record | None = None
         self._language = language
-        self._single = SingleMatch(lineup.config, secrets=(records,))
+        self._single = SingleMatch(lineup.config, secrets=(records,), ledger=lineup.ledger)
         self._presenter = presenter_of(self.game.name, language)
         self._problem = ""
         self._runner: MatchRunner | None = None

@@ -15,10 +15,12 @@ from referee.inputs.text import printable
 from referee.inputs.values import one_of, quote
 from referee.match import dice
 from referee.match.config import MatchConfig
+from referee.models.ledger import Ledger
 from referee.report.site.about import goal_of
 from referee.report.site.words import translations
 from referee.tournament.book import Reading
 from referee.tournament.match_settings import config_under, read_match_config
+from referee.tournament.model_budget import read_budget
 from referee.tournament.players import Player, find_players
 from referee.tournament.starts import open_book, starts_that_fit
 
@@ -36,6 +38,8 @@ class PlannedMatch:
     seat: int
     """The person's seat, or 0 to leave that to the seating roll."""
     seed: str
+    ledger: Ledger
+    """What any language models are charged to, in this match and in the command's others."""
 
     def form_values(self) -> Json:
         """What the page that starts a new match is filled in with, to play this one again."""
@@ -74,7 +78,7 @@ class LineupMenu:
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
         bots = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
         players = self._own_players or find_players(bots, self.game, self.notify)
-        return PlannedMatch(config, bots, players, seat, seed or dice.draw_seed())
+        return PlannedMatch(config, bots, players, seat, seed or dice.draw_seed(), self._ledger)
 
     def offers(self, language: str) -> list[Json]:
         """What the page offers: each game with its modes and its opponents, the command line's game first."""
@@ -104,7 +108,9 @@ class LineupMenu:
             raise InputError(f"the mode {quote(mode)} has {rules.seats} seats")
         bots = [one_of(bot, self._opponents(game)) for bot in opponents]
         config = config_under(rules, self.keys)
-        return PlannedMatch(config, bots, find_players(bots, game.name, self.notify), seat, dice.draw_seed())
+        return PlannedMatch(
+            config, bots, find_players(bots, game.name, self.notify), seat, dice.draw_seed(), self._ledger
+        )
 
     @cached_property
     def _own_players(self) -> list[Player]:
@@ -114,6 +120,10 @@ class LineupMenu:
         """The name that it plays under, if no other has it. An engine or a model is typed at great length."""
         names = {typed: player.name for typed, player in zip(self.bots, self._own_players, strict=True)}
         return names[bot] if bot in names and [*names.values()].count(names[bot]) == 1 else bot
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger(read_budget(self.keys))
 
     def _games(self) -> dict[str, Game]:
         own = find_game(self.game)

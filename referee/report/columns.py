@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from referee.match.usage import cost_text
 from referee.report.figures import interval_text, payoff_digits, with_margin
 from referee.tournament.results import Results, Row
 
@@ -34,6 +35,19 @@ def merit_columns(results: Results) -> list[Column]:
     return [
         *columns,
         Column("interval", "95% interval", lambda row: interval_text(row.payoff_estimate, digits)),
+    ]
+
+
+def usage_columns(results: Results) -> list[Column]:
+    """What the language models have used. There are no such columns if none has played."""
+    if all(row.tokens is None for row in results.standings):
+        return []
+    columns = [Column("tokens", "Tokens", lambda row: "" if row.tokens is None else f"{row.tokens:,}")]
+    if any(row.cost is not None for row in results.standings):
+        columns.append(Column("cost", "Cost", lambda row: "" if row.cost is None else cost_text(row.cost)))
+    return [
+        *columns,
+        Column("retries", "Retries", lambda row: "" if row.retries is None else f"{row.retries:,}"),
     ]
 
 

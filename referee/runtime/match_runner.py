@@ -100,6 +100,8 @@ class MatchRunner:
                     seat.resume()
         stalled = any(seat.stalled_turns for seat in self._seats.values())
         record = match.record({**self._containment, "stalled": True} if stalled else self._containment)
+        if any(usage := tuple([seat.usage for seat in self._seats.values()])):
+            record = replace(record, result=replace(record.result, usage=usage))
         if self._live:
             self._live.report_now(record.result)
         for number, messages in self._seat_messages.items():

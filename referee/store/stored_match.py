@@ -12,7 +12,7 @@ import orjson
 
 from referee.game.contract import Json
 from referee.match.adjudication import Claim
-from referee.match.annotation import read_annotation
+from referee.match.annotation import read_stored_annotation
 from referee.match.config import MatchConfig
 from referee.match.earlier_results import with_ending, with_payoffs
 from referee.match.endings import RESIGNATION_ENCODING
@@ -20,6 +20,7 @@ from referee.match.faults import FAULT_ENCODING
 from referee.match.record import LogEntry, PlayedBy, Record, Result, ThinkingTime
 from referee.match.replay import MismatchError, check_claims, restore
 from referee.match.scheduled import BotId, ScheduledMatch, limits_of, match_id
+from referee.match.usage import usages_from_json, usages_to_json
 
 
 class StoredMatch(NamedTuple):
@@ -32,7 +33,8 @@ class StoredMatch(NamedTuple):
     summary: bytes
     """The JSON list [ranks, details, decisions, faults, forfeits, thinking times, payoffs, how it ended].
 
-    The last is an object with the ending and any resignations. Earlier releases stored fewer items.
+    The last is an object with the ending, any resignations and any usage.
+    Earlier releases stored fewer items.
     """
     bots: tuple[BotId, ...]
     containment: Json
@@ -55,6 +57,8 @@ def pack(record: Record) -> StoredMatch:
     if result.resignations:
         end["resignations"] = [*map(RESIGNATION_ENCODING.encode, result.resignations)]
         end["resigned"] = result.resigned
+    if result.usage:
+        end["usage"] = usages_to_json(result.usage)
     summary += [result.payoffs, end]
     tenths = [round(step.ms * 10) for step in record.history if step.by is PlayedBy.BOT]
     logs = [[entry.step, entry.seat, entry.text, entry.cut_at_kb] for entry in record.logs]
@@ -115,6 +119,7 @@ def _stored_result(stored: StoredMatch, config: MatchConfig) -> Result:
         resigned=tuple(end.get("resigned", ())),
         limits=limits_of(stored.bots),
         opening=config.opening,
+        usage=usages_from_json(end["usage"]) if "usage" in end else (),
     )
     return with_payoffs(result, config.rules)
 
@@ -127,7 +132,9 @@ def unpack(stored: StoredMatch, config: MatchConfig) -> Record:
         extras = more[0] if more and isinstance(more[0], dict) else {}
         claims = map(Claim, extras["claims"]) if "claims" in extras else [Claim.NONE] * len(indexes)
         answers = zip(indexes, [time / 10 for time in tenths], claims, strict=True)
-        said = {step: own for step, data in extras.get("annotations", ()) if (own := read_annotation(data))}
+        said = {
+            step: own for step, data in extras.get("annotations", ()) if (own := read_stored_annotation(data))
+        }
         record = replace(restore(scheduled, _stored_result(stored, config), list(answers)), annotations=said)
         check_claims(record)
     except (MismatchError, zlib.error, ValueError, TypeError) as error:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from referee.match.usage import Usage
 from referee.stats.means import Moments
 
 TIME_STEPS_MS = (1, 3, 10, 30, 100, 300, 1000, 3000)
@@ -57,6 +58,12 @@ class BotTotals:
     longest_ms: float = 0.0
     longest_answers: Counter[int] = field(default_factory=Counter)
     """For each bar of the histogram, how many matches had their longest answer in it."""
+    usage: Usage | None = None
+    """None unless it is a language model that has played."""
+
+    def add_usage(self, usage: Usage | None) -> None:
+        if usage:
+            self.usage = usage + (self.usage or Usage())
 
     def merge(self, other: "BotTotals") -> None:
         self.deals += other.deals
@@ -75,6 +82,7 @@ class BotTotals:
         self.thinking_ms += other.thinking_ms
         self.longest_ms = max(self.longest_ms, other.longest_ms)
         self.longest_answers.update(other.longest_answers)
+        self.add_usage(other.usage)
 
     @property
     def score(self) -> Fraction:

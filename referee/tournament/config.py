@@ -21,6 +21,7 @@ from referee.inputs.values import one_of, quote, suggest
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits, SandboxSetting
 from referee.match.scheduled import BotId
+from referee.models.ledger import Budget
 from referee.store.marking import Marking, MarkScheme
 from referee.store.tournament_state import ExcludedBot, ScheduleOptions, Seed, SiteOptions, TournamentState
 from referee.tournament.book import Book
@@ -28,6 +29,7 @@ from referee.tournament.duels import FIRST_STAGE_DEALS
 from referee.tournament.formats import FORMATS
 from referee.tournament.luck import check_can_adjust
 from referee.tournament.match_settings import MatchSettings
+from referee.tournament.model_budget import read_budget
 from referee.translations.catalogue import LANGUAGES
 
 MOST_DEALS = 1_000_000
@@ -210,6 +212,7 @@ class Tournament:
     config: MatchConfig
     schedule: ScheduleOptions
     site: SiteOptions
+    budget: Budget
     book: Book | None = None
     """The `openings`, once `with_book` has read them."""
 
@@ -229,7 +232,7 @@ class Tournament:
         if schedule.reads_results:
             schedule = replace(schedule, decided_by=rank_by)
         site = SiteOptions(settings.site.logs, settings.site.replays, settings.site.analysis_s)
-        return cls(label, name, base, settings, config, schedule, site)
+        return cls(label, name, base, settings, config, schedule, site, settings.budget.budget())
 
     @property
     def rank_by(self) -> RankBy:
@@ -276,6 +279,15 @@ class Tournament:
         """The tournament with those CPU limits, except for any that its file sets."""
         unset = {"cores", "pause_outside_turn"} - self.settings.limits.model_fields_set
         return self.with_limits(**{key: getattr(defaults, key) for key in unset})
+
+    def with_budget(self, tokens: int | None, cost: float | None) -> "Tournament":
+        """Each limit that is given takes the place of the file's."""
+        written = self.settings.budget
+        limits = {
+            "tokens": written.tokens if tokens is None else tokens,
+            "cost": written.cost if cost is None else cost,
+        }
+        return replace(self, budget=read_budget({"budget": limits}))
 
     def without_public_logs(self) -> "Tournament":
         return replace(self, site=self.site._replace(logs=False))

@@ -13,6 +13,7 @@ from referee.inputs.excerpts import excerpt_lines
 from referee.inputs.platforms import Student
 from referee.inputs.text import printable, printable_lines
 from referee.match.scheduled import BotId
+from referee.models.model import Model
 from referee.runtime.program import Program
 from referee.store.tournament_state import ExcludedBot
 from referee.tournament.bot_names import (
@@ -58,6 +59,11 @@ class Entries:
         """The same bots, once the organiser has said that they may run without the sandbox."""
         sources = {name: replace(source, needs_sandbox=False) for name, source in self.sources.items()}
         return replace(self, sources=sources)
+
+    @property
+    def models(self) -> dict[str, Model]:
+        """The language models, by name."""
+        return {name: own.details for name, own in self.sources.items() if isinstance(own.details, Model)}
 
     @property
     def programs(self) -> dict[BotId, Program]:

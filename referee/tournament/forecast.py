@@ -1,13 +1,16 @@
 """How many matches a tournament has and how long they could take, worked out without playing any."""
 
+from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from referee.models.ledger import Budget, Ledger
 from referee.store.tournament_state import TournamentState
 from referee.tournament.config import Tournament
 from referee.tournament.duels import Duels
 from referee.tournament.entries import find_entries
 from referee.tournament.formats import planned_matches
+from referee.tournament.model_forecast import ModelForecast, forecast_models
 from referee.tournament.run import draft_state
 from referee.workers.pool import tables_that_fit
 
@@ -20,6 +23,8 @@ class Forecast(NamedTuple):
     jobs: int
     further_duels: int
     """How many more matches it has if every result that a mark depends on stays too close to call."""
+    models: Sequence[ModelForecast] = ()
+    budget: Budget = Budget()
 
     @property
     def is_exact(self) -> bool:
@@ -46,8 +51,11 @@ class Forecast(NamedTuple):
 
 
 def forecast(tournament: Tournament, jobs: int | None) -> Forecast:
-    state = draft_state(tournament, find_entries(tournament))
-    return forecast_of(state, jobs or tables_that_fit(state.config))
+    entries = find_entries(tournament)
+    state, budget = draft_state(tournament, entries), tournament.budget
+    Ledger(budget).enter(entries.models.values())  # it refuses a cap on money that lacks a price
+    whole = forecast_of(state, jobs or tables_that_fit(state.config))
+    return whole._replace(models=forecast_models(state, entries.models), budget=budget)
 
 
 def forecast_of(state: TournamentState, jobs: int) -> Forecast:

@@ -17,6 +17,7 @@ from referee.match.clock import TimeControl
 from referee.match.config import MatchConfig
 from referee.match.limits import Limits, SandboxSetting
 from referee.runtime.builder import BUILD_S
+from referee.tournament.model_budget import BudgetSettings
 
 InstalledGame = Annotated[str, BeforeValidator(lambda name: find_game(name).name)]
 Milliseconds = Annotated[int, Field(ge=0, le=86_400_000)]
@@ -121,6 +122,7 @@ class MatchSettings(ConfigModel):
     sandbox: Annotated[SandboxSetting, among("auto", "required", "off")] = "auto"
     """Whether bots run in the sandbox: where there is one, always, or never."""
     limits: LimitSettings = LimitSettings()
+    budget: BudgetSettings = BudgetSettings()
     adjudication: AdjudicationSettings = AdjudicationSettings()
 
     def rules(self, base: Path, version: int | None = None) -> Rules:

@@ -9,12 +9,20 @@ A tournament, a comparison, a tuning run, a league and an arena all take these s
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
-from contextlib import AbstractAsyncContextManager, AbstractContextManager, asynccontextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+)
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.match.scheduled import BotId
+from referee.models.ledger import BudgetReachedError
+from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder, open_builder, secret_paths
 from referee.runtime.program import Program
 from referee.runtime.sandbox_check import check_sandbox
@@ -26,10 +34,13 @@ from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries
 from referee.tournament.formats import planned_matches
 from referee.tournament.held_threads_notice import HeldThreadsNotice
-from referee.tournament.run import RunOptions
+from referee.tournament.run import MODEL_JOBS, RunOptions
 from referee.tournament.stage_runner import StageRunner
 from referee.workers.cluster import ClusterPool
 from referee.workers.pool import LocalPool, Pool, tables_that_fit
+
+if TYPE_CHECKING:
+    from referee.tournament.model_matches import ModelPool
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,7 @@ class Workers:
     """Builds again any bot that the cache has lost."""
     on_held_bots: Callable[[Iterable[BotId]], None] = lambda bots: None
     """Is told of the bots whose threads were held to one core in a match."""
+    models: "ModelPool | None" = None
 
     def runner(self, store: Store, options: RunOptions, most_matches: int | None = None) -> StageRunner:
         """A runner that fills the store. It reports its progress if it is given the number of matches."""
@@ -60,6 +72,7 @@ class Workers:
             options.retry_faults,
             show_progress,
             self.on_held_bots,
+            self.models.matches_for(store, self.programs) if self.models else None,
         )
 
     async def play(
@@ -74,12 +87,16 @@ class Workers:
         `on_begin` is called once the state is stored, before any match.
         """
         runner = self.runner(store, options, planned_matches(state))
+        await runner.check_models()
         runner.begin(state)
         on_begin()
         if state.seed.drawn:
             options.notify(f"The seed's SHA-256 is {state.seed.hash}")
-        if not await options.finish_in_time(runner.run(state)):
-            options.notify("The time given by --max-minutes is used up.")
+        try:
+            if not await options.finish_in_time(runner.run(state)):
+                options.notify("The time given by --max-minutes is used up.")
+        except BudgetReachedError as stop:
+            options.notify(str(stop))
 
 
 @dataclass(frozen=True)
@@ -117,9 +134,10 @@ class Run:
     async def start(self) -> AsyncIterator[Workers]:
         """Start the workers, and stop them on the way out."""
         secrets = secret_paths(self.entries.sources.values(), self._own_secrets)
-        async with self._new_pool() as pool:
+        async with self._new_pool() as pool, AsyncExitStack() as stack:
+            models = await self._new_model_pool(secrets, stack) if self.entries.models else None
             held_threads = HeldThreadsNotice(self.options.notify)
-            yield Workers(pool, self.entries.programs, secrets, self.repair, held_threads.tell)
+            yield Workers(pool, self.entries.programs, secrets, self.repair, held_threads.tell, models)
 
     async def repair(self) -> None:
         """Build again each bot whose built copy the cache has lost."""
@@ -137,4 +155,24 @@ class Run:
         tournament, options = self.tournament, self.options
         if options.cluster:
             return ClusterPool(options.cluster, self.entries.sources, tournament.settings.limits.build_s)
-        return LocalPool(options.jobs or tables_that_fit(tournament.config))
+        tables = tables_that_fit(tournament.config)
+        jobs = options.jobs or tables
+        return LocalPool(
+            min(jobs, tables) if self.entries.models else jobs
+        )  # many jobs are meant for the models
+
+    async def _new_model_pool(self, secrets: tuple[Path, ...], stack: AsyncExitStack) -> "ModelPool":
+        from referee.runtime.model_runner import CoreQueue
+        from referee.tournament.model_matches import ModelPool  # it loads the package openai
+
+        config, models = self.tournament.config, self.entries.models
+        return ModelPool(
+            {bot: models[bot.name] for bot in self.entries.bots if bot.name in models},
+            config,
+            self.tournament.budget,
+            self.options.jobs or MODEL_JOBS,
+            await stack.enter_async_context(BotRuntime(secrets)),
+            CoreQueue(tables_that_fit(config)),
+            self.options.notify,
+            stack,
+        )

@@ -30,6 +30,7 @@ _PUBLIC_FIELDS: dict[type[BaseModel], tuple[str, ...]] = {
         *("marks", "adjudication", "endings"),
     ),
     Row: (
+        *("tokens", "input_tokens", "output_tokens", "cost", "retries"),
         *("rank", "bot", "hash", "matches", "wins", "score", "rating", "interval", "rating_bound", "payoff"),
         *("payoff_interval", "adjusted_payoff", "adjusted_payoff_interval", "separated_from_next", "points"),
         *("totals", "by_seat", "faults", "fault_reasons", "could_know_deals", "limits"),
@@ -89,6 +90,7 @@ def public_match(result: Result, own: Collection[str] = ()) -> Result:
         history_hash=result.history_hash,
         thinking=result.thinking,
         payoffs=result.payoffs,
+        usage=result.usage,
         ending=result.ending,
         resignations=result.resignations,
         resigned=result.resigned,

@@ -96,6 +96,14 @@ class Row(_Part):
     """For each seat, how many opponents it ranked above, with and below."""
     faults: int
     fault_reasons: dict[str, int]
+    tokens: int | None = None
+    """For a language model, the tokens of its prompts and its replies together. Null for any other bot."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    """What those tokens cost at its latest prices; null if it has none."""
+    retries: int | None = None
+    """How often it was asked again, after an illegal or cut-off reply."""
     could_know_deals: bool
     """Whether it was entered or changed after the deals were published."""
     mark: Mark | None = None

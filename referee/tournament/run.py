@@ -21,6 +21,9 @@ from referee.tournament.formats import format_of
 from referee.tournament.schedule import scheduler_of
 from referee.tournament.tabulate import DICE
 
+MODEL_JOBS = 16
+"""How many matches with a language model are played at a time, unless the user says."""
+
 Notify = Callable[[str], None]
 """A function that shows the user one line of news."""
 

@@ -1,8 +1,8 @@
 """One match on its own, played in this process."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -15,6 +15,9 @@ from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
+from referee.models.ledger import Budget, Ledger
+from referee.models.model import Model
+from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder, open_builder
 from referee.runtime.match_runner import MatchRunner, stopping
 from referee.runtime.seats.factory import new_seat
@@ -43,6 +46,9 @@ class SingleMatch:
     """A function that is shown the bots' logs as they are written."""
     secrets: tuple[Path, ...] = ()
     """Paths to hide from the bots, besides those that `secret_paths` always gives."""
+    ledger: Ledger = field(default_factory=lambda: Ledger(Budget()))
+    """What any language models are charged to. The matches of one command share it."""
+    notify: Callable[[str], None] = lambda notice: None
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
         async with self.runner(players, seed, in_order) as (runner, _):
@@ -65,15 +71,32 @@ class SingleMatch:
         limits = self.config.limits
         traffic_log = TrafficLog(self.traffic) if self.traffic else None
         sources = [player for player in players.values() if isinstance(player, Source)]
-        async with open_builder(sources, limits, self.secrets) as builder:
+        async with open_builder(sources, limits, self.secrets) as builder, AsyncExitStack() as stack:
             seats, bots = [], []
             for number, player in players.items():
                 listener = traffic_log.listener(number) if traffic_log else None
                 seat, bot = await self._new_seat(builder, player, number, listener)
                 seats.append(seat)
                 bots.append(bot)
+            if any(isinstance(source.details, Model) for source in sources):
+                await self._connect_models(seats, builder.runtime, stack)
             async with stopping(seats):
                 yield Seated(seats, tuple(bots), builder.runtime.containment(limits))
+
+    async def _connect_models(
+        self, seats: Sequence[Seat], runtime: BotRuntime, stack: AsyncExitStack
+    ) -> None:
+        from referee.models.caller import Caller  # it loads the package openai
+        from referee.runtime.seats.model_seat import ModelSeat
+
+        model_seats = [seat for seat in seats if isinstance(seat, ModelSeat)]
+        caller = Caller(
+            (seat.model for seat in model_seats), self.ledger, self.notify, runtime.stopwatch.now_ms
+        )
+        await stack.enter_async_context(caller)
+        await caller.check()
+        for seat in model_seats:
+            seat.caller = caller
 
     def _in_seat_order(self, players: Sequence[Player], deal_seed: bytes, in_order: bool) -> list[Player]:
         """A roll chooses who has seat 1, except in a match from a given position."""

@@ -6,17 +6,22 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.inputs.errors import MachineError
+from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.runtime.live_updates import LiveUpdate
 from referee.runtime.program import Program
 from referee.store.store import Store
-from referee.store.stored_match import StoredMatch
+from referee.store.stored_match import StoredMatch, pack
 from referee.store.tournament_state import TournamentState
 from referee.tournament.formats import Stage, all_stages, format_of
-from referee.tournament.schedule import Scheduler
+from referee.tournament.schedule import Scheduler, Table
 from referee.workers.pool import Block, Pool, WorkerLostError
+
+if TYPE_CHECKING:
+    from referee.tournament.model_matches import ModelMatches
 
 _ATTEMPTS = 3
 _CAPACITY_CHECK_S = 0.5
@@ -35,13 +40,15 @@ class StageRunner:
         retry_faults: bool = False,
         on_progress: Callable[[int], None] = lambda played: None,
         on_held_bots: Callable[[Iterable[BotId]], None] = lambda bots: None,
+        models: "ModelMatches | None" = None,
     ) -> None:
         """`secrets` are paths to hide from the bots. `repair` builds again any bot that the cache has lost.
 
         `on_progress` is told how many matches have a result. `on_held_bots` is given the `held_bots` of
-        any match that has some.
+        any match that has some. `models` plays the matches of any language models.
         """
         self.store = store
+        self.models = models
         self._pool = pool
         self._programs = programs
         self._secrets = tuple(secrets)
@@ -50,6 +57,11 @@ class StageRunner:
         self._on_progress = on_progress
         self._on_held_bots = on_held_bots
         self._played = 0
+
+    async def check_models(self) -> None:
+        """Raises `InputError` if a model's key, name or address is wrong. Call this before any match."""
+        if self.models:
+            await self.models.caller.check()
 
     def begin(self, state: TournamentState) -> None:
         """Save the state and clear the schedule, which every run rebuilds.
@@ -78,14 +90,36 @@ class StageRunner:
         if not (missing := store.scheduled() - before - already_played):
             return
         most_deals = min(self._pool.block_deals, math.ceil(missing / self._pool.capacity))
-        await self._play_all(
-            block for table in stage for block in scheduler.blocks(table, self._needs_playing, most_deals)
-        )
+
+        async def play_on_workers(tables: Iterable[Table]) -> None:
+            await self._play_all(
+                block
+                for table in tables
+                for block in scheduler.blocks(table, self._needs_playing, most_deals)
+            )
+
+        if self.models is None:
+            await play_on_workers(stage)
+            return
+        # Models play first. If they have to stop, the other tables play as many deals, so that all are whole.
+        paid = [table for table in stage if self.models.seats_a_model(table.bots)]
+        free = (table for table in stage if not self.models.seats_a_model(table.bots))
+        try:
+            await self.models.play_deals(self._due_deals(scheduler, paid), self._keep_records)
+        except MachineError:
+            stop = next(self._due_deals(scheduler, paid))[0].deal
+            await play_on_workers(_part_of(table, 0, stop) for table in free)
+            raise
+        await play_on_workers(free)
 
     async def play_block(
         self, matches: tuple[ScheduledMatch, ...], show: Callable[[LiveUpdate], None] | None = None
     ) -> None:
         """If a worker is lost during a match, that match is not scored, and is played again."""
+        if self.models and self.models.seats_a_model(matches[0].bots):
+            for scheduled in matches:
+                self._keep_records([await self.models.play(scheduled, show)])
+            return
         left = {scheduled.key: scheduled for scheduled in matches}
         programs = tuple(self._programs[bot] for bot in matches[0].bots)
         attempts: Counter[str] = Counter()
@@ -96,10 +130,7 @@ class StageRunner:
                 show(report)
             elif scheduled := left.pop(report.key, None):
                 self.store.add(report, scheduled.config)
-                self._played += 1
-                self._on_progress(self._played)
-                if report.held_bots:
-                    self._on_held_bots(report.held_bots)
+                self._count(report.held_bots)
 
         while left:
             try:
@@ -140,6 +171,32 @@ class StageRunner:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
+    def _due_deals(self, scheduler: Scheduler, tables: list[Table]) -> Iterator[list[ScheduledMatch]]:
+        """What each deal lacks, at all of these tables."""
+        for deal in sorted(set().union(*{table.deals for table in tables})):
+            matches = (own for table in tables for own in scheduler.matches(_part_of(table, deal, deal + 1)))
+            if due := [scheduled for scheduled in matches if self._needs_playing(scheduled.key)]:
+                yield due
+
+    def _keep_records(self, records: list[Record]) -> None:
+        assert self.models is not None
+        with self.store.transaction():
+            for record in records:
+                self.store.add(pack(record), record.scheduled.config)
+                self.models.journal.forget(record.scheduled.key)
+        for record in records:
+            self._count(record.held_bots)
+
+    def _count(self, held_bots: tuple[BotId, ...]) -> None:
+        self._played += 1
+        self._on_progress(self._played)
+        if held_bots:
+            self._on_held_bots(held_bots)
+
     def _needs_playing(self, key: bytes) -> bool:
         faults = self.store.faults(key)
         return faults is None or (faults > 0 and self._retry_faults)
+
+
+def _part_of(table: Table, first_deal: int, stop: int) -> Table:
+    return Table(table.bots, range(max(table.deals.start, first_deal), min(table.deals.stop, stop)))

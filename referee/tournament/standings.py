@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 
+from referee.match.usage import Prices, Usage
 from referee.stats.estimate import Estimate
 from referee.stats.payoffs import MeanPayoffs
 from referee.stats.ratings import Ratings
@@ -21,8 +22,13 @@ def ranked_by(state: TournamentState) -> RankedBy:
     return "score" if state.schedule.all_meet_alike else "rating"
 
 
-def standings(state: TournamentState, tally: Tally, with_luck: bool) -> list[Row]:
-    """The best bot first. `with_luck` says that the tally was given the luck of every match."""
+def standings(
+    state: TournamentState, tally: Tally, with_luck: bool, prices: Mapping[str, Prices]
+) -> list[Row]:
+    """The best bot first. `with_luck` says that the tally was given the luck of every match.
+
+    `prices` are the language models', by their hash.
+    """
     by, has_payoffs = ranked_by(state), tally.rules.payoffs is not None
     ratings = tally.ratings()
     payoffs = tally.mean_payoffs() if has_payoffs else None
@@ -61,6 +67,8 @@ def standings(state: TournamentState, tally: Tally, with_luck: bool) -> list[Row
             fault_reasons=dict(sorted(totals.faults.items())),
             could_know_deals=state.seed.could_be_known_to(bots[name]),
         )
+        if totals.usage:
+            _add_usage(row, totals.usage, prices.get(row.hash))
         rows.append(row)
     measure = (adjusted or payoffs) if state.ranks_by_payoff else ratings
     assert measure is not None
@@ -79,6 +87,12 @@ def titles(tally: Tally) -> dict[str, list[str]]:
         ranks = title.ranks(list(means.values()), forfeits={})
         holders[title.name] = [bot for bot, rank in zip(means, ranks, strict=True) if rank == 1]
     return holders
+
+
+def _add_usage(row: Row, usage: Usage, prices: Prices | None) -> None:
+    row.tokens, row.input_tokens, row.output_tokens = usage.tokens, usage.input_tokens, usage.output_tokens
+    row.cost = prices and round(prices.cost(usage), 9)
+    row.retries = usage.retries
 
 
 def _ranked(

@@ -1,13 +1,15 @@
 """Works out a tournament's results from its stored matches."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.match.endings import commonest_first
 from referee.match.scheduled import BotId
+from referee.match.usage import Prices
 from referee.release import release_version
+from referee.store.journal import stored_prices
 from referee.store.store import Store
 from referee.store.tournament_state import INTERVAL_METHOD, LADDER, TournamentState
 from referee.tournament.bot_totals import TIME_STEPS_MS, BotTotals
@@ -34,7 +36,9 @@ def tabulate(store: Store) -> Results:
                     tally.counts.add(result)
             else:
                 tally.add_deal(results, scheduler.opening(results[0].deal), luck)
-    return describe(state, tally, store.scheduled(), duels, with_luck=luck is not None)
+    return describe(
+        state, tally, store.scheduled(), duels, with_luck=luck is not None, prices=stored_prices(store)
+    )
 
 
 def tally_tables(store: Store, scheduler: Scheduler, bots: Iterable[BotId], tables: Iterable[Table]) -> Tally:
@@ -51,11 +55,17 @@ def tally_tables(store: Store, scheduler: Scheduler, bots: Iterable[BotId], tabl
 
 
 def describe(
-    state: TournamentState, tally: Tally, scheduled: int, duels: Duels | None = None, *, with_luck: bool
+    state: TournamentState,
+    tally: Tally,
+    scheduled: int,
+    duels: Duels | None = None,
+    *,
+    with_luck: bool,
+    prices: Mapping[str, Prices] | None = None,
 ) -> Results:
     """`with_luck` says that the tally was given the luck of every match. A ladder has no `duels`."""
     rules, counts = state.config.rules, tally.counts
-    rows = standings(state, tally, with_luck)
+    rows = standings(state, tally, with_luck, prices or {})
     add_marks(rows, state, tally, duels)
     against = {row.bot: sorted(tally.rows[row.bot].against.items()) for row in rows}
     return Results(

@@ -129,6 +129,8 @@ class Tally:
             row = self.rows[bot]
             row.longest_ms = max(row.longest_ms, ms)
             row.longest_answers[bisect.bisect(TIME_STEPS_MS, ms)] += 1
+        for index, usage in enumerate(result.usage):
+            self.rows[bots[index]].add_usage(usage)
         for fault in result.faults:
             self.rows[bots[fault.seat - 1]].faults[fault.reason.value] += 1
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from referee.arena.ladder.matchmaking import Matchmaker, on_elo_scale
+from referee.arena.ladder.model_tables import play_through_outages
 from referee.arena.ladder.roster import Roster
 from referee.arena.retries import pause_s
 from referee.inputs.errors import MachineError
@@ -102,17 +103,21 @@ class Ladder:
         self._on_news()
 
     async def run(self, jobs: int) -> None:
-        unfinished = list(self._open_tables)
+        unfinished, self._busy = list(self._open_tables), set()
         async with asyncio.TaskGroup() as group:
             for _ in range(jobs):
-                group.create_task(self._play_tables(unfinished))
+                group.create_task(self._play_tables(unfinished, group))
 
-    async def _play_tables(self, unfinished: list[Table]) -> None:
+    async def _play_tables(self, unfinished: list[Table], group: asyncio.TaskGroup) -> None:
         """If the store fails, this ends with its table still open, and the next `run` goes on with that."""
         failures = 0
         while True:
             table = unfinished.pop() if unfinished else await self._next_table()
             remotes = {bot for bot in table.bots if bot not in self._roster.programs}
+            if not remotes and (models := self._models_among(table.bots)):
+                self._busy |= models
+                group.create_task(self._play_with_models(table, models))  # it needs no job while it waits
+                continue
             self._busy |= remotes
             try:
                 await (self._play_with_remote_bots(table) if remotes else self._play_on_workers(table))
@@ -135,7 +140,7 @@ class Ladder:
             roster.changed.clear()
             self.follow_roster()
             available = [bot for bot in roster.bots if roster.is_available(bot) and bot not in self._busy]
-            if len(available) < size:
+            if not (fields := [field for field in self._fields(available) if len(field) >= size]):
                 rest_s = _IDLE_S
             elif rested:
                 break
@@ -146,7 +151,9 @@ class Ladder:
             with suppress(TimeoutError):
                 await asyncio.wait_for(roster.changed.wait(), rest_s)
             rested = True
-        bots, deals = self._matchmaker.table(available, size), self._state.schedule.deals
+        first = self._matchmaker.table(available, 1)[0]
+        field = next((field for field in fields if first in field), fields[0])
+        bots, deals = self._matchmaker.table(field, size), self._state.schedule.deals
         self._matchmaker.count(bots, deals * self._scheduler.matches_a_deal)
         if any(bot in roster.remotes for bot in bots):
             deals *= self._scheduler.matches_a_deal
@@ -155,6 +162,26 @@ class Ladder:
             self._save_open_tables([*self._open_tables, table])
         self._open_tables.append(table)
         return table
+
+    def _fields(self, available: list[BotId]) -> list[list[BotId]]:
+        """The groups that a table can be chosen from.
+
+        A model meets no remote bot, since that could leave in mid-match and waste what was paid for.
+        """
+        models, remotes = self._models_among(available), self._roster.remotes.keys() & available
+        if not (models and remotes):
+            return [available]
+        return [[bot for bot in available if bot not in left_out] for left_out in (models, remotes)]
+
+    def _models_among(self, bots: Sequence[BotId]) -> set[BotId]:
+        models = self._runner.models
+        return {bot for bot in bots if models.seats_a_model([bot])} if models else set()
+
+    async def _play_with_models(self, table: Table, models: set[BotId]) -> None:
+        """A table that cannot be finished stays open for the next start, and its models stay busy."""
+        if await play_through_outages(lambda: self._play_on_workers(table)):
+            self._close(table, self._played_keys(self._scheduler, table))
+            self._busy -= models
 
     async def _play_on_workers(self, table: Table) -> None:
         """Play a table of local bots.

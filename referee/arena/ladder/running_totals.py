@@ -8,6 +8,7 @@ from referee.game.contract import Json, Rules
 from referee.game.registry import find_game
 from referee.release import release_version
 from referee.report.match_index import MOST_FAULTS, MatchIndex
+from referee.store.journal import stored_prices
 from referee.store.lineups import Lineup, Lineups
 from referee.store.store import LADDER_ROSTER, Store
 from referee.store.tournament_state import TournamentState
@@ -16,7 +17,7 @@ from referee.tournament.results import Results
 from referee.tournament.tabulate import describe
 from referee.tournament.tally import Tally, by_deal
 
-_FORMAT = 4
+_FORMAT = 5
 """Raise this when `Tally.to_json` changes its layout or its meaning."""
 _MADE_BY, _TOTAL, _TASK = "made by", "total", "sums"
 
@@ -61,7 +62,13 @@ class RunningTotals:
 
     def results(self) -> Results:
         state = self._state
-        return describe(state, self._total.tally, self._store.scheduled(), with_luck=state.luck_adjusted)
+        return describe(
+            state,
+            self._total.tally,
+            self._store.scheduled(),
+            with_luck=state.luck_adjusted,
+            prices=stored_prices(self._store),
+        )
 
     def match_index(self) -> MatchIndex:
         """Each bot's first faults. It lists no match."""

@@ -125,7 +125,7 @@ class Arena:
         self._deadlines.set_deadline(settings.arena.deadline)
         self._arena_state.set_bots_in_final(settings.arena.bots_in_final)
         self._table_size = scheduler_of(state).table_size
-        runner = workers.runner(store, RunOptions())
+        self._runner = runner = workers.runner(store, RunOptions())
         self._ladder = Ladder(state, roster, runner, self._live_feed.show, self._has_news.set)
         plan = plan_of(tournament, roster.organiser_bots, workers.pool.capacity)
         save_final_plan(store, plan)
@@ -140,6 +140,7 @@ class Arena:
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
+        await self._runner.check_models()
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._report_worker.stop)
             await replace_outdated_sites(self._folder, self._report_worker)

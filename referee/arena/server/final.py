@@ -103,11 +103,10 @@ class Finals:
                 forecast_of(replace(state, excluded=()), self._plan.jobs)
             ).splitlines():
                 log.info("Final %d: %s", number, line.strip())
-            options = RunOptions(
-                notify=lambda notice: log.info("The final begins. %s", notice),
-                on_progress=self._note_progress,
-            )
-            await self._workers.play(state, store, options)
+            options = RunOptions(notify=log.info, on_progress=self._note_progress)
+            await self._workers.play(state, store, options, lambda: log.info("The final begins"))
+            if not TournamentState.load(store).complete:
+                raise InputError("the models' budget is reached; raise it, and start the arena again")
 
     async def publish(self, number: int) -> Results:
         arena = self._roster.folder

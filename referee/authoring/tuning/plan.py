@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from referee.build.manifest import MANIFEST
+from referee.build.model_settings import MODEL_KIND
 from referee.build.sources import Source, named_source
 from referee.game.contract import Json, Rules
 from referee.game.evaluator import Evaluator
@@ -161,6 +162,10 @@ def make_plan(
     source = named_source(bot, rules.name)
     source.check_plays(rules.name)
     plan = Plan(bot, source, tournament, pairs, measure, _whole_numbers(source))
+    if source.kind == MODEL_KIND:
+        raise InputError(
+            f"{source.name} is a language model, and has no parameters to tune; use `referee compare`"
+        )
     if source.folder is None and source.manifest.is_engine:
         raise InputError(
             f"{source.name} has no parameters to tune. Give it a folder with this {MANIFEST}, and name the "

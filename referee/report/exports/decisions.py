@@ -51,6 +51,7 @@ class DecisionRow(NamedTuple):
     forfeited: bool
     bots: Sequence[str]
     details: Json
+    reasoning: str | None
 
 
 def outcome_of(result: Result, sides: Sequence[int], seat: int) -> SeatResult:
@@ -104,4 +105,5 @@ def decision_rows(record: Record, seats: Collection[int]) -> Iterator[DecisionRo
             forfeited=seat in result.forfeits,
             bots=result.bots,
             details=result.details,
+            reasoning=annotation.reasoning or None,
         )

@@ -14,7 +14,7 @@ from referee.report.exports.decisions import DecisionRow
 _JSON_COLUMNS = ("view", "events", "details")
 _TYPES = {
     **dict.fromkeys(("match", "game", "bot", "bot_hash", "move", "fault", "note", "outcome"), pa.string()),
-    **dict.fromkeys(_JSON_COLUMNS, pa.string()),
+    **dict.fromkeys((*_JSON_COLUMNS, "reasoning"), pa.string()),
     **dict.fromkeys(("deal", "step", "seat", "time_left_ms", "depth", "rank"), pa.int64()),
     **dict.fromkeys(("ms", "evaluation"), pa.float64()),
     **dict.fromkeys(("moves", "marks", "bots"), pa.list_(pa.string())),

@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import caveats_of
-from referee.report.columns import explain_columns, merit_columns
+from referee.report.columns import explain_columns, merit_columns, usage_columns
 from referee.report.endings import describe_endings
 from referee.store.run_history import GateReport
 from referee.tournament.results import Results, Row
@@ -33,15 +33,16 @@ def summary(results: Results, gate_report: GateReport) -> str:
             *(f"- {markdown_text(failure)}" for failure in gate_report.failures),
             "",
         ]
-    columns = merit_columns(results)
+    columns, usage = merit_columns(results), usage_columns(results)
     headings = f"| # | Bot | Matches | {' | '.join(column.heading for column in columns)} | Faults |"
-    alignments = "|--:|:--|" + "--:|" * (len(columns) + 2)
+    headings += "".join(f" {column.heading} |" for column in usage)
+    alignments = "|--:|:--|" + "--:|" * (len(columns) + len(usage) + 2)
     lines += [headings, alignments] if earlier is None else [headings + " Change |", alignments + ":--|"]
     for row in results.standings:
         name = markdown_text(row.label) + (" †" if row.could_know_deals else "")
         figures = [column.text(row) for column in columns]
         figures[-1] += " ≈" if row.separated_from_next is False else ""
-        cells = [row.rank, name, row.matches, *figures, row.faults]
+        cells = [row.rank, name, row.matches, *figures, row.faults, *(column.text(row) for column in usage)]
         if earlier is not None:
             cells.append(_change(row, earlier))
         lines.append("| " + " | ".join(map(str, cells)) + " |")

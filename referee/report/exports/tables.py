@@ -94,7 +94,10 @@ def _cells(row: Row) -> dict[str, Cell]:
         cells |= _with_interval("payoff", row.payoff, row.payoff_interval)
     if row.adjusted_payoff is not None:
         cells |= _with_interval("adjusted_payoff", row.adjusted_payoff, row.adjusted_payoff_interval)
-    return cells | {"rating_bound": row.rating_bound} | row.limits
+    cells |= {"rating_bound": row.rating_bound} | row.limits
+    if row.tokens is not None:
+        cells |= row.model_dump(include={"tokens", "input_tokens", "output_tokens", "cost", "retries"})
+    return cells
 
 
 def _with_interval(name: str, value: float, interval: Interval | None) -> dict[str, Cell]:

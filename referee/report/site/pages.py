@@ -8,13 +8,14 @@ import orjson
 from referee.game.registry import find_game
 from referee.inputs.text import printable
 from referee.match.record import Record
-from referee.report.columns import has_bounds, has_guesses, merit_columns
+from referee.report.columns import has_bounds, has_guesses, merit_columns, usage_columns
 from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
 from referee.report.match_index import MatchFault, MatchIndex
 from referee.report.site.about import about_game
 from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
+from referee.report.site.cost_chart import cost_chart
 from referee.report.site.frames import replay_script
 from referee.report.site.heat_map import heat_map
 from referee.report.site.league_chart import history_chart
@@ -90,6 +91,8 @@ class Site:
             "index.html",
             scale=Scale.around(map(results.merit, results.standings), results.rank_by),
             columns=merit_columns(results),
+            usage_columns=usage_columns(results),
+            cost_chart=cost_chart(results),
             has_guesses=has_guesses(results),
             has_bounds=has_bounds(results),
             heat_map=heat_map(results),

@@ -42,7 +42,7 @@ def page_assets(game: str, language: str) -> dict[str, str]:
     assets = {path.name: path.read_text(encoding="utf-8") for path in (_FOLDER / "assets").iterdir()}
     default_script = "".join(map(assets.pop, ("scene_shapes.js", "scene_canvas.js", "default_game.js")))
     assets["game.js"] = plugin.read_file(GAME_SCRIPT) or default_script
-    assets["style.css"] += "".join(map(assets.pop, ("league.css", "board.css", "scene.css")))
+    assets["style.css"] += "".join(map(assets.pop, ("league.css", "models.css", "board.css", "scene.css")))
     assets["style.css"] += plugin.read_file("web/game.css") or ""
     assets["words.js"] = f"const words = {json.dumps(translations(game, language))};\n"
     return assets

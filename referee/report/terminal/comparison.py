@@ -36,7 +36,11 @@ def describe_verdict(test: SequentialTest) -> str:
 
 def describe_outcome(test: SequentialTest) -> str:
     endings = [printable(describe_endings(test.tally.counts.endings))] if test.tally.counts.endings else []
-    lines = [*endings, describe_progress(test), f"{(test.verdict or '').upper()}: {describe_verdict(test)}"]
+    lines = [
+        *endings,
+        describe_progress(test),
+        f"{(test.verdict or 'inconclusive').upper()}: {describe_verdict(test)}",
+    ]
     if test.repeated_pairs:
         lines.append(
             f"Nothing varied in {count(test.repeated_pairs, 'pair')}: each repeated an earlier one move for "

@@ -10,7 +10,7 @@ from rich.table import Table
 from referee.game.registry import game_label
 from referee.inputs.text import count, printable
 from referee.report.caveats import caveats_of
-from referee.report.columns import explain_columns, merit_columns
+from referee.report.columns import explain_columns, merit_columns, usage_columns
 from referee.report.endings import describe_endings
 from referee.report.figures import payoff_digits, share, strength_text
 from referee.report.terminal.headings import short_names
@@ -51,6 +51,9 @@ def show_standings(console: Console, results: Results) -> None:
         console.print("~ not really separated from the next bot", style="dim")
     if any(row.could_know_deals for row in rows):
         console.print("* entered or changed after the deals were published; see --fresh-deals", style="dim")
+    if usage := usage_columns(results):
+        models = [row for row in rows if row.tokens is not None]
+        _print_table(console, models, [(heading, text) for _, heading, text in usage])
     if tallies := list(dict.fromkeys(tally for row in rows for tally in row.totals)):
         _print_table(console, rows, [column for tally in tallies for column in _role_columns(tally)])
     if rows and rows[0].luck_adjusted_roles:

@@ -10,6 +10,7 @@ from referee.inputs.values import quote
 from referee.match.clock import SeatClock
 from referee.match.faults import FaultCode, FaultReason, Violation
 from referee.match.match import Match
+from referee.match.usage import Usage
 from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
 from referee.runtime.processes.core_limit import CoreLimit
@@ -47,6 +48,8 @@ class Seat(ABC):
         self.log = Log(0)
         self.parameters: Mapping[str, float] = {}
         """What the player is told at the start of its next match."""
+        self.usage: Usage | None = None
+        """The tokens that it has used in this match, if it is a language model."""
         self.stalled_turns = 0
         """In how many turns the referee lost so much time that a late answer could have passed."""
         self.core_limit: CoreLimit | None = None

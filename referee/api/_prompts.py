@@ -1,0 +1,5 @@
+"""The way in of `referee prompt`."""
+
+from referee.authoring.prompts import request_at
+
+__all__ = ["request_at"]

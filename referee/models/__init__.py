@@ -1,0 +1,1 @@
+"""Language models as players: their prompts, their replies, their endpoints, and what they may spend."""
