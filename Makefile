@@ -4,8 +4,10 @@ BIN := .venv/bin
 STUBS ?= .
 TWO_SEATS_MINUTES ?= 50
 MORE_SEATS_MINUTES ?= 40
+MODELS := .venv/models
+LLAMA_SERVER ?= $(MODELS)/llama/bin/llama-server
 
-.PHONY: demo test test-long kits releases bench lint compiled stubs pins weights
+.PHONY: demo test test-long test-models kits releases bench lint compiled stubs pins weights
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
@@ -18,6 +20,19 @@ test: .venv/has-run compiled
 
 test-long: .venv/has-example .venv/has-cluster compiled releases
 	$(BIN)/pytest -n 3 --dist worksteal -m long
+
+# Plays a real language model. The first time it downloads 1.2 GB, and needs micromamba or a LLAMA_SERVER.
+test-models: .venv/has-real-model compiled $(LLAMA_SERVER) $(MODELS)/smol.gguf
+	$(BIN)/python -m tests.real_model.play $(LLAMA_SERVER) $(MODELS)/smol.gguf
+
+$(MODELS)/llama/bin/llama-server: | $(BIN)/python
+	micromamba create --yes --quiet --prefix $(abspath $(MODELS))/llama --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(MODELS)/smol.gguf: | .venv/has-real-model
+	$(BIN)/hf download HuggingFaceTB/SmolLM2-135M-Instruct --local-dir $(MODELS)/smol \
+		config.json tokenizer.json tokenizer_config.json model.safetensors
+	$(BIN)/python tests/real_model/to_gguf.py $(MODELS)/smol $@.part
+	@mv $@.part $@
 
 kits:
 	$(BIN)/python -m tests.prepare
