@@ -224,6 +224,9 @@ def apply_variant(source: Source, settings: BotSettings) -> Source:
         check_values(source.manifest.parameters, settings.param)
         if settings.option and not source.manifest.is_engine:
             raise InputError(Message("engines.not_an_engine"))
+        for name in source.manifest.parameters:
+            if fold(name) in map(fold, settings.option):
+                raise InputError(Message("engines.option_is_parameter", name=name))
         if source.transport == "gtp" and (settings.depth or settings.nodes):
             raise InputError(Message("engines.no_search_limit", key="depth" if settings.depth else "nodes"))
     return replace(

@@ -8,7 +8,7 @@ import pytest
 
 from referee import api
 from tests.support.arenas import invite, serving
-from tests.support.commands import referee
+from tests.support.commands import referee, refused
 from tests.support.engines import CHESS, GNUGO, GO, SHOGI, WIDE_CLOCK, needs_engines, play
 from tests.support.folders import matches, stored, toml, tournament
 from tests.support.leagues import git
@@ -115,6 +115,7 @@ def test_an_engine_s_folder_is_checked_tuned_and_taken_from_a_revision():
     git(".", "commit", "-m", "First")
     engine_folder(parameters={"King Safety": {"value": 0, "min": 0, "max": 401}})
     assert 'takes 0 to 400 for its option "King Safety", not "401"' in api.check(mine).steps[-1].problem
+    assert "write param.King Safety" in refused("check", f"{mine},option.king safety=3")
     _, sent = play(CHESS, "random", f"{mine},rev=HEAD,depth=1,param.King Safety=7")
     assert "setoption name King Safety value 7" in sent[2]
 
