@@ -71,6 +71,7 @@ def check(
     else:
         games = games_to_check(source, game)
         config = read_match_config(games[0], None, keys)
+        source = source.under_clock(keys.get("clock", {}))
         check_sandbox(config.limits, [source], on_notice)
         run_to_completion(check_bot(source, games, config, add))
     good = sum(not step.problem for step in steps)
@@ -98,5 +99,6 @@ def _check_positions(
     if game:
         starts = starts_that_fit(starts, game, lambda rules: True, "", notify)
     config = config_under(starts[0].rules, keys)
+    source = source.under_clock(keys.get("clock", {}))
     check_sandbox(config.limits, [source], notify)
     run_to_completion(check_positions(source, starts, SingleMatch(config, secrets=(Path(typed),)), on_step))

@@ -26,7 +26,7 @@ from referee.inputs.platforms import read_label
 from referee.inputs.text import printable
 from referee.inputs.text_files import tidy_name
 from referee.inputs.values import fold, quote
-from referee.match.thinking_limits import NO_LIMITS, ThinkingLimits
+from referee.match.thinking_limits import ENGINE_TIMEOUT_MS, NO_LIMITS, ThinkingLimits
 from referee.translations.message import Message
 
 _FILES_SHOWN = 8
@@ -104,6 +104,17 @@ class Source:
         """The value of each parameter that the bot declares."""
         declared = self.manifest.parameters
         return {name: self.changed_parameters.get(name, float(declared[name].value)) for name in declared}
+
+    def under_clock(self, clock: Mapping[str, object]) -> "Source":
+        """The bot in a match whose user gave these clock keys.
+
+        GTP cannot stop a search, and sound engines overrun the default second now and then. So an engine that
+        is named by `gtp:` has a clock only if the user sets one. An entrant's folder always has the match's.
+        """
+        is_set = any(value for key, value in clock.items() if fold(key) in ("move-ms", "bank-ms"))
+        if self.kind != "gtp" or is_set or self.limits.has_own_clock:
+            return self
+        return replace(self, limits=ThinkingLimits(timeout_ms=ENGINE_TIMEOUT_MS))
 
     def warn_of_hidden_differences(self, notify: Callable[[str], None]) -> None:
         if files := self.hidden_differences:

@@ -1,6 +1,5 @@
 """Finds out before any match whether an engine accepts its options, its limits and the game."""
 
-from referee.match.clock import SeatClock
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.transcript import new_notation
@@ -30,10 +29,10 @@ async def try_settings(seat: Seat, program: Program, config: MatchConfig) -> Vio
     declared, limits = program.details.parameters, program.identity.limits
     lowest = {name: parameter.min for name, parameter in declared.items()}
     highest = {name: parameter.max for name, parameter in declared.items()}
-    notation, clock = new_notation(config), SeatClock(limits.time_control(config.clock))
+    notation, start_ms = new_notation(config), config.clock.start_ms
     for values in (lowest, highest, program.parameters) if declared else ({},):
-        if violation := await seat.prepare(notation, values, clock):
+        if violation := await seat.prepare(notation, values, start_ms):
             return await seat.explain(violation)
-    if limits.nodes and not await seat.stops_at_nodes(notation, config.clock.start_ms):
+    if limits.nodes and not await seat.stops_at_nodes(notation, start_ms):
         return Violation.of(FaultCode.IGNORES_NODES)
     return None

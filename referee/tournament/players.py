@@ -31,8 +31,13 @@ class ExternalPlayer(NamedTuple):
 Player = Source | ExternalPlayer
 
 
-def find_players(bots: Iterable[str], game: str, notify: Callable[[str], None]) -> list[Player]:
-    """The players that a user has named. `notify` is told how to connect a manual one."""
+def find_players(
+    bots: Iterable[str], game: str, notify: Callable[[str], None], keys: Mapping[str, Any] | None = None
+) -> list[Player]:
+    """The players that a user has named. `notify` is told how to connect a manual one.
+
+    `keys` are the settings of a new match. A stored match has its clocks already.
+    """
     with located("game: "):
         game = find_game(game).name
     players: list[Player] = []
@@ -41,7 +46,9 @@ def find_players(bots: Iterable[str], game: str, notify: Callable[[str], None]) 
         with problems.at(""):
             players.append(_find_player(typed, game, notify))
     problems.raise_any()
-    return players
+    if keys is None or not isinstance(clock := keys.get("clock", {}), Mapping):
+        return players
+    return [player.under_clock(clock) if isinstance(player, Source) else player for player in players]
 
 
 def _find_player(typed: str, game: str, notify: Callable[[str], None]) -> Player:

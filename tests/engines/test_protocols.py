@@ -2,6 +2,7 @@
 
 import pytest
 
+from referee.build.sources import named_source
 from referee.match.annotation import Annotation, mate_in
 from referee.match.clock import SeatClock, TimeControl
 from referee.match.config import MatchConfig
@@ -48,7 +49,7 @@ def uci():
 
 
 def new_game(protocol, options, game=CHESS, **rules):
-    return protocol.new_game(transcript(game, **rules).notation, options, SeatClock(A_SECOND))
+    return protocol.new_game(transcript(game, **rules).notation, options)
 
 
 def gtp(commands, **rules):
@@ -142,16 +143,26 @@ def test_castling_is_the_king_taking_its_rook_only_in_chess960():
 
 
 def test_a_go_engine_is_told_the_rules_and_the_handicap():
-    _, sent = gtp("kgs-rules set_free_handicap time_settings", handicap=2, komi=0.5)
+    _, sent = gtp("kgs-rules set_free_handicap", handicap=2, komi=0.5)
     assert sent == [
         "kgs-rules chinese",
         "boardsize 19",
         "komi 0.5",
         "clear_board",
         "set_free_handicap q16 d4",
-        "time_settings 0 1 1",
     ]
     assert gtp("play", handicap=2)[1][-2:] == ["play b q16", "play b d4"]
+
+
+def test_a_go_engine_is_told_its_time_only_if_the_user_sets_a_clock():
+    engine, bank = named_source("gtp:{python}"), TimeControl(move_ms=0, bank_ms=60_000)
+    for keys, clock, told in [
+        ({"start_ms": 5}, A_SECOND, []),
+        ({"move_ms": 1000}, A_SECOND, ["time_settings 0 1 1", "time_left b 1 1"]),
+        ({"bank_ms": 60_000}, bank, ["time_settings 58 0 0", "time_left b 58 0"]),
+    ]:
+        protocol, _ = gtp("time_settings time_left")
+        assert search(protocol, limits=engine.under_clock(keys).limits, b=clock) == [*told, "genmove b"]
 
 
 def test_a_go_engine_whose_move_was_not_played_is_given_the_whole_game_again():

@@ -81,12 +81,12 @@ class EngineSeat(ProcessSeat):
         return super().begin_match(match, number, parameters)
 
     async def prepare(
-        self, notation: Notation, parameters: Mapping[str, float], clock: SeatClock
+        self, notation: Notation, parameters: Mapping[str, float], start_ms: int
     ) -> Violation | None:
         """Set the engine's options and begin a game. It is off the clock, and has as long as a start."""
-        connection, start_ms = self.connection, clock.time_control.start_ms
+        connection = self.connection
         assert connection is not None
-        lines = connection.protocol.new_game(notation, {**self._engine.options, **parameters}, clock)
+        lines = connection.protocol.new_game(notation, {**self._engine.options, **parameters})
         if isinstance(lines, Violation):
             return lines
         self.tell({"lines": lines})
@@ -142,7 +142,7 @@ class EngineSeat(ProcessSeat):
         if (parameters := self._new_parameters) is not None:
             self._new_parameters = None
             if violation := await self.prepare(
-                transcript.notation, parameters, self.match.clocks[self.number]
+                transcript.notation, parameters, self.match.config.clock.start_ms
             ):
                 return violation
         unseen, self._forced_moves_seen = transcript.forced[self._forced_moves_seen :], len(transcript.forced)

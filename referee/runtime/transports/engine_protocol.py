@@ -41,7 +41,7 @@ class EngineProtocol(ABC):
         self._cores = cores
 
     @abstractmethod
-    def new_game(self, notation: Notation, options: OptionValues, clock: SeatClock) -> list[str] | Violation:
+    def new_game(self, notation: Notation, options: OptionValues) -> list[str] | Violation:
         """The commands that prepare for a match. Their answer is heard as a `Hello`."""
 
     @abstractmethod

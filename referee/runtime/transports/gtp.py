@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from referee.game.notation import Notation
 from referee.inputs.values import quote
-from referee.match.clock import SeatClock
+from referee.match.clock import TimeControl
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
 from referee.runtime.transports.engine_protocol import (
@@ -45,7 +45,7 @@ class Gtp(EngineProtocol):
         self._search: Search | None = None
         self._is_cleaning_up = False
 
-    def new_game(self, notation: Notation, options: OptionValues, clock: SeatClock) -> list[str] | Violation:
+    def new_game(self, notation: Notation, options: OptionValues) -> list[str] | Violation:
         """An option is a command with its argument, such as `level 5`."""
         for name in options:
             if name.split()[0] not in self._commands:
@@ -54,30 +54,26 @@ class Gtp(EngineProtocol):
         self._handicap = [f"play b {point}" for point in notation.start.split()]
         if self._handicap and "set_free_handicap" in self._commands:
             self._handicap = [f"set_free_handicap {notation.start}"]
-        time = clock.time_control
-        time_settings = f"0 {_seconds(time.move_ms)} 1" if time.move_ms else f"{_seconds(time.bank_ms)} 0 0"
         return self._sent(
             _RULES,
             *(f"{name} {number_text(value)}" for name, value in options.items()),
             *(f"{name} {value}" for name, value in notation.settings.items()),
             "clear_board",
             *self._handicap,
-            f"time_settings {time_settings}",
         )
 
     def search(self, search: Search) -> list[str]:
-        self._search, commands = search, []
+        is_first, self._search, commands = self._search is None, search, []
         if list(search.moves[: len(self._board)]) != self._board:  # its last move was not the one played
             self._board, commands = [], ["clear_board", *self._handicap]
         commands += [f"play {move}" for move in search.moves[len(self._board) :]]
         self._board = list(search.moves)
-        clock = search.clocks[search.colour]
-        stones = 1 if clock.time_control.move_ms else 0
-        return self._sent(
-            *commands,
-            f"time_left {search.colour} {_seconds(clock.limit_ms)} {stones}",
-            f"{_CLEANUP if self._is_cleaning_up else 'genmove'} {search.colour}",
-        )
+        if not search.limits.is_untimed:
+            clock = search.clocks[search.colour]
+            commands += [_time_settings(clock.time_control)] if is_first else []
+            stones = 1 if clock.time_control.move_ms else 0
+            commands.append(f"time_left {search.colour} {_seconds(clock.limit_ms)} {stones}")
+        return self._sent(*commands, f"{_CLEANUP if self._is_cleaning_up else 'genmove'} {search.colour}")
 
     def hear(self, line: bytes) -> Reply | list[str] | None:
         """A response begins with = or ?, and ends with an empty line."""
@@ -120,6 +116,13 @@ class Gtp(EngineProtocol):
         sent = [command for command in commands if command.split()[0] not in lacking]
         self._unanswered += sent
         return sent
+
+
+def _time_settings(time: TimeControl) -> str:
+    """A limit on each move is an overtime period for one stone. A bank is the main time."""
+    if time.move_ms:
+        return f"time_settings 0 {_seconds(time.move_ms)} 1"
+    return f"time_settings {_seconds(time.bank_ms)} 0 0"
 
 
 def _seconds(ms: float) -> int:

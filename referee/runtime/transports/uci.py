@@ -6,7 +6,6 @@ from collections.abc import Callable
 from referee.game.notation import Notation
 from referee.inputs.values import quote
 from referee.match.annotation import LONGEST_MATE, MATE, MOST_DEPTH, NOTE_LENGTH, Annotation
-from referee.match.clock import SeatClock
 from referee.match.faults import FaultCode, Violation
 from referee.protocol.replies import Answer, Hello, Malformed, Reply
 from referee.runtime.transports.engine_protocol import EngineProtocol, OptionValues, Search, thinking_ms
@@ -34,7 +33,7 @@ class Uci(EngineProtocol):
         self._turn_id = 0
         self._exact_info = self._last_info = self._last_remark = b""
 
-    def new_game(self, notation: Notation, options: OptionValues, clock: SeatClock) -> list[str] | Violation:
+    def new_game(self, notation: Notation, options: OptionValues) -> list[str] | Violation:
         wanted = {}
         for name, value in (*self._fewer_threads().items(), *options.items(), *notation.settings.items()):
             option = find_option(name, self._declared)
