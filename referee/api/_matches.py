@@ -157,7 +157,7 @@ def prepare_matches(
         this_system().trusts_last_trial = True
     if isinstance(bots, str | os.PathLike):
         raise InputError(f'bots: must be a list such as ["greedy", "random"], not {quote(bots)}')
-    players = find_players([os.fspath(bot) for bot in bots], game, on_notice)
+    players = find_players([os.fspath(bot) for bot in bots], game, on_notice, keys)
     if start:
         configs = configs_from(os.fspath(start), game, players, keys, on_notice)
     else:

@@ -56,9 +56,10 @@ def test_a_usi_match_is_played_to_its_end():
 @needs_engines("gnugo")
 def test_gnu_go_captures_dead_stones_before_it_passes():
     options = {"board_size": 5, "komi": 0.5}
-    match, sent = play(GO, f"{GNUGO},option.level=1", "random", options=options)
+    match, sent = play(GO, f"{GNUGO},option.level=1", "random", options=options, clock={})
     assert (match.ranks, match.faults) == ((1, 2), ())
     assert {"level 1", "boardsize 5", "komi 0.5", "kgs-genmove_cleanup b"} <= set(sent[1])
+    assert not [line for line in sent[1] if line.startswith("time")]
 
 
 @pytest.mark.long
