@@ -15,6 +15,10 @@ from referee.workers.helper_process import default_jobs
 
 async def build_entries(builder: Builder, tournament: Tournament, entries: Entries) -> Entries:
     """A bot that cannot be built, or cannot start, is left out with the cause."""
+    clock = tournament.settings.clock.model_dump()
+    entries = replace(
+        entries, sources={name: source.under_clock(clock) for name, source in entries.sources.items()}
+    )
     config = tournament.config
     programs: dict[str, Program] = {}
     errors: dict[str, InputError] = {}
