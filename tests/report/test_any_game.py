@@ -67,7 +67,7 @@ def pennies(monkeypatch):
 
 
 def story_of(frames):
-    return [sentence for frame in frames for sentence in frame["seen"][0].story]
+    return [sentence for frame in frames for _, _, story in frame["seen"] for sentence in story]
 
 
 def test_a_person_reads_the_moves_of_a_game_with_no_events_but_no_choice_before_making_their_own(pennies):
@@ -131,4 +131,4 @@ def test_a_replay_has_its_opening_its_ending_the_evaluations_and_a_models_reason
         expect(page.locator(".graph .course")).to_have_count(2)
         page.locator(".graph .mark-point").last.click()
         expect(page.locator("#annotation")).to_have_text("mate in 2")
-        expect(page.locator(".moves li").last).to_contain_text("bot 1 resigns.")
+        expect(page.locator(".moves li").last).to_contain_text("c4. bot 1 resigns.")

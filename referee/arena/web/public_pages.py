@@ -80,8 +80,9 @@ class PublicPages:
         )
 
     async def _rules(self, request: Request) -> Response:
+        rules = self._services.tournament.config.rules
         return self._renderer.page(
-            request, "rules", text=rules_html(self._renderer.game, self._renderer.language)
+            request, "rules", text=rules_html(rules.name, self._renderer.language, rules)
         )
 
     async def _kit(self, request: Request) -> Response:

@@ -59,7 +59,7 @@ def fault_note(fault: Fault, language: str, *, with_detail: bool = True) -> Json
 
 
 def resignation_note(resignation: Resignation) -> Json:
-    return {"seat": resignation.seat, "resigns": True}
+    return {"seat": resignation.seat, "replay_step": resignation.replay_step, "resigns": True}
 
 
 def _shown_annotation(annotation: Annotation) -> Json:

@@ -83,7 +83,8 @@ class Site:
             self._write_bot(row)
         for name in ("matches", "match", *(("live",) if self.live else ())):
             self._page(f"{name}.html", f"{name}.html")
-        self._page("rules.html", "rules.html", text=rules_html(self.results.game, self.state.language))
+        rules = self.state.config.rules
+        self._page("rules.html", "rules.html", text=rules_html(rules.name, self.state.language, rules))
         results = self.results
         bots = [row.bot for row in results.standings]
         self._page(

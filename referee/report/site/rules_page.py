@@ -2,24 +2,26 @@
 
 import base64
 import re
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from referee.game.contract import Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game
 
 _LINK_TO_TRANSLATION = re.compile(r"^\[[^]]*\]\(rules\.\w+\.md\)$", re.MULTILINE)
 
 
-@cache
-def rules_html(game: str, language: str) -> Markup:
+@lru_cache(maxsize=16)
+def rules_html(game: str, language: str, rules: Rules | None = None) -> Markup:
+    """`rules` are those in force. Without them, the page is for the game's defaults."""
     plugin = find_game(game)
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(_LINK_TO_TRANSLATION.sub("", plugin.rules_page(language)))
+    tokens = markdown.parse(_LINK_TO_TRANSLATION.sub("", plugin.rules_page(language, rules)))
     _label_cells(tokens)
     for token in tokens:
         if token.type in ("table_open", "fence"):

@@ -90,11 +90,14 @@ class Stage {
     fill(this.panel, result ? game.sheet(result) : game.panel(moment, this.bots, this.setup));
   }
 
-  /** The faults, the resignations and the sentences of a moment. */
-  sentences({ story, notes = [] }) {
-    const incidents = notes.filter((note) => note.fault || note.resigns).map((note) => html("strong", { class: note.fault && "bad" },
-      note.fault ? faultSentence(note, this.bots) : say(words.viewer.resigns, nameOf(this.bots, note.seat)), " "));
-    return [...incidents, ...story.map((sentence) => html("span", {}, sentence, " "))];
+  /** The sentences of a moment, with its faults and resignations. One that ended the match came after the last step. */
+  sentences({ step, story, notes = [] }) {
+    const incidents = notes.filter((note) => note.fault || note.resigns);
+    const isLater = (note) => note.replay_step > step;
+    const told = (note) => html("strong", { class: note.fault && "bad" },
+      note.fault ? faultSentence(note, this.bots) : say(words.viewer.resigns, nameOf(this.bots, note.seat)), " ");
+    return [...incidents.filter((note) => !isLater(note)).map(told), ...story.map((sentence) => html("span", {}, sentence, " ")),
+      ...incidents.filter(isLater).map(told)];
   }
 
   /** The number of the last moment in the list, or -1. */
