@@ -7,6 +7,7 @@ from referee.game.contract import Rules
 from referee.inputs.errors import located
 from referee.inputs.text import count
 from referee.inputs.values import fold
+from referee.match.config import MatchConfig
 from referee.store.tournament_state import TournamentState
 from referee.tournament.book import Reading
 from referee.tournament.config import Tournament
@@ -40,7 +41,8 @@ def with_openings(state: TournamentState, tournament: Tournament, notify: Notify
         return state
     last_deal = max(format_of(state).last_deal(), state.marking.scheme.max_deals if state.marking else 0)
     with located(f"{tournament.label}: openings: "):
-        starts = tuple(islice(book.drawn(state.config, state.seed.value), last_deal))
+        drawn = islice(book.drawn(state.config, state.seed.value), last_deal)
+        starts = tuple(_no_newer_than(state.config.rules.version, config) for config in drawn)
     deals = state.schedule.deals
     if len(starts) < deals:
         notify(
@@ -49,3 +51,11 @@ def with_openings(state: TournamentState, tournament: Tournament, notify: Notify
     elif len(starts) == deals < len(book):
         notify(f"Playing {deals:,} of the book's {len(book):,} openings; set `deals` to play more.")
     return replace(state, starts=starts)
+
+
+def _no_newer_than(version: int, config: MatchConfig) -> MatchConfig:
+    """A folder that began under earlier rules goes on under them, so its openings must too."""
+    rules = config.rules
+    if rules.version <= version:
+        return config
+    return replace(config, rules=rules.configure_version(version, rules.options, rules.seats))

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 
@@ -140,6 +141,23 @@ def test_a_comparison_stores_only_the_openings_that_it_reached():
     assert "verified 4 matches" in referee("verify", "out").stdout
     with open_store(Path("out")) as store:
         assert len(store.metadata("contest")["starts"]) == 2
+
+
+def test_the_openings_of_a_folder_that_began_under_earlier_rules_keep_them():
+    Path("book.jsonl").write_text('{"steps": []}')
+    tournament = with_book(load_tournament({"game": "openspiel:quoridor", "openings": "book.jsonl"}), print)
+    assert tournament.config.rules.version > 1
+    earlier = tournament.under_rules_version(1)
+    state = with_openings(earlier.initial_state((BotId("a", ""), BotId("b", "")), ()), earlier, print)
+    assert [config.rules.version for config in state.starts] == [1]
+
+
+def test_positions_are_drawn_in_the_order_that_stored_comparisons_have():
+    book = open_book(noughts_and_crosses()["openings"], Reading("openspiel:tic_tac_toe"), print)
+    for seed in "abcdef":
+        digests = [config.digest for config in book.drawn(MatchConfig(book.checked[0].rules), seed)]
+        lots = [blake2b(digest + seed.encode()).digest() for digest in digests]
+        assert lots == sorted(lots)
 
 
 def test_an_arena_or_a_league_refuses_openings():

@@ -9,9 +9,9 @@ from referee.inputs.errors import InputError
 from referee.inputs.values import quote
 
 _LINE = re.compile(r"^[^\S\n]*([^\s#].*)", re.MULTILINE)
-_BOARD = re.compile(r"^(\w+/){7}\w+\s", re.MULTILINE)
+_BOARD = re.compile(r"(\w+/){7}\w+\s")
 _FIELDS = re.compile(r"(\S+\s+\S+\s+\S+\s+[^\s;]+)(?:\s+([0-9]+)\b(?:\s+([0-9]+)\b)?)?(.*)", re.DOTALL)
-_OPERATION = re.compile(r'(\w+)\s+("[^"]*"|[^;]*)')
+_OPERATION = re.compile(r'\b(\w+)\s+("[^"]*"|[^;]*)')
 
 
 class Epd(FileFormat):

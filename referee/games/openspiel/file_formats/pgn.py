@@ -30,6 +30,7 @@ _LANDMARK = re.compile(
     r"|(?P<moves>\{[^}]*|\S[^\n\[{;()*½/-]*?(?=[\n\[{;()*½/-]|1-0|0-1|1/2-|\Z))",
     re.MULTILINE,
 )
+"""What tells where a game ends. It takes a run of moves at once, so a long file is split quickly."""
 _BEGINNING = re.compile(r'\[\s*\w+\s*"|1\s*\.\s*[a-hN][a-h1-8]')
 _CHESS960 = ("chess960", "chess-960", "fischerandom", "fischerrandom", "fischer-random", "frc", "dfrc")
 _STANDARD = ("", "chess", "standard", "normal", "from-position")
