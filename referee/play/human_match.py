@@ -1,7 +1,6 @@
 """One match between a person and bots."""
 
 import asyncio
-import math
 import secrets
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -18,6 +17,7 @@ from referee.play.adviser import FINISHES_DRAFTS, HINTS, Adviser
 from referee.play.draft import Draft
 from referee.play.lineups import PlannedMatch
 from referee.play.seat_frames import SeatFrames
+from referee.play.untimed_seat import UntimedSeat
 from referee.report.site.about import goal_of
 from referee.report.site.presenter import presenter_of
 from referee.report.site.words import translations
@@ -25,7 +25,6 @@ from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.match_runner import MatchRunner
 from referee.runtime.seats.in_process_seat import InProcessSeat
 from referee.runtime.seats.seat import Seat
-from referee.runtime.seats.turn_timer import TimeDiscount
 from referee.tournament.players import ExternalPlayer
 from referee.tournament.single_match import SingleMatch
 from referee.translations.message import message_of, translate
@@ -33,13 +32,6 @@ from referee.translations.message import message_of, translate
 
 class StaleRequestError(Exception):
     """The error raised for a request that does not fit the match as it is now, as from a second tab."""
-
-
-class _UntimedSeat(InProcessSeat):
-    longest_turn_factor = math.inf
-
-    def start_discount(self) -> TimeDiscount:
-        return lambda ms: 0
 
 
 class HumanMatch:
@@ -204,7 +196,7 @@ class HumanMatch:
         return None
 
     def _take_seat(self, runtime: BotRuntime, number: int, listener: object) -> Seat:
-        self._seat, self._seat_number = _UntimedSeat(runtime.stopwatch, self._receive), number
+        self._seat, self._seat_number = UntimedSeat(runtime.stopwatch, self._receive), number
         return self._seat
 
     def _receive(self, seat: InProcessSeat, message: Json) -> None:

@@ -91,6 +91,7 @@ class LineupMenu:
                     "label": words.get("modes", {}).get(name, ""),
                     "seats": rules.seats,
                     "sides": rules.sides,
+                    "colours": _colours(game, rules, words),
                     "goal": goal_of(rules, language),
                 }
                 for name, rules in self._modes(game).items()
@@ -147,3 +148,11 @@ class LineupMenu:
         able = [name for name, bot in built_in_bots(game.name).items() if bot.manifest.plays(game.name)]
         built_in = sorted(able, key=lambda name: name != _USUAL_OPPONENT)
         return list(dict.fromkeys([*own, *built_in]))
+
+
+def _colours(game: Game, rules: Rules, words: Json) -> list[str]:
+    """What each seat plays with, such as White or Crosses, if the game's scene says."""
+    scene = game.scene and game.scene(game.encoder.view(rules.start().observe(1).view))
+    return (
+        [words["scene"].get(player.colour or player.shape, "") for player in scene.players] if scene else []
+    )

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from referee.api import open_record
+from referee.match.record_file import read_record
 from tests.support.browser import needs_chromium
 from tests.support.commands import wait_for
 from tests.support.folders import quick_bot
@@ -43,6 +44,7 @@ def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
         (path,) = Path("records").iterdir()
         record = open_record(path)
         assert record.bots == ("random", "Human")
+        assert {step.ms for step in read_record(path.read_text("utf-8")).history if step.seat == 2} == {0}
         assert (
             verdict
             == {(2, 1): "You win!", (1, 1): "It is a draw.", (1, 2): "You lose: random wins."}[record.ranks]

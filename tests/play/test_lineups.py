@@ -22,6 +22,11 @@ def test_only_bots_that_play_the_game_are_offered_and_the_first_is_the_default()
     assert menu.first("1", False, None).bots == offered[:1]
 
 
+def test_the_french_form_names_the_game_and_its_colours_in_french():
+    chess, *_ = menu_of("openspiel:chess").offers("fr")
+    assert (chess["label"], chess["modes"][0]["colours"]) == ("Échecs", ["Noirs", "Blancs"])
+
+
 @needs(STOCKFISH)
 def test_an_engine_of_the_command_line_is_offered_by_its_name():
     menu = menu_of("openspiel:chess", ENGINE)

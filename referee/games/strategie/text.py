@@ -96,7 +96,9 @@ class StrategieText(TextRenderer):
     def score_sheet(self, match: FinishedMatch) -> ScoreSheet:
         details = match.details
         outcome = "Won" if details["winners"] else "Drawn" if 1 in match.ranks else "Lost by all"
-        caption = f"{outcome} after {count(details['turns'], 'turn')}: {_ENDINGS[details['ending']]}"
+        # With more than two seats, the rules take a resignation for a forfeit.
+        ending = "resignation" if details["ending"] == "forfeit" and not match.forfeits else details["ending"]
+        caption = f"{outcome} after {count(details['turns'], 'turn')}: {_ENDINGS[ending]}"
         rows = [
             (seat, *row)
             for seat, row in enumerate(zip(match.bots, match.ranks, details["lost"], strict=True), 1)

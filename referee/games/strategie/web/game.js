@@ -78,12 +78,14 @@ const game = (() => {
     return seatTable(bots, [text.lost], losses);
   }
 
-  function sheet({ bots, ranks, details }) {
+  function sheet({ bots, ranks, details, forfeits }) {
+    // With more than two seats, the rules take a resignation for a forfeit.
+    const ending = details.ending === "forfeit" && !forfeits.length ? "resignation" : details.ending;
     const winners = new Intl.ListFormat(locale).format(new Set(details.winners.map((seat) => bots[seat - 1])));
     const outcome = winners ? text.won : ranks.includes(1) ? text.drawn : text.lost_by_all;
     return [
       seatTable(bots, [words.rank, text.lost], (index) => [html("td", {}, ranks[index]), html("td", {}, details.lost[index])]),
-      html("p", {}, say(outcome, counted(text.turns, details.turns), text.endings[details.ending], winners)),
+      html("p", {}, say(outcome, counted(text.turns, details.turns), text.endings[ending], winners)),
     ];
   }
 

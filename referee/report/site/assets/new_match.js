@@ -10,6 +10,7 @@
   const game = () => games.find(({ name }) => name === gameField.value);
   const mode = () => game().modes.find(({ name }) => name === modeField.value);
 
+  const seatName = (seat) => [say(words.seat, seat), mode().colours[seat - 1]].filter(Boolean).join(" · ");
   const chosenOpponents = () => [...form.querySelectorAll("[name=opponent]")].map((field) => field.value);
 
   /** Each of the `chosen` opponents keeps its place, if this game has it. */
@@ -21,13 +22,13 @@
       const field = html("select", { name: "opponent" }, options(game().opponents));
       if (game().opponents.some(([bot]) => bot === chosen[index])) field.value = chosen[index];
       const role = sides[seat - 1] === sides[(own || 1) - 1] ? text.ally : text.opponent;
-      return html("label", {}, own ? `${role} · ${say(words.seat, seat)} ` : `${role} ${index + 1} `, field);
+      return html("label", {}, own ? `${role} · ${seatName(seat)} ` : `${role} ${index + 1} `, field);
     });
     fill(document.getElementById("opponents"), fields);
   }
 
   function showMode(seat, opponents) {
-    const seats = Array.from({ length: mode().seats }, (_, index) => [index + 1, say(words.seat, index + 1)]);
+    const seats = Array.from({ length: mode().seats }, (_, index) => [index + 1, seatName(index + 1)]);
     fill(seatField, options([...seats, [0, text.any_seat]]));
     if (Number(seat) <= seats.length) seatField.value = seat;
     fill(document.getElementById("goal"), mode().goal);
