@@ -41,8 +41,9 @@ def with_openings(state: TournamentState, tournament: Tournament, notify: Notify
         return state
     last_deal = max(format_of(state).last_deal(), state.marking.scheme.max_deals if state.marking else 0)
     with located(f"{tournament.label}: openings: "):
-        drawn = islice(book.drawn(state.config, state.seed.value), last_deal)
-        starts = tuple(_no_newer_than(state.config.rules.version, config) for config in drawn)
+        starts = tuple(islice(book.drawn(state.config, state.seed.value), last_deal))
+    if (version := state.config.rules.version) < book.checked[0].rules.version:
+        starts = tuple(_no_newer_than(version, config) for config in starts)
     deals = state.schedule.deals
     if len(starts) < deals:
         notify(

@@ -145,7 +145,9 @@ def test_a_comparison_stores_only_the_openings_that_it_reached():
 
 def test_the_openings_of_a_folder_that_began_under_earlier_rules_keep_them():
     Path("book.jsonl").write_text('{"steps": []}')
-    tournament = with_book(load_tournament({"game": "openspiel:quoridor", "openings": "book.jsonl"}), print)
+    tournament = with_book(
+        load_tournament({"game": "openspiel:quoridor", "seats": 4, "openings": "book.jsonl"}), print
+    )
     assert tournament.config.rules.version > 1
     earlier = tournament.under_rules_version(1)
     state = with_openings(earlier.initial_state((BotId("a", ""), BotId("b", "")), ()), earlier, print)
