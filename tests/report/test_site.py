@@ -84,7 +84,7 @@ def test_the_viewer_steps_plays_scrubs_and_links_by_keyboard_and_fills_the_grid(
         expect(page.locator(".die.used")).not_to_have_count(0)
         expect(page.locator(".die")).to_have_count(2)
         assert page.url.endswith("step=7")
-        expect(page.locator(".grid tbody .sum")).to_have_text(["", "", ""])
+        expect(page.locator(".grid tbody .sum")).to_have_text(["0", "", ""])
         page.keyboard.press("End")
         expect(page.locator(".grid tbody .sum")).to_have_text(
             [*map(str, record.result.details["hawk_totals"])]
