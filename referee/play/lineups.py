@@ -77,7 +77,7 @@ class LineupMenu:
             config = read_match_config(self.game, seats, self.keys)
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
         bots = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
-        players = self._own_players or find_players(bots, self.game, self.notify)
+        players = self._own_players or find_players(bots, self.game, self.notify, self.keys)
         return PlannedMatch(config, bots, players, seat, seed or dice.draw_seed(), self._ledger)
 
     def offers(self, language: str) -> list[Json]:
@@ -110,12 +110,17 @@ class LineupMenu:
         bots = [one_of(bot, self._opponents(game)) for bot in opponents]
         config = config_under(rules, self.keys)
         return PlannedMatch(
-            config, bots, find_players(bots, game.name, self.notify), seat, dice.draw_seed(), self._ledger
+            config,
+            bots,
+            find_players(bots, game.name, self.notify, self.keys),
+            seat,
+            dice.draw_seed(),
+            self._ledger,
         )
 
     @cached_property
     def _own_players(self) -> list[Player]:
-        return find_players(self.bots, self.game, self.notify)
+        return find_players(self.bots, self.game, self.notify, self.keys)
 
     def _label(self, bot: str) -> str:
         """The name that it plays under, if no other has it. An engine or a model is typed at great length."""

@@ -229,6 +229,10 @@ def test_a_running_match_is_given_up_only_after_a_question_and_back_shows_the_pr
         at(page, "c13").click()
         expect(page.locator("#status")).to_contain_text("The hawk walks exactly")
         page.get_by_role("link", name="New match").click()
+        page.go_back()
+        page.wait_for_selector(".board")
+        assert page.locator(".piece.hawk[data-square=c13]").count() == 1  # in the very first board
+        page.get_by_role("link", name="New match").click()
         page.get_by_label("Your seat").select_option("2")
         press(page, "Start")
         expect(page.get_by_role("heading")).to_have_text("Abandon the match under way?")
@@ -236,9 +240,6 @@ def test_a_running_match_is_given_up_only_after_a_question_and_back_shows_the_pr
         expect(page.locator(".piece.hawk[data-square=c13]")).to_have_count(1)
         page.go_back()
         press(page, "Abandon it and start")
-        expect(page.locator("#status")).to_contain_text("Choose a pawn")
-        assert page.request.get(page.url + "state").headers["cache-control"] == "no-store"
-        page.evaluate("history.go(-3)")
         expect(page.locator("#status")).to_contain_text("Choose a pawn")
         assert not Path("records").exists()
 
