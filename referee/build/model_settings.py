@@ -13,6 +13,8 @@ from referee.inputs.config_files import among
 from referee.inputs.errors import InputError
 
 MODEL_KIND = "llm"
+PORTABLE_ENUM_VALUES = 500
+"""The least of the limits that providers document for the values of a schema's `enum`."""
 
 _EXAMPLE_URL = "http://127.0.0.1:8080/v1"
 
@@ -74,8 +76,8 @@ class ModelSettings(PlayerSettings):
     """The most characters of reasoning that the schema allows."""
     history: Annotated[WholeNumber, Field(ge=0, le=100_000)] = 200
     """How many of the latest events the prompt tells."""
-    enum_limit: Annotated[WholeNumber, Field(ge=0, le=500)] = 500
-    """The most moves that the schema lists."""
+    enum_limit: Annotated[WholeNumber, Field(ge=0, le=100_000)] = PORTABLE_ENUM_VALUES
+    """The most moves that the schema lists. Above the default, the limits on their text are lifted too."""
     input_price: Annotated[_Amount, Field(le=1e9)] | None = None
     """The price of a million tokens of prompt."""
     output_price: Annotated[_Amount, Field(le=1e9)] | None = None

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from referee.game.contract import Json, Observation, Rules
@@ -59,7 +59,7 @@ def _question(model: Model, rules: Rules, seat: int, seen: Observation, moves: M
     game, form = find_game(rules.name), reply_format(model.settings)
     values = {
         "game": rules.label,
-        "rules": _rules_page(game),
+        "rules": _rules_page(game, rules),
         "options": json.dumps(rules.options, ensure_ascii=False) if rules.options else "none",
         "seat": str(seat),
         "seats": str(rules.seats),
@@ -72,9 +72,9 @@ def _question(model: Model, rules: Rules, seat: int, seen: Observation, moves: M
     return Question(fill(model.template, values), moves, form)
 
 
-@cache
-def _rules_page(game: Game) -> str:
-    return _PICTURE.sub("", game.rules_page("en")).strip()
+@lru_cache(maxsize=16)
+def _rules_page(game: Game, rules: Rules) -> str:
+    return _PICTURE.sub("", game.rules_page("en", rules)).strip()
 
 
 def _as_listed(moves: Sequence[str]) -> dict[str, str]:

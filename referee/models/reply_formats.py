@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from referee.build.model_settings import ModelSettings
+from referee.build.model_settings import PORTABLE_ENUM_VALUES, ModelSettings
 from referee.game.contract import Json
 
 # OpenAI's first limits on a schema's `enum`. It has raised them since, but other providers kept them.
@@ -75,9 +75,11 @@ class SchemaFormat(ReplyFormat):
         }
 
     def _can_list(self, moves: Sequence[str]) -> bool:
+        if self.enum_limit > PORTABLE_ENUM_VALUES:  # the user vouches for the endpoint
+            return len(moves) <= self.enum_limit
         text = "".join(moves)
         most_characters = _LARGE_ENUM_CHARACTERS if len(moves) > _LARGE_ENUM_VALUES else _ENUM_CHARACTERS
-        needs_escapes = '"' in text or "\\" in text  # OpenAI refuses those in an enum
+        needs_escapes = '"' in text or "\\" in text  # OpenAI refuses some escapes in an enum
         return len(moves) <= self.enum_limit and len(text) <= most_characters and not needs_escapes
 
     def _read(self, reply: str, moves: Collection[str]) -> Reading:

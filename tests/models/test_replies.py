@@ -63,6 +63,7 @@ def test_anything_but_one_object_gives_no_move(reply):
 def test_the_schema_lists_the_moves_only_within_the_providers_limits(count, length, is_listed):
     moves = [str(number).zfill(length) for number in range(count)]
     assert SCHEMA.schema(moves)["properties"]["move"].get("enum") == (moves if is_listed else None)
+    assert SchemaFormat(1000, None).schema(moves)["properties"]["move"]["enum"] == moves
 
 
 def test_a_bad_reply_is_asked_for_again_twice_with_the_reason(endpoint):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,7 @@ def test_the_standings_and_the_exports_have_tokens_cost_retries_and_reasoning(en
     shown = referee("run", cup).stdout
     assert len(endpoint.requests) == asked
     assert "private thought" not in site_text() and "Cost of a match" in site_text()
+    assert re.search(r"<td>0\.00\d\d</td>", site_text())  # decimals are not grouped as thousands are
     rows = results()["standings"]
     assert sorted(row["retries"] for row in rows) == [0, 1]
     assert sum(row["tokens"] for row in rows) == sum(n for r, n in endpoint.answered if not r.is_trial)

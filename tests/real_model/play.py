@@ -16,12 +16,12 @@ from pathlib import Path
 from referee import api
 
 GAMES = {
-    "openspiel:tic_tac_toe": {"deals": 5},
-    "openspiel:kuhn_poker": {"deals": 5},
+    "openspiel:tic_tac_toe": {"deals": 2},
+    "openspiel:kuhn_poker": {"deals": 2},
     "epervier": {"deals": 1, "options": {"max_turns": 1}},
 }
 # So small a model never ends its reasoning unless the schema makes it.
-SETTINGS = "temperature=0,max_tokens=200,reasoning_length=60"
+SETTINGS = "temperature=0,max_tokens=200,reasoning_length=40"
 START_S = 300
 
 

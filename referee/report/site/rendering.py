@@ -31,7 +31,7 @@ VIEWER_SCRIPTS = (
     *("common.js", "canvas.js", "game.js", "stage.js", "timeline.js", "heading.js"),
     *("graph.js", "analysis.js", "bot_reports.js", "viewer.js"),
 )
-_THOUSANDS = re.compile(r"(?<=\d)(?=(\d{3})+(?!\d))")
+_LONG_WHOLE_PART = re.compile(r"(?<![\d.])\d{4,}")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -83,7 +83,7 @@ def _environment(game: str, language: str) -> jinja2.Environment:
         return local_number(number, language)
 
     def figure(text: str) -> str:
-        return local(_THOUSANDS.sub(",", text))
+        return local(_LONG_WHOLE_PART.sub(lambda digits: f"{int(digits[0]):,}", text))
 
     def counted(number: int, forms: Json, *values: object) -> str:
         """The number in a text that has a form for one and a form for any other number, as its {0}."""
