@@ -50,6 +50,7 @@ def test_there_is_a_cap_by_default_even_if_the_endpoint_charges_more_than_it_sho
     assert 900_000 < endpoint.tokens <= 1_000_000 and len(matches()) in (2, 4)
 
 
+@pytest.mark.long
 def test_money_is_capped_if_every_model_has_prices(endpoint):
     assert "needs prices" in refused("run", model_cup(endpoint, budget={"cost": 0.05}))
     assert not endpoint.requests
@@ -65,6 +66,7 @@ def test_a_request_whose_bill_is_unknown_counts_at_its_worst(endpoint):
     assert "budget of 20,000 tokens is reached" in said and 1 < len(endpoint.asked) < 10
 
 
+@pytest.mark.long
 def test_many_matches_wait_at_once(endpoint):
     together = threading.Barrier(24)
     endpoint.first(*[lambda request: plays(request) if together.wait(60) >= 0 else None] * 24)
@@ -72,6 +74,7 @@ def test_many_matches_wait_at_once(endpoint):
     assert not together.broken and results()["matches"] == 24
 
 
+@pytest.mark.long
 def test_a_dry_run_estimates_the_tokens_and_calls_nobody(endpoint):
     cup = model_cup(endpoint, *PRICES, "key_env=NO_SUCH_KEY", deals=5, budget={"tokens": 10_000})
     said = referee("run", cup, "--dry-run").stdout
@@ -83,6 +86,7 @@ def test_a_dry_run_estimates_the_tokens_and_calls_nobody(endpoint):
     assert endpoint.tokens < estimate < 3 * endpoint.tokens
 
 
+@pytest.mark.long
 def test_two_prompts_are_compared_and_the_comparison_goes_on_past_its_budget(endpoint):
     Path("short.txt").write_text("Your moves, one on each line:\n{moves}")
     words = ("compare", endpoint.bot("prompt=short.txt"), endpoint.bot(), "--game", KUHN, "--max-pairs", 12)

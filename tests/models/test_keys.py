@@ -93,6 +93,7 @@ def test_the_key_reaches_no_file_and_no_other_bot_even_if_the_endpoint_repeats_i
     assert not any(KEY[:18].encode() in data for data in files)
 
 
+@pytest.mark.long
 def test_a_folder_that_is_named_like_a_model_is_only_a_folder(endpoint):
     name = f"llm:x,url=http:127.0.0.1:{endpoint.server_port},key_env=MODEL_KEY"
     quick_bot(name, name=endpoint.bot()[:64], games="*")

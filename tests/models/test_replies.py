@@ -118,6 +118,7 @@ def test_reasoning_is_kept_whole_up_to_its_limit(endpoint):
     assert len(second.reasoning) == REASONING_LENGTH and second.reasoning.endswith("…")
 
 
+@pytest.mark.long
 def test_only_a_clock_of_its_own_limits_a_model_and_an_outage_is_not_on_it(endpoint):
     def slowly(request):
         time.sleep(0.5)
