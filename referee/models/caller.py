@@ -94,11 +94,13 @@ class Caller:
             # A rate limit that lets other requests through is no outage. Others may be this request's own.
             is_only_busy = outcome.is_rate_limit and line.replies > replies_seen
             failures, replies_seen = 1 if is_only_busy else failures + 1, line.replies
-            self._raise_if_hopeless(model, outcome, failures)
             pause_s = max(outcome.retry_after_s, min(FIRST_PAUSE_S * 2 ** (failures - 1), _LONGEST_PAUSE_S))
-            if line.paused_until <= time.monotonic():
-                self._notify(f"{model.label} {outcome.cause}. It is tried again in {pause_s:.0f} s.")
+            was_paused = line.paused_until > time.monotonic()
+            # The pause is set even if this match gives up, since an arena will try again by itself.
             line.paused_until = max(line.paused_until, time.monotonic() + pause_s)
+            self._raise_if_hopeless(model, outcome, failures)
+            if not was_paused:
+                self._notify(f"{model.label} {outcome.cause}. It is tried again in {pause_s:.0f} s.")
         return outcome
 
     async def _send(

@@ -20,7 +20,9 @@ try:
     import httpx2
     import openai
 except ImportError:
-    raise InputError("language models need the package openai; in the referee's folder, run: pip install '.[llm]'") from None
+    raise InputError(
+        "language models need the package openai; in the referee's folder, run: pip install '.[llm]'"
+    ) from None
 
 _CONNECT_S = 20
 _MOST_REPLY_BYTES = 16 << 20
