@@ -179,11 +179,11 @@ def test_a_referee_error_in_a_worker_voids_the_match_and_three_of_them_end_the_r
         "from pathlib import Path\n"
         "from referee.match.match import Match\n"
         f"left, answer = Path({str(tmp_path / 'errors')!r}), Match.try_answer\n"
-        "def faulty(self, move, ms):\n"
+        "def faulty(self, *given):\n"
         "    if len(self.history) > 8 and (errors := int(left.read_text())):\n"
         "        left.write_text(str(errors - 1))\n"
         "        raise KeyError('planted')\n"
-        "    return answer(self, move, ms)\n"
+        "    return answer(self, *given)\n"
         "Match.try_answer = faulty\n"
     )
     cup = tournament(bots=[quick_bot("a"), quick_bot("b")], deals=1, **SHORT)
