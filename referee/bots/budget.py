@@ -2,7 +2,7 @@
 
 from referee.sdk import Deadline
 
-_WORK_PER_EFFORT = 10
+WORK_PER_EFFORT = 10
 """A unit of work is about one evaluation of an Épervier position. Other tasks count in proportion."""
 
 
@@ -22,7 +22,7 @@ class Budget:
         """Whether that share of the budget has been spent."""
         if isinstance(self._limit, Deadline):
             return self._limit.left_ms <= self._whole_ms * (1 - share)
-        return self._work >= self._limit * _WORK_PER_EFFORT * share
+        return self._work >= self._limit * WORK_PER_EFFORT * share
 
     def allows(self, ms: float) -> bool:
         """Whether there is time for a step that cannot be cut short."""

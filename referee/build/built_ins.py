@@ -7,13 +7,15 @@ from typing import NamedTuple
 from referee.bots import RANDOM_NAME, RANDOM_TARGET
 from referee.build.manifest import Manifest
 from referee.game.contract import Rules
-from referee.game.plugin import BuiltInBot
+from referee.game.plugin import BuiltInBot, Game
 from referee.game.registry import DEFAULT_GAMES, find_game, game_names, installed_games
+from referee.game.secrets import keeps_secrets
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 from referee.translations.message import Message
 
 _RANDOM = BuiltInBot(RANDOM_TARGET, version=1)
+_SEARCH_NAME, _SEARCH_TARGET = "search", "referee.bots.monte_carlo:MonteCarloBot"
 _COMMAND = ["{python}", "-P", "-m", "referee.bots"]
 
 
@@ -58,12 +60,36 @@ def built_in_bots(game: str | None) -> dict[str, BuiltIn]:
     found = {RANDOM_NAME: _built_in(RANDOM_NAME, _RANDOM, ["*"])}
     for name in dict.fromkeys(name for offering in games for name in offering.bots):
         playing = {offering.name: offering.bots[name] for offering in games if name in offering.bots}
-        if game is not None and games[0].name in playing:
-            found[name] = _built_in(name, playing[games[0].name], [games[0].name])
-        else:
-            for_any_game = BuiltInBot(name, max(bot.version for bot in playing.values()))
-            found[name] = _built_in(name, for_any_game, list(playing))
+        for_any_game = BuiltInBot(name, max(bot.version for bot in playing.values()))
+        found[name] = _built_in(name, for_any_game, list(playing))
+    if game is not None:
+        found |= {name: _built_in(name, bot, [games[0].name]) for name, bot in _bots_of(games[0]).items()}
     return found
+
+
+def bots_that_play(rules: Rules) -> list[str]:
+    """The names of the built-in bots that can play under these rules."""
+    return [
+        name
+        for name, bot in built_in_bots(rules.name).items()
+        if bot.manifest.plays(rules.name) and not (bot.refusal and bot.refusal(rules))
+    ]
+
+
+def built_in_names(game: Game) -> list[str]:
+    """The bots that play the game, as far as can be told without its options."""
+    return [RANDOM_NAME, *(game.bots if game.rules.has_secrets else _bots_of(game))]
+
+
+def _bots_of(game: Game) -> dict[str, BuiltInBot]:
+    """Its own, and the general `search` unless it has one of that name."""
+    bots = dict(game.bots)
+    bots.setdefault(_SEARCH_NAME, BuiltInBot(_SEARCH_TARGET, 1, (game.name,), _search_refusal))
+    return bots
+
+
+def _search_refusal(rules: Rules) -> Message | None:
+    return Message("built_ins.needs_whole_state") if keeps_secrets(rules) else None
 
 
 def _built_in(name: str, bot: BuiltInBot, games: list[str]) -> BuiltIn:

@@ -1,5 +1,6 @@
 """The rules of a game, as the rest of the referee sees them. They do no I/O and draw nothing at random."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -150,6 +151,14 @@ class State(ABC):
     def outcome(self) -> Outcome:
         """Called once the match is over. The referee itself then ranks the seats that forfeited last."""
 
+    def copy_for_search(self) -> "State":
+        """A copy on which a search plays one line and which it then drops. Override this to make it faster.
+
+        Nothing observes the copy, so it need keep no events. It may write its moves and its outcomes of
+        chance in another way, but must list them in the same order.
+        """
+        return copy.deepcopy(self)
+
     def redraw_secrets(self, viewer: int, random: "Random") -> None:
         """Change at random what `viewer` may not know, and nothing else.
 
@@ -185,7 +194,11 @@ class Rules(ABC):
     """The options whose text a user may keep in a file."""
 
     has_secrets: bool = False
-    """Whether seats may know different things. If that depends on the options, set it in `__init__`."""
+    """Whether anything that has happened may be hidden from a seat. If that depends on the options, set it
+    in `__init__`."""
+
+    declares_all_secrets: ClassVar[bool] = False
+    """Whether `has_secrets` is taken on trust. If not, some random steps are played first to look for one."""
 
     payoffs: Payoffs | None = None
     """What a match can pay a seat, if the game has payoffs. If that depends on the options, set it in
@@ -225,6 +238,11 @@ class Rules(ABC):
     def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> "Rules":
         """As `configure`, under an earlier version. A game overrides this once it has several versions."""
         return cls.configure(options, seats)
+
+    @classmethod
+    def restore(cls, version: int, options: Json, seats: int) -> "Rules":
+        """The same rules again in a bot's process, on its clock. Override this to skip slow checks."""
+        return cls.configure_version(version, options, seats)
 
     @classmethod
     def checked_seats(cls, seats: int | None) -> int:

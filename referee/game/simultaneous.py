@@ -39,6 +39,11 @@ class SimultaneousState(State):
         """Whether some seats of this step have chosen, and others have not."""
         return bool(self.__choices)
 
+    @property
+    def choices_held(self) -> int:
+        """How many seats of this step have chosen."""
+        return len(self.__choices)
+
     def moves(self) -> Sequence[str]:
         return self.moves_of(self.seat)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from referee.build.built_ins import built_in_bots
+from referee.build.built_ins import bots_that_play
 from referee.game.contract import MOST_SEATS, Json, Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game, installed_games
@@ -150,7 +150,7 @@ class LineupMenu:
 
     def _opponents(self, game: Game) -> list[str]:
         own = [bot for bot in self.bots if game is find_game(self.game)]
-        able = [name for name, bot in built_in_bots(game.name).items() if bot.manifest.plays(game.name)]
+        able = dict.fromkeys(name for rules in self._modes(game).values() for name in bots_that_play(rules))
         built_in = sorted(able, key=lambda name: name != _USUAL_OPPONENT)
         return list(dict.fromkeys([*own, *built_in]))
 

@@ -8,6 +8,7 @@ from referee.match import dice
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import Result
+from referee.protocol.history import HistoryWriter, history_writer
 
 _MOST_UINT32 = 2**32 - 1
 
@@ -21,6 +22,7 @@ class SeatMessages:
         self._encoder = find_game(match.config.rules.name).encoder
         self._arm = self._encoder.arm
         self._events_seen = 0
+        self._history: HistoryWriter | None = None
 
     def match_start(self, parameters: Mapping[str, float] | None = None) -> Json:
         rules, clock = self._match.config.rules, self._match.clocks[self._seat].time_control
@@ -40,6 +42,9 @@ class SeatMessages:
             "depth": min(limits.depth or 0, _MOST_UINT32),
             "nodes": min(limits.nodes or 0, _MOST_UINT32),
         }
+        self._history = history_writer(self._match) if self._arm == "plain" else None
+        if self._history:
+            start["history"] = self._history.beginning()
         return {"match_start": start}
 
     def turn(self, turn_id: int) -> Json:
@@ -54,6 +59,8 @@ class SeatMessages:
             "bank_ms": max(int(clock.bank_ms), 0),
             "last_charge_ms": clock.last_charge_ms,
         }
+        if self._history:
+            turn["history"] = self._history.new_steps()
         return {"turn": turn}
 
     def fault(self, fault: Fault) -> Json:

@@ -21,6 +21,7 @@ __all__ = [
     "Bot",
     "Deadline",
     "EpervierState",
+    "GameState",
     "MatchEnd",
     "MatchResult",
     "MatchStart",
@@ -36,6 +37,7 @@ __all__ = [
 # These bring the rules with them. A bot that never names one starts without paying for that.
 _ON_DEMAND = {
     "EpervierState": "referee.games.epervier.lookahead",
+    "GameState": "referee.sdk._game_state",
     "MatchResult": "referee.sdk._in_process",
     "Piece": "referee.games.strategie.lookahead.state",
     "StrategieSampler": "referee.games.strategie.lookahead.sampler",
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from referee.games.strategie.lookahead.sampler import StrategieSampler
     from referee.games.strategie.lookahead.state import Piece, StrategieState
     from referee.sdk._evaluation import move_values
+    from referee.sdk._game_state import GameState
     from referee.sdk._in_process import MatchResult, play_match
 else:
     offer_on_demand(__name__, _ON_DEMAND)

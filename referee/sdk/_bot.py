@@ -69,6 +69,8 @@ def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:
     match message.WhichOneof("message"):
         case "turn":
             bot._referee_annotation = {}
+            if message.turn.HasField("history"):
+                bot.match.history.MergeFrom(message.turn.history)
             move = bot.choose(message.turn)
             if not isinstance(move, str):
                 raise TypeError(f"choose() must return one of turn.moves, not {move!r}")

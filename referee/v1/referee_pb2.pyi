@@ -214,6 +214,7 @@ class MatchStart(_message.Message):
     PARAMETERS_FIELD_NUMBER: _builtins.int
     DEPTH_FIELD_NUMBER: _builtins.int
     NODES_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     """The game's name, such as "epervier" or "strategie"."""
     seat: _builtins.int
@@ -244,6 +245,10 @@ class MatchStart(_message.Message):
     def parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """The value of each parameter that the bot declares in bot.toml. They may differ from match to match."""
 
+    @_builtins.property
+    def history(self) -> Global___History:
+        """Where the match begins. Only a game with plain views and no secrets has it."""
+
     def __init__(
         self,
         *,
@@ -258,10 +263,11 @@ class MatchStart(_message.Message):
         parameters: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         depth: _builtins.int = ...,
         nodes: _builtins.int = ...,
+        history: Global___History | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "options", b"options"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "history", b"history", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "depth", b"depth", "game", b"game", "nodes", b"nodes", "options", b"options", "parameters", b"parameters", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "depth", b"depth", "game", b"game", "history", b"history", "nodes", b"nodes", "options", b"options", "parameters", b"parameters", "rules_version", b"rules_version", "seat", b"seat", "seats", b"seats", "seed", b"seed", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -316,6 +322,7 @@ class Turn(_message.Message):
     TIME_LEFT_MS_FIELD_NUMBER: _builtins.int
     BANK_MS_FIELD_NUMBER: _builtins.int
     LAST_CHARGE_MS_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Counts this stream's turns from 1, across matches."""
     time_left_ms: _builtins.int
@@ -336,6 +343,10 @@ class Turn(_message.Message):
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]:
         """What happened since the bot's last turn, oldest first, its own last move included."""
 
+    @_builtins.property
+    def history(self) -> Global___History:
+        """What to add to MatchStart.history, if the match has one: the steps since the bot's last turn."""
+
     def __init__(
         self,
         *,
@@ -346,14 +357,85 @@ class Turn(_message.Message):
         time_left_ms: _builtins.int = ...,
         bank_ms: _builtins.int = ...,
         last_charge_ms: _builtins.float = ...,
+        history: Global___History | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["history", b"history", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "events", b"events", "id", b"id", "last_charge_ms", b"last_charge_ms", "moves", b"moves", "time_left_ms", b"time_left_ms", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_ms", b"bank_ms", "events", b"events", "history", b"history", "id", b"id", "last_charge_ms", b"last_charge_ms", "moves", b"moves", "time_left_ms", b"time_left_ms", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
+class History(_message.Message):
+    """How a match came to its position, so that a bot can rebuild that with the game's rules."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    EARLIER_STEPS_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    WITHDRAWALS_FIELD_NUMBER: _builtins.int
+    options: _builtins.str
+    """The game's options as JSON text, which tells 7 from 7.0. Only in MatchStart."""
+    position: _builtins.str
+    """The written position that the steps begin at as JSON text, if there is one. Only in MatchStart."""
+    earlier_steps: _builtins.int
+    """How many steps the bot has been sent before these."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Moves and outcomes of chance, oldest first. The first turn's begin with those of the opening.
+        Moves that are chosen at the same time are held back until all of them have been chosen.
+        """
+
+    @_builtins.property
+    def withdrawals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Withdrawal]:
+        """The forfeits and resignations among those steps, oldest first."""
+
+    def __init__(
+        self,
+        *,
+        options: _builtins.str = ...,
+        position: _builtins.str = ...,
+        earlier_steps: _builtins.int = ...,
+        steps: _abc.Iterable[_builtins.str] | None = ...,
+        withdrawals: _abc.Iterable[Global___Withdrawal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_steps", b"earlier_steps", "options", b"options", "position", b"position", "steps", b"steps", "withdrawals", b"withdrawals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___History: _TypeAlias = History  # noqa: Y015
+
+@_typing.final
+class Withdrawal(_message.Message):
+    """A seat's forfeit or resignation, in a match that goes on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    AFTER_STEPS_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    after_steps: _builtins.int
+    """How many of all the match's steps came before it."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        after_steps: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_steps", b"after_steps", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Withdrawal: _TypeAlias = Withdrawal  # noqa: Y015
 
 @_typing.final
 class MatchEnd(_message.Message):

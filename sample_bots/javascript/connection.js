@@ -7,7 +7,7 @@ import { loadSync } from "@grpc/proto-loader";
 const { RefereeService } = loadPackageDefinition(
   loadSync("referee/v1/referee.proto", {
     includeDirs: [fileURLToPath(new URL("proto", import.meta.url))],
-    keepCase: true, // hawk_seat, as in the protos
+    keepCase: true, // time_left_ms, as in the protos
     defaults: true, // 0, "" and [] rather than undefined
   }),
 ).referee.v1;

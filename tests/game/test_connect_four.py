@@ -78,7 +78,7 @@ def test_every_command_honours_the_games_of_a_manifest():
     for words in (
         ("match", "connect-four", usual, "random"),
         ("match", "epervier", only_this, "random"),
-        ("match", "connect-four", "search", "random"),
+        ("match", "connect-four", "expert", "random"),
         ("play", "connect-four", usual),
         ("compare", usual, "random", "--game", "connect-four"),
         ("rerun", "match.json", "--bot", usual, "--seat", 1),

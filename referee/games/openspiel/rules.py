@@ -27,6 +27,7 @@ class OpenSpielRules(Rules):
     short_name: ClassVar[str]
     """OpenSpiel's own name for the game."""
     payoffs: Payoffs
+    declares_all_secrets = True  # without them, its events tell every step anyway
 
     def __init__(self, options: Json, seats: int, version: int | None = None) -> None:
         super().__init__(options, seats)
@@ -49,6 +50,11 @@ class OpenSpielRules(Rules):
     def configure_version(cls, version: int, options: Mapping[str, object], seats: int | None) -> Self:
         """A stored match opens even if its options are refused for new ones."""
         return cls(*cls._read_settings(options, seats), version)
+
+    @classmethod
+    def restore(cls, version: int, options: Json, seats: int) -> Self:
+        """The referee has tried these options already, which takes a second."""
+        return cls(options, seats, version)
 
     @classmethod
     def _read_settings(cls, options: Mapping[str, object], seats: int | None) -> tuple[Json, int]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, Self
 
-from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observation, Outcome
+from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observation, Outcome, State
 from referee.game.simultaneous import SimultaneousState
 from referee.games.openspiel.action_texts import name_actions
 from referee.games.openspiel.corrections.correction import Correction
@@ -16,6 +16,7 @@ from referee.games.openspiel.events import CHANCE, EventLog
 from referee.games.openspiel.library import SpielGame, SpielState, has_secrets, load_game
 from referee.games.openspiel.public_steps import EVERY_STEP, public_steps_of
 from referee.games.openspiel.redraw import observed_by, redraw
+from referee.games.openspiel.search_state import SearchState
 from referee.games.openspiel.views import POKERS, SEEN_IN_MID_DEAL, json_number, player_view, whole_view
 from referee.games.openspiel.wrappers import played_game
 
@@ -51,6 +52,7 @@ class OpenSpielState(SimultaneousState):
         self._public = public_steps_of(self._played) if self._has_secrets else EVERY_STEP
         has_chance = game.get_type().chance_mode.name != "DETERMINISTIC"
         self._keeps_state_before_move = has_chance and self._played not in SEEN_IN_MID_DEAL
+        self._is_simultaneous = game.get_type().dynamics.name == "SIMULTANEOUS"
         self._fen = fen
         self._begin(game)
 
@@ -119,6 +121,11 @@ class OpenSpielState(SimultaneousState):
 
     def stop(self, outcome: Outcome) -> Json:
         return {"returns": [json_number(float(payoff)) for payoff in outcome.payoffs or ()]}
+
+    def copy_for_search(self) -> State:
+        if self._is_simultaneous:
+            return super().copy_for_search()
+        return SearchState(self, self._state, self._correction, self._decisions_left)
 
     def redraw_secrets(self, viewer: int, random: Random) -> None:
         knowledge = observed_by(None if viewer == SPECTATOR else viewer - 1, self._correction)

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from referee.build.built_ins import built_in_names
 from referee.game.contract import Json
 from referee.game.plugin import GameFamily
 from referee.game.registry import InstalledGames
@@ -15,7 +16,7 @@ def describe_games(installed: InstalledGames) -> str:
     width = max(map(len, [*installed.games, *(f"{name}:NAME" for name in installed.families)]), default=0)
     lines = []
     for name, game in installed.games.items():
-        seats, bots = game.rules.seat_counts, ", ".join(["random", *game.bots])
+        seats, bots = game.rules.seat_counts, ", ".join(built_in_names(game))
         players = f"{seats[0]} to {seats[-1]}" if len(seats) > 1 else seats[0]
         lines.append(f"{name:<{width}}  {game.label}, for {players} players. Built-in bots: {bots}")
     for name, family in installed.families.items():
@@ -33,7 +34,7 @@ def games_json(installed: InstalledGames) -> Json:
             "name": name,
             "label": game.label,
             "seats": list(game.rules.seat_counts),
-            "bots": ["random", *game.bots],
+            "bots": built_in_names(game),
         }
         for name, game in installed.games.items()
     ]

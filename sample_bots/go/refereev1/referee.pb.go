@@ -405,7 +405,9 @@ type MatchStart struct {
 	// How far the bot is asked to look ahead; 0 for no such limit.
 	Depth uint32 `protobuf:"varint,10,opt,name=depth,proto3" json:"depth,omitempty"`
 	// How many positions the bot is asked to search for a move; 0 for no such limit.
-	Nodes         uint32 `protobuf:"varint,11,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	Nodes uint32 `protobuf:"varint,11,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// Where the match begins. Only a game with plain views and no secrets has it.
+	History       *History `protobuf:"bytes,12,opt,name=history,proto3" json:"history,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -517,6 +519,13 @@ func (x *MatchStart) GetNodes() uint32 {
 	return 0
 }
 
+func (x *MatchStart) GetHistory() *History {
+	if x != nil {
+		return x.History
+	}
+	return nil
+}
+
 // A match's time limits, in milliseconds.
 type Clock struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -607,7 +616,9 @@ type Turn struct {
 	// What is left in the bank, in milliseconds; 0 if there is none.
 	BankMs uint32 `protobuf:"varint,6,opt,name=bank_ms,json=bankMs,proto3" json:"bank_ms,omitempty"`
 	// What the bot's last answer in this match was charged, in milliseconds.
-	LastChargeMs  float64 `protobuf:"fixed64,7,opt,name=last_charge_ms,json=lastChargeMs,proto3" json:"last_charge_ms,omitempty"`
+	LastChargeMs float64 `protobuf:"fixed64,7,opt,name=last_charge_ms,json=lastChargeMs,proto3" json:"last_charge_ms,omitempty"`
+	// What to add to MatchStart.history, if the match has one: the steps since the bot's last turn.
+	History       *History `protobuf:"bytes,8,opt,name=history,proto3" json:"history,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -691,6 +702,151 @@ func (x *Turn) GetLastChargeMs() float64 {
 	return 0
 }
 
+func (x *Turn) GetHistory() *History {
+	if x != nil {
+		return x.History
+	}
+	return nil
+}
+
+// How a match came to its position, so that a bot can rebuild that with the game's rules.
+type History struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The game's options as JSON text, which tells 7 from 7.0. Only in MatchStart.
+	Options string `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
+	// The written position that the steps begin at as JSON text, if there is one. Only in MatchStart.
+	Position string `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
+	// How many steps the bot has been sent before these.
+	EarlierSteps uint32 `protobuf:"varint,3,opt,name=earlier_steps,json=earlierSteps,proto3" json:"earlier_steps,omitempty"`
+	// Moves and outcomes of chance, oldest first. The first turn's begin with those of the opening.
+	// Moves that are chosen at the same time are held back until all of them have been chosen.
+	Steps []string `protobuf:"bytes,4,rep,name=steps,proto3" json:"steps,omitempty"`
+	// The forfeits and resignations among those steps, oldest first.
+	Withdrawals   []*Withdrawal `protobuf:"bytes,5,rep,name=withdrawals,proto3" json:"withdrawals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *History) Reset() {
+	*x = History{}
+	mi := &file_referee_v1_referee_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *History) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*History) ProtoMessage() {}
+
+func (x *History) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_referee_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use History.ProtoReflect.Descriptor instead.
+func (*History) Descriptor() ([]byte, []int) {
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *History) GetOptions() string {
+	if x != nil {
+		return x.Options
+	}
+	return ""
+}
+
+func (x *History) GetPosition() string {
+	if x != nil {
+		return x.Position
+	}
+	return ""
+}
+
+func (x *History) GetEarlierSteps() uint32 {
+	if x != nil {
+		return x.EarlierSteps
+	}
+	return 0
+}
+
+func (x *History) GetSteps() []string {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *History) GetWithdrawals() []*Withdrawal {
+	if x != nil {
+		return x.Withdrawals
+	}
+	return nil
+}
+
+// A seat's forfeit or resignation, in a match that goes on.
+type Withdrawal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The seat.
+	Seat uint32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
+	// How many of all the match's steps came before it.
+	AfterSteps    uint32 `protobuf:"varint,2,opt,name=after_steps,json=afterSteps,proto3" json:"after_steps,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Withdrawal) Reset() {
+	*x = Withdrawal{}
+	mi := &file_referee_v1_referee_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Withdrawal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Withdrawal) ProtoMessage() {}
+
+func (x *Withdrawal) ProtoReflect() protoreflect.Message {
+	mi := &file_referee_v1_referee_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Withdrawal.ProtoReflect.Descriptor instead.
+func (*Withdrawal) Descriptor() ([]byte, []int) {
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Withdrawal) GetSeat() uint32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
+func (x *Withdrawal) GetAfterSteps() uint32 {
+	if x != nil {
+		return x.AfterSteps
+	}
+	return 0
+}
+
 // The result.
 type MatchEnd struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -712,7 +868,7 @@ type MatchEnd struct {
 
 func (x *MatchEnd) Reset() {
 	*x = MatchEnd{}
-	mi := &file_referee_v1_referee_proto_msgTypes[7]
+	mi := &file_referee_v1_referee_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -724,7 +880,7 @@ func (x *MatchEnd) String() string {
 func (*MatchEnd) ProtoMessage() {}
 
 func (x *MatchEnd) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_referee_proto_msgTypes[7]
+	mi := &file_referee_v1_referee_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -737,7 +893,7 @@ func (x *MatchEnd) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MatchEnd.ProtoReflect.Descriptor instead.
 func (*MatchEnd) Descriptor() ([]byte, []int) {
-	return file_referee_v1_referee_proto_rawDescGZIP(), []int{7}
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *MatchEnd) GetRanks() []uint32 {
@@ -797,7 +953,7 @@ type Fault struct {
 
 func (x *Fault) Reset() {
 	*x = Fault{}
-	mi := &file_referee_v1_referee_proto_msgTypes[8]
+	mi := &file_referee_v1_referee_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -809,7 +965,7 @@ func (x *Fault) String() string {
 func (*Fault) ProtoMessage() {}
 
 func (x *Fault) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_referee_proto_msgTypes[8]
+	mi := &file_referee_v1_referee_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -822,7 +978,7 @@ func (x *Fault) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fault.ProtoReflect.Descriptor instead.
 func (*Fault) Descriptor() ([]byte, []int) {
-	return file_referee_v1_referee_proto_rawDescGZIP(), []int{8}
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Fault) GetReason() string {
@@ -863,7 +1019,7 @@ type Options struct {
 
 func (x *Options) Reset() {
 	*x = Options{}
-	mi := &file_referee_v1_referee_proto_msgTypes[9]
+	mi := &file_referee_v1_referee_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -875,7 +1031,7 @@ func (x *Options) String() string {
 func (*Options) ProtoMessage() {}
 
 func (x *Options) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_referee_proto_msgTypes[9]
+	mi := &file_referee_v1_referee_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -888,7 +1044,7 @@ func (x *Options) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Options.ProtoReflect.Descriptor instead.
 func (*Options) Descriptor() ([]byte, []int) {
-	return file_referee_v1_referee_proto_rawDescGZIP(), []int{9}
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Options) GetGame() isOptions_Game {
@@ -967,7 +1123,7 @@ type View struct {
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_referee_v1_referee_proto_msgTypes[10]
+	mi := &file_referee_v1_referee_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -979,7 +1135,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_referee_proto_msgTypes[10]
+	mi := &file_referee_v1_referee_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -992,7 +1148,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_referee_v1_referee_proto_rawDescGZIP(), []int{10}
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *View) GetGame() isView_Game {
@@ -1071,7 +1227,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_referee_v1_referee_proto_msgTypes[11]
+	mi := &file_referee_v1_referee_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1083,7 +1239,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_referee_v1_referee_proto_msgTypes[11]
+	mi := &file_referee_v1_referee_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1096,7 +1252,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_referee_v1_referee_proto_rawDescGZIP(), []int{11}
+	return file_referee_v1_referee_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Event) GetGame() isEvent_Game {
@@ -1187,7 +1343,7 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\x05depth\x18\x04 \x01(\rR\x05depth\x12\x12\n" +
 	"\x04note\x18\x05 \x01(\tR\x04note\x12\x14\n" +
 	"\x05marks\x18\x06 \x03(\tR\x05marksB\r\n" +
-	"\v_evaluation\"\xa4\x03\n" +
+	"\v_evaluation\"\xd3\x03\n" +
 	"\n" +
 	"MatchStart\x12\x12\n" +
 	"\x04game\x18\x01 \x01(\tR\x04game\x12\x12\n" +
@@ -1203,7 +1359,8 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"parameters\x12\x14\n" +
 	"\x05depth\x18\n" +
 	" \x01(\rR\x05depth\x12\x14\n" +
-	"\x05nodes\x18\v \x01(\rR\x05nodes\x1a=\n" +
+	"\x05nodes\x18\v \x01(\rR\x05nodes\x12-\n" +
+	"\ahistory\x18\f \x01(\v2\x13.referee.v1.HistoryR\ahistory\x1a=\n" +
 	"\x0fParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"y\n" +
@@ -1211,7 +1368,7 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\amove_ms\x18\x01 \x01(\rR\x06moveMs\x12\x17\n" +
 	"\abank_ms\x18\x02 \x01(\rR\x06bankMs\x12!\n" +
 	"\fincrement_ms\x18\x03 \x01(\rR\vincrementMs\x12\x1b\n" +
-	"\tmargin_ms\x18\x04 \x01(\rR\bmarginMs\"\xde\x01\n" +
+	"\tmargin_ms\x18\x04 \x01(\rR\bmarginMs\"\x8d\x02\n" +
 	"\x04Turn\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x14\n" +
 	"\x05moves\x18\x02 \x03(\tR\x05moves\x12$\n" +
@@ -1220,7 +1377,19 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\ftime_left_ms\x18\x05 \x01(\rR\n" +
 	"timeLeftMs\x12\x17\n" +
 	"\abank_ms\x18\x06 \x01(\rR\x06bankMs\x12$\n" +
-	"\x0elast_charge_ms\x18\a \x01(\x01R\flastChargeMs\"\xc1\x01\n" +
+	"\x0elast_charge_ms\x18\a \x01(\x01R\flastChargeMs\x12-\n" +
+	"\ahistory\x18\b \x01(\v2\x13.referee.v1.HistoryR\ahistory\"\xb4\x01\n" +
+	"\aHistory\x12\x18\n" +
+	"\aoptions\x18\x01 \x01(\tR\aoptions\x12\x1a\n" +
+	"\bposition\x18\x02 \x01(\tR\bposition\x12#\n" +
+	"\rearlier_steps\x18\x03 \x01(\rR\fearlierSteps\x12\x14\n" +
+	"\x05steps\x18\x04 \x03(\tR\x05steps\x128\n" +
+	"\vwithdrawals\x18\x05 \x03(\v2\x16.referee.v1.WithdrawalR\vwithdrawals\"A\n" +
+	"\n" +
+	"Withdrawal\x12\x12\n" +
+	"\x04seat\x18\x01 \x01(\rR\x04seat\x12\x1f\n" +
+	"\vafter_steps\x18\x02 \x01(\rR\n" +
+	"afterSteps\"\xc1\x01\n" +
 	"\bMatchEnd\x12\x14\n" +
 	"\x05ranks\x18\x01 \x03(\rR\x05ranks\x12\x1a\n" +
 	"\bforfeits\x18\x02 \x03(\rR\bforfeits\x12$\n" +
@@ -1262,7 +1431,7 @@ func file_referee_v1_referee_proto_rawDescGZIP() []byte {
 	return file_referee_v1_referee_proto_rawDescData
 }
 
-var file_referee_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_referee_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_referee_v1_referee_proto_goTypes = []any{
 	(*PlayRequest)(nil),      // 0: referee.v1.PlayRequest
 	(*PlayResponse)(nil),     // 1: referee.v1.PlayResponse
@@ -1271,50 +1440,55 @@ var file_referee_v1_referee_proto_goTypes = []any{
 	(*MatchStart)(nil),       // 4: referee.v1.MatchStart
 	(*Clock)(nil),            // 5: referee.v1.Clock
 	(*Turn)(nil),             // 6: referee.v1.Turn
-	(*MatchEnd)(nil),         // 7: referee.v1.MatchEnd
-	(*Fault)(nil),            // 8: referee.v1.Fault
-	(*Options)(nil),          // 9: referee.v1.Options
-	(*View)(nil),             // 10: referee.v1.View
-	(*Event)(nil),            // 11: referee.v1.Event
-	nil,                      // 12: referee.v1.MatchStart.ParametersEntry
-	(*EpervierOptions)(nil),  // 13: referee.v1.EpervierOptions
-	(*StrategieOptions)(nil), // 14: referee.v1.StrategieOptions
-	(*structpb.Struct)(nil),  // 15: google.protobuf.Struct
-	(*EpervierView)(nil),     // 16: referee.v1.EpervierView
-	(*StrategieView)(nil),    // 17: referee.v1.StrategieView
-	(*EpervierEvent)(nil),    // 18: referee.v1.EpervierEvent
-	(*StrategieEvent)(nil),   // 19: referee.v1.StrategieEvent
+	(*History)(nil),          // 7: referee.v1.History
+	(*Withdrawal)(nil),       // 8: referee.v1.Withdrawal
+	(*MatchEnd)(nil),         // 9: referee.v1.MatchEnd
+	(*Fault)(nil),            // 10: referee.v1.Fault
+	(*Options)(nil),          // 11: referee.v1.Options
+	(*View)(nil),             // 12: referee.v1.View
+	(*Event)(nil),            // 13: referee.v1.Event
+	nil,                      // 14: referee.v1.MatchStart.ParametersEntry
+	(*EpervierOptions)(nil),  // 15: referee.v1.EpervierOptions
+	(*StrategieOptions)(nil), // 16: referee.v1.StrategieOptions
+	(*structpb.Struct)(nil),  // 17: google.protobuf.Struct
+	(*EpervierView)(nil),     // 18: referee.v1.EpervierView
+	(*StrategieView)(nil),    // 19: referee.v1.StrategieView
+	(*EpervierEvent)(nil),    // 20: referee.v1.EpervierEvent
+	(*StrategieEvent)(nil),   // 21: referee.v1.StrategieEvent
 }
 var file_referee_v1_referee_proto_depIdxs = []int32{
 	2,  // 0: referee.v1.PlayRequest.hello:type_name -> referee.v1.Hello
 	3,  // 1: referee.v1.PlayRequest.answer:type_name -> referee.v1.Answer
 	4,  // 2: referee.v1.PlayResponse.match_start:type_name -> referee.v1.MatchStart
 	6,  // 3: referee.v1.PlayResponse.turn:type_name -> referee.v1.Turn
-	7,  // 4: referee.v1.PlayResponse.match_end:type_name -> referee.v1.MatchEnd
-	8,  // 5: referee.v1.PlayResponse.fault:type_name -> referee.v1.Fault
+	9,  // 4: referee.v1.PlayResponse.match_end:type_name -> referee.v1.MatchEnd
+	10, // 5: referee.v1.PlayResponse.fault:type_name -> referee.v1.Fault
 	5,  // 6: referee.v1.MatchStart.clock:type_name -> referee.v1.Clock
-	9,  // 7: referee.v1.MatchStart.options:type_name -> referee.v1.Options
-	12, // 8: referee.v1.MatchStart.parameters:type_name -> referee.v1.MatchStart.ParametersEntry
-	10, // 9: referee.v1.Turn.view:type_name -> referee.v1.View
-	11, // 10: referee.v1.Turn.events:type_name -> referee.v1.Event
-	10, // 11: referee.v1.MatchEnd.view:type_name -> referee.v1.View
-	11, // 12: referee.v1.MatchEnd.events:type_name -> referee.v1.Event
-	13, // 13: referee.v1.Options.epervier:type_name -> referee.v1.EpervierOptions
-	14, // 14: referee.v1.Options.strategie:type_name -> referee.v1.StrategieOptions
-	15, // 15: referee.v1.Options.plain:type_name -> google.protobuf.Struct
-	16, // 16: referee.v1.View.epervier:type_name -> referee.v1.EpervierView
-	17, // 17: referee.v1.View.strategie:type_name -> referee.v1.StrategieView
-	15, // 18: referee.v1.View.plain:type_name -> google.protobuf.Struct
-	18, // 19: referee.v1.Event.epervier:type_name -> referee.v1.EpervierEvent
-	19, // 20: referee.v1.Event.strategie:type_name -> referee.v1.StrategieEvent
-	15, // 21: referee.v1.Event.plain:type_name -> google.protobuf.Struct
-	0,  // 22: referee.v1.RefereeService.Play:input_type -> referee.v1.PlayRequest
-	1,  // 23: referee.v1.RefereeService.Play:output_type -> referee.v1.PlayResponse
-	23, // [23:24] is the sub-list for method output_type
-	22, // [22:23] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	11, // 7: referee.v1.MatchStart.options:type_name -> referee.v1.Options
+	14, // 8: referee.v1.MatchStart.parameters:type_name -> referee.v1.MatchStart.ParametersEntry
+	7,  // 9: referee.v1.MatchStart.history:type_name -> referee.v1.History
+	12, // 10: referee.v1.Turn.view:type_name -> referee.v1.View
+	13, // 11: referee.v1.Turn.events:type_name -> referee.v1.Event
+	7,  // 12: referee.v1.Turn.history:type_name -> referee.v1.History
+	8,  // 13: referee.v1.History.withdrawals:type_name -> referee.v1.Withdrawal
+	12, // 14: referee.v1.MatchEnd.view:type_name -> referee.v1.View
+	13, // 15: referee.v1.MatchEnd.events:type_name -> referee.v1.Event
+	15, // 16: referee.v1.Options.epervier:type_name -> referee.v1.EpervierOptions
+	16, // 17: referee.v1.Options.strategie:type_name -> referee.v1.StrategieOptions
+	17, // 18: referee.v1.Options.plain:type_name -> google.protobuf.Struct
+	18, // 19: referee.v1.View.epervier:type_name -> referee.v1.EpervierView
+	19, // 20: referee.v1.View.strategie:type_name -> referee.v1.StrategieView
+	17, // 21: referee.v1.View.plain:type_name -> google.protobuf.Struct
+	20, // 22: referee.v1.Event.epervier:type_name -> referee.v1.EpervierEvent
+	21, // 23: referee.v1.Event.strategie:type_name -> referee.v1.StrategieEvent
+	17, // 24: referee.v1.Event.plain:type_name -> google.protobuf.Struct
+	0,  // 25: referee.v1.RefereeService.Play:input_type -> referee.v1.PlayRequest
+	1,  // 26: referee.v1.RefereeService.Play:output_type -> referee.v1.PlayResponse
+	26, // [26:27] is the sub-list for method output_type
+	25, // [25:26] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_referee_v1_referee_proto_init() }
@@ -1335,17 +1509,17 @@ func file_referee_v1_referee_proto_init() {
 		(*PlayResponse_Fault)(nil),
 	}
 	file_referee_v1_referee_proto_msgTypes[3].OneofWrappers = []any{}
-	file_referee_v1_referee_proto_msgTypes[9].OneofWrappers = []any{
+	file_referee_v1_referee_proto_msgTypes[11].OneofWrappers = []any{
 		(*Options_Epervier)(nil),
 		(*Options_Strategie)(nil),
 		(*Options_Plain)(nil),
 	}
-	file_referee_v1_referee_proto_msgTypes[10].OneofWrappers = []any{
+	file_referee_v1_referee_proto_msgTypes[12].OneofWrappers = []any{
 		(*View_Epervier)(nil),
 		(*View_Strategie)(nil),
 		(*View_Plain)(nil),
 	}
-	file_referee_v1_referee_proto_msgTypes[11].OneofWrappers = []any{
+	file_referee_v1_referee_proto_msgTypes[13].OneofWrappers = []any{
 		(*Event_Epervier)(nil),
 		(*Event_Strategie)(nil),
 		(*Event_Plain)(nil),
@@ -1356,7 +1530,7 @@ func file_referee_v1_referee_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_referee_v1_referee_proto_rawDesc), len(file_referee_v1_referee_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

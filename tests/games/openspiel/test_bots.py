@@ -12,6 +12,7 @@ from referee.games.openspiel.bots.offers import all_bots
 from referee.games.openspiel.catalogue import playable_names
 from referee.match.match import Match
 from referee.protocol.messages import SeatMessages
+from referee.sdk import GameState
 from referee.sdk._bot import respond
 from referee.v1.referee_pb2 import PlayResponse
 from tests.support.commands import ROOT, referee, referee_json, refused
@@ -85,7 +86,10 @@ def test_mcts_follows_every_game_that_it_is_offered_for():
             respond(bot, PlayResponse(**messages.match_start()))
         for turn in range(4):
             bot, messages = bots[match.advance()]
-            assert not match.try_answer(respond(bot, PlayResponse(**messages.turn(turn))).answer.move, 1)
-            assert bot._state.history() == match._state.spiel_state.history()[:-1]
+            message = PlayResponse(**messages.turn(turn))
+            move = respond(bot, message).answer.move
+            rebuilt = GameState(bot.match, message.turn).copy_for_search()
+            assert rebuilt.spiel_state.history() == match.state.spiel_state.history()
+            assert not match.try_answer(move, 1)
         played += 1
     assert played == 38

@@ -1,0 +1,88 @@
+"""Tells whether a game has secrets, which decides if its bots may be sent every step of a match.
+
+A game may hide something without setting `has_secrets`, such as a deck that no seat sees. So the attribute is
+not taken on trust: the first steps of some random matches are also searched for proof of a secret.
+"""
+
+import copy
+import json
+from collections.abc import Sequence
+from random import Random
+
+from referee.game.contract import OMNISCIENT, SPECTATOR, Rules, State
+from referee.game.simultaneous import SimultaneousState
+
+_STEPS_TRIED = 120
+_STEPS_FOLLOWED = 200
+
+_answers: dict[tuple[type[Rules], int, int, str], bool] = {}
+
+
+def keeps_secrets(rules: Rules) -> bool:
+    if rules.has_secrets or rules.declares_all_secrets:
+        return rules.has_secrets
+    key = type(rules), rules.version, rules.seats, json.dumps(rules.options, sort_keys=True)
+    if key not in _answers:
+        _answers[key] = _hides_a_step(rules)
+    return _answers[key]
+
+
+def options_of_step(state: State) -> Sequence[str]:
+    """The texts that the next step can have. There are none once the match is over."""
+    if chance := state.chance:
+        weights = chance.weights
+        return [text for index, text in enumerate(chance.outcomes) if weights is None or weights[index]]
+    return state.moves() if state.seat else ()
+
+
+def play_step(state: State, text: str) -> None:
+    if state.chance:
+        state.resolve(text)
+    else:
+        state.play(text)
+
+
+def _hides_a_step(rules: Rules) -> bool:
+    random, state = Random(0), rules.start()
+    for _ in range(_STEPS_TRIED):
+        if not (options := options_of_step(state)):
+            state = rules.start()
+            continue
+        if _is_decision(state) and state.observe(SPECTATOR) != state.observe(OMNISCIENT):
+            return True
+        if len(options) > 1 and _is_hidden(state, random.sample(list(options), 2), random):
+            return True
+        play_step(state, random.choice(options))
+    return False
+
+
+def _is_hidden(state: State, steps: Sequence[str], random: Random) -> bool:
+    """Whether two steps lead to positions that look the same, and that then go differently."""
+    twins, seed = [copy.deepcopy(state) for _ in steps], random.random()
+    for twin, step in zip(twins, steps, strict=True):
+        play_step(twin, step)
+        same_draws = Random(seed)
+        while not _is_decision(twin) and (options := options_of_step(twin)):
+            play_step(twin, same_draws.choice(options))
+    one, other = twins
+    if not (one.seat and other.seat) or _shown(one) != _shown(other):
+        return False
+    for _ in range(_STEPS_FOLLOWED):
+        if not (options := options_of_step(one)):
+            return one.outcome().ranks != other.outcome().ranks
+        step = random.choice(options)
+        play_step(one, step)
+        play_step(other, step)
+        if _shown(one) != _shown(other):
+            return True
+    return False
+
+
+def _is_decision(state: State) -> bool:
+    """Whether a seat is to move, with no choice of another seat held back."""
+    is_between_choices = isinstance(state, SimultaneousState) and state.is_between_choices
+    return bool(state.seat) and not state.chance and not is_between_choices
+
+
+def _shown(state: State) -> object:
+    return state.seat, list(options_of_step(state)), state.observe(SPECTATOR)
