@@ -5,8 +5,6 @@ import sys
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
-from pathlib import Path
 from typing import NamedTuple
 
 from referee.game.contract import Json, Rules
@@ -18,6 +16,8 @@ GROUP = "referee.games"
 
 DEFAULT_GAMES = ("epervier", "strategie")
 """The games of a bot whose manifest lists none. Stored manifests rely on it, so it never grows."""
+
+_imported_by: dict[str, set[str]] = {}
 
 
 class BrokenGameError(InputError):
@@ -83,11 +83,12 @@ def game_packages() -> dict[str, str]:
     return {name: package for name, package in packages.items() if package != "referee"}
 
 
-def game_package_paths() -> list[Path]:
-    """The folders or files of those packages. An editable install leaves them outside site-packages."""
-    specs = filter(None, map(find_spec, game_packages().values()))
-    places = (spec.submodule_search_locations or [spec.origin or ""] for spec in specs)
-    return [Path(path) for paths in places for path in paths if path]
+def modules_of_game(name: str) -> set[str]:
+    """The top-level modules that loading this entry point imported, and those of its built-in bots."""
+    loaded = _load(name)
+    bots = loaded.bots if isinstance(loaded, Game) else loaded.bots()
+    modules = [*_imported_by[name], *(bot.target.partition(":")[0] for bot in bots.values())]
+    return {module.partition(".")[0] for module in modules}
 
 
 def stored_rules(name: str, version: int, options: Json, seats: int) -> Rules:
@@ -140,11 +141,13 @@ def _load(name: str) -> Game | GameFamily:
     broken = f"the game {name} ({point.value}) is broken"
     if others:
         raise BrokenGameError(f"{broken}: {others[0].value} has the same name; uninstall one of them")
+    modules_before = set(sys.modules)
     try:
         with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
             loaded = point.load()
     except (Exception, SystemExit) as error:
         raise BrokenGameError(f"{broken}: {type(error).__name__}: {error}") from None
+    _imported_by[name] = set(sys.modules) - modules_before
     if isinstance(loaded, GameFamily):
         return loaded
     game = loaded if isinstance(loaded, Game) else Game(loaded)

@@ -19,6 +19,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 
+from referee.game.locations import with_game_folders
 from referee.inputs.errors import MachineError
 from referee.inputs.secret_variables import inherited_environment
 from referee.runtime.sandbox.portable import OWN_PROCESS_GROUP
@@ -48,7 +49,7 @@ class Helper:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env=inherited_environment(),
+            env=with_game_folders(inherited_environment()),
             **OWN_PROCESS_GROUP,
         )
         assert self.process.stdin is not None

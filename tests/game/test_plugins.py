@@ -36,7 +36,7 @@ def test_a_built_in_bot_plays_though_its_game_prints_as_it_loads(with_plugins):
         "    def choose(self, turn): return turn.moves[0]\n"
         "game = Game(sample_games.Bids, bots={'first': BuiltInBot('loud:First')})\n"
     )
-    words = ("bids", "first", "random", "--json", "--sandbox", "off", *WIDE)  # a sandbox hides PYTHONPATH
+    words = ("bids", "first", "random", "--json", *WIDE)
     played = with_plugins("match", *words, entry_points={"bids": "loud:game"})
     assert json.loads(played.stdout)["faults"] == []
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from referee.game.locations import with_game_folders
 from referee.runtime.sandbox.mounts import mount_flags
 from referee.runtime.sandbox.portable import Invocation, Launch
 from referee.runtime.sandbox.system_calls import compile_filter, this_processor
 from referee.runtime.sandbox.system_settings import HOST, USER, own_settings, private_settings, shown_settings
-from referee.runtime.sandbox.toolchains import toolchains
+from referee.runtime.sandbox.toolchains import python_variables, toolchains
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 _SOURCES = (Path("/usr/src"), Path("/usr/local/src"))  # where containers keep their projects
@@ -78,7 +79,10 @@ class Bubblewrap:
         clean = {"PATH": tools.path, "LANG": "C.UTF-8", "USER": USER, "LOGNAME": USER}
         clean |= dict.fromkeys(("HOME", "TMPDIR", "REFEREE_SCRATCH"), _SCRATCH)
         trusted = {key: value for key, value in launch.environment.items() if key.startswith("REFEREE_")}
-        own = [f"{key}={value}" for key, value in launch.environment.items() if key not in trusted]
+        variables = (
+            launch.environment if building else with_game_folders(python_variables() | {**launch.environment})
+        )
+        own = [f"{key}={value}" for key, value in variables.items() if key not in trusted]
         outside = [*_OUTSIDE, str(filter_file or os.devnull), self.path, *flags]
         command = [*outside, "--", *_INSIDE, "env", *own, *launch.command]
         return Invocation(command, clean | trusted, start_marker=b"+")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from referee.game.locations import with_game_folders
 from referee.inputs.secret_variables import inherited_environment
 from referee.match.limits import Limits
 
@@ -106,7 +107,7 @@ class System:
             **launch.environment,
         }
         word, *rest = launch.command
-        return Invocation([find_program(word, launch.folder) or word, *rest], environment)
+        return Invocation([find_program(word, launch.folder) or word, *rest], with_game_folders(environment))
 
     def cpu_affinity(self) -> CpuAffinity:
         return CpuAffinity()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import referee
-from referee.game.registry import game_package_paths
+from referee.game.locations import game_paths
 
 _RUNTIMES = ("node", "java")
 _BUILD_TOOLS = ("npm", "go", "cargo", "javac", "g++", "make", "cmake")
@@ -42,9 +42,15 @@ def toolchains(named: str, building: bool) -> Toolchains:
     return Toolchains(tuple(dict.fromkeys(paths)), os.pathsep.join(dict.fromkeys([*own_bins, *_SYSTEM_PATH])))
 
 
+def python_variables() -> dict[str, str]:
+    """Python looks for the user's own packages in the home folder, which in a sandbox is another."""
+    has_user_site = site.ENABLE_USER_SITE and Path(site.getusersitepackages()).is_dir()
+    return {"PYTHONUSERBASE": site.getuserbase()} if has_user_site else {}
+
+
 @cache
 def _python_paths() -> list[Path]:
-    folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages()), *game_package_paths()]
+    folders = [Path(referee.__file__).parent, *map(Path, site.getsitepackages()), *game_paths()]
     for prefix in map(Path, {sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)}):
         # Not the prefix itself, since a virtual environment may share its folder with a whole project.
         folders += [prefix / part for part in ("bin", "lib", "lib64", "include", "pyvenv.cfg")]
