@@ -55,7 +55,7 @@ def show_standings(console: Console, results: Results) -> None:
         models = [row for row in rows if row.tokens is not None]
         _print_table(console, models, [(heading, text) for _, heading, text in usage])
     if tallies := list(dict.fromkeys(tally for row in rows for tally in row.totals)):
-        _print_table(console, rows, [column for tally in tallies for column in _role_columns(tally)])
+        _print_table(console, rows, [column for tally in tallies for column in _tally_columns(tally, rows)])
     if rows and rows[0].luck_adjusted_roles:
         _print_table(console, rows, [_luck_adjusted_column(role) for role in rows[0].luck_adjusted_roles])
     if any(row.matches and not own.determined for row in rows for own in row.roles.values()):
@@ -75,14 +75,17 @@ def show_standings(console: Console, results: Results) -> None:
         console.print(describe_excluded_bot(excluded_bot), style="red", soft_wrap=True)
 
 
-def _role_columns(role: str) -> list[Column]:
-    def strength(row: Row) -> str:
-        return strength_text(row.roles[role]) if role in row.roles else ""
+def _tally_columns(tally: str, rows: list[Row]) -> list[Column]:
+    """Its total and, if it is also a role, each bot's strength in that role."""
 
-    return [
-        (f"{role.title()}\ntotal", lambda row: row.totals.get(role, 0)),
-        (f"{role.title()}\nstrength", strength),
-    ]
+    def strength(row: Row) -> str:
+        return strength_text(row.roles[tally]) if tally in row.roles else ""
+
+    name = tally.replace("_", " ").capitalize()
+    columns: list[Column] = [(f"{name}\ntotal", lambda row: row.totals.get(tally, 0))]
+    if any(tally in row.roles for row in rows):
+        columns.append((f"{name}\nstrength", strength))
+    return columns
 
 
 def _luck_adjusted_column(role: str) -> Column:
