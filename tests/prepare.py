@@ -4,9 +4,12 @@ import asyncio
 import os
 import shutil
 import sys
+import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from referee.authoring.kits import copy_kit
 from referee.build.sources import named_source
 from referee.match.limits import Limits
 from referee.runtime.bot_runtime import BotRuntime
@@ -25,11 +28,20 @@ KITS = {
 
 
 async def prepare():
-    folders = [ROOT / "sample_bots" / kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
+    kits = [kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
+    folders = [ROOT / "sample_bots" / kit for kit in kits]
     folders += [ROOT / "tests/bots/weighted", ROOT / "tests/bots/neural"]
     async with BotRuntime() as runtime:
         builder = Builder(runtime, Limits(), notify=partial(print, flush=True))
         await asyncio.gather(*(builder.build(named_source(str(bot))) for bot in folders))
+        await asyncio.gather(*(build_for_connect_four(builder, kit) for kit in kits))
+
+
+async def build_for_connect_four(builder, kit):
+    """It is built as if it were a new version of the kit, so that its packages are not compiled again."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy_kit(kit, Path(folder, kit), "connect-four")
+        await builder.build(replace(named_source(f"{folder}/{kit}"), origin=ROOT / "sample_bots" / kit))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from referee.api._arguments import MatchKeys
 from referee.authoring.check_steps import describe_step
-from referee.authoring.kits import copy_kit
+from referee.authoring.kits import copy_kit, first_match
 from referee.authoring.legal_moves import answer_lines
+from referee.authoring.new_game import start_game
 from referee.authoring.position_cases import draw_cases
 from referee.game.contract import Json
 from referee.game.registry import find_game, installed_games
@@ -16,10 +17,12 @@ __all__ = [
     "answer_lines",
     "check_game",
     "copy_kit",
+    "first_match",
     "games_of_family",
     "installed_games",
     "position_cases",
     "rules_page",
+    "start_game",
 ]
 
 

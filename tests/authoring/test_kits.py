@@ -8,7 +8,7 @@ import pytest
 from referee.authoring.kits import KIT_LANGUAGES
 from referee.sdk import Bot, play_match
 from tests.prepare import CACHE, KITS, ROOT
-from tests.support.commands import referee, refused
+from tests.support.commands import referee, referee_json, refused
 from tests.support.machine import needs
 from tests.support.seats import play
 
@@ -117,3 +117,33 @@ def test_caution_makes_the_python_kit_stronger():
         play_match("epervier", [python_kit(caution=1), python_kit()], seed=n).ranks for n in range(1, 31)
     ]
     assert ranks.count((1, 2)) >= 20
+
+
+@pytest.mark.parametrize("kit", KIT_LANGUAGES)
+def test_a_kit_for_another_game_has_its_rules_and_no_word_of_epervier(kit):
+    said = referee("new", "mine", "--language", kit, "--game", "Connect Four").stdout
+    assert "referee match connect-four ./mine greedy" in said
+    assert tomllib.loads(Path("mine/bot.toml").read_text(encoding="utf-8"))["games"] == ["connect-four"]
+    assert "seven columns" in Path("mine/rules/rules.en.md").read_text(encoding="utf-8")
+    readme = Path("mine/README.md").read_text(encoding="utf-8")
+    assert all(Path("mine", name).exists() for name in re.findall(r"^\| `([^`]+)`", readme, re.MULTILINE))
+    own_files = [
+        path for path in Path("mine").rglob("*.*") if path.suffix != ".proto" and ".pb" not in path.name
+    ]
+    assert [path for path in own_files if "hawk" in path.read_text(encoding="utf-8").lower()] == []
+
+
+def test_a_kit_for_an_unknown_game_writes_nothing_and_one_with_secrets_is_told_to_meet_random():
+    assert "did you mean connect-four" in refused("new", "mine", "--game", "conect-four")
+    assert not Path("mine").exists()
+    assert "./mine random\n" in referee("new", "mine", "--game", "openspiel:kuhn_poker").stdout
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("kit", [pytest.param(kit, marks=needs(*KITS[kit])) for kit in KIT_LANGUAGES])
+def test_a_kit_for_another_game_plays_it(kit):
+    referee("new", "mine", "--language", kit, "--game", "connect-four")
+    played = referee_json(
+        "match", "connect-four", "mine", "random", "--move-ms", 20_000, "--start-ms", 60_000
+    )
+    assert (played["faults"], played["decisions"] >= 7) == ([], True)

@@ -31,7 +31,7 @@ class PublicPages:
         self._renderer = renderer
         self._analyst = Analyst(renderer.language)
         self._ladder_site = SiteFiles(services.store.folder / SITE)
-        self._kits = {name: kit for name, kit in kit_manifests().items() if kit.plays(renderer.game)}
+        self._kits = kit_manifests()
         roots = ("", f"/{FINAL}", f"/{FINALS}/{{number:int}}")
         self.routes = [
             Route("/", self._front_page),
@@ -88,7 +88,8 @@ class PublicPages:
     async def _kit(self, request: Request) -> Response:
         if (language := request.path_params["language"]) not in self._kits:
             raise HTTPException(404)
-        return Response(await asyncio.to_thread(zipped_kit, language), media_type="application/zip")
+        kit = await asyncio.to_thread(zipped_kit, language, self._renderer.game)
+        return Response(kit, media_type="application/zip")
 
     async def _replay(self, request: Request) -> Response:
         if not (found := await self._services.match_reader.find(request.path_params["id"])):
