@@ -17,7 +17,7 @@ class Termination(Enum):
     FORFEIT = auto()
 
 
-class Player(NamedTuple):
+class SeatedBot(NamedTuple):
     """The bot in one seat. It has no clock if both `move_ms` and `bank_ms` are 0."""
 
     name: str
@@ -50,7 +50,7 @@ class PlayedMatch(NamedTuple):
     id: str
     deal: int
     rules: Rules
-    players: Sequence[Player]
+    players: Sequence[SeatedBot]
     opening: str
     position: Json | None
     steps: Sequence[PlayedStep]

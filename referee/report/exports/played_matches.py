@@ -1,6 +1,6 @@
 """Turns a record into what a game's own formats, such as PGN, are written from."""
 
-from referee.game.played_match import PlayedMatch, PlayedStep, Player, Termination
+from referee.game.played_match import PlayedMatch, PlayedStep, SeatedBot, Termination
 from referee.inputs.text import printable
 from referee.match.annotation import Annotation, mate_in
 from referee.match.endings import FAULT_ENDINGS, RESIGNATION, withdrawals
@@ -34,13 +34,13 @@ def played_match(record: Record, event: str) -> PlayedMatch:
     )
 
 
-def _player(record: Record, bot: BotId) -> Player:
+def _player(record: Record, bot: BotId) -> SeatedBot:
     limits, name = bot.limits, printable(bot.name)
     search = ", ".join(f"{key}={value}" for key, value in limits.typed().items() if key in ("depth", "nodes"))
     if limits.is_untimed:
-        return Player(name, 0, 0, 0, search)
+        return SeatedBot(name, 0, 0, 0, search)
     clock = limits.time_control(record.scheduled.config.clock)
-    return Player(name, clock.move_ms, clock.bank_ms, clock.increment_ms, search)
+    return SeatedBot(name, clock.move_ms, clock.bank_ms, clock.increment_ms, search)
 
 
 def _step(record: Record, index: int) -> PlayedStep:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from referee.game.played_match import PlayedMatch, PlayedStep, Player, Termination
+from referee.game.played_match import PlayedMatch, PlayedStep, SeatedBot, Termination
 from referee.games.openspiel.file_formats.comments import comment_on, seconds
 from referee.games.openspiel.state import OpenSpielState
 
@@ -78,7 +78,7 @@ def _movetext(fen: str, moves: Sequence[PlayedStep]) -> Iterator[str]:
             yield _comment(comment)
 
 
-def _time_control(player: Player) -> str:
+def _time_control(player: SeatedBot) -> str:
     if player.bank_ms:
         return seconds(player.bank_ms) + (f"+{seconds(player.increment_ms)}" if player.increment_ms else "")
     return f"{seconds(player.move_ms)}/move" if player.move_ms else "-"

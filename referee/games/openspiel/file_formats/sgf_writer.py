@@ -2,7 +2,7 @@
 
 import re
 
-from referee.game.played_match import PlayedMatch, PlayedStep, Player, Termination
+from referee.game.played_match import PlayedMatch, PlayedStep, SeatedBot, Termination
 from referee.games.openspiel.file_formats.comments import comment_on, seconds
 from referee.games.openspiel.file_formats.go_points import occupied_points, to_sgf
 
@@ -51,7 +51,7 @@ def _result(match: PlayedMatch) -> str:
     return f"{'BW'[match.ranks.index(1)]}+{_HOW_WON.get(match.termination, '')}"
 
 
-def _clock(player: Player) -> str:
+def _clock(player: SeatedBot) -> str:
     parts = [
         f"{seconds(player.bank_ms)} s + {seconds(player.increment_ms)} s a move" if player.bank_ms else "",
         f"at most {seconds(player.move_ms)} s a move" if player.move_ms else "",
