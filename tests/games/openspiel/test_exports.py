@@ -126,6 +126,14 @@ def test_a_match_that_was_given_up_stops_there_and_says_why(end, termination, in
         assert read_back.start.steps == steps
 
 
+def test_a_go_engine_without_a_clock_is_said_to_have_no_limit():
+    scheduled = new_match("go", {"board_size": 5}).scheduled
+    black, white = scheduled.bots
+    bots = black._replace(limits=ThinkingLimits(timeout_ms=60_000)), white
+    untimed = play_out(Match(replace(scheduled, bots=bots)))
+    assert "OT[Black: no limit; White: " in exported(untimed, "m.sgf")
+
+
 def test_an_adjudicated_match_says_so():
     pgn = exported(play_out(new_match("chess", adjudication=Adjudication(max_moves=2))), "m.pgn")
     assert '[Termination "adjudication"]' in pgn

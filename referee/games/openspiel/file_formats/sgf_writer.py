@@ -57,7 +57,7 @@ def _clock(player: SeatedBot) -> str:
         f"at most {seconds(player.move_ms)} s a move" if player.move_ms else "",
         player.search_limits,
     ]
-    return ", ".join(filter(None, parts))
+    return ", ".join(filter(None, parts)) or "no limit"
 
 
 def _escaped(text: str) -> str:

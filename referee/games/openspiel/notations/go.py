@@ -2,9 +2,7 @@
 
 from referee.game.contract import Json, Rules
 from referee.game.notation import Notation
-from referee.games.openspiel.state import OpenSpielState
-
-_COLUMNS = "abcdefghjklmnopqrst"
+from referee.games.openspiel.file_formats.go_points import occupied_points
 
 
 class GoNotation(Notation):
@@ -15,10 +13,8 @@ class GoNotation(Notation):
 
     def __init__(self, rules: Rules, position: Json | None) -> None:
         super().__init__(rules, position)
-        first = rules.start()
-        assert isinstance(first, OpenSpielState)
         self.settings = {"boardsize": str(rules.options["board_size"]), "komi": f"{rules.options['komi']:g}"}
-        self.start = " ".join(_black_stones(str(first.spiel_state)))
+        self.start = " ".join(occupied_points(rules.start()))
 
     def play(self, step: str) -> str:
         return step.lower()
@@ -29,14 +25,3 @@ class GoNotation(Notation):
 
     def write(self, move: str) -> str:
         return move.lower()
-
-
-def _black_stones(board: str) -> list[str]:
-    """Each row of OpenSpiel's board is its number, followed by its points with an X for a black stone."""
-    rows = [words for line in board.splitlines() if len(words := line.split()) == 2 and words[0].isdigit()]
-    return [
-        f"{_COLUMNS[column]}{number}"
-        for number, points in rows
-        for column, point in enumerate(points)
-        if point == "X"
-    ]
