@@ -39,11 +39,9 @@ def engine_program(program: Program, source: Source) -> Program:
     first, *arguments = program.command
     first = installed_program(first) or first if Path(first).name == first else first
     binary = _outside_binary(expand([first])[0], arguments, program.built)
-    # A manifest may be a stranger's, so only what the user typed can bring a file into the sandbox.
-    typed = source.args if program.built else (first, *arguments)
-    in_command, in_options = paths_in(typed), paths_in(source.options.values())
+    in_command = paths_in(_typed_command(source))
     folders = [path.parent for path in in_command if path.is_file() and is_own_folder(path.parent)]
-    visible = [path for path in (*in_command, *in_options) if path.is_file() or is_own_folder(path)]
+    visible = [path for path in named_paths(source) if path.is_file() or is_own_folder(path)]
     engine = Engine(
         {**source.manifest.option, **source.options},
         source.manifest.parameters,
@@ -65,6 +63,16 @@ def engine_program(program: Program, source: Source) -> Program:
         digest = sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
         identity = identity._replace(hash=f"{own_files}+{digest}")
     return replace(program, identity=identity, command=(first, *arguments), details=engine)
+
+
+def named_paths(source: Source) -> list[Path]:
+    """The files and folders that the user has named for an engine, which its sandbox will show."""
+    return paths_in((*_typed_command(source), *source.options.values()))
+
+
+def _typed_command(source: Source) -> tuple[str, ...]:
+    """A folder's manifest may be a stranger's, so only what the user typed can bring a file into view."""
+    return (*source.manifest.run, *source.args) if source.kind else source.args
 
 
 def _outside_binary(first: str, arguments: list[str], built: Path | None) -> Path | None:

@@ -19,6 +19,10 @@ from referee.translations.message import Message, lines
 _MOST_ATTEMPTS = 3
 
 
+class RefusedSettingsError(InputError):
+    """An engine starts, but refuses an option, a limit or the board."""
+
+
 def why_it_cannot_be_run(program: Program) -> Violation | None:
     """What can be told without starting the bot, such as that its interpreter is not installed."""
     if program.built is None:
@@ -48,16 +52,20 @@ async def check_that_it_starts(runtime: BotRuntime, program: Program, config: Ma
                     note.touch()
             return
     assert violation is not None
+    _raise_if_refusal(program, violation)
     raise InputError(lines(Message("build.cannot_start", cause=violation.message), violation.stderr.rstrip()))
 
 
 async def check_engine_settings(runtime: BotRuntime, program: Program, config: MatchConfig) -> None:
     """Raises `InputError` if an engine refuses what the user asks. Any other failure is left to the match."""
-    if not isinstance(program.details, Engine):
-        return
-    violation = await _try_to_start(runtime, program, config)
-    if violation and violation.code in REFUSALS:
-        raise InputError(Message("engines.refuses", bot=program.identity.name, cause=violation.message))
+    if isinstance(program.details, Engine) and (violation := await _try_to_start(runtime, program, config)):
+        _raise_if_refusal(program, violation)
+
+
+def _raise_if_refusal(program: Program, violation: Violation) -> None:
+    if violation.code in REFUSALS:
+        name = program.identity.name
+        raise RefusedSettingsError(Message("engines.refuses", bot=name, cause=violation.message))
 
 
 async def _try_to_start(runtime: BotRuntime, program: Program, config: MatchConfig) -> Violation | None:

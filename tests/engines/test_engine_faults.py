@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.commands import refused
-from tests.support.engines import CHESS, GO, fools_mate, play
+from tests.support.commands import referee, refused
+from tests.support.engines import CHESS, GO, WIDE_CLOCK, fools_mate, play
+from tests.support.folders import matches, toml, tournament
 from tests.support.seats import needs_sandbox
 
 pytest.importorskip("pyspiel")
@@ -89,3 +90,26 @@ def test_an_engine_sees_its_own_folder_and_not_the_working_one():
 )
 def test_what_an_engine_cannot_do_is_an_error_before_the_match(game, bot, error):
     assert error in refused("match", game, bot.replace("FOOL", fools_mate()), "random")
+
+
+@needs_sandbox
+def test_an_engine_beside_the_tournament_file_cannot_read_that_file():
+    Path("cup").mkdir()
+    fools_mate("cup/fool.py", f"import os; assert not os.path.exists({str(Path.cwd() / 'cup/cup.toml')!r})")
+    bots = [f"uci:{{python}} -S fool.py,name={name}" for name in "ab"]
+    Path("cup/cup.toml").write_text(toml({"game": CHESS, "bots": bots, "deals": 1, "clock": WIDE_CLOCK}))
+    referee("run", "cup/cup.toml", "--out", "results/cup", "--jobs", 1)
+    assert [match["faults"] for match in matches()] == [[], []]
+
+
+def test_an_option_that_an_engine_lacks_is_a_mistake_in_the_tournament_file_unless_it_is_an_entrant_s():
+    Path("ann").mkdir()
+    fools_mate("ann/fool.py")
+    Path("ann/bot.toml").write_text(
+        toml({"run": "{python} fool.py", "transport": "uci", "option": {"Hsh": 1}})
+    )
+    keys = {"game": CHESS, "options": {}, "deals": 1, "clock": WIDE_CLOCK}
+    others = [f"{fools_mate()},name={name}" for name in "ab"]
+    error = refused("run", tournament(bots=[*others, f"{fools_mate()},option.Hsh=1,name=c"], **keys))
+    assert ('cup.toml: c has no option "Hsh"' in error, Path("results").exists()) == (True, False)
+    assert "Not entered: ann" in referee("run", tournament(bots=[*others, "ann"], **keys), "--jobs", 1).stdout

@@ -199,8 +199,11 @@ class EngineSeat(ProcessSeat):
                 f"{self._engine.binary} has changed since the run began; run again to enter the new version"
             )
         launch = await super()._launch()
-        readable = (*launch.readable, *self._engine.visible)
-        return replace(launch, folder=self._engine.folder or launch.folder, readable=readable)
+        engine = self._engine
+        # A folder that the run keeps secret, such as the tournament file's, is not the engine's own.
+        visible = [path for path in engine.visible if path.resolve() not in self._runtime.secrets]
+        folder = engine.folder if engine.folder in visible else None
+        return replace(launch, folder=folder or launch.folder, readable=(*launch.readable, *visible))
 
     async def _connect(self, launch: Launch, inbox: Inbox) -> Connection:
         protocol = self._protocol(lambda line: self.log.write(line), self._limits.cores)
