@@ -19,8 +19,10 @@ class BotChange:
     after: BotId | None
 
     @property
-    def has_new_files(self) -> bool:
-        return bool(self.after and (not self.before or self.before.hash != self.after.hash))
+    def is_new_version(self) -> bool:
+        """Whether more than its name has changed: its files, its options or its own limits."""
+        before, after = self.before, self.after
+        return bool(after and (not before or (before.hash, before.limits) != (after.hash, after.limits)))
 
 
 def bot_changes(before: Entries, base: Path, after: Entries, proposal: Path) -> list[BotChange]:

@@ -39,8 +39,13 @@ def with_new_seed(
         seeds = {earlier.seed.value, *earlier.seed.earlier.values()}
         # `referee run` lets a changed bot play deals that were already published.
         bots -= {bot for bot in earlier.bots if earlier.seed.could_be_known_to(bot)}
-    usable = [m for m in stored if m.config_digest == state.config.digest and bots.issuperset(m.bots)]
-    kept = _finished_deals(usable, seeds, scheduler_of(state).matches_a_deal, retry)
+    scheduler = scheduler_of(state)
+    usable = [
+        match
+        for match in stored
+        if match.config_digest == scheduler.config_of(match.deal).digest and bots.issuperset(match.bots)
+    ]
+    kept = _finished_deals(usable, seeds, scheduler.matches_a_deal, retry)
 
     if written is not None:
         seed = Seed(written, drawn=False)
@@ -67,6 +72,7 @@ def _has_nothing_to_play(earlier: TournamentState, state: TournamentState) -> bo
         and earlier.seed.drawn
         and (earlier.bots, earlier.schedule, earlier.marking) == (state.bots, state.schedule, state.marking)
         and earlier.config.digest == state.config.digest
+        and [start.digest for start in earlier.starts] == [start.digest for start in state.starts]
     )
 
 

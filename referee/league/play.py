@@ -8,7 +8,8 @@ from referee.inputs.errors import InputError
 from referee.league.deals import with_new_seed
 from referee.league.git import current_commit
 from referee.league.layout import League, find_leagues, join_sites
-from referee.league.runner import SANDBOX, play_schedule, time_share
+from referee.league.league_file import league_entries, load_league, with_league_openings
+from referee.league.runner import play_schedule, time_share
 from referee.league.stored_results import note_whether_proposal
 from referee.report.outputs import write_outputs
 from referee.runtime.event_loop import run_to_completion
@@ -24,12 +25,11 @@ from referee.store.run_history import shorten_rating_history
 from referee.store.store import Store
 from referee.store.students import save_students
 from referee.store.tournament_state import FolderKind, TournamentState
-from referee.tournament.config import Tournament, load_tournament
-from referee.tournament.entries import find_entries
+from referee.tournament.config import Tournament
 from referee.tournament.gates import read_gates
 from referee.tournament.opening import Run
 from referee.tournament.publication import Publication, merits_of, publish
-from referee.tournament.run import RunOptions, as_it_began, draft_state
+from referee.tournament.run import Notify, RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
 
 _STORED_RUNS = 30
@@ -37,12 +37,12 @@ _STORED_RUNS = 30
 
 def play_leagues(options: RunOptions, *, fresh: bool) -> Iterator[tuple[Path, Publication]]:
     """Play each league of the current folder, and yield its results folder with what was published there."""
-    tournaments = {league: _load(league) for league in find_leagues(Path())}
+    tournaments = {league: _load(league, options.notify) for league in find_leagues(Path())}
     for tournament in tournaments.values():
         if fresh and tournament.settings.seed is not None:
             raise InputError(f"{tournament.label}: seed: fixes the deals, so take it out to play on new ones")
     for done, (league, tournament) in enumerate(tournaments.items()):
-        run = run_to_completion(Run(tournament, find_entries(tournament), league.results, options).build())
+        run = run_to_completion(Run(tournament, league_entries(tournament), league.results, options).build())
         run = time_share(run, len(tournaments) - done)
         yield league.results, _play(league, run, links_from(league, tournaments), fresh)
     join_sites(list(tournaments))
@@ -63,9 +63,9 @@ def earlier_state(store: Store) -> TournamentState | None:
     return earlier
 
 
-def _load(league: League) -> Tournament:
+def _load(league: League, notify: Notify) -> Tournament:
     """A league's site may be public even if its repository is not, so it has logs only if its file asks."""
-    tournament = load_tournament(league.file, SANDBOX)
+    tournament = load_league(Path(league.file), notify)
     is_chosen = "logs" in tournament.settings.site.model_fields_set
     return tournament if is_chosen else tournament.without_public_logs()
 
@@ -83,7 +83,7 @@ def _play(league: League, run: Run, links: list[LeagueLink], fresh: bool) -> Pub
             tournament = as_it_began(tournament, store, options.notify)
         if tournament.settings.seed is not None:
             options.notify(f"Warning: {league.file} has a seed, so the author of any bot can know the dice.")
-        state = draft_state(tournament, run.entries)
+        state = with_league_openings(draft_state(tournament, run.entries), tournament, options.notify)
         adopt_rating_history(store)
         if earlier:
             _follow_renames(store, earlier, state)

@@ -12,9 +12,10 @@ from referee.league.changes import BotChange, bot_changes, changed_settings
 from referee.league.comparison import change_in_merit, comparison_tables, worst_moves
 from referee.league.deals import with_new_seed
 from referee.league.layout import League, find_leagues, join_sites
+from referee.league.league_file import league_entries, load_league, with_league_openings
 from referee.league.play import earlier_state, links_from
 from referee.league.proposal_gates import proposal_failures
-from referee.league.runner import SANDBOX, play_schedule, play_tables, time_share
+from referee.league.runner import play_schedule, play_tables, time_share
 from referee.league.scaffold import check_source_file
 from referee.league.stored_results import note_whether_proposal
 from referee.match.scheduled import BotId
@@ -25,8 +26,8 @@ from referee.store.league_history import adopt_rating_history, save_league_links
 from referee.store.run_history import GateReport, save_gate_report
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.config import Tournament, load_tournament
-from referee.tournament.entries import Entries, find_entries
+from referee.tournament.config import Tournament
+from referee.tournament.entries import Entries
 from referee.tournament.gates import describe_drop, read_gates
 from referee.tournament.opening import Run
 from referee.tournament.publication import publish
@@ -67,7 +68,7 @@ def judge_proposal(proposal: Path, options: RunOptions) -> Iterator[Judgement]:
     try:
         check_source_file(Path(), proposal)
         tournaments = {
-            league: load_tournament(proposal / league.file, SANDBOX) for league in find_leagues(proposal)
+            league: load_league(proposal / league.file, options.notify) for league in find_leagues(proposal)
         }
         runs = {league: _build_proposed(league, own, options) for league, own in tournaments.items()}
     except InputError as error:
@@ -93,16 +94,15 @@ def _build_proposed(league: League, tournament: Tournament, options: RunOptions)
 def _build_base(league: League, options: RunOptions) -> Run | None:
     """The base may be broken, and the proposal may be what mends it."""
     try:
-        tournament = load_tournament(league.file, SANDBOX)
+        tournament = load_league(Path(league.file), options.notify)
     except InputError as error:
         options.notify(f"The proposal is judged by its own gates, since the base is broken: {error}")
         return None
     try:
-        entries = _entries_of(tournament)
+        return run_to_completion(Run(tournament, _entries_of(tournament), league.results, options).build())
     except InputError as error:
         options.notify(f"Every bot is judged as a new one, since the base is broken: {error}")
-        entries = Entries({})
-    return run_to_completion(Run(tournament, entries, league.results, options).build())
+        return Run(tournament, Entries({}, built=[]), league.results, options)
 
 
 def _entries_of(tournament: Tournament) -> Entries:
@@ -110,7 +110,7 @@ def _entries_of(tournament: Tournament) -> Entries:
     address called, a key or a template read, or money spent.
     """
     bots = [bot for bot in tournament.settings.bots if not _is_model(bot)]
-    return find_entries(replace(tournament, settings=tournament.settings.model_copy(update={"bots": bots})))
+    return league_entries(replace(tournament, settings=tournament.settings.model_copy(update={"bots": bots})))
 
 
 def _is_model(bot: PlayerSettings) -> bool:
@@ -128,9 +128,10 @@ def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Jud
     state = draft_state(as_it_began(proposed.tournament, store, proposed.options.notify), proposed.entries)
     # Fewer deals would widen the intervals, and so let a worse bot pass.
     deals = max(state.schedule.deals, base.tournament.settings.deals if base else 0)
-    state = with_new_seed(state, store, written=None, fresh=False, retry=False, unseen=_new_files(changes))
+    state = with_league_openings(state, proposed.tournament, proposed.options.notify, deals)
+    state = with_new_seed(state, store, written=None, fresh=False, retry=False, unseen=_new_versions(changes))
     same_game = base is not None and base.tournament.config.rules.name == state.config.rules.name
-    compared = [change for change in changes if same_game and change.before and change.has_new_files]
+    compared = [change for change in changes if same_game and change.before and change.is_new_version]
     gains = {}
     for done, change in enumerate(compared):
         share = time_share(proposed, len(compared) - done + 1)
@@ -152,7 +153,7 @@ def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Jud
     publish(store, write_outputs)
     bots = [
         JudgedBot(change, gains.get(change), worst_moves(store, results.game, change.after.name))
-        if change.after and change.has_new_files
+        if change.after and change.is_new_version
         else JudgedBot(change)
         for change in changes
     ]
@@ -160,8 +161,8 @@ def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Jud
     return Judgement(league, results, report, bots, settings)
 
 
-def _new_files(changes: list[BotChange]) -> list[BotId]:
-    return [change.after for change in changes if change.after and change.has_new_files]
+def _new_versions(changes: list[BotChange]) -> list[BotId]:
+    return [change.after for change in changes if change.after and change.is_new_version]
 
 
 def _compare(
@@ -172,7 +173,7 @@ def _compare(
     name = f"{change.after.name} (previous)"
     while name in proposed.entries.sources:
         name += "'"
-    previous = BotId(name, change.before.hash)
+    previous = change.before._replace(name=name)
     source = replace(before.sources[change.before.name], name=name)
     entries = Entries({name: source}, built=[replace(before.programs[change.before], identity=previous)])
     tables = comparison_tables(state, change.after, previous, deals)

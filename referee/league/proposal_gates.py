@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from referee.league.changes import BotChange
+from referee.league.league_file import config_digests
 from referee.tournament.config import GateSettings, Tournament
 from referee.tournament.gates import failed_gates
 from referee.tournament.opening import Run
@@ -24,8 +25,8 @@ def proposal_failures(
     ranks = {renamed.get(bot, bot): rank for bot, rank in kept.min_rank.items() if bot in present}
 
     exempt: set[str] = set()
-    if base.tournament.config.digest == proposed.config.digest:
-        changed = {change.after.name for change in changes if change.after and change.has_new_files}
+    if config_digests(base.tournament) == config_digests(proposed):
+        changed = {change.after.name for change in changes if change.after and change.is_new_version}
         exempt = {row.bot for row in results.standings} - changed
     failures = failed_gates(
         results, kept.model_copy(update={"min_rank": ranks}), exempt, missing, must_have_played=True

@@ -82,7 +82,7 @@ def _cells(bot: JudgedBot, results: Results) -> list[str]:
         how_good = f"with a payoff of {merit}" if results.rank_by == "payoff" else f"rated {merit}"
         return [name, "new", "", f"It enters at rank {row.rank}, {how_good}."]
     what = [f"renamed from {markdown_text(before.name)}"] if before.name != after.name else []
-    if not bot.change.has_new_files:
+    if not bot.change.is_new_version:
         return [name, *what, "", "It is the same bot."]
     what_text, found = ", ".join([*what, "edited"]), bot.gain
     if found is None:

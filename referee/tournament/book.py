@@ -164,12 +164,12 @@ class IndexedBook(Book):
                 yield position
 
     def _later_entry(self, index: int) -> NamedStart | None:
-        with located(f"{self._file.path}: "):
-            try:
-                return self._entry(index)
-            except UnplayablePositionError as error:
-                tell_of_unplayable([str(error)], self._notify)
-                return None
+        """A run may have gone on for hours by now, so a bad entry does not stop it."""
+        try:
+            return self._entry(index)
+        except InputError as error:
+            self._notify(f"Left out an opening of {self._file.path}: {error}")
+            return None
 
     def _fingerprints(self, settings: MatchConfig) -> Iterator[bytes]:
         text = self._file.text

@@ -251,7 +251,7 @@ class Tournament:
         """
         settings = self.settings
         if settings.openings and self.book is None:
-            raise InputError("openings: only `referee run` plays from openings; an arena or a league cannot")
+            raise InputError("openings: an arena cannot play from openings")
         no_seed = Seed("", drawn=False)
         return TournamentState(
             self.name,

@@ -60,7 +60,7 @@ class Scheduler:
 
     def opening(self, deal: int) -> str:
         """A text that is the same for two deals only if they begin at the same position."""
-        return self._config_of(deal).digest.hex() if self.starts else ""
+        return self.config_of(deal).digest.hex() if self.starts else ""
 
     def matches(self, table: Table) -> Iterator[ScheduledMatch]:
         """The table's matches in schedule order: deal by deal, and within a deal seating by seating."""
@@ -98,7 +98,7 @@ class Scheduler:
             for deal in seating_cycle(len(bots), self.all_seatings and not has_copies)
         ]
 
-    def _config_of(self, deal: int) -> MatchConfig:
+    def config_of(self, deal: int) -> MatchConfig:
         if not self.starts:
             return self.config
         earlier_deals = deal - (FIRST_DUEL_DEAL if deal >= FIRST_DUEL_DEAL else 1)
@@ -108,7 +108,7 @@ class Scheduler:
         seed = self.seed
         if self.earlier_seeds:
             seed = self.earlier_seeds.get((tuple(bot.name for bot in bots), deal), seed)
-        return ScheduledMatch(self._config_of(deal), deal, dice.deal_seed(seed, deal), bots)
+        return ScheduledMatch(self.config_of(deal), deal, dice.deal_seed(seed, deal), bots)
 
 
 def scheduler_of(state: TournamentState) -> Scheduler:

@@ -35,13 +35,16 @@ def with_book(tournament: Tournament, notify: Notify) -> Tournament:
         return replace(Tournament.of(settings, tournament.label, tournament.name, tournament.base), book=book)
 
 
-def with_openings(state: TournamentState, tournament: Tournament, notify: Notify) -> TournamentState:
-    """The state, which has its seed, with the openings of all the deals that it may play."""
+def with_openings(
+    state: TournamentState, tournament: Tournament, notify: Notify, seed: str = "", least_deals: int = 0
+) -> TournamentState:
+    """The state with the openings of all the deals that it may play, drawn from `seed` or else its own."""
     if (book := tournament.book) is None:
         return state
-    last_deal = max(format_of(state).last_deal(), state.marking.scheme.max_deals if state.marking else 0)
+    duel_deals = state.marking.scheme.max_deals if state.marking else 0
+    last_deal = max(format_of(state).last_deal(), duel_deals, least_deals)
     with located(f"{tournament.label}: openings: "):
-        starts = tuple(islice(book.drawn(state.config, state.seed.value), last_deal))
+        starts = tuple(islice(book.drawn(state.config, seed or state.seed.value), last_deal))
     if (version := state.config.rules.version) < book.checked[0].rules.version:
         starts = tuple(_no_newer_than(version, config) for config in starts)
     deals = state.schedule.deals

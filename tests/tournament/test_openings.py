@@ -117,13 +117,15 @@ def test_the_order_comes_from_the_seed_and_not_from_how_the_book_was_saved():
     assert order(book, "1") != order(book, "2")
 
 
-def test_a_long_book_is_read_only_as_it_is_drawn_and_a_bad_entry_is_named_by_its_line():
+def test_a_long_book_is_read_only_as_it_is_drawn_and_a_bad_entry_is_then_left_out():
     Path("book.sgf").write_text(go_book(CHECKED_AT_ONCE + 5) + "(;SZ[19];B[zz])\n")
-    book = open_book("book.sgf", Reading("openspiel:go", most_plies=1), print)
+    notices = []
+    book = open_book("book.sgf", Reading("openspiel:go", most_plies=1), notices.append)
     drawn = book.drawn(MatchConfig(book.checked[0].rules), "1")
     assert [len(config.start.steps) for config in islice(drawn, 2)] == [1, 1]
-    with pytest.raises(InputError, match=f'book.sgf: line {CHECKED_AT_ONCE + 6}: "zz" is not a point'):
-        list(drawn)
+    assert len(list(drawn)) == CHECKED_AT_ONCE + 3
+    (notice,) = notices
+    assert f'book.sgf: line {CHECKED_AT_ONCE + 6}: "zz" is not a point' in notice
 
 
 def test_a_book_gives_the_options_that_the_file_leaves_out():
@@ -162,8 +164,8 @@ def test_positions_are_drawn_in_the_order_that_stored_comparisons_have():
         assert lots == sorted(lots)
 
 
-def test_an_arena_or_a_league_refuses_openings():
-    with pytest.raises(InputError, match="an arena or a league cannot"):
+def test_an_arena_refuses_openings():
+    with pytest.raises(InputError, match="an arena cannot"):
         load_tournament(noughts_and_crosses()).initial_state((), ())
 
 
