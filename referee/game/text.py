@@ -86,6 +86,10 @@ class TextRenderer:
         """One sentence, for the terminal and for the pages alike."""
         return "; ".join(_lines(event))
 
+    def narrate_change(self, before: Json, narrator: Narrator) -> list[str]:
+        """Sentences for what no event tells, but the reader sees between `before` and `narrator.view`."""
+        return []
+
     def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
         """`view` is what the seat that makes the move sees before it."""
         return ShownMove(move)

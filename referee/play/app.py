@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Mount, Route
 
 from referee.analysis.match_analysis import analyse_match
+from referee.game.contract import Rules
 from referee.game.registry import find_game
 from referee.inputs.address import Address
 from referee.inputs.errors import InputError, MachineError
@@ -192,7 +193,11 @@ class PlayApp:
 
     async def _rules(self, request: Request) -> Response:
         game = _game_in(request)
-        return self._page("rules", game, text=rules_html(game, self._language))
+        if self._match and self._match.game.name == game:
+            rules: Rules | None = self._match.lineup.config.rules
+        else:
+            rules = self._menu.first_mode(game)
+        return self._page("rules", game, text=rules_html(game, self._language, rules))
 
     async def _asset(self, request: Request) -> Response:
         name = request.path_params["name"]

@@ -118,6 +118,10 @@ class LineupMenu:
             self._ledger,
         )
 
+    def first_mode(self, game_name: str) -> Rules | None:
+        """The rules that the page offers first for that game."""
+        return next(iter(self._modes(find_game(game_name)).values()), None)
+
     @cached_property
     def _own_players(self) -> list[Player]:
         return find_players(self.bots, self.game, self.notify, self.keys)

@@ -22,6 +22,7 @@ def test_each_visitor_reaches_only_their_own_and_no_other_site_can_act_for_them(
         for path in f"/me/matches/{match_id}", f"/me/replays/{match_id}.js", f"/me/records/{match_id}.json":
             assert "her secret" in ann.request(path).text
             assert [client.request(path).status for client in (bob, nobody, teacher)] == [404, 303, 303]
+        wait_for(lambda: 'href="/bots/mine.html"' in ann.request("/me/matches").text)
         played = [client.request(f"/me/played/{match_id}.json").text for client in (ann, bob, nobody)]
         assert played == ["true", "false", "false"]
         for wanted, is_listed in ("opponent=HOU", True), ("opponent=bob", False), ("result=fault", False):

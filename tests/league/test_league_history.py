@@ -18,8 +18,10 @@ from referee.store.league_history import (
 )
 from referee.store.opening import open_store
 from referee.store.run_history import Merits
+from tests.support.browser import browsing, needs_chromium
 from tests.support.commands import referee
 from tests.support.folders import quick_bot, tournament
+from tests.support.layout import LONGEST_NAME, out_of_sight
 from tests.support.leagues import league_file, small_league
 from tests.support.seats import needs_sandbox
 
@@ -64,6 +66,23 @@ def test_the_leaderboard_draws_a_line_for_each_bot_and_keeps_names_as_text():
     assert "b · −50 ± 20 · 2027-01-01 abc1234" in text
     assert "<i>" not in text
     assert "gone" not in text
+
+
+@needs_chromium
+@pytest.mark.long
+def test_the_chart_and_the_table_by_commit_fit_a_phone():
+    bots = ["random", f"random,name={LONGEST_NAME}"]
+    referee("run", tournament(bots=bots, deals=1, language="fr", options={"max_turns": 1}))
+    merits = Merits("wins", {"random": Estimate.around(-50, 20), LONGEST_NAME: Estimate.around(50, 20)})
+    with open_store(Path("results/cup")) as store:
+        save_commit_history(
+            store, [CommitRatings(START + timedelta(day), "a" * 40, merits) for day in (0, 1)]
+        )
+    referee("report", "results/cup")
+    with browsing() as page:
+        page.goto(Path("results/cup/site/index.html").resolve().as_uri())
+        page.locator("details:has(.commits-table) summary").click()
+        assert out_of_sight(page) == []
 
 
 @needs_sandbox

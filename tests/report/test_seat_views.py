@@ -86,6 +86,7 @@ def test_a_seats_whole_page_is_the_same_whatever_the_other_seats_secrets_were():
             known.append(repr((encoder.view(view), events)))
         assert len(seats_pages[0]) + 1 == len(set(known)) < len(known)
 
+        expect(page.get_by_role("slider")).to_have_attribute("max", str(len(seats_pages[0])))
         page.locator(".worst a").first.click()
         expect(page.locator(".story .better")).to_be_visible()
         expect(page.locator("#viewer")).to_have_value("1")

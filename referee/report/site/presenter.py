@@ -64,6 +64,10 @@ class Presenter:
             printable_lines(text.narrate(event, narrator)) for event in events if not text.is_minor(event)
         ]
 
+    def story_of_change(self, before: Json, after: Json, bots: Sequence[str]) -> list[str]:
+        narrator = Narrator(self._language, self._words, player_names(tuple(bots)), after)
+        return [*map(printable_lines, self._game.text.narrate_change(before, narrator))]
+
 
 GAME_SCRIPT = "web/game.js"
 

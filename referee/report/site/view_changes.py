@@ -38,6 +38,7 @@ class ViewChanges:
         self._bots = bots
         self._viewer = viewer
         self._view: Json = {}
+        self._drawn_view: Json = {}
         self._movers_view: Json = {}
         self._events_seen = 0
         self._forfeited: set[int] = set()
@@ -58,10 +59,11 @@ class ViewChanges:
         names = self._names(step)
         story = self._presenter.story(events, names, view) if events else []
         if step:
+            story += self._presenter.story_of_change(self._view, view, names)
             story = self._with_step(
                 story, step, state, player_names(names), has_shown=bool(changes or events)
             )
-        self._forfeited, self._movers_view = {*state.forfeits}, view
+        self._forfeited, self._view, self._movers_view = {*state.forfeits}, view, view
         mover = 0 if state.chance else state.seat
         if mover and self._viewer not in (OMNISCIENT, mover) and self._knows(mover):
             self._movers_view = self._encoder.view(state.observe(mover, _ALL_EVENTS).view)
@@ -109,8 +111,8 @@ class ViewChanges:
         return [words["chance_for" if step.seat else "chance"].format(outcome, name)]
 
     def _changes(self, view: Json) -> Json:
-        before, after = self._view, self._presenter.view(view)
-        self._view = after
+        before, after = self._drawn_view, self._presenter.view(view)
+        self._drawn_view = after
         changes = {key: value for key, value in after.items() if key not in before or before[key] != value}
         for key, field in self._presenter.keyed_lists.items():
             if key in changes:

@@ -11,6 +11,9 @@ from referee.game.registry import find_game
 from referee.game.scene import Caption
 from referee.game.text import Narrator
 from referee.games.openspiel.boards import BOARDS
+from referee.match.replay import states
+from referee.report.site.view_changes import ViewChanges
+from tests.support.matches import random_record
 
 HOLD_EM = {
     "numHoleCards": 2,
@@ -287,6 +290,33 @@ def test_a_hand_of_leduc_is_told_as_each_viewer_knows_it():
     )
 
 
+def story_of(match, viewer, seed):
+    """The list of moves of a random match, as a page has it."""
+    record = random_record(match.game.name, match.rules.seats, seed=seed, options=match.rules.options)
+    changes = ViewChanges(match.rules, "en", ["Ann", "Bo", *"CDEFGHIJ"], viewer)
+    story = [sentence for step, state in states(record) for sentence in changes.follow(state, step).story]
+    return story, record.result
+
+
+@pytest.mark.parametrize(("name", "options", "seats"), POKERS)
+def test_a_seat_is_told_its_own_cards_and_no_others(name, options, seats):
+    match = Watched(name, options, seats)
+    own, _ = story_of(match, 2, seed=1)
+    whole, _ = story_of(match, OMNISCIENT, seed=1)
+    dealt = [sentence for sentence in own if "is dealt" in sentence]
+    assert dealt == [sentence for sentence in whole if sentence.startswith("Bo is dealt")] != []
+    assert "Chance draws." not in own
+
+
+@pytest.mark.parametrize("viewer", [OMNISCIENT, 1])
+@pytest.mark.parametrize("seed", range(4))
+def test_repeated_poker_tells_who_won_each_hand(viewer, seed):
+    story, result = story_of(Watched("repeated_poker", {"max_num_hands": 5}), viewer, seed)
+    assert re.findall(r"hand (\d+)\.", " ".join(story)) == list("12345")
+    wins = re.findall(r"(Ann|Bo) wins (\d+)", " ".join(story))
+    assert sum(int(chips) if name == "Ann" else -int(chips) for name, chips in wins) == result.payoffs[0]
+
+
 def test_a_game_with_no_board_keeps_its_text_inside_a_wrapper():
     match = Watched("misere", {"game": "nim"})
     assert match.scene().text == match.game.board_text(match.view()) == "(0): 1 3 5 7"
@@ -295,6 +325,7 @@ def test_a_game_with_no_board_keeps_its_text_inside_a_wrapper():
 def test_a_move_that_is_a_common_word_is_translated():
     match = Watched("matrix_rps", moves="Rock; Paper", language="fr")
     assert match.told(events_seen=0) == "Ann\u00a0: Pierre Bo\u00a0: Feuille"
+    assert Watched("pig", moves="roll; Roll 3", language="fr").told() == "Au hasard\u00a0: le dé donne 3"
 
 
 @pytest.mark.parametrize("name", BOARDS)

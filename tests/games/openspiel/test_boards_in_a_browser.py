@@ -49,3 +49,16 @@ def test_a_person_plays_both_dice_of_backgammon_by_clicking_points():
         for _ in range(4):
             page.locator(".choice.next").first.click()
         expect(page.locator(".moves")).to_contain_text("Human plays")
+
+
+def test_a_phone_has_the_rules_in_force_and_confirms_a_tap_on_a_small_cell():
+    words = "openspiel:misere", "random", "-o", "game=hex"
+    with seated(words, viewport={"width": 320, "height": 640}, has_touch=True, is_mobile=True) as (_, page):
+        expect(page.locator("#status")).to_have_text("Choose a cell.")
+        expect(page.locator("#status")).to_be_in_viewport(ratio=1)
+        at(page, "c3").tap()
+        at(page, "d3").tap()
+        page.locator("[data-move=d3]").tap()
+        expect(page.locator(".moves li").first).to_contain_text("d3")
+        page.get_by_role("link", name="Rules").tap()
+        expect(page.locator(".rules")).to_contain_text("chain of its stones")

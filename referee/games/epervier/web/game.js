@@ -70,7 +70,7 @@ const game = (() => {
       html("td", { class: "sum" }, rows[round] && hawkTotal(round))));
     const totals = seats.map((seat) => html("td", {}, attackerTotal(seat)));
     return [
-      html("p", { class: "seats" }, bots.map((bot, seat) => html("span", { class: "placed bot" }, token(seat + 1), bot))),
+      html("p", { class: "seats" }, bots.map((bot, seat) => html("span", { class: "placed bot" }, token(seat + 1), botLink(bot)))),
       html("table", { class: "grid" },
         html("thead", {}, html("tr", {}, html("td"), heads, html("th", { scope: "col" }, words.totals.hawk))),
         html("tbody", {}, lines),

@@ -1,5 +1,6 @@
 """How OpenSpiel's games are shown to people: the usual ones as drawn boards, and the others as text."""
 
+import re
 from collections.abc import Callable
 
 from referee.game.contract import Json
@@ -45,9 +46,8 @@ class OpenSpielText(TextRenderer):
     def narrate(self, event: Json, narrator: Narrator) -> str:
         after, words = narrator.view or {}, narrator.words
         step = event.get("move") or event["chance"]
-        is_latest = after.get("history", [step])[-1:] == [
-            step
-        ]  # a board reads a step in the view just after it
+        # A board reads a step in the view just after it.
+        is_latest = after.get("history", [step])[-1:] == [step]
         board = _board_of(after) if is_latest else None
         if "chance" in event:
             if not board:
@@ -59,6 +59,13 @@ class OpenSpielText(TextRenderer):
             return narrator.sentence(words["any_game"]["move"], narrator.name(seat), _translated(step, words))
         told = board.tell_move(step, seat, View.read(after), words[board.table])
         return narrator.sentence("{0} {1}.", narrator.name(seat), told)
+
+    def narrate_change(self, before: Json, narrator: Narrator) -> list[str]:
+        after = narrator.view
+        if not (after and (board := _board_of(after))):
+            return []
+        words = narrator.words[board.table]
+        return list(board.tell_change(View.read(before), View.read(after), words, narrator.name))
 
     def show_move(self, move: str, view: Json, narrator: Narrator) -> ShownMove:
         if board := _board_of(view):
@@ -91,5 +98,8 @@ def _board_of(view: Json) -> Board | None:
 
 
 def _translated(move: str, words: Json) -> str:
-    """Many games have moves that are one common word."""
+    """Many games have steps that are one common word, alone or before a number or a card."""
+    parts = re.fullmatch(r"([A-Za-z]+)[ :]+(\w+)", move)
+    if parts and (template := words["common_verbs"].get(parts[1].lower())):
+        return str(template).format(parts[2])
     return str(words["common_moves"].get(move.lower(), move))

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -90,6 +90,10 @@ class Board(ABC):
 
     def tell_chance(self, outcome: str, after: View, words: Json, name_of: NameOf) -> str:
         raise NotImplementedError(f"{after.game} has no chance")
+
+    def tell_change(self, before: View, after: View, words: Json, name_of: NameOf) -> Iterable[str]:
+        """Sentences for what the viewer learns from a step with no event to tell it."""
+        return ()
 
     def explain_turn(self, view: View, words: Json) -> str:
         return str(words["turn"])

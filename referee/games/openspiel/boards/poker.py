@@ -132,12 +132,34 @@ class Poker(Board):
             card = named[1]
         else:
             return str(words["dealt_all"])
-        name = words["ranks"].get(card[0]) or words["number"].format(card[0])
-        name = words["suits"][card[1]].format(name) if card[1:] else name
+        name = _card_name(card, words)
         if card in hand.board or after.seat:  # a seat is told of no other card
             return str(words["board"]).format(name)
         seat = max(seat for seat, cards in hand.cards.items() if cards)
         return str(words["dealt"]).format(name_of(seat), name)
+
+    def tell_change(self, before: View, after: View, words: Json, name_of: NameOf) -> Iterator[str]:
+        """A seat's own cards have no event, and nor has the end of a hand that another follows."""
+        old, new = self.read_hand(before), self.read_hand(after)
+        for card in new.cards.get(after.seat, ()):
+            if card not in old.cards.get(after.seat, ()):
+                yield words["dealt"].format(name_of(after.seat), _card_name(card, words))
+        if new.totals and _hands_finished(new, after) > _hands_finished(old, before):
+            gains = {seat: total - old.totals[seat] for seat, total in new.totals.items()}
+            winners = [seat for seat, gain in gains.items() if gain > 0]
+            for seat in winners:
+                yield words["wins_hand"].format(name_of(seat), f"{gains[seat]:.0f}", old.number)
+            if not winners:
+                yield words["level_hand"].format(old.number)
+
+
+def _hands_finished(hand: Hand, view: View) -> int:
+    return hand.number if hand.won or view.is_over else hand.number - 1
+
+
+def _card_name(card: str, words: Json) -> str:
+    rank = words["ranks"].get(card[0]) or words["number"].format(card[0])
+    return str(words["suits"][card[1]].format(rank) if card[1:] else rank)
 
 
 def _action(move: str) -> str:

@@ -14,6 +14,7 @@ const actionButton = (label, act, attributes = {}) => html("button", { type: "bu
 /** One turn's choice as it is being made. `redraw` is called at each change, and `play` with the chosen move. */
 class Choices {
   static MOST_BUTTONS_OF_A_PIECE = 2;
+  static NARROWEST_SURE_TAP_PX = 22;
 
   constructor(turn, { redraw, play, remove }, item) {
     Object.assign(this, { turn, redraw, play, remove });
@@ -29,6 +30,8 @@ class Choices {
     this.given = this.firsts.size === 1 && this.offered.some(({ squares }) => squares.length > 1) ? [...this.firsts] : [];
     /** The move that a hint has advised. */
     this.advised = null;
+    /** Whether the squares are so small that a finger may hit the wrong one. A move of one tap is then confirmed. */
+    this.tapsMayMiss = false;
     this.#startAgain();
   }
 
@@ -72,7 +75,8 @@ class Choices {
     const isSame = `${squares}` === `${this.clicked}`;
     [this.clicked, this.doubted] = [squares, null];
     const [only, ...others] = this.fitting;
-    if (only && !others.length && only.squares.length === squares.length && !only.needs_button) return this.#choose(only);
+    const needsButton = only?.needs_button || (this.tapsMayMiss && squares.length === 1);
+    if (only && !others.length && only.squares.length === squares.length && !needsButton) return this.#choose(only);
     this.isAsking = this.complete.length > 0 && (isSame ? !this.isAsking : !this.nextSquares.size);
     this.redraw();
   }
@@ -112,6 +116,8 @@ class Choices {
   mark(canvas, onPress) {
     const marks = this.#marks();
     const occupied = new Set([...canvas.root.querySelectorAll(".piece[data-square]:not(.gone)")].map((piece) => piece.dataset.square));
+    this.tapsMayMiss = !this.turn.draft && marks.size > 0 && matchMedia("(pointer: coarse)").matches
+      && canvas.picture.getScreenCTM().a * CELL < Choices.NARROWEST_SURE_TAP_PX;
     if (this.clicked.length > 1) canvas.arrow(this.clicked.slice(0, 2));
     // In a draft, a click may be meant for a mark that the referee's next reply will bring.
     for (const square of this.turn.draft ? (canvas.named?.keys() ?? []) : []) {

@@ -78,14 +78,15 @@ const game = (() => {
 
   /** The ranks, with a column for each detail that has a value for each seat. */
   function sheet({ bots, ranks, details }) {
-    const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+    const shown = (value) => (typeof value === "string" ? value : typeof value === "number" ? decimal(value, { maximumFractionDigits: 4 }) : JSON.stringify(value));
     const heading = (key) => words.details?.[key] ?? key.replaceAll("_", " ");
     const isBySeat = ([, value]) => Array.isArray(value) && value.length === bots.length;
     const bySeat = Object.entries(details).filter(isBySeat);
     const cells = (index) => [ranks[index], ...bySeat.map(([, values]) => shown(values[index]))].map((cell) => html("td", {}, cell));
     return [
       seatTable(bots, [words.rank, ...bySeat.map(([key]) => heading(key))], cells),
-      Object.entries(details).filter((entry) => !isBySeat(entry)).map(([key, value]) => html("p", {}, `${heading(key)}: ${shown(value)}`)),
+      Object.entries(details).filter((entry) => !isBySeat(entry)).map(([key, value]) =>
+        html("p", {}, value === true ? heading(key) : say(words.viewer.cause, heading(key), shown(value)))),
     ];
   }
 

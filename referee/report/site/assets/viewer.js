@@ -16,7 +16,7 @@ function showReplay(replay) {
   const symbol = (d) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d }));
   const button = (name, d, onclick) => html("button", { type: "button", id: name, title: text[name], "aria-label": text[name], onclick }, symbol(d));
   const playButton = button("play", PLAY, () => (timer ? pause() : play()));
-  const slider = html("input", { type: "range", min: 0, max: replay.frames.length - 1, "aria-label": text.step, oninput: () => (pause(), show(Number(slider.value))) });
+  const slider = html("input", { type: "range", min: 0, "aria-label": text.step, oninput: () => jump(Number(slider.value)) });
   const speed = html("select", { id: "speed" }, [0.5, 1, 2, 4, 10].map((times) => html("option", { value: times, selected: times === 1 }, `×${decimal(times)}`)));
   const viewMenu = html("select", { id: "viewer", onchange: () => (chooseView(Number(viewMenu.value)), show(step)) },
     replay.frames[0].seen.map((_, seat) => html("option", { value: seat }, seat ? say(text.knew, nameOf(bots, seat)) : text.full)));
@@ -36,6 +36,7 @@ function showReplay(replay) {
   function chooseView(seat) {
     timeline = new Timeline(replay, seat);
     viewMenu.value = seat;
+    slider.max = timeline.last;
     fill(viewNote, seat > 0 && say(text.seat_view, nameOf(bots, seat))).hidden = !seat;
     said.hidden = !timeline.moments.some(({ annotation }) => annotation);
     said.classList.toggle("long", timeline.moments.some(({ annotation }) => annotation?.reasoning));
@@ -87,7 +88,7 @@ function showReplay(replay) {
     if (timeline.seat) stage.listMoves(timeline.moments.slice(0, index + 1), Math.min(stage.lastListed, index) + 1);
     stage.markMove(index);
     for (const graph of graphs) graph.moveCursor(index);
-    slider.value = step;
+    slider.value = index;
     slider.ariaValueText = timeline.place(index);
     link.textContent = `${timeline.place(index)} / ${timeline.last}`;
     link.href = address(step);
