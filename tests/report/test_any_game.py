@@ -1,5 +1,6 @@
 """What the pages say of any game: its moves, its chances, its ending and its bots' evaluations."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -132,3 +133,16 @@ def test_a_replay_has_its_opening_its_ending_the_evaluations_and_a_models_reason
         page.locator(".graph .mark-point").last.click()
         expect(page.locator("#annotation")).to_have_text("mate in 2")
         expect(page.locator(".moves li").last).to_contain_text("c4. bot 1 resigns.")
+
+
+@pytest.mark.long
+@needs_chromium
+def test_a_score_sheet_tells_resignations_from_forfeits_and_which_seat_of_a_bot_won():
+    scheduled = scheduled_match("strategie", options={"mode": "three"})
+    match = Match(replace(scheduled, bots=scheduled.bots[:1] * 3))
+    while match.advance():
+        match.try_resign(1.0)
+    Path("match.html").write_text(replay_page(match.record(), "en"), encoding="utf-8")
+    with browsing() as page:
+        page.goto(Path("match.html").resolve().as_uri() + "#step=9999")
+        expect(page.locator(".panel p")).to_have_text(re.compile(r"bot 1 N°\d won .*: by resignation\."))

@@ -275,6 +275,7 @@ def test_a_hand_of_leduc_is_told_as_each_viewer_knows_it():
     assert (match.cards(), match.cards(2)) == (["Kh"], [])
     assert match.told() == "Ann is dealt the king of hearts."
     match.state.resolve("Chance outcome:0")
+    assert [shown.label for shown in match.shown().values()] == ["Check", "Bet"]
     story = []
     for move in "Call", "Raise", "Call":
         labels = [shown.label for shown in match.shown().values()]
@@ -324,8 +325,8 @@ def test_a_game_with_no_board_keeps_its_text_inside_a_wrapper():
 
 def test_a_move_that_is_a_common_word_is_translated():
     match = Watched("matrix_rps", moves="Rock; Paper", language="fr")
-    assert match.told(events_seen=0) == "Ann\u00a0: Pierre Bo\u00a0: Feuille"
-    assert Watched("pig", moves="roll; Roll 3", language="fr").told() == "Au hasard\u00a0: le dé donne 3"
+    assert match.told(events_seen=0) == "Ann\u00a0: Pierre. Bo\u00a0: Feuille."
+    assert Watched("pig", moves="roll; Roll 3", language="fr").told() == "Au hasard\u00a0: le dé donne 3."
 
 
 @pytest.mark.parametrize("name", BOARDS)

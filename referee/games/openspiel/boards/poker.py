@@ -100,6 +100,8 @@ class Poker(Board):
             owed = "r" in hand.rounds[bool(hand.board)]
         if before.game == "kuhn_poker":
             action = {"Pass": "Fold", "Bet": "Call"}[action] if owed else action
+        if before.game == "leduc_poker" and action == "Raise" and not owed:
+            action = "Bet"
         if amount := re.search(r"\d+", action):
             return ShownMove(words["labels"]["raise_to"].format(amount[0]))
         if action == "Bet" and mover:

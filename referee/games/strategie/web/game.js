@@ -81,7 +81,9 @@ const game = (() => {
   function sheet({ bots, ranks, details, forfeits }) {
     // With more than two seats, the rules take a resignation for a forfeit.
     const ending = details.ending === "forfeit" && !forfeits.length ? "resignation" : details.ending;
-    const winners = new Intl.ListFormat(locale).format(new Set(details.winners.map((seat) => bots[seat - 1])));
+    const alsoLost = (bot) => bots.some((other, index) => other === bot && !details.winners.includes(index + 1));
+    const names = details.winners.map((seat) => (alsoLost(bots[seat - 1]) ? nameOf(bots, seat) : bots[seat - 1]));
+    const winners = new Intl.ListFormat(locale).format(new Set(names));
     const outcome = winners ? text.won : ranks.includes(1) ? text.drawn : text.lost_by_all;
     return [
       seatTable(bots, [words.rank, text.lost], (index) => [html("td", {}, ranks[index]), html("td", {}, details.lost[index])]),
