@@ -128,9 +128,9 @@ class State(ABC):
                 self.forfeits.setdefault(partner, when)
 
     def stop(self, outcome: Outcome) -> Json:
-        """End the match early with that outcome, on a resignation or an adjudication. Returns its details.
+        """End the match early with that outcome, on a forfeit, a resignation or an adjudication.
 
-        This takes the place of `outcome()`, and only in a game that `can_stop_early`.
+        It returns the details. This takes the place of `outcome()`, and only in a game that `can_stop_early`.
         """
         return {}
 
@@ -287,9 +287,9 @@ class Rules(ABC):
 
     @property
     def can_stop_early(self) -> bool:
-        """Whether the winner is all that counts, so that a resignation or an adjudication ends a match.
+        """Whether the winner is all that counts, so that a match may end before its rules say so.
 
-        If not, the referee plays on at random for a seat that resigns, as it does after a forfeit.
+        If not, nothing is adjudicated, and the referee plays on for a seat that forfeits or resigns.
         """
         has_points = bool(self.roles or self.titles) or self.rank_by == "payoff"
         return self.seats == 2 and not has_points and (self.payoffs is None or self.is_constant_sum)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.game.contract import Json, Rules
 from referee.game.ranking import rank_seats
 from referee.match.endings import BY_THE_RULES, ending_by_withdrawal
-from referee.match.faults import Fault
+from referee.match.faults import Fault, Violation
 from referee.match.record import Result
 
 
@@ -17,6 +17,11 @@ def all_forfeit_to_a_draw(faults: Iterable[Fault]) -> bool:
     the release that wrote the file, which may have taken the match from an older store.
     """
     return not any(fault.code or fault.fields for fault in faults)
+
+
+def was_played_on(violation: Violation) -> bool:
+    """Whether this is a stored fault after which the match went on. Up to release 0.2.0, none stopped one."""
+    return isinstance(violation, Fault) and not violation.stops_match
 
 
 def history_hashes(result: Result) -> set[int]:

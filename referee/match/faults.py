@@ -184,6 +184,8 @@ class Fault(Violation):
     asked: bool
     """True if it happened when the bot was asked for a move, and False if the bot was starting."""
     ms: float
+    stops_match: bool = False
+    """Whether the referee stopped the match at this forfeit, and did not play on for the seat."""
 
     @property
     def replay_step(self) -> int:
@@ -208,4 +210,5 @@ FAULT_ENCODING = JsonEncoding(
     Key("stderr", "stderr", str),
     Key("code", "code", str, omitted_value=""),
     Key("fields", "fields", dict, omitted_value={}),
+    Key("stops_match", "stops_match", bool, omitted_value=False),
 )

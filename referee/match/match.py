@@ -11,7 +11,7 @@ from referee.match import dice
 from referee.match.adjudication import Adjudicator, Claim
 from referee.match.annotation import Annotation
 from referee.match.clock import SeatClock
-from referee.match.earlier_results import all_forfeit_to_a_draw
+from referee.match.earlier_results import all_forfeit_to_a_draw, was_played_on
 from referee.match.endings import (
     ADJUDICATED_DRAW,
     ADJUDICATED_WIN,
@@ -65,6 +65,9 @@ class Match:
         Returns the seat that must now decide, or 0 if the match is over.
         """
         state = self._state
+        if state.forfeits and not self._early_outcome and any(fault.stops_match for fault in self.faults):
+            # Not before now, since both seats may fail to start.
+            self._stop(rank_seats([0, 0], state.forfeits), ending="")
         while self._early_outcome is None:
             while chance := state.chance:
                 self._resolve(chance)
@@ -113,8 +116,7 @@ class Match:
         self.clocks[seat].charge(ms)
         self.resignations.append(Resignation(seat, len(self.history), ms))
         if self.config.rules.can_stop_early:
-            # If the other seat has forfeited already, it is the loser.
-            self._stop(rank_seats([0, 0], {**self._state.forfeits, seat: self._decisions + 1}), RESIGNATION)
+            self._stop(rank_seats([0, 0], {seat: self._decisions}), RESIGNATION)
         else:
             self._state.forfeit(seat, self._decisions)
         return None
@@ -200,7 +202,11 @@ class Match:
         self._play(Step(state.seat, PlayedBy.BOT, move, ms, claim))
 
     def _fault(self, seat: int, violation: Violation, asked: bool, ms: float) -> Fault:
+        state = self._state
         forfeit = sum(fault.seat == seat for fault in self.faults) >= self.config.tolerated_faults
+        if forfeit:
+            state.forfeit(seat, self._decisions)
+        is_decided = forfeit and self.config.rules.can_stop_early and bool(state.seat or state.chance)
         fault = Fault(
             violation.reason,
             violation.detail,
@@ -213,10 +219,9 @@ class Match:
             step=len(self.history),
             asked=asked,
             ms=ms,
+            stops_match=is_decided and not was_played_on(violation),
         )
         self.faults.append(fault)
-        if forfeit:
-            self._state.forfeit(seat, self._decisions)
         return fault
 
     def _resolve(self, chance: Chance) -> None:

@@ -113,6 +113,7 @@ def public_fault(fault: Fault) -> Fault:
         step=fault.step,
         asked=fault.asked,
         ms=fault.ms,
+        stops_match=fault.stops_match,
     )
 
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from referee.match.clock import TimeControl
-from referee.match.faults import FaultCode, Violation
+from referee.match.faults import FaultCode
 from referee.match.match import Match
 from referee.match.record import PlayedBy
 from referee.match.record_file import read_record, write_record
@@ -89,16 +89,6 @@ def test_a_seat_resigns_for_its_whole_team():
 def test_resigning_is_no_cheap_way_out_of_a_game_for_payoffs():
     record = resigned_by(2, {"game": "openspiel:leduc_poker"})
     assert record.result.payoffs[1] == record.scheduled.config.rules.payoffs.lowest
-
-
-def test_a_bot_that_resigns_to_one_that_has_crashed_still_wins():
-    match = until_turn_of(1, CHESS)
-    match.fault_answer(Violation.of(FaultCode.STREAM_CLOSED), 1.0)
-    assert match.advance() == 2
-    match.try_resign(1.0)
-    record = play_out(match)
-    assert (record.result.ranks, record.result.payoffs, record.result.ending) == ((2, 1), (-1, 1), "crash")
-    assert read_record(write_record(record)).result == record.result
 
 
 def test_a_late_resignation_is_a_fault():
