@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from referee.game.file_formats import MatchFormat, formats_of
 from referee.game.registry import find_game
@@ -13,7 +13,7 @@ from referee.inputs.errors import InputError, MachineError, located
 from referee.inputs.values import one_of
 from referee.match.record import Record, Result
 from referee.report.exports.decision_files import writer_for
-from referee.report.exports.decisions import DecisionRow, SeatResult, decision_rows, outcome_of
+from referee.report.exports.decisions import SeatResult, decision_rows, outcome_of
 from referee.report.exports.json_files import MATCHES
 from referee.report.exports.played_matches import played_match
 from referee.report.exports.tables import STANDINGS_CSV
@@ -24,6 +24,8 @@ from referee.store.record_lookup import load_record
 from referee.store.store import Store
 from referee.store.tournament_state import FolderKind, TournamentState
 from referee.tournament.public_view import public_record
+
+Row = TypeVar("Row")
 
 
 @dataclass
@@ -81,7 +83,12 @@ def export_to(
 
         if write_rows:
             with _writing_whole(target) as draft:
-                write_rows(draft, _rows(chosen(), exported))
+                write_rows(draft, _rows(chosen(), decision_rows, exported))
+        elif target.suffix.lower() == ".npz":
+            from referee.report.exports.arrays import array_rows, write_arrays  # it loads protobuf
+
+            with _writing_whole(target) as draft:
+                write_arrays(draft, _rows(chosen(), array_rows, exported))
         else:
             match_format = _match_format(source.game, target)
             with _writing_whole(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
@@ -93,10 +100,14 @@ def export_to(
     return exported
 
 
-def _rows(chosen: Iterable[tuple[Record, list[int]]], exported: Exported) -> Iterator[DecisionRow]:
+def _rows(
+    chosen: Iterable[tuple[Record, list[int]]],
+    rows_of: Callable[[Record, list[int]], Iterable[Row]],
+    exported: Exported,
+) -> Iterator[Row]:
     for record, seats in chosen:
         before = exported.decisions
-        for row in decision_rows(record, seats):
+        for row in rows_of(record, seats):
             exported.decisions += 1
             yield row
         if exported.decisions > before:
@@ -109,7 +120,8 @@ def _match_format(game: str, target: Path) -> MatchFormat:
         if target.suffix.lower() in known.suffixes:
             return known
     own = "".join(f"{known.suffixes[0]}, " for known in formats)
-    raise InputError(f"--to {target}: for {game}, the name must end in {own}.jsonl, .csv or .parquet")
+    arrays = ", or in .npz for arrays" if find_game(game).array_encoding else ""
+    raise InputError(f"--to {target}: for {game}, the name must end in {own}.jsonl, .csv or .parquet{arrays}")
 
 
 def _check_target(path: Path, target: Path) -> None:

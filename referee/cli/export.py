@@ -16,7 +16,8 @@ from referee.inputs.text import count, printable
     required=True,
     type=FILE,
     metavar="FILE",
-    help="The file to write. Its name ends in .jsonl, .csv or .parquet, or in .pgn for chess or .sgf for Go.",
+    help="The file to write. Its name ends in .jsonl, .csv, .parquet or .npz, or in .pgn for chess or .sgf "
+    "for Go.",
 )
 @click.option(
     "--bot", "bots", multiple=True, metavar="NAME", help="Keep only this bot's decisions. It can be repeated."
@@ -31,8 +32,8 @@ from referee.inputs.text import count, printable
 def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str, ...]) -> None:
     """Write a row for each decision: the seat's view, the legal moves, the move, its time and the result.
 
-    A PGN or SGF file has whole matches instead. PATH is a record, or the folder of a tournament, a
-    comparison or an arena.
+    An .npz file has arrays to train on, and a PGN or SGF file has whole matches. PATH is a record, or the
+    folder of a tournament, a comparison or an arena.
     """
     from referee import api
     from referee.report.terminal.progress import ProgressDisplay

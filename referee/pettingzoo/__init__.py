@@ -1,14 +1,17 @@
-"""Both games as PettingZoo environments. It needs the extra: `pip install epervier-arena[pettingzoo]`."""
+"""Games as arrays, for training a policy and for playing by one.
 
-try:
-    from referee.pettingzoo._environment import env
-except ModuleNotFoundError as error:
-    if error.name not in ("gymnasium", "pettingzoo"):
-        raise
-    hint = "referee.pettingzoo needs its extra: pip install 'epervier-arena[pettingzoo]'"
-    raise ModuleNotFoundError(hint, name=error.name) from None
+Only `env` needs the extra: `pip install epervier-arena[pettingzoo]`.
+"""
 
+from typing import TYPE_CHECKING
+
+from referee.on_demand import offer_on_demand
 from referee.pettingzoo._policy_bot import PolicyBot
-from referee.pettingzoo.encoding import Observation
+from referee.pettingzoo.encoding import Encoding, Observation, encoding_of
 
-__all__ = ["Observation", "PolicyBot", "env"]
+__all__ = ["Encoding", "Observation", "PolicyBot", "encoding_of", "env"]
+
+if TYPE_CHECKING:
+    from referee.pettingzoo._environment import env
+else:
+    offer_on_demand(__name__, {"env": "referee.pettingzoo._environment"})

@@ -5,16 +5,22 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
-from pettingzoo import AECEnv  # type: ignore[import-untyped]
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
+
+try:
+    from gymnasium import spaces
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
+except ModuleNotFoundError as error:
+    if error.name not in ("gymnasium", "pettingzoo"):
+        raise
+    hint = "referee.pettingzoo.env needs an extra: pip install 'epervier-arena[pettingzoo]'"
+    raise ModuleNotFoundError(hint, name=error.name) from None
 
 from referee.game.registry import find_game
 from referee.match.clock import TimeControl
-from referee.pettingzoo._policy_bot import encoding, move_of
-from referee.pettingzoo.encoding import Encoding, Observation
-from referee.protocol.messages import SeatMessages
-from referee.sdk import MatchStart, Turn
+from referee.pettingzoo._policy_bot import move_of
+from referee.pettingzoo.encoding import Encoding, Observation, encoding_for_seat, rewards
+from referee.sdk import Turn
 from referee.sdk._in_process import new_match
 
 
@@ -43,10 +49,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         }
         self._seats = {f"seat_{seat}": seat for seat in self._match.seats}
         self.possible_agents = list(self._seats)
-        self._encodings = {
-            agent: encoding(MatchStart(**SeatMessages(self._match, seat).match_start()["match_start"]))
-            for agent, seat in self._seats.items()
-        }
+        self._encodings = {agent: encoding_for_seat(self._match, seat) for agent, seat in self._seats.items()}
         self.observation_spaces = {
             agent: _space(seat_encoding) for agent, seat_encoding in self._encodings.items()
         }
@@ -73,6 +76,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
+        self.agent_selection = self.agents[0]  # chance alone may end a match
         self._advance()
 
     def observe(self, agent: str) -> Observation:
@@ -99,20 +103,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
             agent = self.agent_selection = self.possible_agents[self._deciding - 1]
             self.infos[agent]["moves"] = self._encodings[agent].numbered(self._turn(agent))
             return
-        self.rewards = dict(zip(self.agents, self._final_rewards(), strict=True))
+        self.rewards = dict(zip(self.agents, rewards(self._match.record().result, self._rules), strict=True))
         self.terminations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
-
-    def _final_rewards(self) -> list[float]:
-        """What the game is played for: the payoffs, or else how each seat ranks against its opponents."""
-        result, sides = self._match.record().result, self._rules.sides
-        if self._rules.rank_by == "payoff" and result.payoffs:
-            return list(result.payoffs)
-        rewards = []
-        for own, own_side in zip(result.ranks, sides, strict=True):
-            opponents = [rank for rank, side in zip(result.ranks, sides, strict=True) if side != own_side]
-            rewards.append(sum((own < rank) - (own > rank) for rank in opponents) / len(opponents))
-        return rewards
 
     def _turn(self, agent: str) -> Turn:
         """The agent's turn.
@@ -125,7 +118,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
 
 def _space(seat_encoding: Encoding) -> spaces.Space[Any]:
-    planes = spaces.Box(0, 1, seat_encoding.shape, np.float32)
+    planes = spaces.Box(*seat_encoding.bounds, seat_encoding.shape, np.float32)
     return spaces.Dict(
         {"observation": planes, "action_mask": spaces.Box(0, 1, (seat_encoding.actions,), np.int8)}
     )

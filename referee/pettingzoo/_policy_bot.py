@@ -1,20 +1,10 @@
 """The adapter that lets a policy trained in the environments play as a bot."""
 
-import pkgutil
 from abc import abstractmethod
 from typing import SupportsIndex
 
-from referee.game.registry import find_game
-from referee.pettingzoo.encoding import Encoding, Observation
-from referee.sdk import Bot, MatchStart, Turn
-
-
-def encoding(match: MatchStart) -> Encoding:
-    game = find_game(match.game)
-    if game.array_encoding is None:
-        raise ValueError(f"{game.label} has no encoding as arrays, so it has no PettingZoo environment")
-    encoding_class: type[Encoding] = pkgutil.resolve_name(game.array_encoding)
-    return encoding_class(match)
+from referee.pettingzoo.encoding import Encoding, Observation, encoding_of
+from referee.sdk import Bot, Turn
 
 
 class PolicyBot(Bot):
@@ -31,7 +21,7 @@ class PolicyBot(Bot):
 
     def choose(self, turn: Turn) -> str:
         if self._encoding is None or self._encoding.match is not self.match:
-            self._encoding = encoding(self.match)
+            self._encoding = encoding_of(self.match)
         return move_of(self.act(self._encoding.observation(turn)), self._encoding.numbered(turn))
 
 

@@ -165,7 +165,7 @@ def test_parquet_has_the_same_rows_however_many_groups_they_fill(monkeypatch):
     referee("export", "match.json", "--to", "rows.parquet")
     assert pq.read_metadata("rows.parquet").num_row_groups > 1
     assert [
-        row | {key: json.loads(row[key]) for key in ("view", "events", "details")}
+        row | {key: json.loads(row[key]) for key in ("view", "events", "details", "options")}
         for row in pq.read_table("rows.parquet").to_pylist()
     ] == rows
     absent = next(word for word in ("win", "draw") if word not in {row["outcome"] for row in rows})
@@ -179,7 +179,7 @@ def test_bad_input_is_named_and_changes_no_file(monkeypatch):
     Path("empty").mkdir()
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
     for words, cause in [
-        ((record, "--to", "rows.xlsx"), "must end in .jsonl, .csv or .parquet"),
+        ((record, "--to", "rows.xlsx"), "must end in .jsonl, .csv or .parquet, or in .npz"),
         ((record, "--to", "rows.parquet"), "pip install '.[parquet]'"),
         ((record, "--to", record), "is the record to export"),
         ((record, "--to", "good.csv/rows.csv"), "good.csv is not a folder"),

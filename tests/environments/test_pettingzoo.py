@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -14,11 +15,16 @@ from referee.game.registry import find_game
 from referee.pettingzoo import PolicyBot, env
 from referee.sdk import play_match
 from tests.support.commands import ROOT, referee
+from tests.support.machine import lacking
 
 TABLES = [("epervier", seats, {"max_turns": 4}) for seats in (2, 5)] + [
     ("strategie", seats, {"mode": mode, "quiet_turns": 4})
     for mode, seats in [("quick", 2), ("three", 3), ("teams", 4)]
 ]
+# With perfect information, with secrets and chance, and with simultaneous moves.
+SPIEL_TABLES = [(f"openspiel:{name}", 2, {}) for name in ("tic_tac_toe", "leduc_poker", "matrix_rps")]
+needs_openspiel = lacking("" if find_spec("pyspiel") else "open_spiel is not installed")
+TABLES += [pytest.param(*table, marks=needs_openspiel) for table in SPIEL_TABLES]
 
 
 def pick(observation):
@@ -33,7 +39,10 @@ class Picker(PolicyBot):
 
 
 # PettingZoo advises against dict observations, but for its own board games, which it knows by name.
-@pytest.mark.filterwarnings("ignore:Observation (is not a NumPy array|space for each agent)")
+@pytest.mark.filterwarnings(
+    "ignore:Observation (is not a NumPy array|is a single number|space for each agent)"
+)
+@pytest.mark.filterwarnings("ignore:(Agent.s m..imum observation|Observation numpy array is all zeros)")
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 @pytest.mark.parametrize(("game", "seats", "options"), TABLES)
 def test_an_environment_passes_pettingzoos_own_tests(game, seats, options):

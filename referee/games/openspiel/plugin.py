@@ -15,7 +15,7 @@ from referee.games.openspiel.notations import NOTATIONS
 from referee.games.openspiel.rules import OpenSpielRules, rules_class
 from referee.games.openspiel.rules_page import write_rules_page
 
-_FOR_PROGRAMS = ("tensor", "shape", "history", "last_action", "game", "seat", "bets")
+_FOR_PROGRAMS = ("tensor", "shape", "history", "last_action", "game", "seat", "bets", "actions")
 
 
 class _Encoder(ViewEncoder):
@@ -60,6 +60,7 @@ def _game(short_name: str) -> Game:
         text=text_of(short_name),
         bots=usual_bots(short_name),
         folder=Path(__file__).parent,
+        array_encoding="referee.games.openspiel.encoding:OpenSpielEncoding",
         notation=NOTATIONS.get(short_name),
         file_formats=FILE_FORMATS.get(short_name, ()),
     )

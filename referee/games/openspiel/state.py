@@ -162,6 +162,8 @@ class OpenSpielState(SimultaneousState):
         view = self._position(viewer) | {"game": self._game_text}
         if viewer not in (OMNISCIENT, SPECTATOR):
             view["seat"] = viewer
+        if viewer in self._moves:
+            view["actions"] = list(self._moves[viewer].values())
         if self._fen:
             view["start"] = self._fen
         if not (self.chance or self._moves):

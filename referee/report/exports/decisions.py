@@ -52,6 +52,7 @@ class DecisionRow(NamedTuple):
     bots: Sequence[str]
     details: Json
     reasoning: str | None
+    options: Json
 
 
 def outcome_of(result: Result, sides: Sequence[int], seat: int) -> SeatResult:
@@ -106,4 +107,5 @@ def decision_rows(record: Record, seats: Collection[int]) -> Iterator[DecisionRo
             bots=result.bots,
             details=result.details,
             reasoning=annotation.reasoning or None,
+            options=match.config.rules.options,
         )

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from referee.report.exports.decisions import DecisionRow
 
 # Their shape depends on the game and can change from row to row, so they are stored as JSON text.
-_JSON_COLUMNS = ("view", "events", "details")
+_JSON_COLUMNS = ("view", "events", "details", "options")
 _TYPES = {
     **dict.fromkeys(("match", "game", "bot", "bot_hash", "move", "fault", "note", "outcome"), pa.string()),
     **dict.fromkeys((*_JSON_COLUMNS, "reasoning"), pa.string()),
