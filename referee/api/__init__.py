@@ -11,6 +11,7 @@ from referee.on_demand import offer_on_demand
 
 __all__ = [
     "Analysis",
+    "Annotation",
     "ChangedMove",
     "CheckResult",
     "CheckedStep",
@@ -19,6 +20,7 @@ __all__ = [
     "Exported",
     "Fault",
     "InputError",
+    "Log",
     "MachineError",
     "MatchRecord",
     "MatchSummary",
@@ -45,7 +47,8 @@ _ON_DEMAND = {
     "referee.api._checks": ("CheckResult", "CheckedStep", "check"),
     "referee.api._comparisons": ("Comparison", "compare_bots"),
     "referee.api._exports": ("Exported", "export"),
-    "referee.api._matches": ("Fault", "MatchRecord", "MatchSummary", "Move", "open_record", "play_match"),
+    "referee.api._match_records": ("Annotation", "Fault", "Log", "MatchRecord", "MatchSummary", "Move"),
+    "referee.api._matches": ("open_record", "play_match"),
     "referee.api._reruns": ("ChangedMove", "Rerun", "rerun"),
     "referee.api._results": ("Standing", "TournamentResults", "open_results"),
     "referee.api._tournaments": ("run_tournament",),
@@ -57,7 +60,8 @@ if TYPE_CHECKING:
     from referee.api._checks import CheckedStep, CheckResult, check
     from referee.api._comparisons import Comparison, compare_bots
     from referee.api._exports import Exported, export
-    from referee.api._matches import Fault, MatchRecord, MatchSummary, Move, open_record, play_match
+    from referee.api._match_records import Annotation, Fault, Log, MatchRecord, MatchSummary, Move
+    from referee.api._matches import open_record, play_match
     from referee.api._reruns import ChangedMove, Rerun, rerun
     from referee.api._results import Standing, TournamentResults, open_results
     from referee.api._tournaments import run_tournament

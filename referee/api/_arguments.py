@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from referee.inputs.errors import located
 from referee.inputs.values import whole_number
@@ -41,6 +41,6 @@ def check_number(name: str, value: int, least: int, most: int) -> None:
         whole_number(value, least, most)
 
 
-def as_list(given: str | Iterable[str]) -> list[str]:
-    """One name counts as a list of one, and not as a list of letters."""
-    return [given] if isinstance(given, str) else list(given)
+def as_list(given: object) -> list[Any]:
+    """One item counts as a list of one. A name is not a list of letters."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

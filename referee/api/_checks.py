@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, ignore, print_notice
+from referee.api._bots import GivenBot, bot_text
+from referee.api._signatures import checked
 from referee.authoring.check import check_bot, games_to_check
 from referee.authoring.check_steps import CheckStep, describe_step
 from referee.build.model_settings import MODEL_KIND
@@ -40,8 +42,9 @@ class CheckResult:
     steps: tuple[CheckedStep, ...]
 
 
+@checked
 def check(
-    bot: StrPath,
+    bot: GivenBot,
     *,
     game: str | None = None,
     positions: StrPath | None = None,
@@ -54,7 +57,7 @@ def check(
     With `positions`, it is asked for a move in each position of that file instead. `on_step` is given the
     text of each step as it ends. `keys` are those of a tournament file.
     """
-    source = named_source(os.fspath(bot))
+    source = named_source(bot_text(bot), game)
     source.warn_of_hidden_differences(on_notice)
     steps: list[CheckedStep] = []
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, check_number, print_notice
+from referee.api._bots import GivenBot, bot_texts
+from referee.api._signatures import checked
 from referee.inputs.errors import InputError
 from referee.report.caveats import PUBLIC_DICE, describe_caveats
 from referee.report.outputs import write_outputs
@@ -27,6 +29,8 @@ from referee.tournament.pairs import checked_measure, measured_by
 from referee.tournament.publication import publish
 from referee.tournament.run import RunOptions, as_it_began, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
+
+_MOST_ELO = 1000
 
 
 class Comparison:
@@ -58,9 +62,10 @@ class Comparison:
         return f"<Comparison {self.verdict}: {self.conclusion}>"
 
 
+@checked
 def compare_bots(
-    new: StrPath,
-    old: StrPath,
+    new: GivenBot,
+    old: GivenBot,
     *,
     game: str = "epervier",
     by: str | None = None,
@@ -86,6 +91,9 @@ def compare_bots(
     """
     check_jobs(jobs)
     check_number("max_pairs", max_pairs, 1, 10**18)
+    for name, elo in ("elo0", elo0), ("elo1", elo1):
+        if abs(elo) > _MOST_ELO:
+            raise InputError(f"{name}: must be from -{_MOST_ELO} to {_MOST_ELO}, not {elo:g}")
     if not elo0 < elo1:
         raise InputError(f"--elo1: must be above --elo0, which is {elo0:g}")
     if plies is not None:
@@ -98,7 +106,7 @@ def compare_bots(
     )
     measure = checked_measure(by or tournament.rank_by, tournament.config.rules)
     elo_model = checked_model(model, measure, (elo0, elo1))
-    entries = named_entries([os.fspath(new), os.fspath(old)], tournament.config.rules.name)
+    entries = named_entries(bot_texts([new, old]), tournament.config.rules.name)
     options = RunOptions(jobs, notify=on_notice)
     if entries.models and not out:
         out = folder_for_paid_matches(tournament, entries, seed, start)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from referee.api._arguments import StrPath, as_list, ignore
+from referee.api._bots import GivenBot, played_name
+from referee.api._signatures import checked
 from referee.authoring.export import Exported, export_to
 from referee.inputs.errors import located
 from referee.inputs.values import one_of
@@ -12,11 +14,12 @@ from referee.report.exports.decisions import SeatResult
 __all__ = ["Exported", "export"]
 
 
+@checked
 def export(
     path: StrPath,
     to: StrPath,
     *,
-    bots: str | Iterable[str] = (),
+    bots: GivenBot | Iterable[GivenBot] = (),
     outcomes: str | Iterable[str] = (),
     on_progress: Callable[[int, int], None] = ignore,
 ) -> Exported:
@@ -27,4 +30,5 @@ def export(
     """
     with located("outcomes: "):
         results = [SeatResult(one_of(outcome, list(SeatResult))) for outcome in as_list(outcomes)]
-    return export_to(Path(path), Path(to), as_list(bots), results, on_progress)
+    names = [played_name(bot) for bot in as_list(bots)]
+    return export_to(Path(path), Path(to), names, results, on_progress)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from referee.api._arguments import MatchKeys
-from referee.api._matches import MatchRecord
+from referee.api._match_records import MatchRecord
 from referee.match.record import Record
 from referee.play.app import PlayApp
 from referee.play.lineups import LineupMenu

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from referee.api._arguments import StrPath
-from referee.api._matches import MatchRecord, MatchSummary
+from referee.api._match_records import MatchRecord, MatchSummary
+from referee.api._signatures import checked
+from referee.report.notebook import standings_html
 from referee.report.terminal.matches import plain_console
 from referee.report.terminal.runs import show_run
 from referee.store.opening import open_store
@@ -44,6 +46,20 @@ class Standing:
     retries: int | None = None
 
 
+class _Standings(list[Standing]):
+    """A list that a notebook shows as a table."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(
+            Standing(**{field.name: getattr(row, field.name) for field in fields(Standing)})
+            for row in results.standings
+        )
+        self._results = results
+
+    def _repr_html_(self) -> str:
+        return standings_html(self._results)
+
+
 class TournamentResults:
     """The results of a tournament. `run_tournament` and `open_results` return one."""
 
@@ -55,10 +71,7 @@ class TournamentResults:
         self.game: str = results.game
         self.complete: bool = results.complete
         """False if the run was cut short. Running it again plays the rest."""
-        self.standings: list[Standing] = [
-            Standing(**{field.name: getattr(row, field.name) for field in fields(Standing)})
-            for row in results.standings
-        ]
+        self.standings: list[Standing] = _Standings(results)
         """The best bot first."""
         self.gate_failures: list[str] = gate_report.failures
         """A sentence for each gate that failed."""
@@ -68,6 +81,7 @@ class TournamentResults:
         with open_store(self._absolute_folder) as store:
             return [MatchSummary(result) for result in store.results()]
 
+    @checked
     def record(self, id: str) -> MatchRecord:
         """One whole match, verified. The first few digits of its id are enough."""
         return MatchRecord(load_record(self._absolute_folder, id))
@@ -86,7 +100,11 @@ class TournamentResults:
             f"<TournamentResults {self.name!r}: {len(self.standings)} bots, {self._results.matches} matches>"
         )
 
+    def _repr_html_(self) -> str:
+        return standings_html(self._results)
 
+
+@checked
 def open_results(out: StrPath) -> TournamentResults:
     """Read a results folder, or an arena's. Nothing is played or written."""
     with open_store(Path(out)) as store, store.snapshot():

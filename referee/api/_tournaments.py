@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from referee.api._arguments import StrPath, check_jobs, ignore, print_notice
+from referee.api._bots import with_bot_texts
 from referee.api._results import TournamentResults
+from referee.api._signatures import checked
 from referee.inputs.errors import InputError, MachineError
 from referee.league.layout import check_script_is_current
 from referee.report.exports.json_files import write_dice
@@ -37,6 +39,7 @@ from referee.tournament.tournament_book import with_book, with_openings
 __all__ = ["append_job_summary", "forecast_tournament", "run_tournament"]
 
 
+@checked
 def run_tournament(
     config: StrPath | Mapping[str, object],
     out: StrPath,
@@ -62,6 +65,10 @@ def run_tournament(
     number of matches played and their total, and `on_notice` each line of news.
     """
     check_jobs(jobs)
+    if max_minutes is not None and max_minutes < 0:
+        raise InputError(f"max_minutes: must be 0 or more, not {max_minutes:g}")
+    if isinstance(config, Mapping):
+        config = with_bot_texts(config)
     options = RunOptions(jobs, cluster, retry_faults, max_minutes, on_notice, on_progress)
     tournament = with_book(
         load_tournament(config, sandbox).with_budget(budget_tokens, budget_cost), on_notice

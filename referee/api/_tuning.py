@@ -1,11 +1,12 @@
 """Tuning a bot's parameters."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Unpack
 
 from referee.api._arguments import MatchKeys, StrPath, check_jobs, check_number, ignore, print_notice
+from referee.api._bots import GivenBot, bot_text
+from referee.api._signatures import checked
 from referee.authoring.tuning.plan import make_plan
 from referee.authoring.tuning.result import TuningResult
 from referee.authoring.tuning.run import tune_bot
@@ -37,8 +38,9 @@ class Tuning:
         return f"<Tuning {self.verdict}: {self.parameters}>"
 
 
+@checked
 def tune(
-    bot: StrPath,
+    bot: GivenBot,
     *,
     game: str = "epervier",
     by: str | None = None,
@@ -57,7 +59,7 @@ def tune(
     """
     check_jobs(jobs)
     check_number("pairs", pairs, 1, 10_000_000)
-    plan = make_plan(os.fspath(bot), game, by, pairs, seed, keys)
+    plan = make_plan(bot_text(bot), game, by, pairs, seed, keys)
     options = RunOptions(jobs, cluster, notify=on_notice, on_progress=on_progress)
     result = tune_bot(plan, Path(out) if out else None, options)
     for caveat in result.caveats:
