@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from referee.api._arguments import StrPath, check_jobs, check_number, ignore
+from referee.api._bots import GivenBot, played_name
+from referee.api._signatures import checked
 from referee.authoring.analyse import Findings, analyse_folder, analyse_record
 from referee.authoring.saved_positions import add_positions
 from referee.report.terminal import analysis as terminal
@@ -23,6 +25,8 @@ class CostlyMove:
     move: str
     best: str
     cost: float
+    debug_command: str
+    """The `referee rerun` command that stops the bot there in a debugger."""
 
 
 class Analysis:
@@ -31,13 +35,14 @@ class Analysis:
     def __init__(self, findings: Findings, is_folder: bool) -> None:
         self._findings = findings
         self._is_folder = is_folder
-        mistakes = (move.mistake for move in findings.worst)
+        mistakes = ((*move.mistake, move.debug_command) for move in findings.worst)
         self.worst: list[CostlyMove] = [
-            CostlyMove(match_id, bot, decision.step, decision.move, decision.best, decision.cost)
-            for match_id, bot, decision in mistakes
+            CostlyMove(match_id, bot, decision.step, decision.move, decision.best, decision.cost, command)
+            for match_id, bot, decision, command in mistakes
         ]
         """The costliest move first."""
 
+    @checked
     def save_positions(self, path: StrPath) -> int:
         """Add the worst moves' positions to a file, for `check` and `start`. Returns how many were new."""
         return add_positions(Path(path), [move.test for move in self._findings.worst])
@@ -56,17 +61,20 @@ class Analysis:
             terminal.show_match_analysis(console, findings.matches[0], rules, findings.bot)
         show_points_lost(console, findings.summary)
         for place, move in enumerate(findings.worst, 1):
-            terminal.show_mistake(console, place, move.mistake, move.position, move.command)
+            terminal.show_mistake(
+                console, place, move.mistake, move.position, [move.command, move.debug_command]
+            )
         console.out(terminal.describe_method(rules))
         if not self._is_folder:
             console.out(terminal.describe_skill_and_luck(findings.matches[0], rules, findings.bot))
 
 
+@checked
 def analyse(
     path: StrPath,
     match_id: str | None = None,
     *,
-    bot: str | None = None,
+    bot: GivenBot | None = None,
     worst: int = 5,
     jobs: int | None = None,
     keep_matches: bool = True,
@@ -79,8 +87,9 @@ def analyse(
     """
     check_jobs(jobs)
     check_number("worst", worst, 0, 1000)
+    name = None if bot is None else played_name(bot)
     if Path(path).is_dir() and match_id is None:
         return Analysis(
-            analyse_folder(Path(path), bot, worst, jobs, on_progress, keep_matches), is_folder=True
+            analyse_folder(Path(path), name, worst, jobs, on_progress, keep_matches), is_folder=True
         )
-    return Analysis(analyse_record(Path(path), match_id, bot, worst), is_folder=False)
+    return Analysis(analyse_record(Path(path), match_id, name, worst), is_folder=False)

@@ -13,6 +13,7 @@ from referee.analysis.decisions import Position, accepted_moves, position_of
 from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
 from referee.analysis.match_analysis import MatchAnalysis, analyse_match
 from referee.analysis.summary import Mistake, Summary
+from referee.authoring.debug_commands import DebugFlags
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, located
@@ -33,12 +34,16 @@ class WorstMove(NamedTuple):
     mistake: Mistake
     position: Position
     command: str
+    debug_command: str
+    """The command that stops the bot there in a debugger."""
     test: Json
     """The position with its accepted moves, as a line for `referee check --positions`."""
 
     def to_json(self) -> Json:
         found = {"id": self.mistake.match_id, "bot": self.mistake.bot} | self.mistake.decision.to_json()
-        return found | self.position._asdict() | {"command": self.command}
+        return (
+            found | self.position._asdict() | {"command": self.command, "debug_command": self.debug_command}
+        )
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,9 @@ def analyse_record(path: Path, match_id: str | None, bot: str | None, most_mista
         analysis = analyse_match(record)
     summary = Summary(record.scheduled.config.rules, bot, most_mistakes)
     summary.add(analysis)
-    return Findings(summary, bot, [_located(mistake, record, path) for mistake in summary.worst], [analysis])
+    debug_flags = DebugFlags()
+    worst = [_located(mistake, record, path, debug_flags) for mistake in summary.worst]
+    return Findings(summary, bot, worst, [analysis])
 
 
 def analyse_folder(
@@ -101,7 +108,10 @@ def analyse_folder(
             summary.add(match)
             if keep_matches:
                 matches.append(match)
-        worst = [_located(mistake, store.find(mistake.match_id), folder) for mistake in summary.worst]
+        debug_flags = DebugFlags()
+        worst = [
+            _located(mistake, store.find(mistake.match_id), folder, debug_flags) for mistake in summary.worst
+        ]
     return Findings(summary, bot, worst, matches)
 
 
@@ -126,12 +136,13 @@ def _known_bot(given: str | None, bots: Sequence[str]) -> str | None:
         return one_of(given, list(dict.fromkeys(bots)))
 
 
-def _located(mistake: Mistake, record: Record, path: Path) -> WorstMove:
+def _located(mistake: Mistake, record: Record, path: Path, debug_flags: DebugFlags) -> WorstMove:
     match = [str(path), mistake.match_id] if path.is_dir() else [str(path)]
-    words = ["referee", "replay", *match, "--step", str(mistake.decision.step)]
-    command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    command = join(["referee", "replay", *match, "--step", str(mistake.decision.step)])
+    flags = debug_flags.for_move(record, mistake.decision.seat, mistake.decision.step)
     position = position_of(record, mistake.decision)
     step, accepted = accepted_moves(record, mistake.decision, len(position.played))
     test = {"name": f"match {mistake.match_id}, step {step}", "accepted": accepted}
     test |= position_line(record.scheduled.config.rules, start_before(record, step))
-    return WorstMove(mistake, position, command, test)
+    return WorstMove(mistake, position, command, join(["referee", "rerun", *match, *flags]), test)

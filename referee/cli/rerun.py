@@ -7,7 +7,9 @@ import click
 
 from referee.cli.flags import PATH, sandbox_flag, traffic_flag
 from referee.cli.output import echo_log, notify
-from referee.inputs.text import printable
+from referee.inputs.text import count, printable
+
+_FILES_SHOWN = 10
 
 
 @click.command()
@@ -20,6 +22,18 @@ from referee.inputs.text import printable
     metavar="N",
     help="The seat to replay.  [default: that bot's, or the first that faulted]",
 )
+@click.option(
+    "--step",
+    type=int,
+    metavar="N",
+    help="Stop at this step, as `replay` counts. gdb and pdb take over as the bot's turn begins.",
+)
+@click.option(
+    "--under",
+    metavar="COMMAND",
+    help='Run the bot under gdb, pdb, valgrind, gprof, "python -m cProfile" or any other command, with no '
+    'sandbox, and keep the files that it writes. With "", it runs alone.',
+)
 @sandbox_flag
 @traffic_flag
 def rerun(
@@ -27,6 +41,8 @@ def rerun(
     match_id: str | None,
     bot: str,
     seat: int | None,
+    step: int | None,
+    under: str | None,
     sandbox: str | None,
     traffic: TextIO | None,
 ) -> int:
@@ -44,14 +60,23 @@ def rerun(
         match_id,
         bot=bot,
         seat=seat,
+        step=step,
+        under=under,
         sandbox=sandbox,
         traffic=traffic,
         on_change=show,
         on_log=echo_log,
         on_notice=notify,
     )
+    for file in result.files[:_FILES_SHOWN]:
+        click.echo(printable(f"Kept {file}"))
+    if len(result.files) > _FILES_SHOWN:
+        click.echo(f"Kept {count(len(result.files) - _FILES_SHOWN, 'more file')}")
     if result.fault:
         click.echo(printable(f"Seat {result.seat} faults at step {result.fault_step}, {result.fault}"))
         return 1
-    click.echo(f"Seat {result.seat} answered every turn" + ("." if result.changes else " as in the record."))
+    turns = "every turn" if step is None else f"every turn up to step {step}"
+    click.echo(f"Seat {result.seat} answered {turns}" + ("." if result.changes else " as in the record."))
+    if result.answer is not None:
+        click.echo(printable(f"Its answer at step {step} is {result.answer}"))
     return 0

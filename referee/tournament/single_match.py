@@ -13,6 +13,7 @@ from referee.inputs.errors import InputError
 from referee.match import dice
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode
+from referee.match.limits import Limits
 from referee.match.record import Record
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.models.ledger import Budget, Ledger
@@ -20,6 +21,7 @@ from referee.models.model import Model
 from referee.runtime.bot_runtime import BotRuntime
 from referee.runtime.builder import Builder, open_builder
 from referee.runtime.match_runner import MatchRunner, stopping
+from referee.runtime.program import Program
 from referee.runtime.seats.factory import new_seat
 from referee.runtime.seats.seat import MessageListener, Seat
 from referee.runtime.seats.traffic_log import TrafficLog
@@ -49,6 +51,8 @@ class SingleMatch:
     ledger: Ledger = field(default_factory=lambda: Ledger(Budget()))
     """What any language models are charged to. The matches of one command share it."""
     notify: Callable[[str], None] = lambda notice: None
+    make_seat: Callable[[BotRuntime, Program, Limits, MessageListener | None], Seat] | None = None
+    """A function that seats each built bot in place of `new_seat`, such as under a debugger."""
 
     async def play(self, players: Sequence[Player], seed: str, in_order: bool) -> Record:
         async with self.runner(players, seed, in_order) as (runner, _):
@@ -117,6 +121,8 @@ class SingleMatch:
         obstacle = why_it_cannot_be_run(program)
         if obstacle and obstacle.code == FaultCode.PROGRAM_NOT_INSTALLED:  # any other is the bot's own fault
             raise InputError(f"{player.name} cannot start: {obstacle.detail}")
+        if self.make_seat:
+            return self.make_seat(builder.runtime, program, self.config.limits, listener), program.identity
         await check_engine_settings(builder.runtime, program, self.config)
         seat = new_seat(builder.runtime, program, self.config.limits, self.echo, listener)
         return seat, program.identity

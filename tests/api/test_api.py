@@ -86,6 +86,11 @@ def test_analyse_finds_the_mistakes_that_a_check_then_fails(record):
     analysis = api.analyse("match.json", bot="first", worst=2)
     assert analysis.to_json() == referee_json("analyse", "match.json", "--bot", "first", "--worst", 2)
     worse, other = analysis.worst
+    assert (
+        worse.debug_command
+        == f"referee rerun match.json --bot first --seat 1 --step {worse.step} --under pdb"
+    )
+    assert worse.debug_command in referee("analyse", "match.json", "--bot", "first").stdout
     assert (worse.match_id, worse.bot) == (record.id, "first") and worse.cost >= other.cost > 0
     assert analysis.save_positions("hard.jsonl") == 2
     result = api.check("first", positions="hard.jsonl", clock=WIDE)

@@ -1,5 +1,7 @@
 """What `referee analyse` prints."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -83,7 +85,9 @@ def show_summary(console: Console, summary: Summary) -> None:
     )
 
 
-def show_mistake(console: Console, place: int, mistake: Mistake, position: Position, command: str) -> None:
+def show_mistake(
+    console: Console, place: int, mistake: Mistake, position: Position, commands: Sequence[str]
+) -> None:
     decision = mistake.decision
     console.print(
         f"{place}. {printable(mistake.bot)} lost {decision.cost:.2f} points at step {decision.step} "
@@ -94,7 +98,7 @@ def show_mistake(console: Console, place: int, mistake: Mistake, position: Posit
     console.out(printable_lines(position.board))
     console.out(f"Played: {printable(', then '.join(position.played))}")
     console.out(f"Better: {printable(', then '.join(position.better))}")
-    console.out(f"{printable(command)}\n")
+    console.out("".join(f"{printable(command)}\n" for command in commands))
 
 
 def describe_method(rules: Rules) -> str:
