@@ -10,7 +10,7 @@ import sys
 
 import griffe
 
-PUBLIC_PACKAGES = ("api", "pettingzoo", "sdk", "v1")
+PUBLIC_PACKAGES = ("api", "game", "pettingzoo", "sdk", "v1")
 
 INTENDED = {"referee.api.compare_bots(by): Parameter default was changed"}
 """The changes since the last release that users gain from. CHANGELOG.md has the upgrade step of each."""
@@ -45,7 +45,8 @@ def compare(name, old, new):
         if tuple_fields(new)[: len(old_fields)] != old_fields:
             yield f"{name}: is no longer a named tuple that starts with {', '.join(old_fields)}"
         for key, member in old.all_members.items():
-            if member.is_public:
+            is_inner_module = name == "referee.game" and not member.is_alias and member.is_module
+            if member.is_public and not is_inner_module:
                 yield from compare(f"{name}.{key}", member, new.all_members.get(key))
 
 
