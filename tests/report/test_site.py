@@ -107,6 +107,7 @@ def test_the_viewer_shows_what_the_rules_showed_each_seat_and_speaks_french():
         expect(page.get_by_role("button", name="Lecture")).to_be_visible()
         for step, (_, state) in enumerate(states(record)):
             if step % 30 == 0:
+                page.locator("#viewer").select_option("0")  # a seat's slider counts only what it saw
                 page.get_by_role("slider").fill(str(step))
                 for choice, viewer in ("0", OMNISCIENT), ("2", 2):
                     page.locator("#viewer").select_option(choice)
