@@ -10,6 +10,7 @@ from hashlib import sha256
 from typing import Self
 
 from referee.inputs.errors import InputError, MachineError, located
+from referee.match.usage import Usage
 from referee.models.completion import Completion, most_usage
 from referee.models.endpoint import Endpoint
 from referee.models.failures import Failure, FailureKind
@@ -106,12 +107,9 @@ class Caller:
     async def _send(
         self, model: Model, question: Question, keep: Callable[[Completion], None]
     ) -> Completion | Failure:
-        line = self._lines[model]
-        while not self._stop and (left_s := line.paused_until - time.monotonic()) > 0:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_stopped.wait(), left_s)
-        self.raise_if_stopped()
-        async with self.ledger.charging(model, most_usage(question, model.settings.max_tokens)) as charge:
+        line, bound = self._lines[model], most_usage(question, model.settings.max_tokens)
+        await self._wait_until_allowed(model, bound)
+        with self.ledger.charging(model, bound) as charge:
             outcome = await line.endpoint.send(question)
             charge.usage = outcome.usage
             if isinstance(outcome, Completion):
@@ -119,6 +117,18 @@ class Caller:
                 line.replies += 1
                 self.ledger.account(model).has_replied = True
         return outcome
+
+    async def _wait_until_allowed(self, model: Model, bound: Usage) -> None:
+        """A pause or a stop may begin during the wait for the budget, so each wait has all checked again."""
+        while True:
+            self.raise_if_stopped()
+            if (left_s := self._lines[model].paused_until - time.monotonic()) > 0:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._has_stopped.wait(), left_s)
+            elif self.ledger.must_wait(model, bound):
+                await self.ledger.wait_for_a_request()
+            else:
+                return
 
     def _raise_if_hopeless(self, model: Model, failure: Failure, failures: int) -> None:
         problem, kind = f"{model.label} {failure.cause}", failure.kind

@@ -31,6 +31,7 @@ _HEADERS = (
     "x-stainless-raw-response",  # the library reads this back, to know that it must not parse the reply
 )
 _NEWER_LIMIT = "max_completion_tokens"
+_NETWORK_VARIABLES = "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY, NO_PROXY and SSL_CERT_FILE"
 
 
 class Endpoint:
@@ -41,11 +42,17 @@ class Endpoint:
         self._settings = settings = model.settings
         self._key = read_key(settings.key_env)
         self._limit_name = "max_tokens"
-        connections = openai.DefaultAsyncHttpxClient(
-            follow_redirects=False,
-            trust_env=not _is_this_machine(settings.url),  # a proxy has another localhost
-            event_hooks={"request": [self._set_headers]},
-        )
+        try:
+            connections = openai.DefaultAsyncHttpxClient(
+                follow_redirects=False,
+                trust_env=not _is_this_machine(settings.url),  # a proxy has another localhost
+                event_hooks={"request": [self._set_headers]},
+            )
+        except ImportError:
+            raise InputError("a SOCKS proxy is set, which needs: pip install socksio") from None
+        except (ValueError, OSError, httpx2.InvalidURL):
+            # The library's words are left out, since a proxy's address may hold a password.
+            raise InputError(f"one of the variables {_NETWORK_VARIABLES} cannot be used") from None
         self._client = openai.AsyncOpenAI(
             base_url=settings.url,
             api_key="unused",
@@ -85,14 +92,15 @@ class Endpoint:
         return self._outcome(_parsed(data), question, self._now_ms() - began)
 
     def _outcome(self, body: Any, question: Question, ms: float) -> Completion | Failure:
-        if completion := read_completion(body, question, ms):
+        if completion := read_completion(body, question, self._settings.max_tokens, ms):
             hide = self._key.hidden_in
             return completion._replace(text=hide(completion.text), thoughts=hide(completion.thoughts))
         is_from_an_api = isinstance(body, dict) and ("error" in body or "choices" in body)
+        may_be_billed = is_from_an_api and body.get("choices")
         return Failure(
             FailureKind.OUTAGE if is_from_an_api else FailureKind.UNREACHABLE,
             f"sent something other than a model's reply: {what_it_said(body, self._key)}",
-            read_usage(body) or Usage(),
+            read_usage(body) or (None if may_be_billed else Usage()),
         )
 
     async def _post(self, question: Question) -> bytes:
@@ -115,7 +123,7 @@ class Endpoint:
 
 def _parsed(data: bytes) -> Any:
     """JSON, or else the text."""
-    text = data.decode(errors="replace")
+    text = data.decode("utf-8-sig", errors="replace")
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return text

@@ -15,6 +15,8 @@ from referee.models.keys import Key
 
 _SHOWN_LENGTH = 300
 _PASSING_STATUSES = (408, 409, 425, 429)
+_GATEWAY_TIMEOUTS = (504, 524)
+"""The gateway gave up waiting, but the model behind it may have worked on."""
 
 
 class FailureKind(Enum):
@@ -60,8 +62,9 @@ def failure_of_status(status: int, headers: Mapping[str, str], body: Any, key: K
     if status == 402 or "insufficient_quota" in str(body):
         return Failure(FailureKind.NO_QUOTA, f"has no quota left ({said})", Usage())
     if status >= 500 or status in _PASSING_STATUSES:
+        usage = None if status in _GATEWAY_TIMEOUTS else Usage()
         return Failure(
-            FailureKind.OUTAGE, f"failed with {said}", Usage(), _retry_after_s(headers), status == 429
+            FailureKind.OUTAGE, f"failed with {said}", usage, _retry_after_s(headers), status == 429
         )
     return Failure(FailureKind.REFUSED_REQUEST, f"refused the request with {said}", Usage())
 
@@ -70,6 +73,8 @@ def what_it_said(body: Any, key: Key) -> str:
     """The message of an error's body, on one short line."""
     match body:
         case {"error": {"message": str(text)}} | {"error": str(text)} | {"message": str(text)} | str(text):
+            pass
+        case [{"error": {"message": str(text)}}]:
             pass
         case _:
             text = json.dumps(body, ensure_ascii=False)

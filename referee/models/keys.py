@@ -20,11 +20,16 @@ class Key:
     value: str = field(default="", repr=False)
 
     def hidden_in(self, text: str) -> str:
-        """The key is also found if a JSON string spells some of its characters as escapes."""
+        """The key is also found if JSON, a URL or HTML spells some of its characters as escapes."""
         if len(self.value) < LEAST_SECRET_LENGTH:
             return text
-        spellings = "".join(rf"(?:\\?{re.escape(letter)}|(?i:\\u{ord(letter):04x}))" for letter in self.value)
-        return re.sub(spellings, HIDDEN, text)
+        return re.sub("".join(map(_spellings, self.value)), HIDDEN, text)
+
+
+def _spellings(letter: str) -> str:
+    """JSON inside a JSON string has up to three backslashes in an escape."""
+    code = ord(letter)
+    return rf"(?:\\{{0,3}}{re.escape(letter)}|(?i:\\{{1,2}}u{code:04x}|%{code:x}|&#x{code:x};|&#{code};))"
 
 
 def read_key(variable: str | None) -> Key:

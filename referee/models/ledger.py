@@ -5,8 +5,8 @@ So the cap holds however many requests are under way, and even if the referee is
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -120,13 +120,18 @@ class Ledger:
             max(bound.input_tokens, largest.input_tokens), max(bound.output_tokens, largest.output_tokens)
         )
 
-    @asynccontextmanager
-    async def charging(self, model: "Model", bound: Usage) -> AsyncIterator[Charge]:
-        """Make room for one request. Raises `BudgetReachedError` if waiting for the others leaves none."""
-        while not self.has_room_for([(model, reserved := self.worst_case(model, bound))]):
-            if not self._under_way:
-                raise BudgetReachedError(self._describe_stop(model, reserved))
-            await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
+    def must_wait(self, model: "Model", bound: Usage) -> bool:
+        """Whether a request has no room now, but may have when those under way have ended."""
+        return bool(self._under_way) and not self.has_room_for([(model, self.worst_case(model, bound))])
+
+    async def wait_for_a_request(self) -> None:
+        await asyncio.wait(self._under_way, return_when=asyncio.FIRST_COMPLETED)
+
+    @contextmanager
+    def charging(self, model: "Model", bound: Usage) -> Iterator[Charge]:
+        """Pay for one request. Raises `BudgetReachedError` if there is no room for it."""
+        if not self.has_room_for([(model, reserved := self.worst_case(model, bound))]):
+            raise BudgetReachedError(self._describe_stop(model, reserved))
         account, charge = self.account(model), Charge()
         account.spent += reserved
         self._save()

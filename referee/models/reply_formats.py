@@ -16,7 +16,8 @@ _LARGE_ENUM_VALUES = 250
 _LARGE_ENUM_CHARACTERS = 7_500
 
 _END_OF_THOUGHTS = "</think>"
-_CODE_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+_FENCE = "```"
+_LANGUAGE = re.compile("^json", re.IGNORECASE)
 _MARKED_LINE = re.compile(r"[\s*_#>`]*final answer[\s*_]*:(.*)", re.IGNORECASE)
 _DECORATIONS = ("*_` \t", "*_` \t\"'“”", "*_` \t\"'“”.")
 
@@ -83,16 +84,17 @@ class SchemaFormat(ReplyFormat):
         return len(moves) <= self.enum_limit and len(text) <= most_characters and not needs_escapes
 
     def _read(self, reply: str, moves: Collection[str]) -> Reading:
-        fenced = _CODE_FENCE.fullmatch(reply)
-        try:
-            # Numbers stay text, since a move may look like one. Models also write bare line breaks.
-            data = json.loads(fenced[1] if fenced else reply, strict=False, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
+        """Where an endpoint ignores the schema, models often write some prose and end with a code fence."""
+        prose, code = "", reply
+        if reply.endswith(_FENCE) and reply.count(_FENCE) > 1:
+            prose, _, code = reply.removesuffix(_FENCE).partition(_FENCE)
+        data = _json_object(_LANGUAGE.sub("", code))
+        if not isinstance(move := data.pop("move", None), str) or '"move"' in prose:
             return Reading(reply, None)
-        if not (isinstance(data, dict) and isinstance(move := data.get("move"), str)):
-            return Reading(reply, None)
-        reasoning = data.get("reasoning") or ""
-        return Reading(reasoning if isinstance(reasoning, str) else reply, move.strip())
+        reasoning = data.pop("reasoning", None) or ""
+        if data or not isinstance(reasoning, str):  # it has reasoned in a form of its own
+            return Reading(reply, move.strip())
+        return Reading(paragraphs(prose, reasoning), move.strip())
 
 
 class MarkedFormat(ReplyFormat):
@@ -120,6 +122,19 @@ def reply_format(settings: ModelSettings) -> ReplyFormat:
 
 def paragraphs(*texts: str) -> str:
     return "\n\n".join(text.strip("\n") for text in texts if text.strip())
+
+
+def _json_object(text: str) -> Json:
+    """Empty unless the text is one object that names no two moves."""
+    try:
+        # Numbers stay text, since a move may look like one. Models also write bare line breaks.
+        pairs = json.loads(text, strict=False, parse_int=str, parse_float=str, object_pairs_hook=tuple)
+    except (ValueError, RecursionError):
+        return {}
+    if not isinstance(pairs, tuple):
+        return {}
+    data = dict(pairs)
+    return data if all(value == data["move"] for key, value in pairs if key == "move") else {}
 
 
 def _undecorated(answer: str, moves: Collection[str]) -> str:

@@ -137,7 +137,7 @@ class MatchRunner:
             step = len(match.history)
             violation = reply if isinstance(reply, Violation) else self._play_answer(reply, ms)
             if violation:
-                violation = await seat.explain(violation)
+                violation = await self._explain(seat, violation)
                 if violation.is_clean_exit and number in silent_since_last_match:
                     # The bot exited after its last match, so it is started again. A fault here would
                     # depend on how the schedule happens to be cut into blocks.
@@ -154,6 +154,9 @@ class MatchRunner:
 
     def _ask(self, number: int) -> Awaitable[tuple[Answer | Violation, float]]:
         return self._seats[number].ask(self._seat_messages[number].turn, self.match.clocks[number])
+
+    async def _explain(self, seat: Seat, violation: Violation) -> Violation:
+        return await seat.explain(violation)
 
     def _play_answer(self, answer: Answer, ms: float) -> Violation | None:
         match = self.match

@@ -4,11 +4,12 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import asdict
 from hashlib import sha256
 
 from referee.game.contract import Json
 from referee.match.annotation import read_annotation
-from referee.match.faults import Violation
+from referee.match.faults import FaultReason, Violation
 from referee.match.scheduled import ScheduledMatch
 from referee.models.journal import Journal
 from referee.protocol.replies import Answer
@@ -36,7 +37,7 @@ class ModelMatchRunner(MatchRunner):
     """Plays a match so that it takes the same course if it is interrupted and played again.
 
     The model's replies come from the journal for as long as its prompts are the same. An opponent that thinks
-    for a set time may not repeat itself, so its answers are kept in the journal too, and they stand.
+    for a set time may not repeat itself, so its answers and faults are kept in the journal too, and stand.
     """
 
     def __init__(
@@ -64,17 +65,24 @@ class ModelMatchRunner(MatchRunner):
             return await super()._ask(number)
         # It is asked even if the journal has its answer, so that its memory and its random numbers keep up.
         reply, ms = await self._ask_on_a_free_core(number)
-        entry = sha256(ascii([step.text for step in self.match.history]).encode()).hexdigest()
-        if (kept := self._journal.read(key, entry)) is None:
+        if (kept := self._journal.read(key, self._entry())) is None:
             if isinstance(reply, Answer):
                 said = reply.annotation.to_json() if reply.annotation else {}
-                self._journal.write(
-                    key, entry, said | {"move": reply.move, "resigns": reply.resigns, "ms": ms}
-                )
+                self._keep(said | {"move": reply.move, "resigns": reply.resigns, "ms": ms})
             return reply, ms
-        if isinstance(reply, Violation) or (reply.move, reply.resigns) != (kept["move"], kept["resigns"]):
+        earlier = _kept_reply(kept)
+        if not _is_same_answer(reply, earlier):
             await seat.stop(0)  # it is started afresh, since it believes that it has played something else
-        return Answer(0, kept["move"], read_annotation(kept), kept["resigns"]), kept["ms"]
+        return earlier, kept["ms"]
+
+    async def _explain(self, seat: Seat, violation: Violation) -> Violation:
+        """A seat that was stopped above has nothing to add to what the journal says."""
+        return await super()._explain(seat, violation) if seat.connection else violation
+
+    async def _fault(self, number: int, violation: Violation, ms: float) -> None:
+        if not isinstance(self._seats[number], ModelSeat):
+            self._keep({"violation": asdict(violation), "ms": ms})
+        await super()._fault(number, violation, ms)
 
     async def _ask_on_a_free_core(self, number: int) -> tuple[Answer | Violation, float]:
         seat = self._seats[number]
@@ -83,3 +91,22 @@ class ModelMatchRunner(MatchRunner):
         async with self._cores.turn_of(seat):
             seat.resume()
             return await super()._ask(number)
+
+    def _keep(self, reply: Json) -> None:
+        self._journal.write(self.match.scheduled.key, self._entry(), reply)
+
+    def _entry(self) -> str:
+        """The journal's name for the current decision."""
+        return sha256(ascii([step.text for step in self.match.history]).encode()).hexdigest()
+
+
+def _kept_reply(kept: Json) -> Answer | Violation:
+    if fields := kept.get("violation"):
+        return Violation(**fields | {"reason": FaultReason(fields["reason"])})
+    return Answer(0, kept["move"], read_annotation(kept), kept["resigns"])
+
+
+def _is_same_answer(one: Answer | Violation, other: Answer | Violation) -> bool:
+    if isinstance(one, Violation) or isinstance(other, Violation):
+        return False
+    return (one.move, one.resigns) == (other.move, other.resigns)

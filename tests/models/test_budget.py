@@ -113,6 +113,21 @@ def test_after_sigkill_no_reply_is_paid_for_again_though_the_opponent_does_not_r
 
 
 @pytest.mark.long
+def test_an_opponents_fault_stands_when_its_match_is_resumed(endpoint):
+    """Without the fault the match would take another course, and the later replies would be lost."""
+    Path("broken").touch()
+    choice = f"1 / 0 if os.path.exists({str(Path('broken').resolve())!r}) else moves[0]"
+    bots = [endpoint.bot("attempts=1"), quick_bot("mended", choice, games="*")]
+    cup = tournament(game=TIC_TAC_TOE, deals=1, sandbox="off", bots=bots)
+    endpoint.script = lambda request: fails(500)  # so only the match that the bot opens gets anywhere
+    referee("run", cup, "--jobs", 1, status=3)
+    Path("broken").unlink()
+    endpoint.script = plays
+    referee("run", cup)
+    assert {row["bot"]: row["faults"] for row in results()["standings"]} == {"tiny": 0, "mended": 1}
+
+
+@pytest.mark.long
 def test_an_arena_plays_its_model_through_an_outage_and_goes_on_without_it_at_the_budget(endpoint):
     endpoint.first(plays, fails(500))
     bots = [

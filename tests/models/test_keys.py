@@ -52,6 +52,9 @@ def test_a_redirect_is_not_followed(endpoint):
         fails(500, "x" * 290 + KEY),
         Response(400, json.dumps({"echo": KEY}).replace("/", "\\/")),
         Response(body=KEY),
+        Response(307, headers={"Location": "/login?key=" + KEY.replace("/", "%2F")}),
+        Response(502, "<p>" + KEY.replace("/", "&#x2F;")),
+        Response(400, {"upstream": json.dumps(KEY).replace("/", "\\/")}),
     ],
 )
 def test_no_error_repeats_the_key(endpoint, response):

@@ -26,16 +26,23 @@ OUTAGES = {
     "no choices": Response(body={"choices": []}),
     "provider's ending": lambda request: says(request, '{"move": "Bet"}', "error"),
     "filter": lambda request: says(request, "", "content_filter"),
+    "provider's own word": lambda request: says(request, "Please try again", "network_error"),
+    "nothing generated": Response(
+        body={
+            "choices": [{"message": {"content": ""}, "finish_reason": "stop"}],
+            "usage": {"prompt_tokens": 0, "completion_tokens": 0},
+        }
+    ),
 }
 
 
 def test_a_passing_outage_of_any_kind_is_neither_a_fault_nor_a_retry(endpoint):
-    undisturbed = self_play(endpoint.bot("attempts=11"))
+    undisturbed = self_play(endpoint.bot("attempts=20"))
     endpoint.first(*OUTAGES.values())
     asked = len(endpoint.asked)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("referee.models.caller.FIRST_PAUSE_S", 0)
-        record = self_play(endpoint.bot("attempts=11"))
+        record = self_play(endpoint.bot("attempts=20"))
     assert record.result.to_json() == undisturbed.result.to_json()
     assert len(endpoint.asked) == 2 * asked + len(OUTAGES)
 
@@ -54,6 +61,32 @@ def test_retry_after_is_honoured(endpoint):
     )
     self_play(endpoint.bot())
     assert times[1] - times[0] >= 1
+
+
+@pytest.mark.long
+def test_a_request_that_waited_for_the_budget_honours_retry_after_too(endpoint):
+    times = []
+
+    def script(request):
+        times.append(time.monotonic())
+        return fails(429, retry_after=1) if len(times) == 1 else plays(request)
+
+    endpoint.script = script
+    cup = model_cup(endpoint, "max_tokens=500000", game=KUHN, deals=1)  # the budget has room for one request
+    Path(cup).write_text(Path(cup).read_text().replace("llm:two", "llm:one"))
+    referee("run", cup, "--jobs", 2)
+    assert times[1] - times[0] >= 1
+
+
+@pytest.mark.parametrize("proxy", ["socks://me:hunter2@127.0.0.1:1", "http://me:hunter2@127.0.0.1:port"])
+def test_a_proxy_that_cannot_be_used_is_a_clear_error(endpoint, monkeypatch, proxy):
+    monkeypatch.setattr("referee.models.endpoint._is_this_machine", lambda url: False)
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("all_proxy", proxy)
+    with pytest.raises(InputError, match="ALL_PROXY") as error:
+        self_play(endpoint.bot())
+    assert "hunter2" not in str(error.value)
 
 
 @pytest.mark.parametrize(("header", "seconds"), [("7", 7), ("date", 600), ("soon", 0), ("nan", 0)])

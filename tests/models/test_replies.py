@@ -8,7 +8,7 @@ import pytest
 from referee.match.annotation import REASONING_LENGTH
 from referee.match.usage import Usage
 from referee.models.reply_formats import MarkedFormat, SchemaFormat
-from tests.support.model_endpoint import REPLY_TOKENS, fails, plays, says
+from tests.support.model_endpoint import REPLY_TOKENS, Response, fails, plays, says
 from tests.support.models import self_play
 
 MOVES = ["e4", "d4", "O-O", "3", "a*"]
@@ -45,13 +45,24 @@ def test_a_move_that_was_only_considered_is_never_read(reply, move):
         ('```json\n{"reasoning": "two\nlines", "move": 3}\n```', ("two\nlines", "3")),
         ('<think>{"move": "d4"}</think>{"reasoning": "so", "move": "e4"}', ('{"move": "d4"}\n\nso', "e4")),
         ('{"reasoning": "</think>", "move": "e4"}', ("</think>", "e4")),
+        ('Not d4.\n```json\n{"reasoning": "so", "move": "e4"}\n```', ("Not d4.\n\nso", "e4")),
+        ('{"thoughts": "so", "move": "e4"}', ('{"thoughts": "so", "move": "e4"}', "e4")),
     ],
 )
 def test_an_object_gives_its_reasoning_and_its_move(reply, reading):
     assert SCHEMA.read(reply, MOVES) == reading
 
 
-@pytest.mark.parametrize("reply", ['{"move": "d4"} {"move": "e4"}', '{"move": ["e4"]}', '"e4"', "[" * 9000])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *('{"move": "d4"} {"move": "e4"}', '{"move": ["e4"]}', '"e4"', "[" * 9000),
+        '{"move": "d4", "move": "e4"}',
+        '```{"move": "d4"}``` would lose.',
+        'I play {"move": "e4"}, and not ```{"move": "d4"}```',
+        '```{"move": "d4"}``` or ```{"move": "e4"}```',
+    ],
+)
 def test_anything_but_one_object_gives_no_move(reply):
     assert SCHEMA.read(reply, MOVES).move is None
 
@@ -88,6 +99,12 @@ def test_a_bad_reply_is_asked_for_again_twice_with_the_reason(endpoint):
     [
         (lambda request: plays(request, "Raise"), "illegal-move"),
         (lambda request: says(request, None, "length"), "cut-off-reply"),
+        (lambda request: says(request, '{"move": "Bet"}', "model_length"), "cut-off-reply"),
+        (lambda request: says(request, ""), "no-move-in-reply"),
+        (
+            lambda request: says(request, [{"type": "reasoning", "text": '{"move": "Bet"}'}]),
+            "no-move-in-reply",
+        ),
         (lambda request: says(request, None, refusal="I do not gamble."), "no-move-in-reply"),
     ],
 )
@@ -116,6 +133,19 @@ def test_reasoning_is_kept_whole_up_to_its_limit(endpoint):
     first, second, *_ = self_play(endpoint.bot()).annotations.values()
     assert first.reasoning == "Hm.\n\n" + text
     assert len(second.reasoning) == REASONING_LENGTH and second.reasoning.endswith("…")
+
+
+def test_thoughts_that_come_as_parts_of_the_content_are_kept(endpoint):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+    said = {"type": "text", "text": json.dumps({"reasoning": "So.", "move": "Pass"})}
+    endpoint.first(lambda request: says(request, [thought, said]))
+    first, *_ = self_play(endpoint.bot()).annotations.values()
+    assert first.reasoning == "Hm.\n\nSo."
+
+
+def test_a_cut_off_reply_with_no_usage_has_taken_all_of_max_tokens(endpoint):
+    endpoint.first(Response(body={"choices": [{"message": {"content": None}, "finish_reason": "length"}]}))
+    assert self_play(endpoint.bot("max_tokens=5000")).result.usage[0].output_tokens > 5000
 
 
 @pytest.mark.long
