@@ -52,12 +52,12 @@ class TrafficLog:
         began = time.perf_counter()
         for record in self.records:
             state = record.scheduled.config.rules.start()
-            for _, by, text, _ in record.history:
-                if by is PlayedBy.CHANCE:
-                    state.resolve(text)
+            for step in record.history:
+                if step.by is PlayedBy.CHANCE:
+                    state.resolve(step.text)
                 else:
                     state.moves()
-                    state.play(text)
+                    state.play(step.text)
         return (time.perf_counter() - began) / len(self.turns) * 1e6
 
     def dumps_us(self):

@@ -1,8 +1,18 @@
 """The benchmarks that reach inside the referee still run. No test judges their figures."""
 
+import importlib
+import pkgutil
+
 import pytest
 
+import benchmarks
 from benchmarks import commands, rules, transports
+
+
+def test_every_benchmark_can_be_imported():
+    names = [module.name for module in pkgutil.walk_packages(benchmarks.__path__, "benchmarks.")]
+    assert all(importlib.import_module(name) for name in names if name != "benchmarks.__main__")
+    assert "benchmarks.calibration.printed" in names
 
 
 @pytest.mark.parametrize("missing", ["FASTCHESS", "RANDOM_MOVER"])

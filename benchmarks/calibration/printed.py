@@ -16,7 +16,8 @@ from referee.runtime.program import Program
 from referee.store.opening import open_store
 from referee.store.run_history import GateReport
 from referee.store.tournament_state import Seed
-from referee.tournament.compare import in_drawn_order, play_until_verdict
+from referee.tournament.book import NamedStart, PositionList
+from referee.tournament.compare import play_until_verdict
 from referee.tournament.config import load_tournament
 from referee.tournament.pairs import measured_by
 from referee.tournament.sequential_test import SequentialTest
@@ -38,11 +39,11 @@ def printed_standings(keys, policies, seed):
 def printed_verdict(keys, policies, seed, by, elo1, starts=(), max_pairs=20_000):
     """The line of `referee compare` that begins with PASS, FAIL or INCONCLUSIVE, and the number of pairs."""
     with _runner(keys, policies, seed) as (state, runner):
-        configs = (replace(state.config, start=start) for start in starts)
-        state = replace(measured_by(by, state), starts=in_drawn_order(configs, state.seed.value))
+        book = PositionList([NamedStart("", state.config.rules, start) for start in starts])
+        state = replace(measured_by(by, state), starts=tuple(book.drawn(state.config, state.seed.value)))
         test = SequentialTest(state.config.rules, tuple(policies), by, 0, elo1, max_pairs)
         asyncio.run(play_until_verdict(test, state, runner, 1, lambda: None))
-    return describe_outcome(test).splitlines()[1], test.pairs
+    return re.search("^(PASS|FAIL|INCONCLUSIVE).*", describe_outcome(test), re.MULTILINE)[0], test.pairs
 
 
 def interval_in(text):

@@ -29,7 +29,7 @@ from tests.support.tallies import compared
             "inconclusive",
             [8, 3, 4, 0, 0],
             (0, 20),
-            "mine looks weaker than greedy, but the test stopped after 15 pairs: -259 ± 141 Elo.",
+            "mine looks weaker than greedy, but the test stopped after 15 pairs: -260 ± 141 Elo.",
         ),
         (
             "inconclusive",

@@ -55,7 +55,8 @@ def test_a_match_without_faults_or_logs_is_public_as_it_is():
 
 @pytest.mark.parametrize("code", FaultCode)
 def test_no_fault_quotes_its_bot_and_each_can_be_translated(code):
-    quoted = dict.fromkeys(("move", "text", "program", "error", "id", "added_later"), "secret")
+    of_engines = ("command", "protocol", "option", "choice", "allowed", "value", "least", "most")
+    quoted = dict.fromkeys(("move", "text", "program", "error", "id", "added_later", *of_engines), "secret")
     told = dict.fromkeys(public_view._PUBLIC_FAULT_FIELDS, 7)
     public = public_fault(replace(fault_of(Violation.of(code, **quoted, **told)), stderr="secret"))
     assert "secret" not in repr(public)
