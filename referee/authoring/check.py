@@ -142,7 +142,8 @@ class Check:
         self._matches += 1
         config = self._trial_config(game, trial)
         rules = config.rules
-        bots = tuple(BotId(str(number), "", self._source.limits) for number in range(rules.seats))
+        version, limits = self._source.version, self._source.limits
+        bots = tuple(BotId(str(number), version, limits) for number in range(rules.seats))
         scheduled = ScheduledMatch(config, 1, dice.deal_seed("check", self._matches), bots)
         generator, give_up_at = random.Random(self._matches), time.monotonic() + _MATCH_LIMIT_S
 

@@ -198,7 +198,10 @@ class Rules(ABC):
     in `__init__`."""
 
     declares_all_secrets: ClassVar[bool] = False
-    """Whether `has_secrets` is taken on trust. If not, some random steps are played first to look for one."""
+    """Whether `has_secrets` also covers what is hidden from all seats alike, such as a shuffled deck.
+
+    Only then are entrants' bots sent the outcomes of chance, and a written position that a match begins at.
+    """
 
     payoffs: Payoffs | None = None
     """What a match can pay a seat, if the game has payoffs. If that depends on the options, set it in

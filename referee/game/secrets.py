@@ -1,7 +1,8 @@
-"""Tells whether a game has secrets, which decides if its bots may be sent every step of a match.
+"""Tells whether a game is known to have secrets, so that the built-in `search` would have to cheat in it.
 
-A game may hide something without setting `has_secrets`, such as a deck that no seat sees. So the attribute is
-not taken on trust: the first steps of some random matches are also searched for proof of a secret.
+A game may hide something without setting `has_secrets`, such as a deck that no seat sees. So the first steps
+of some random matches are also searched for proof of a secret. Finding none proves nothing, and what
+entrants' bots are sent does not rest on it: see `referee.protocol.history`.
 """
 
 import copy

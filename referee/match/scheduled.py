@@ -22,6 +22,12 @@ class BotId(NamedTuple):
     """The hash of the bot's files, or a built-in bot's version."""
     limits: ThinkingLimits = NO_LIMITS
 
+    @property
+    def built_in_name(self) -> str:
+        """The built-in bot that it is or is a variant of, under any name. Empty for any other bot."""
+        name, _, version = self.hash.partition("+")[0].rpartition("-")
+        return name if version.isdecimal() else ""
+
     def to_json(self) -> list[Any]:
         if self.limits == NO_LIMITS:
             return [self.name, self.hash]

@@ -2,17 +2,20 @@
 
 import json
 
-from referee.game.contract import Json
+from referee.game.contract import Json, Rules
 from referee.game.secrets import keeps_secrets
 from referee.game.simultaneous import SimultaneousState
 from referee.match.match import Match
+from referee.match.record import PlayedBy
+from referee.match.start import Start
 
 
 class HistoryWriter:
     """The builder of one seat's `History` messages. It remembers what the seat has been sent."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, tells_chance: bool) -> None:
         self._match = match
+        self._tells_chance = tells_chance
         start = match.config.start
         self._position = start.position if start else None
         self._opening = start.steps if start else ()
@@ -24,9 +27,13 @@ class HistoryWriter:
         position = "" if self._position is None else json.dumps(self._position)
         return self._message([], [], json.dumps(self._match.config.rules.options), position)
 
-    def new_steps(self) -> Json:
+    def new_steps(self) -> Json | None:
+        """None from the first outcome of chance that the seat must not be told."""
         match, state = self._match, self._match.state
-        self._steps += [step.text for step in match.history[len(self._steps) - len(self._opening) :]]
+        played = match.history[len(self._steps) - len(self._opening) :]
+        if not self._tells_chance and any(step.by is PlayedBy.CHANCE for step in played):
+            return None
+        self._steps += [step.text for step in played]
         public = len(self._steps) - (state.choices_held if isinstance(state, SimultaneousState) else 0)
         withdrawals = self._withdrawals(public)[self._withdrawals_sent :]
         message = self._message(self._steps[self._steps_sent : public], withdrawals)
@@ -57,6 +64,27 @@ class HistoryWriter:
         }
 
 
-def history_writer(match: Match) -> HistoryWriter | None:
-    """None for a game with secrets, which its steps would give away."""
-    return None if keeps_secrets(match.config.rules) else HistoryWriter(match)
+def history_writer(match: Match, seat: int) -> HistoryWriter | None:
+    """None if the beginning of the match may hold a secret, or if its steps would give one away.
+
+    Without `has_secrets`, every seat knows every move. A deck may still be hidden from all of them alike, so
+    what no seat chose is told only if the rules vouch for it. A built-in bot is no entrant, and is told it.
+    """
+    rules, start = match.config.rules, match.config.start
+    if keeps_secrets(rules):
+        return None
+    tells_chance = rules.declares_all_secrets or bool(match.scheduled.bots[seat - 1].built_in_name)
+    if tells_chance or start is None or _has_only_moves(start, rules):
+        return HistoryWriter(match, tells_chance)
+    return None
+
+
+def _has_only_moves(start: Start, rules: Rules) -> bool:
+    if start.position is not None:
+        return False
+    state = rules.start()
+    for step in start.steps:
+        if state.chance:
+            return False
+        state.play(step)
+    return True

@@ -42,7 +42,7 @@ class SeatMessages:
             "depth": min(limits.depth or 0, _MOST_UINT32),
             "nodes": min(limits.nodes or 0, _MOST_UINT32),
         }
-        self._history = history_writer(self._match) if self._arm == "plain" else None
+        self._history = history_writer(self._match, self._seat) if self._arm == "plain" else None
         if self._history:
             start["history"] = self._history.beginning()
         return {"match_start": start}
@@ -59,8 +59,10 @@ class SeatMessages:
             "bank_ms": max(int(clock.bank_ms), 0),
             "last_charge_ms": clock.last_charge_ms,
         }
-        if self._history:
-            turn["history"] = self._history.new_steps()
+        if self._history and (steps := self._history.new_steps()):
+            turn["history"] = steps
+        else:
+            self._history = None
         return {"turn": turn}
 
     def fault(self, fault: Fault) -> Json:

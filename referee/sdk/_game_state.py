@@ -30,7 +30,10 @@ class GameState:
         if not turn.view.HasField("plain"):
             raise ValueError(f"{match.game} has a state of its own in referee.sdk; use that")
         if not turn.HasField("history"):
-            raise ValueError(f"GameState needs a game without secrets, and {match.game} has some")
+            raise ValueError(
+                f"GameState needs a game without secrets, and {match.game} may have some. If it has none, "
+                "its maker can set `declares_all_secrets = True` in its Rules"
+            )
         self.rules, state = _REBUILDER.rebuild(match, turn)
         self._state = state
         moves = state.moves_of(match.seat) if isinstance(state, SimultaneousState) else state.moves()

@@ -1,19 +1,21 @@
 """The forward model of any game without secrets, and the history that it is rebuilt from."""
 
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
+from referee.match.scheduled import BotId
 from referee.match.start import Start
 from referee.protocol.messages import SeatMessages
 from referee.sdk import Bot, GameState
 from referee.sdk._bot import respond
 from referee.v1.referee_pb2 import PlayResponse
 from tests.support.matches import scheduled_match
-from tests.support.small_games import small_games  # noqa: F401
+from tests.support.small_games import LateGuess, Relay, small_games  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("small_games")
 
@@ -27,8 +29,11 @@ class Keeper(Bot):
 class Table:
     """A match, with the messages that each seat is sent."""
 
-    def __init__(self, game, **settings):
-        self.match = Match(scheduled_match(game, **settings))
+    def __init__(self, game, bot_hash="0", **settings):
+        scheduled = scheduled_match(game, **settings)
+        self.match = Match(
+            replace(scheduled, bots=tuple(BotId(bot.name, bot_hash) for bot in scheduled.bots))
+        )
         self.seats = {seat: (Keeper(), SeatMessages(self.match, seat)) for seat in self.match.seats}
         self.sent = []
         for bot, messages in self.seats.values():
@@ -126,5 +131,25 @@ def test_a_simultaneous_choice_is_held_back_until_all_have_chosen():
 def test_a_game_with_secrets_sends_no_history_even_if_it_does_not_declare_them(game, options):
     table = Table(game, options=options)
     with pytest.raises(ValueError, match="needs a game without secrets"):
+        table.state()
+    assert not any('"history"' in message for message in table.sent)
+
+
+PASSES = ("pass",) * LateGuess.PASSES
+
+
+@pytest.mark.parametrize("opening", [(), PASSES, (*PASSES, "red")])
+@pytest.mark.parametrize("bot_hash", ["0", "0+1", "search-1", "search-1+1"])
+def test_only_a_built_in_bot_is_told_a_chance_that_the_rules_do_not_vouch_for(opening, bot_hash):
+    table = Table("late-card", bot_hash, start=Start(opening))
+    bot = table.ask()
+    is_told = table.match.state.card in bot.match.history.steps
+    assert is_told == bot.turn.HasField("history") == bot_hash.startswith("search")
+
+
+def test_a_written_position_is_not_sent_unless_the_rules_vouch_for_it(monkeypatch):
+    monkeypatch.setattr(Relay, "declares_all_secrets", False)
+    table = Table("relay", start=Start((), {"sticks": 30}))
+    with pytest.raises(ValueError, match="declares_all_secrets"):
         table.state()
     assert not any('"history"' in message for message in table.sent)

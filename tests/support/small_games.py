@@ -22,6 +22,7 @@ class Gamble(Rules):
     name = "gamble"
     default_options = {"luck": 0.5, "rank_by": "payoff"}  # noqa: RUF012
     payoffs = Payoffs(0, 1000)
+    declares_all_secrets = True
 
     def __init__(self, options, seats):
         super().__init__(options, seats)
@@ -61,6 +62,7 @@ class Relay(Rules):
     """
 
     name = "relay"
+    declares_all_secrets = True
     seat_counts = range(4, 5)
     sides = (1, 2, 1, 2)
 
@@ -159,8 +161,35 @@ class Guess(State):
         return Outcome.from_scores([self.guess == self.card, 0.5])
 
 
+class LateCard(FaceDown):
+    """As `FaceDown`, after so many passes that no short trial of the game meets the card."""
+
+    name = "late-card"
+
+    def start(self):
+        return LateGuess(self.sides)
+
+
+class LateGuess(Guess):
+    PASSES = 130
+
+    def __init__(self, sides):
+        super().__init__(sides, omniscient_sees=False)
+        self.passes, self.deal, self.chance = 0, self.chance, None
+
+    def moves(self):
+        return super().moves() if self.card else ["pass"]
+
+    def play(self, move):
+        if self.card:
+            super().play(move)
+            return
+        self.passes += 1
+        self.chance = self.deal if self.passes == self.PASSES else None
+
+
 @pytest.fixture
 def small_games(monkeypatch):
-    games = {rules.name: Game(rules) for rules in (Gamble, Relay, Pennies, FaceDown)}
+    games = {rules.name: Game(rules) for rules in (Gamble, Relay, Pennies, FaceDown, LateCard)}
     find_installed = registry._find_game
     monkeypatch.setattr(registry, "_find_game", lambda name: games.get(name) or find_installed(name))
