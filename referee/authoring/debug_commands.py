@@ -8,9 +8,10 @@ from pathlib import Path
 
 from referee.build.built_ins import built_in_bots
 from referee.build.manifest import MANIFEST, Manifest, read_manifest
-from referee.build.sources import name_of
+from referee.build.sources import name_of, named_source
 from referee.inputs.errors import InputError
 from referee.match.record import Record
+from referee.match.scheduled import BotId
 from referee.runtime.wrapping.commands import is_python
 
 _NEARBY = (MANIFEST, f"*/{MANIFEST}", f"*/*/{MANIFEST}")
@@ -32,14 +33,22 @@ class DebugFlags:
 
     def _find(self, record: Record, seat: int) -> tuple[str, Manifest | None]:
         """The bot as it can be typed here, or else a word for the user to replace."""
-        played = record.scheduled.bots[seat - 1]
-        built_ins = built_in_bots(record.result.game)
-        if played.name in built_ins and played.hash.startswith(f"{played.name}-"):
-            return played.name, built_ins[played.name].manifest
-        if len(namesakes := self._nearby[played.name]) != 1:
-            return _UNKNOWN_BOT, None
-        folder, manifest = namesakes[0]
-        return f"./{folder}" if str(folder) in built_ins else str(folder), manifest
+        played, game = record.scheduled.bots[seat - 1], record.result.game
+        built_ins = built_in_bots(game)
+        if played.built_in_name in built_ins:
+            base = bot = played.built_in_name
+            manifest = built_ins[base].manifest
+        else:
+            names = [name for name in self._nearby if f"{played.name} ".startswith(f"{name} ")]
+            base = max(names, key=len, default="")
+            if len(namesakes := self._nearby.get(base, [])) != 1:
+                return _UNKNOWN_BOT, None
+            folder, manifest = namesakes[0]
+            bot = f"./{folder}" if str(folder) in built_ins else str(folder)
+        typed = bot + _settings_in_name(played, base, manifest)
+        if played.built_in_name and "+" not in played.hash:  # it is that bot under any name
+            typed = bot
+        return typed if _is_same_variant(typed, played, game) else _UNKNOWN_BOT, manifest
 
     @cached_property
     def _nearby(self) -> defaultdict[str, list[tuple[Path, Manifest]]]:
@@ -50,3 +59,26 @@ class DebugFlags:
                 manifest = read_manifest(file.parent)
                 bots[manifest.name or name_of(file.parent)].append((file.parent, manifest))
         return bots
+
+
+def _settings_in_name(played: BotId, base: str, manifest: Manifest) -> str:
+    """The settings that a variant's default name shows, as they are typed after its bot."""
+    limits = [f"{key}={value}" for key, value in played.limits.typed().items()]  # the record has these
+    arguments, settings = [], []
+    for word in played.name.removeprefix(base).split():
+        key, is_pair, _ = word.partition("=")
+        if word in limits:
+            continue
+        if is_pair and key.isidentifier():
+            settings.append(f",param.{word}" if key in manifest.parameters else f",env.{word}")
+        else:
+            arguments.append(word)
+    return "".join([f",args={' '.join(arguments)}" if arguments else "", *settings])
+
+
+def _is_same_variant(typed: str, played: BotId, game: str) -> bool:
+    """A name may leave out or blur the settings, but the hash does not."""
+    try:
+        return named_source(typed, game).variant_suffix == "".join(played.hash.partition("+")[1:])
+    except InputError:
+        return False

@@ -1,9 +1,11 @@
 """Finds a bot's files and manifest from its name, as a user writes it."""
 
+import json
 import os
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Union
 
@@ -98,6 +100,15 @@ class Source:
     @property
     def is_variant(self) -> bool:
         return bool(self.args or self.env or self.changed_parameters or self.options)
+
+    @property
+    def variant_suffix(self) -> str:
+        """What a variant adds to the hash of its bot."""
+        if not self.is_variant:
+            return ""
+        # Parameters came after format version 1, so a variant without any keeps its hash.
+        changes = [self.args, self.env, *([self.changed_parameters] if self.changed_parameters else [])]
+        return "+" + sha256(json.dumps(changes, sort_keys=True).encode()).hexdigest()[:16]
 
     @property
     def parameters(self) -> dict[str, float]:

@@ -1,7 +1,6 @@
 """Copies a bot into the cache and builds it there. The same files are built only once."""
 
 import asyncio
-import json
 import os
 import shutil
 import sys
@@ -57,16 +56,8 @@ class Builder:
                 readable.append(env := Path((built / _ENV).read_text()))
                 variables = with_env_path(ecosystem.offline, env)
         self.runtime.cache_user.use(*readable)
-        if source.is_variant:
-            # Parameters came after format version 1, so a variant without any keeps its hash.
-            changes = [
-                source.args,
-                source.env,
-                *([source.changed_parameters] if source.changed_parameters else []),
-            ]
-            digest += "+" + sha256(json.dumps(changes, sort_keys=True).encode()).hexdigest()[:16]
         program = Program(
-            BotId(source.name, digest, source.limits),
+            BotId(source.name, digest + source.variant_suffix, source.limits),
             (*manifest.run, *source.args),
             source.transport,
             {**variables, **manifest.env, **source.env},
