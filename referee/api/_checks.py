@@ -74,6 +74,7 @@ def check(
     else:
         games = games_to_check(source, game)
         config = read_match_config(games[0], None, keys)
+        source.check_suits(config.rules)
         source = source.under_clock(keys.get("clock", {}))
         check_sandbox(config.limits, [source], on_notice)
         run_to_completion(check_bot(source, games, config, add))

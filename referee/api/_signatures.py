@@ -12,7 +12,7 @@ from types import NoneType, UnionType
 from typing import Any, NamedTuple, ParamSpec, TextIO, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from referee.api._bots import SdkBot, is_sdk_bot
-from referee.inputs.errors import InputError, Problems
+from referee.inputs.errors import InputError, Problems, refusing_long_names
 from referee.inputs.values import suggest
 from referee.translations.message import Message
 
@@ -97,7 +97,8 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
                     raise InputError(Message("config.too_deep")) from None
         problems.raise_any()
         by_name: Callable[..., T] = function
-        return by_name(**values)
+        with refusing_long_names():
+            return by_name(**values)
 
     return call
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from referee.game.file_formats import MatchFormat, formats_of
 from referee.game.registry import find_game
-from referee.inputs.errors import InputError, MachineError, located
+from referee.inputs.errors import InputError, MachineError, located, refusing_long_names
 from referee.inputs.values import one_of
 from referee.match.record import Record, Result
 from referee.report.exports.decision_files import writer_for
@@ -134,9 +134,10 @@ def _check_target(path: Path, target: Path) -> None:
 @contextmanager
 def _writing_whole(target: Path) -> Iterator[Path]:
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(target) as draft:
-            yield draft
+        with refusing_long_names():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(target) as draft:
+                yield draft
     except (FileExistsError, NotADirectoryError):
         raise InputError(f"--to {target}: {target.parent} is not a folder") from None
     except PermissionError as error:

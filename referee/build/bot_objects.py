@@ -7,14 +7,18 @@ is its identity. Those files hold its state and all of its author's code, so any
 import inspect
 import io
 import os
+import random
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
+from enum import Enum
 from functools import cached_property, lru_cache
+from hashlib import sha256
+from operator import attrgetter
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, NoneType
 from typing import Any
 
 import cloudpickle
@@ -30,13 +34,21 @@ from referee.inputs.errors import InputError, located
 from referee.sdk import Bot
 
 _CachedFunction: Any = type(lru_cache(print))
+_SHARED_GENERATOR = attrgetter("choice.__self__")(random)
+_PLAIN_ITEMS = (str, bytes, int, float, tuple, Enum, NoneType)
 _PICKLE = "bot.pickle"
 _SCRIPT = f'''"""Plays the object that was given to referee.api."""
 
 import pickle
 
+
+class Unpickler(pickle.Unpickler):
+    def persistent_load(self, rebuilt_set):
+        return rebuilt_set
+
+
 with open("{_PICKLE}", "rb") as file:
-    bot = pickle.load(file)
+    bot = Unpickler(file).load()
 bot.run()
 '''
 
@@ -59,6 +71,7 @@ def folder_of_object(bot: Bot | type[Bot], name: str) -> Path:
             MANIFEST: rtoml.dumps(manifest).encode(),
             "bot.py": _SCRIPT.encode(),
             _PICKLE: _pickled(instance),
+            "installed.txt": _installed_code_hashes(type(instance)).encode(),
         }
     folder = unpacked_folder(b"\0".join([b"object", *files.values()]))
     if not is_intact(folder):
@@ -85,10 +98,50 @@ def _instance_of(bot_class: type[Bot]) -> Bot:
     return bot_class()
 
 
+def _installed_code_hashes(bot_class: type[Bot]) -> str:
+    """A pickle only names a class from an installed package. This makes an edit there a new bot too."""
+    hashes: list[str] = []
+    installed = _installed_folders()
+    packages = {base.__module__.partition(".")[0] for base in bot_class.__mro__ if issubclass(base, Bot)}
+    for name in sorted(packages - {"referee", "__main__"}):
+        if not _is_own(name, sys.modules.get(name), installed):
+            hashes += [sha256(file.read_bytes()).hexdigest() for file in _source_files(sys.modules.get(name))]
+    return "\n".join(hashes)
+
+
+def _source_files(package: object) -> list[Path]:
+    if folders := getattr(package, "__path__", None):
+        return sorted(file for folder in folders for file in Path(folder).rglob("*.py"))
+    file = Path(getattr(package, "__file__", None) or "")
+    return [file] if file.is_file() else []
+
+
+class _SortedSet:
+    """Pickles a set in a fixed order. The order of a set of texts differs from one process to the next."""
+
+    def __init__(self, items: Set[object]) -> None:
+        self._items = items
+
+    def __reduce__(self) -> tuple[type, tuple[list[object]]]:
+        return type(self._items), (sorted(self._items, key=repr),)
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Adds functools' caches, which bots often use, and gives the same bytes when a script is run again."""
 
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self._sets: dict[int, _SortedSet] = {}  # so that a set that is held twice stays one set
+
+    def persistent_id(self, value: Any) -> _SortedSet | None:
+        """This is the only hook that pickle calls for a set."""
+        if type(value) in (set, frozenset) and all(isinstance(item, _PLAIN_ITEMS) for item in value):
+            return self._sets.setdefault(id(value), _SortedSet(value))
+        return None
+
     def reducer_override(self, value: Any) -> Any:
+        if value is _SHARED_GENERATOR:  # after `from random import choice`; its state is new in every process
+            return attrgetter("choice.__self__"), (random,)
         if isinstance(value, cached_property):
             return cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, _CachedFunction) and _is_copied(value.__module__):

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from referee.inputs.errors import InputError, MachineError
+from referee.inputs.errors import InputError, MachineError, refusing_long_names
 from referee.inputs.text import printable_lines
 
 BAD_INPUT, OWN_FAILURE, INTERRUPTED = 2, 3, 130
@@ -60,7 +60,8 @@ def main() -> None:
 
 def _exit_status() -> int:
     try:
-        return referee.main(prog_name="referee", standalone_mode=False) or 0
+        with refusing_long_names():
+            return referee.main(prog_name="referee", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
         return BAD_INPUT

@@ -3,6 +3,8 @@
 A bot's failure is not an error: it is part of the match's result.
 """
 
+import errno
+import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,6 +36,17 @@ def located(prefix: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(*(_prefixed(prefix, problem) for problem in error.problems)) from None
+
+
+@contextmanager
+def refusing_long_names() -> Iterator[None]:
+    """A file name that the system finds too long is the user's mistake, and no failure of the machine."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.ENAMETOOLONG:
+            raise
+        raise InputError(f"the file name is too long: {reprlib.repr(str(error.filename))}") from None
 
 
 def at_place(place: object, problem: str) -> Message:

@@ -1,7 +1,9 @@
 """Bots that are Python objects, wrong arguments, and results as a notebook shows them."""
 
+import importlib
 import inspect
 import json
+import site
 import subprocess
 import sys
 import threading
@@ -90,6 +92,7 @@ def test_two_objects_of_one_class_get_numbers():
 
 SCRIPT = """
 import functools, helper
+from random import choice
 from referee.api._bots import bot_text
 from referee.sdk import Bot
 
@@ -102,8 +105,11 @@ class Mine(Bot):
     def place(self):
         return index(2)
 
+    seen = also_seen = set("abcdefgh")
+
     def choose(self, turn):
-        return turn.moves[self.place]
+        assert self.seen is self.also_seen and len(self.seen) == 8
+        return choice([turn.moves[self.place]]) if turn.moves[0] not in {"p", "q", "r", "s"} else ""
 
 print(bot_text(Mine))
 """
@@ -118,6 +124,29 @@ def test_a_script_gives_the_same_bot_until_a_module_that_it_uses_is_edited():
     assert first == again != edited
     Path("helper.py").unlink()
     assert not api.play_match("epervier", [edited, "random"], **SHORT).faults
+
+
+def test_a_class_from_an_installed_package_is_another_bot_once_that_is_edited(monkeypatch):
+    Path("site/policies").mkdir(parents=True)
+    source = Path("site/policies/__init__.py")
+    source.write_text("from referee.sdk import Bot\nclass Policy(Bot):\n    def choose(self, turn): ...\n")
+    monkeypatch.syspath_prepend("site")
+    monkeypatch.setattr(site, "getusersitepackages", lambda: str(Path("site").resolve()))
+    policy = importlib.import_module("policies").Policy
+    before = bot_text(policy)
+    assert bot_text(policy) == before
+    source.write_text(source.read_text().replace("...", "return turn.moves[0]"))
+    assert bot_text(policy) != before
+    del sys.modules["policies"]
+
+
+def test_a_file_name_that_is_too_long_is_bad_input(played):
+    record, name = played.record(played.matches()[0].id), "x" * 5000
+    for call in api.open_results, api.open_record, api.analyse, record.save:
+        with pytest.raises(api.InputError):
+            call(name)
+    with pytest.raises(api.InputError, match="too long"):
+        api.export(played.folder, f"{name}.csv")
 
 
 def test_an_object_whose_weights_change_is_another_bot():

@@ -120,3 +120,7 @@ def test_it_makes_legal_moves_in_every_openspiel_game_without_secrets():
         with suppress(StopIteration):
             play_match(rules.name, [Brief(rules.name, "--effort", "2") for _ in range(rules.seats)])
     assert len(open_games) > 40
+
+
+def test_a_check_refuses_it_in_a_game_with_secrets():
+    assert "search cannot play" in refused("check", "search", "--game", "openspiel:kuhn_poker")
