@@ -19,7 +19,7 @@ test: .venv/has-run compiled
 	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
 test-long: .venv/has-example .venv/has-cluster compiled releases
-	$(BIN)/pytest -n 3 --dist worksteal -m long
+	$(BIN)/pytest -n 4 --dist worksteal -m long
 
 # Plays a real language model. The first time it downloads 1.2 GB, and needs micromamba or a LLAMA_SERVER.
 test-models: .venv/has-real-model compiled $(LLAMA_SERVER) $(MODELS)/smol.gguf
