@@ -7,7 +7,7 @@ MORE_SEATS_MINUTES ?= 40
 MODELS := .venv/models
 LLAMA_SERVER ?= $(MODELS)/llama/bin/llama-server
 
-.PHONY: demo test test-long test-models kits releases bench lint compiled stubs pins weights
+.PHONY: demo test test-long test-models kits example-kits releases bench lint compiled stubs pins weights
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
@@ -15,10 +15,10 @@ demo: .venv/has-run compiled
 # Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
 # The kits are fetched and built while the test tools install.
 test: .venv/has-run compiled
-	@$(MAKE) --no-print-directory -j 2 .venv/has-example kits
+	@$(MAKE) --no-print-directory -j 2 example-kits
 	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
-test-long: .venv/has-example .venv/has-cluster compiled releases
+test-long: .venv/has-example .venv/has-cluster compiled releases example-kits
 	$(BIN)/pytest -n 4 --dist worksteal -m long
 
 # Plays a real language model. The first time it downloads 1.2 GB, and needs micromamba or a LLAMA_SERVER.
@@ -36,6 +36,9 @@ $(MODELS)/smol.gguf: | .venv/has-real-model
 
 kits:
 	$(BIN)/python -m tests.prepare
+
+example-kits: .venv/has-example kits
+	$(BIN)/python -m tests.prepare connect-four
 
 # The present kits are built first, since an old kit with the same content shares their build.
 releases: .venv/has-test compiled

@@ -27,23 +27,25 @@ KITS = {
 }
 
 
-async def prepare():
+async def prepare(game=None):
+    """With a game, it builds that game's kits too."""
     kits = [kit for kit, tools in KITS.items() if all(map(shutil.which, tools))]
     folders = [ROOT / "sample_bots" / kit for kit in kits]
     folders += [ROOT / "tests/bots/weighted", ROOT / "tests/bots/neural"]
     async with BotRuntime() as runtime:
         builder = Builder(runtime, Limits(), notify=partial(print, flush=True))
         await asyncio.gather(*(builder.build(named_source(str(bot))) for bot in folders))
-        await asyncio.gather(*(build_for_connect_four(builder, kit) for kit in kits))
+        if game:
+            await asyncio.gather(*(build_for(game, builder, kit) for kit in kits))
 
 
-async def build_for_connect_four(builder, kit):
+async def build_for(game, builder, kit):
     """It is built as if it were a new version of the kit, so that its packages are not compiled again."""
     with tempfile.TemporaryDirectory() as folder:
-        copy_kit(kit, Path(folder, kit), "connect-four")
+        copy_kit(kit, Path(folder, kit), game)
         await builder.build(replace(named_source(f"{folder}/{kit}"), origin=ROOT / "sample_bots" / kit))
 
 
 if __name__ == "__main__":
     os.environ["REFEREE_CACHE"] = str(CACHE)
-    asyncio.run(prepare())
+    asyncio.run(prepare(*sys.argv[1:]))
