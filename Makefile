@@ -40,7 +40,7 @@ kits:
 example-kits: .venv/has-example kits
 	$(BIN)/python -m tests.prepare connect-four
 
-# The present kits are built first, since an old kit with the same content shares their build.
+# The present kits are built first, since the old ones reuse their compiled packages.
 releases: .venv/has-test compiled
 	@$(MAKE) --no-print-directory kits
 	$(BIN)/python -m tests.releases.install

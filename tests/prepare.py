@@ -40,10 +40,14 @@ async def prepare(game=None):
 
 
 async def build_for(game, builder, kit):
-    """It is built as if it were a new version of the kit, so that its packages are not compiled again."""
     with tempfile.TemporaryDirectory() as folder:
         copy_kit(kit, Path(folder, kit), game)
-        await builder.build(replace(named_source(f"{folder}/{kit}"), origin=ROOT / "sample_bots" / kit))
+        await build_like_its_kit(builder, Path(folder, kit))
+
+
+async def build_like_its_kit(builder, folder):
+    """Builds it as another version of the kit of that name, so that its packages are not compiled again."""
+    await builder.build(replace(named_source(str(folder)), origin=ROOT / "sample_bots" / folder.name))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Set-up for the tests of releases: does all that needs a package registry, so that no test does."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -7,7 +8,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.prepare import CACHE, KITS
+from referee.match.limits import Limits
+from referee.runtime.bot_runtime import BotRuntime
+from referee.runtime.builder import Builder
+from tests.prepare import CACHE, KITS, build_like_its_kit
 from tests.releases.history import RELEASES
 from tests.releases.old_referee import OldReferee
 
@@ -42,20 +46,16 @@ def write_kits(release, samples):
                 shutil.rmtree(kit / added, ignore_errors=True)
 
 
-def build_kits(release):
-    """The present referee builds a bot before it plays it, so a very short match fills the cache."""
-    for kit in release.kits.iterdir():
-        if all(map(shutil.which, KITS[kit.name])):
-            subprocess.run(
-                [sys.executable, "-m", "referee", "match", "epervier", kit, kit, "-o", "max_turns=1"],
-                env=os.environ | {"REFEREE_CACHE": str(CACHE)},
-                stdout=subprocess.DEVNULL,
-                check=True,
-            )
+async def build_kits(release):
+    kits = [kit for kit in release.kits.iterdir() if all(map(shutil.which, KITS[kit.name]))]
+    async with BotRuntime() as runtime:
+        builder = Builder(runtime, Limits())
+        await asyncio.gather(*(build_like_its_kit(builder, kit) for kit in kits))
 
 
 if __name__ == "__main__":
+    os.environ["REFEREE_CACHE"] = str(CACHE)
     for release in RELEASES:
         if not release.installed_marker.exists():
             install(release)
-        build_kits(release)
+        asyncio.run(build_kits(release))
