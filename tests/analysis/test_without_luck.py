@@ -54,6 +54,7 @@ def test_a_bot_that_forfeits_fails_by_points():
     assert "with the luck taken out" in done.stdout
 
 
+@pytest.mark.long
 def test_luck_adjusted_strengths_stand_beside_the_books_results(monkeypatch):
     keys = {"bots": [quick_bot("first"), quick_bot("last", "moves[-1]"), "greedy"], "deals": 3, **SHORT}
     referee("run", tournament(**keys))

@@ -24,6 +24,7 @@ def cup(**keys):
     return usual | {"site": {"analysis_s": 0}} | keys
 
 
+@pytest.mark.long
 def test_the_examples_in_the_docs_run_inside_an_event_loop():
     async def notebook():
         for code in code_blocks(ROOT / "docs/reference/api.md", "python"):

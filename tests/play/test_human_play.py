@@ -29,6 +29,7 @@ from tests.support.play_page import (
 pytestmark = needs_chromium
 
 
+@pytest.mark.long
 def test_a_person_chooses_a_match_plays_it_and_sees_its_analysis():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -31,6 +31,7 @@ def test_french_has_every_word_that_english_has(game):
 
 
 @needs_chromium
+@pytest.mark.long
 def test_a_visitor_on_a_phone_goes_from_the_leaderboard_to_a_faults_move():
     site = played(AWKWARD, deals=5, options={"max_turns": 3}, site={"replays": 12}) / "site"
     with browsing(viewport={"width": 360, "height": 700}, color_scheme="dark") as page:

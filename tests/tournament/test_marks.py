@@ -149,6 +149,7 @@ def test_a_ladder_says_who_is_ahead_so_far_and_a_mark_is_private():
     assert seen_by_a.marks.most == 14
 
 
+@pytest.mark.long
 def test_real_bots_get_marks_that_no_classmate_changes():
     quick_bot("class/runner", FURTHEST_UP)
     quick_bot("class/idler")

@@ -83,6 +83,7 @@ def test_changing_one_bot_of_ten_plays_only_its_matches():
     assert all((match["id"] not in before) == ("7" in match["bots"]) for match in matches())
 
 
+@pytest.mark.long
 def test_retry_faults_plays_again_only_the_matches_that_had_one(tmp_path):
     mended = tmp_path / "mended"
     flaky = quick_bot("flaky", f"moves[0] if os.path.exists({str(mended)!r}) else 'no'")

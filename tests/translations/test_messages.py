@@ -137,6 +137,7 @@ def test_a_games_english_stands_in_for_each_text_that_its_french_lacks():
     assert read_catalogue(Path(folder).resolve(), "fr") == {"moves": {"a": "À", "b": "B"}}
 
 
+@pytest.mark.long
 def test_rewording_every_english_sentence_changes_no_french_page():
     package = Path(shutil.copytree(Path(referee.__file__).parent, "reworded/referee")).resolve()
     for path in (package / "translations/messages/en").glob("*.toml"):
