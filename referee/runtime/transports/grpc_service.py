@@ -25,6 +25,8 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # or a second server would silently share the first one's port
+    # A busy server takes up calls slowly, and by default gRPC cancels one that has waited 30 seconds.
+    ("grpc.server_max_unrequested_time_in_server", 600),
     ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
 ]
