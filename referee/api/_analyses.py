@@ -12,7 +12,6 @@ from referee.authoring.analyse import Findings, analyse_folder, analyse_record
 from referee.authoring.saved_positions import add_positions
 from referee.report.terminal import analysis as terminal
 from referee.report.terminal.matches import plain_console
-from referee.report.terminal.points_lost import show_points_lost
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Analysis:
             terminal.show_summary(console, findings.summary)
         else:
             terminal.show_match_analysis(console, findings.matches[0], rules, findings.bot)
-        show_points_lost(console, findings.summary)
+        terminal.show_points_lost(console, findings.summary)
         for place, move in enumerate(findings.worst, 1):
             terminal.show_mistake(
                 console, place, move.mistake, move.position, [move.command, move.debug_command]

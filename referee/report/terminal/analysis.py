@@ -85,6 +85,17 @@ def show_summary(console: Console, summary: Summary) -> None:
     )
 
 
+def show_points_lost(console: Console, summary: Summary) -> None:
+    """The best bot comes first. One that made no decision is left out."""
+    judged = {bot: own.costs for bot, own in summary.bots.items() if own.costs.moments.count}
+    rows = []
+    for bot, costs in sorted(judged.items(), key=lambda item: (item[1].moments.mean, item[0])):
+        lost = costs.per_decision
+        interval = f"{lost.interval[0]:.3f} to {lost.interval[1]:.3f}" if lost.interval else "too few"
+        rows.append([printable(bot), f"{costs.moments.count:,}", f"{lost.value:.3f}", interval])
+    _print_table(console, ["Bot", "Decisions", "Lost a decision", "95% interval"], rows, left={0})
+
+
 def show_mistake(
     console: Console, place: int, mistake: Mistake, position: Position, commands: Sequence[str]
 ) -> None:
