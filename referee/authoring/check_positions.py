@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from referee.authoring.check_steps import CheckStep
 from referee.build.sources import Source
 from referee.inputs.errors import InputError, Problems
-from referee.inputs.text import printable
+from referee.inputs.text import first_few, printable
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.config import MatchConfig
@@ -64,9 +64,7 @@ async def _try(seat: Seat, bot: BotId, position: NamedStart, settings: MatchConf
         )
     if answer.move in position.accepted:
         return CheckStep(f"{position.name}: {printable(answer.move)}")
-    listed = ", ".join(position.accepted[:_MOVES_SHOWN]) + (
-        " …" if len(position.accepted) > _MOVES_SHOWN else ""
-    )
+    listed = first_few(position.accepted, _MOVES_SHOWN)
     said = f" ({answer.annotation.describe()})" if answer.annotation else ""
     return CheckStep(position.name, printable(f"played {answer.move}{said}; accepted: {listed}"), "", log)
 

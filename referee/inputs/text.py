@@ -1,6 +1,8 @@
 """Formats text for messages, and escapes the control characters in text that is not trusted."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
 # Control characters, characters that change the direction of writing, and those that XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -23,6 +25,12 @@ def csv_cell(cell: Cell) -> Cell:
     if not isinstance(cell, str) or _NEGATIVE_NUMBER.fullmatch(cell):
         return cell
     return ("'" if cell.startswith(("=", "+", "-", "@")) else "") + printable(cell)
+
+
+def first_few(texts: Iterable[str], most: int = 3) -> str:
+    """The first texts, with an ellipsis if there are more."""
+    first = list(islice(texts, most + 1))
+    return ", ".join(first[:most]) + (" …" if len(first) > most else "")
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from referee.game.contract import Chance, Json, Observation, Outcome, State
 from referee.game.ranking import rank_seats
+from referee.inputs.text import first_few
 from referee.inputs.values import quote
 from referee.match import dice
 from referee.match.adjudication import Adjudicator, Claim
@@ -191,8 +192,7 @@ class Match:
         return Violation.of(FaultCode.LATE_ANSWER, overrun_ms, ms=round(ms), allowed_ms=allowed_ms)
 
     def _illegal(self, move: str) -> Violation:
-        examples = ", ".join(self.moves[:3]) + (" …" if len(self.moves) > 3 else "")
-        return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples)
+        return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=first_few(self.moves))
 
     def _play_answer(self, index: int, ms: float, claim: Claim) -> None:
         state, move = self._state, self.moves[index]

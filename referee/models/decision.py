@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from referee.inputs.text import first_few
 from referee.inputs.values import quote
 from referee.match.faults import FaultCode, Violation
 from referee.match.usage import Usage
@@ -11,7 +12,6 @@ from referee.models.prompt import Question
 from referee.models.reply_formats import paragraphs
 
 RETRIES = 2
-_EXAMPLES = 3
 
 
 class Choice(NamedTuple):
@@ -72,9 +72,7 @@ def judge(reply: Completion, question: Question, max_tokens: int) -> Choice | Re
             Violation.of(FaultCode.NO_MOVE_IN_REPLY),
         )
     if move not in question.moves:
-        examples = ", ".join(list(question.moves)[:_EXAMPLES]) + (
-            " …" if len(question.moves) > _EXAMPLES else ""
-        )
+        examples = first_few(question.moves)
         return Refusal(
             f"{quote(move)} is not one of the legal moves.",
             Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=examples),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from referee.game.contract import Json
 from referee.game.notation import Notation
 from referee.inputs.errors import MachineError
+from referee.inputs.text import first_few
 from referee.inputs.values import quote
 from referee.match.clock import SeatClock, TimeControl
 from referee.match.faults import Fault, FaultCode, Violation
@@ -190,7 +191,7 @@ class EngineSeat(ProcessSeat):
         legal = self.match.moves
         if (move := notation.read(answer.move)) in legal:
             return Answer(answer.id, move, answer.annotation)
-        examples = ", ".join(map(notation.write, legal[:3])) + (" …" if len(legal) > 3 else "")
+        examples = first_few(map(notation.write, legal))
         return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(answer.move), examples=examples)
 
     async def _launch(self) -> Launch:
