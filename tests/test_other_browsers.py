@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import pytest
-from selenium.common import StaleElementReferenceException
+from selenium.common import WebDriverException
 from selenium.webdriver import Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
@@ -30,7 +30,8 @@ class Visitor:
 
     def __init__(self, driver):
         self.driver = driver
-        self._wait = WebDriverWait(driver, 60, 0.1, [StaleElementReferenceException])
+        # Each driver has its own errors for a question that meets a page as it unloads, so all are retried.
+        self._wait = WebDriverWait(driver, 60, 0.1, [WebDriverException])
 
     def all(self, selector):
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
@@ -53,7 +54,10 @@ class Visitor:
         actions.perform()
 
     def box(self, selector, text=""):
-        return self._wait.until(lambda driver: driver.execute_script(BOX_IN_VIEW, self.find(selector, text)))
+        return self._wait.until(
+            lambda driver: driver.execute_script(BOX_IN_VIEW, self.find(selector, text)),
+            f"no {selector} with {text!r}",
+        )
 
     def open_file(self, path):
         self.driver.get(Path(path).resolve().as_uri())
@@ -129,12 +133,14 @@ def back_after_a_move_shows_the_present_position(visitor):
         visitor.driver.get(url)
         visitor.click(".choice[data-at=c13]")
         visitor.find("#status", "The hawk walks")
+        visitor.driver.execute_script("document.documentElement.dataset.left = ''")
         visitor.click("nav a", "Rules")
         visitor.find("article.rules")
         played = turn()  # as from a second tab
         urlopen(f"{url}answer?{urlencode({'id': played['id'], 'move': played['moves'][0]})}", b"").close()
         hawk = wait_for(turn)["view"]["hawk"]
         visitor.driver.back()
+        visitor.find("html:not([data-left]) #match")  # Back may restore the page, which must then load again
         assert visitor.find(".board .hawk").get_dom_attribute("data-square") == hawk != "c13"
         visitor.click("#take-back")
         visitor.find(".board .hawk[data-square=c13]")
