@@ -34,15 +34,19 @@ class Matching:
         """The rows that could be each of the known who is left over."""
 
         known = [own for own in known if own not in (by_hand or {})]
+        unclear = {own: own.may_be for own in known if own.may_be is not None}
+        known = [own for own in known if own not in unclear]
         groups = _groups_among(known, rows) if with_groups else {}
         self._pair_groups(groups)
         known = [own for own in known if own not in groups]
-        self._pair_by_key(_Index(rows), _Index(known))
+        self._pair_by_key(Index(rows), Index(known))
         paired = set(self.pairs.values())
         self._pair_by_name(
-            _Index(row for row in rows if row not in self.pairs),
-            _Index(own for own in known if own not in paired),
+            Index(row for row in rows if row not in self.pairs),
+            Index(own for own in known if own not in paired),
         )
+        for own, found in unclear.items():
+            self._doubt(own, found, "could be")
 
     def _pair_groups(self, groups: Mapping[Person, "_Group"]) -> None:
         claims = Counter(row for members, _ in groups.values() for row in members)
@@ -52,7 +56,7 @@ class Matching:
             else:
                 self._doubt(own, members, "may be in the group")
 
-    def _pair_by_key(self, rows: "_Index", known: "_Index") -> None:
+    def _pair_by_key(self, rows: "Index", known: "Index") -> None:
         for own in known.people:
             found = rows.sharing_key(own)
             is_alone = len(found) == 1 and known.sharing_key(found[0]) == [own]
@@ -61,7 +65,7 @@ class Matching:
             elif found:
                 self._doubt(own, found, "has the number or the email of")
 
-    def _pair_by_name(self, rows: "_Index", known: "_Index") -> None:
+    def _pair_by_name(self, rows: "Index", known: "Index") -> None:
         for own in known.people:
             found = rows.could_be(own)
             is_alone = len(found) == 1 and known.could_be(found[0]) == [own]
@@ -80,7 +84,7 @@ class Matching:
                 self.doubts[row] = f"{describe(row)} {relation} {describe(own)}{remark}"
 
 
-class _Index:
+class Index:
     """People, by their keys and by their names."""
 
     def __init__(self, people: Iterable[Person]) -> None:
@@ -107,7 +111,7 @@ class _Index:
         return [own for own in found if not _differences(own, other)] or found
 
 
-def _keys_agree(row: Person, own: Person, rows: _Index, known: _Index) -> bool:
+def _keys_agree(row: Person, own: Person, rows: Index, known: Index) -> bool:
     """For two who share a key. A name may have been corrected, but not into another person's."""
     if _have_same_name(row, own):
         return True
@@ -178,7 +182,7 @@ def _groups_among(known: Sequence[Person], rows: Sequence[Person]) -> dict[Perso
         for group in {row.group, *_listed_groups(row)}:
             by_name.setdefault(letters_of(group), {}).setdefault(group.casefold(), []).append(row)
     by_name.pop("", None)
-    index, groups = _Index(rows), {}
+    index, groups = Index(rows), {}
     for own in known:
         if alike := by_name.get(letters_of(own.own_name)):
             members = [row for group in alike.values() for row in group]

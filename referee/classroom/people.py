@@ -32,6 +32,8 @@ class Person:
     """The number that a platform puts in the names of downloaded files, by platform."""
     group: str = ""
     """The row's cell in the column of teams or groups. A group may be a whole tutorial class."""
+    may_be: Sequence["Person"] | None = None
+    """For a sender whose name can be read in several ways, the rows that those lead to. It matches none."""
 
     @staticmethod
     def of(listed: ListedEntrant) -> "Person":

@@ -14,6 +14,9 @@ GRADEBOOK = 'Student,ID,Section,Team\n"Wei, Li",12,A,Red 1\n"Noël-Roy, Zoé",40
 ROSTER = (
     "identifier,github_username,github_id,name,group_name\nAnn,a-dev,1001,dev,Team 1\nBob,dev,1002,,Team 2\n"
 )
+TAILS = (
+    "identifier,github_username\nAnn Lee,a-dev\nBob,dev\nCy,a-ops\nDi,ops\nEd,ed\nFay,a-fay\nGus,hawk-ed\n"
+)
 LOGINS = "Last Name,First Name,Username\nLee,Ann,a_lee\nRay,Bob,lee\n"
 
 
@@ -57,6 +60,15 @@ CASES = {
     "namesakes in the download": ("Name\nLi Wei\n", moodle("Li Wei_1", "Li Wei_2"), [None]),
     "clones": (ROSTER, ["tp-1-dev", "tp-1-A-Dev", "notes"], [1, 0]),
     "a clone that ends like a login": (ROSTER, ["hawk-b-dev"], [None, None]),
+    "clones that fit two assignments": (TAILS, ["hawk-a-dev", "hawk-a-ops"], [None] * 7),
+    "one clone that fits two": (TAILS, ["hawk-a-dev"], [None] * 7),
+    "clones of strangers": (ROSTER, ["hawk-b-dev", "hawk-b-ops"], [None, None]),
+    "one unclear clone among clear ones": (
+        TAILS,
+        ["hawk-a-dev", "hawk-a-fay", "hawk-a-x", "hawk-ops", "hawk-hawk-ed"],
+        [None, None, None, 3, None, 1, 4],
+    ),
+    "a login that spells another's name": (TAILS, ["hawk-ann-lee", "hawk-dev"], [None, 1, *[None] * 5]),
     "teams' clones": (ROSTER, ["hawk-team-2", "hawk-team-1"], [1, 0]),
     "Blackboard": (
         LOGINS,
@@ -119,3 +131,32 @@ def test_no_shuffling_renaming_or_namesake_gives_a_result_to_the_wrong_row(platf
                 assert position is not None, seed
             found += position is not None
     assert found > 600
+
+
+def test_no_assignment_or_login_with_hyphens_gives_a_clone_to_the_wrong_row():
+    logins = [start + end for start in ("", "a-", "1-", "a-1-", "hawk-") for end in ("dev", "ops", "lee")]
+    found = 0
+    for seed in range(400):
+        dice = random.Random(seed)
+        assignment = dice.choice(["hawk", "hawk-a", "hawk-1", "hawk-a-1"])
+        start = dice.choice(["", "a-", "1-", "a-1-"])
+        alike = [login for login in logins if login.startswith(start)]
+        handed_in = dice.sample(alike, dice.randint(1, min(len(alike), 6)))
+        # If most clones are strangers', nothing tells them from a listed class's under another assignment.
+        strangers = dice.sample(handed_in, (len(handed_in) - 1) // 2)
+        listed = sorted({*handed_in, *dice.sample(logins, 5)} - {*strangers})
+        dice.shuffle(listed)
+        rows = [["identifier", "github_username"], *([f"s{n}@x.org", own] for n, own in enumerate(listed))]
+        clones = [f"{assignment}-{login}" for login in handed_in]
+
+        for login, position in zip(listed, matched(csv_text(rows), clones), strict=True):
+            assert position is None or handed_in[position] == login, seed
+            found += position is not None
+    assert found > 250
+
+
+def test_an_unclear_clone_is_offered_with_each_student_whose_it_could_be():
+    Path("class.csv").write_text(TAILS, encoding="utf-8")
+    rows = read_class_list(Path("class.csv"), ListChoices()).students
+    people = list(senders([Student("hawk-a-dev")], rows).values())
+    assert Matching(rows, people).candidates == {people[0]: rows[:2]}
