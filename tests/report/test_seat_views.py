@@ -91,9 +91,20 @@ def test_a_seats_whole_page_is_the_same_whatever_the_other_seats_secrets_were():
         expect(page.locator(".story .better")).to_be_visible()
         expect(page.locator("#viewer")).to_have_value("1")
         links = page.locator("main a").evaluate_all("links => links.map((link) => link.hash)")
-        assert [link for link in links if "view=1" not in link] == []
+        assert [link for link in links if "view=1" not in link or "step=" in link] == []
         listed = page.locator(".moves li").last.get_attribute("data-step")
         assert int(listed) <= int(page.locator("#link").inner_text().split()[1])
+
+        place, shared = page.locator("#link").inner_text(), page.url
+        assert f"&moment={place.split()[1]}&view=1" in shared
+        page.locator("#viewer").select_option("0")
+        by_step = f"{page.url}&view=1"
+        assert f"&step={place.split()[1]}&" not in by_step
+        for link in shared, by_step:
+            page.goto("about:blank")
+            page.goto(link)
+            expect(page.locator("#link")).to_have_text(place)
+            assert page.url == shared
 
 
 @pytest.mark.long

@@ -1,4 +1,4 @@
-// Replays a finished match. Its address names the step, the view and the seats whose worst moves are listed.
+// Replays a finished match. Its address names the place, the view and the seats whose worst moves are listed.
 "use strict";
 
 function showReplay(replay) {
@@ -25,13 +25,15 @@ function showReplay(replay) {
   const viewNote = html("p", { class: "note" });
   const said = html("div", { class: "said", tabindex: 0, role: "region", "aria-label": text.said });
 
+  /** In a seat's view it names the moment, since the step would tell how many the seat did not see. */
   function address(to) {
-    const named = { id, step: to, ...(timeline.seat && { view: timeline.seat }), ...(worstSeats.length && { seat: worstSeats }) };
+    const where = timeline.seat ? { moment: timeline.indexOf(to), view: timeline.seat } : { step: to };
+    const named = { id, ...where, ...(worstSeats.length && { seat: worstSeats }) };
     return `#${new URLSearchParams(named)}`;
   }
 
   /** A link to the step on show changes no address, so it must reveal that step by itself. */
-  const linkTo = (to, label) => html("a", { href: address(to), onclick: () => to === step && reveal() }, label);
+  const linkTo = (to, label) => html("a", { href: address(to), onclick: () => timeline.indexOf(to) === index && reveal() }, label);
 
   function chooseView(seat) {
     timeline = new Timeline(replay, seat);
@@ -151,12 +153,13 @@ function showReplay(replay) {
   /** Goes where the address says, and returns whether it says anything. The skip link's does not. */
   function follow() {
     const wanted = fragment();
-    const isNamed = ["step", "view", "seat"].some((name) => wanted.has(name));
+    const isNamed = ["step", "moment", "view", "seat"].some((name) => wanted.has(name));
     if (wanted.has("seat")) worstSeats = seatsIn(wanted.get("seat"));
     if (isNamed || !timeline) chooseView(viewMenu.options[wanted.get("view")] ? Number(wanted.get("view")) : 0);
-    const to = wanted.has("step") ? Math.round(Number(wanted.get("step"))) : step;
+    const number = (name) => Math.round(Number(wanted.get(name))) || 0;
     if (isNamed) pause();
-    show(to);
+    if (wanted.has("moment")) showMoment(number("moment"));
+    else show(wanted.has("step") ? number("step") : step);
     return isNamed;
   }
 
