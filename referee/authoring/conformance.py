@@ -17,6 +17,7 @@ from referee.game.contract import OMNISCIENT, SPECTATOR, Json, Observation, Outc
 from referee.game.ranking import rank
 from referee.game.registry import find_game
 from referee.game.simultaneous import SimultaneousState
+from referee.game.steps import play_step
 from referee.game.text import Narrator
 from referee.inputs.values import quote
 from referee.match import dice
@@ -25,7 +26,7 @@ from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from referee.match.record import Record
 from referee.match.record_file import read_record, write_record
-from referee.match.replay import MismatchError, apply_step, states
+from referee.match.replay import MismatchError, states
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.protocol.lines import write_line
 from referee.protocol.messages import SeatMessages
@@ -261,7 +262,7 @@ def _outcomes(rules: Rules) -> Iterator[Outcome]:
         match, state = _new_match(rules, seed), rules.start()
         deque(_random_decisions(match), maxlen=0)
         for step in match.history:
-            apply_step(state, step)
+            play_step(state, step.text)
         yield state.outcome()
         steps += len(match.history)
         if steps >= _ENOUGH_STEPS and seed + 1 >= _MATCHES:

@@ -12,6 +12,7 @@ from random import Random
 
 from referee.game.contract import OMNISCIENT, SPECTATOR, Rules, State
 from referee.game.simultaneous import SimultaneousState
+from referee.game.steps import options_of_step, play_step
 
 _STEPS_TRIED = 120
 _STEPS_FOLLOWED = 200
@@ -26,21 +27,6 @@ def keeps_secrets(rules: Rules) -> bool:
     if key not in _answers:
         _answers[key] = _hides_a_step(rules)
     return _answers[key]
-
-
-def options_of_step(state: State) -> Sequence[str]:
-    """The texts that the next step can have. There are none once the match is over."""
-    if chance := state.chance:
-        weights = chance.weights
-        return [text for index, text in enumerate(chance.outcomes) if weights is None or weights[index]]
-    return state.moves() if state.seat else ()
-
-
-def play_step(state: State, text: str) -> None:
-    if state.chance:
-        state.resolve(text)
-    else:
-        state.play(text)
 
 
 def _hides_a_step(rules: Rules) -> bool:

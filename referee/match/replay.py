@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from referee.game.contract import Json, Rules, State
+from referee.game.steps import play_step
 from referee.inputs.values import quote
 from referee.match.adjudication import Claim
 from referee.match.earlier_results import history_hashes, without_later_keys
@@ -91,7 +92,7 @@ def states(record: Record) -> Iterator[tuple[Step | None, State]]:
     forfeits = deque(withdrawals(result.faults, () if was_resigned else result.resignations))
     for index, step in enumerate((None, *record.history)):
         if step is not None:
-            apply_step(state, step)
+            play_step(state, step.text)
         while forfeits and forfeits[0].step == index:
             state.forfeit(forfeits.popleft().seat, index)
         if index == len(record.history) and (was_resigned or result.was_adjudicated):
@@ -108,13 +109,6 @@ def check_claims(record: Record) -> None:
         annotation = record.annotations.get(index)
         if annotation and step.claim is not adjudication.claim_of(annotation):
             raise MismatchError(f"step {index + 1}: its claim is not what its evaluation says")
-
-
-def apply_step(state: State, step: Step) -> None:
-    if step.by is PlayedBy.CHANCE:
-        state.resolve(step.text)
-    else:
-        state.play(step.text)
 
 
 def rewound(match: Match, steps: int) -> Match:

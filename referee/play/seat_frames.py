@@ -1,11 +1,11 @@
 """The frames of a match under way, as one seat sees it."""
 
 from referee.game.contract import Json
+from referee.game.steps import play_step
 from referee.match.endings import Resignation
 from referee.match.faults import Fault
 from referee.match.match import Match
 from referee.match.record import Step
-from referee.match.replay import apply_step
 from referee.report.site.frames import fault_note, resignation_note
 from referee.report.site.view_changes import ViewChanges
 
@@ -34,7 +34,7 @@ class SeatFrames:
             else:
                 step = history[self._steps]
                 self._steps += 1
-                apply_step(self._state, step)
+                play_step(self._state, step.text)
                 self._add_frame(step, [])
         return self._frames
 

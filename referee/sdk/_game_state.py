@@ -10,8 +10,8 @@ from typing import NamedTuple
 from referee.game.contract import SPECTATOR, Json, Outcome, Rules, State
 from referee.game.ranking import rank_seats
 from referee.game.registry import find_game
-from referee.game.secrets import play_step
 from referee.game.simultaneous import SimultaneousState
+from referee.game.steps import play_step
 from referee.v1.referee_pb2 import MatchStart, Turn
 
 
