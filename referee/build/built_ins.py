@@ -9,7 +9,7 @@ from referee.build.manifest import Manifest
 from referee.game.contract import Rules
 from referee.game.plugin import BuiltInBot, Game
 from referee.game.registry import DEFAULT_GAMES, find_game, game_names, installed_games
-from referee.game.secrets import keeps_secrets
+from referee.game.secrets import keeps_secrets, shows_its_chances
 from referee.inputs.errors import InputError
 from referee.inputs.values import fold, quote
 from referee.translations.message import Message
@@ -89,7 +89,9 @@ def _bots_of(game: Game) -> dict[str, BuiltInBot]:
 
 
 def _search_refusal(rules: Rules) -> Message | None:
-    return Message("built_ins.needs_whole_state") if keeps_secrets(rules) else None
+    if keeps_secrets(rules):
+        return Message("built_ins.needs_whole_state")
+    return None if shows_its_chances(rules) else Message("built_ins.unshown_chance")
 
 
 def _built_in(name: str, bot: BuiltInBot, games: list[str]) -> BuiltIn:

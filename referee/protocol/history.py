@@ -68,7 +68,8 @@ def history_writer(match: Match, seat: int) -> HistoryWriter | None:
     """None if the beginning of the match may hold a secret, or if its steps would give one away.
 
     Without `has_secrets`, every seat knows every move. A deck may still be hidden from all of them alike, so
-    what no seat chose is told only if the rules vouch for it. A built-in bot is no entrant, and is told it.
+    what no seat chose is told only if the rules vouch for it. A built-in bot is told it all the same, because
+    its `GameState` refuses an outcome that the game did not show.
     """
     rules, start = match.config.rules, match.config.start
     if keeps_secrets(rules):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from referee.game.contract import SPECTATOR, Json, Outcome, Rules, State
 from referee.game.ranking import rank_seats
 from referee.game.registry import find_game
+from referee.game.secrets import is_shown
 from referee.game.simultaneous import SimultaneousState
 from referee.game.steps import play_step
 from referee.v1.referee_pb2 import MatchStart, Turn
@@ -157,6 +158,12 @@ class _Rebuilder:
         for entry in entries[played:]:
             if isinstance(entry, _Withdrawal):
                 state.forfeit(entry.seat, entry.after_steps)
+            elif state.chance and not rules.declares_all_secrets and not is_shown(state, entry):
+                # Only a built-in bot is sent such an outcome, and it must not play on what no seat saw.
+                raise ValueError(
+                    f"{match.game} does not show the outcome of {state.chance.name!r}. Its maker can set "
+                    "`has_secrets` in its Rules or, if that is no secret, `declares_all_secrets`"
+                )
             else:
                 play_step(state, entry)
         self._last = _Rebuilt(beginning, entries, rules, state)

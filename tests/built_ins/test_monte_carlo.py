@@ -90,6 +90,11 @@ def test_a_game_with_secrets_refuses_it_and_the_two_games_keep_their_own():
     assert listed["connect-four"] == ["random", "greedy", "search"]
 
 
+def test_it_is_refused_a_game_that_keeps_a_roll_without_showing_it():
+    rules = find_game("race").rules.configure({"keeps_roll": True, "most": 2})
+    assert "declares_all_secrets" in find_built_in("search", "race").refusal(rules)
+
+
 @pytest.mark.long
 def test_it_plays_options_of_openspiel_in_a_process_and_sets_marks():
     bot = "search,args=--effort 5"

@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from referee.build.built_ins import bots_that_play
+from referee.game.registry import find_game
 from referee.match.faults import FaultCode, Violation
 from referee.match.match import Match
 from referee.match.scheduled import BotId
@@ -145,6 +147,19 @@ def test_only_a_built_in_bot_is_told_a_chance_that_the_rules_do_not_vouch_for(op
     bot = table.ask()
     is_told = table.match.state.card in bot.match.history.steps
     assert is_told == bot.turn.HasField("history") == bot_hash.startswith("search")
+
+
+def test_a_built_in_bot_cannot_play_on_a_card_that_was_hidden_too_late_for_the_trial():
+    assert "search" in bots_that_play(find_game("late-card").rules.configure({}))
+    with pytest.raises(ValueError, match="does not show the outcome of 'card'"):
+        Table("late-card", "search-1", start=Start(PASSES)).state()
+
+
+@pytest.mark.parametrize("options", [{"keeps_roll": True}, {"most": 2}])
+def test_a_built_in_bot_plays_with_open_dice_that_the_rules_do_not_vouch_for(options):
+    assert "search" in bots_that_play(find_game("race").rules.configure(options))
+    table = Table("race", "search-1", options=options, start=Start(("roll", "5")))
+    assert table.state().view() == {"square": table.match.state.square} != {"square": 0}
 
 
 def test_a_written_position_is_not_sent_unless_the_rules_vouch_for_it(monkeypatch):

@@ -188,8 +188,42 @@ class LateGuess(Guess):
         self.chance = self.deal if self.passes == self.PASSES else None
 
 
+class Race(Rules):
+    """Three times, seat 1 stays or rolls a die, which moves it on by at most `most`. It declares nothing."""
+
+    name = "race"
+    default_options = {"most": 6, "keeps_roll": False}  # noqa: RUF012
+
+    def start(self):
+        return Track(self.sides, self.options)
+
+
+class Track(State):
+    def __init__(self, sides, options):
+        super().__init__(sides)
+        self.seat, self.options, self.square, self.turns, self.roll = 1, options, 0, 0, ""
+
+    def moves(self):
+        return ["stay", "roll"]
+
+    def play(self, move):
+        self.turns += 1
+        self.seat = 1 if self.turns < 3 else 0
+        self.chance = Chance(f"die {self.turns}", list("123456")) if move == "roll" else None
+
+    def resolve(self, outcome):
+        self.chance, self.roll = None, outcome if self.options["keeps_roll"] else ""
+        self.square += min(int(outcome), self.options["most"])
+
+    def observe(self, viewer, events_seen=0):
+        return Observation({"square": self.square})
+
+    def outcome(self):
+        return Outcome.from_scores([self.square, 2.5])
+
+
 @pytest.fixture
 def small_games(monkeypatch):
-    games = {rules.name: Game(rules) for rules in (Gamble, Relay, Pennies, FaceDown, LateCard)}
+    games = {rules.name: Game(rules) for rules in (Gamble, Relay, Pennies, FaceDown, LateCard, Race)}
     find_installed = registry._find_game
     monkeypatch.setattr(registry, "_find_game", lambda name: games.get(name) or find_installed(name))
