@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from referee.build.built_ins import bots_that_play
+from referee.build.sources import Source
 from referee.game.contract import MOST_SEATS, Json, Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game, installed_games
@@ -78,6 +79,9 @@ class LineupMenu:
         seat = 1 if in_order else (config.new_state().seat or 1) if start else 0
         bots = self.bots or [self._opponents(find_game(self.game))[0]] * (config.rules.seats - 1)
         players = self._own_players or find_players(bots, self.game, self.notify, self.keys)
+        for player in players:
+            if isinstance(player, Source):
+                player.check_suits(config.rules)
         return PlannedMatch(config, bots, players, seat, seed or dice.draw_seed(), self._ledger)
 
     def offers(self, language: str) -> list[Json]:

@@ -43,3 +43,8 @@ def test_an_engine_of_the_command_line_is_offered_by_its_name():
 def test_the_form_cannot_name_a_command_or_an_address(bot):
     with pytest.raises(InputError, match="is not known"):
         menu_of("openspiel:chess", "random").chosen("openspiel:chess", "2", [bot], 1)
+
+
+def test_an_opponent_that_cannot_play_is_refused_before_the_page_is_served():
+    with pytest.raises(InputError, match="this game has secrets"):
+        LineupMenu("openspiel:kuhn_poker", ["search"], {}, print).first(None, False, None)
