@@ -121,6 +121,10 @@ class Game:
             page or f"# {self.label}\n\n{inspect.cleandoc(self.rules.__doc__ or 'It has no rules page.')}\n"
         )
 
+    def rules_for_models(self, rules: Rules) -> str:
+        """The rules page as a language model's prompt has it."""
+        return self.rules_page("en", rules)
+
     def translations(self, language: str) -> Json:
         """Its own words, each in that language or else in English."""
         return read_catalogue(self.folder / "translations", language) if self.folder else {}

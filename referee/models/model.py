@@ -15,7 +15,7 @@ from referee.inputs.secret_variables import withhold
 from referee.match.usage import Prices
 from referee.models.template import DEFAULT_TEMPLATE, read_template
 
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 """It is part of every model's hash, so it must rise whenever the same position would give another request."""
 
 _IN_THE_HASH = (

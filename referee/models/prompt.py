@@ -74,7 +74,7 @@ def _question(model: Model, rules: Rules, seat: int, seen: Observation, moves: M
 
 @lru_cache(maxsize=16)
 def _rules_page(game: Game, rules: Rules) -> str:
-    return _PICTURE.sub("", game.rules_page("en", rules)).strip()
+    return _PICTURE.sub("", game.rules_for_models(rules)).strip()
 
 
 def _as_listed(moves: Sequence[str]) -> dict[str, str]:

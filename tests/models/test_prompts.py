@@ -57,6 +57,11 @@ def test_the_prompt_is_the_same_whatever_the_secrets_are(game, decisions):
     assert "tensor:" not in before.prompt
 
 
+def test_an_openspiel_prompt_has_the_rules_but_no_sample_position():
+    prompt = question(match_after(TIC_TAC_TOE, 4)).prompt
+    assert "## Options" in prompt and "For bots" not in prompt and "...\n...\n..." not in prompt
+
+
 def test_the_order_of_the_moves_comes_from_the_seed_and_favours_none():
     orders = [list(question(match_after(TIC_TAC_TOE, 0, str(seed))).moves) for seed in range(60)]
     assert list(question(match_after(TIC_TAC_TOE, 0, "0")).moves) == orders[0]

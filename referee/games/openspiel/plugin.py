@@ -13,7 +13,7 @@ from referee.games.openspiel.catalogue import playable_name, playable_names
 from referee.games.openspiel.file_formats import FILE_FORMATS
 from referee.games.openspiel.notations import NOTATIONS
 from referee.games.openspiel.rules import OpenSpielRules, rules_class
-from referee.games.openspiel.rules_page import write_rules_page
+from referee.games.openspiel.rules_page import RulesPage
 
 _FOR_PROGRAMS = ("tensor", "shape", "history", "last_action", "game", "seat", "bets", "actions")
 
@@ -32,7 +32,12 @@ class OpenSpielGame(Game):
 
     def rules_page(self, language: str, rules: Rules | None = None) -> str:
         in_force = rules if isinstance(rules, OpenSpielRules) else self.rules.configure({})
-        return write_rules_page(in_force, language)
+        return RulesPage(in_force, language).write()
+
+    def rules_for_models(self, rules: Rules) -> str:
+        """The section for bots is left out, since its sample view could be taken for the position."""
+        assert isinstance(rules, OpenSpielRules)
+        return RulesPage(rules, "en").for_players()
 
 
 class OpenSpielFamily(GameFamily):

@@ -29,12 +29,12 @@ class RulesPage:
         self._has_defaults = rules.options == type(rules).configure({}).options
 
     def write(self) -> str:
+        return f"{self.for_players()}\n\n{self._for_bots()}\n"
+
+    def for_players(self) -> str:
         names = self._game.translations(self._language).get("games", {})
         title = f"# {names.get(self._rules.name, self._rules.label)}"
-        return (
-            "\n\n".join([title, *self._how_to_play(), self._facts(), self._options(), self._for_bots()])
-            + "\n"
-        )
+        return "\n\n".join([title, *self._how_to_play(), self._facts(), self._options()])
 
     def _say(self, key: str, *values: object) -> str:
         return str(self._words[key]).format(*values)
@@ -105,7 +105,3 @@ class RulesPage:
             f"{say('view', keys)} {say('tensor', shape) if shape else say('no_tensor')}\n"
             f"{shown}\n\n{say('legal', examples)}"
         )
-
-
-def write_rules_page(rules: OpenSpielRules, language: str) -> str:
-    return RulesPage(rules, language).write()
