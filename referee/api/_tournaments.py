@@ -21,8 +21,7 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.config import Tournament, load_tournament
 from referee.tournament.entries import Entries, find_entries
-from referee.tournament.forecast import Forecast, forecast
-from referee.tournament.formats import format_of
+from referee.tournament.forecast import Forecast, forecast, forecast_of
 from referee.tournament.gates import read_gates
 from referee.tournament.luck import measure_luck
 from referee.tournament.opening import Run
@@ -128,11 +127,14 @@ def forecast_tournament(
 
 
 def _check_size(tournament: Tournament, entries: Entries, max_matches: int | None) -> None:
-    matches = format_of(draft_state(tournament, entries)).most_matches()
+    size = forecast_of(draft_state(tournament, entries), jobs=1)
+    matches = size.matches + size.further_duels
     if max_matches is not None and matches > max_matches:
+        if_close = " if every mark is too close to call" if size.further_duels else ""
+        or_marks = ", or a lower max_deals in [marks]" if size.further_duels else ""
         raise InputError(
-            f"{tournament.label}: this is {matches:,} matches; "
-            "add --yes to play them, or set fewer deals or tables"
+            f"{tournament.label}: this is {matches:,} matches{if_close}; "
+            f"add --yes to play them, or set fewer deals or tables{or_marks}"
         )
 
 
