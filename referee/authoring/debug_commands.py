@@ -1,18 +1,23 @@
 """The command that takes a bot to one of its moves in a debugger, for `analyse` to show."""
 
 import os
+import shlex
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from referee.build.bot_settings import BotSettings
 from referee.build.built_ins import built_in_bots
 from referee.build.manifest import MANIFEST, Manifest, read_manifest
-from referee.build.sources import name_of, named_source
+from referee.build.sources import Source, name_of, named_source
+from referee.game.registry import find_game
+from referee.inputs.config_files import read_config
 from referee.inputs.errors import InputError
 from referee.match.record import Record
 from referee.match.scheduled import BotId
 from referee.runtime.wrapping.commands import is_python
+from referee.tournament.config import TournamentSettings
 
 _NEARBY = (MANIFEST, f"*/{MANIFEST}", f"*/*/{MANIFEST}")
 _UNKNOWN_BOT = "BOT"
@@ -34,6 +39,19 @@ class DebugFlags:
     def _find(self, record: Record, seat: int) -> tuple[str, Manifest | None]:
         """The bot as it can be typed here, or else a word for the user to replace."""
         played, game = record.scheduled.bots[seat - 1], record.result.game
+        typed, manifest = self._from_name(played, game)
+        if _variant_like(played, typed, game):
+            return typed, manifest
+        protocol = find_game(game).protocol
+        guesses = [*self._listed, *([f"{protocol}:{played.name}"] if protocol else [])]
+        found = {
+            guess: source.manifest
+            for guess in guesses
+            if (source := _variant_like(played, guess, game)) and source.name == played.name
+        }
+        return found.popitem() if len(found) == 1 else (_UNKNOWN_BOT, manifest)
+
+    def _from_name(self, played: BotId, game: str) -> tuple[str, Manifest | None]:
         built_ins = built_in_bots(game)
         if played.built_in_name in built_ins:
             base = bot = played.built_in_name
@@ -42,13 +60,22 @@ class DebugFlags:
             names = [name for name in self._nearby if f"{played.name} ".startswith(f"{name} ")]
             base = max(names, key=len, default="")
             if len(namesakes := self._nearby.get(base, [])) != 1:
-                return _UNKNOWN_BOT, None
+                return "", None
             folder, manifest = namesakes[0]
             bot = f"./{folder}" if str(folder) in built_ins else str(folder)
-        typed = bot + _settings_in_name(played, base, manifest)
         if played.built_in_name and "+" not in played.hash:  # it is that bot under any name
-            typed = bot
-        return typed if _is_same_variant(typed, played, game) else _UNKNOWN_BOT, manifest
+            return bot, manifest
+        return bot + _settings_in_name(played, base, manifest), manifest
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        """The bots of the tournament files in the current folder, whose entries tell what a name hides."""
+        listed: list[str] = []
+        for file in sorted(Path().glob("*.toml")):
+            with suppress(InputError):
+                entries = read_config(file, TournamentSettings).bots
+                listed += (_as_typed(entry) for entry in entries if isinstance(entry, BotSettings))
+        return listed
 
     @cached_property
     def _nearby(self) -> defaultdict[str, list[tuple[Path, Manifest]]]:
@@ -76,9 +103,19 @@ def _settings_in_name(played: BotId, base: str, manifest: Manifest) -> str:
     return "".join([f",args={' '.join(arguments)}" if arguments else "", *settings])
 
 
-def _is_same_variant(typed: str, played: BotId, game: str) -> bool:
-    """A name may leave out or blur the settings, but the hash does not."""
-    try:
-        return named_source(typed, game).variant_suffix == "".join(played.hash.partition("+")[1:])
-    except InputError:
-        return False
+def _as_typed(entry: BotSettings) -> str:
+    """A tournament file's entry, as the command line takes it. The record has its clock and its limits."""
+    tables = {"env": entry.env, "param": entry.param, "option": entry.option}
+    keys: dict[str, object] = {"args": shlex.join(entry.args) or None, "rev": entry.rev}
+    keys |= {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
+    keys["name"] = entry.name
+    return entry.bot + "".join(f",{key}={value}" for key, value in keys.items() if value is not None)
+
+
+def _variant_like(played: BotId, typed: str, game: str) -> Source | None:
+    """That bot, if it has the settings that played. A name may blur them, but the hash does not."""
+    with suppress(InputError):
+        source = named_source(typed, game)
+        if source.variant_suffix == "".join(played.hash.partition("+")[1:]):
+            return source
+    return None

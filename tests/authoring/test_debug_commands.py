@@ -11,6 +11,19 @@ from referee.match.scheduled import BotId
 from tests.support.matches import random_record
 
 
+def shown_for(typed, game="epervier"):
+    Path("mine").mkdir()
+    Path("mine/bot.toml").write_text('run = "./bot"\n[parameters]\nrisk = {value = 1, min = 0, max = 2}\n')
+    source, record = named_source(typed, game), random_record(options={"max_turns": 1})
+    bot = BotId(source.name, (source.version or "0") + source.variant_suffix, source.limits)
+    record = replace(
+        record, result=replace(record.result, game=game), scheduled=replace(record.scheduled, bots=(bot, bot))
+    )
+    flag, bot, *_ = DebugFlags().for_move(record, 1, 1)
+    assert flag == "--bot"
+    return bot
+
+
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [
@@ -23,9 +36,22 @@ from tests.support.matches import random_record
     ],
 )
 def test_a_variant_is_named_with_its_settings_or_not_at_all(typed, shown):
-    Path("mine").mkdir()
-    Path("mine/bot.toml").write_text('run = "./bot"\n[parameters]\nrisk = {value = 1, min = 0, max = 2}\n')
-    source, record = named_source(typed, "epervier"), random_record(options={"max_turns": 1})
-    bot = BotId(source.name, (source.version or "0") + source.variant_suffix, source.limits)
-    record = replace(record, scheduled=replace(record.scheduled, bots=(bot, bot)))
-    assert DebugFlags().for_move(record, 1, 1)[:2] == ["--bot", shown]
+    assert shown_for(typed) == shown
+
+
+@pytest.mark.parametrize(
+    "typed", ["search,args=--effort 20,name=search", "mine,param.risk=2.0,name=bold", "mine,name=plain"]
+)
+def test_a_renamed_variant_is_found_in_a_tournament_file(typed):
+    Path("pyproject.toml").write_text("[project]\n")
+    Path("cup.toml").write_text("""game = "epervier"
+        bots = [
+            "search,args=--effort 5,name=search", "search,args=--effort 20,name=search", "mine,name=plain",
+            {bot = "mine", param = {risk = 2}, name = "bold"}, "others/*",
+        ]""")
+    assert shown_for(typed) == typed
+
+
+def test_an_engine_is_found_by_its_name():
+    Path("fish").touch()
+    assert shown_for("uci:fish", "openspiel:chess") == "uci:fish"
