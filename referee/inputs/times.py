@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import one_of, quote
+from referee.translations.message import Message
 
-_EXAMPLES = '"2027-03-01 23:59 Europe/Paris" or "2027-03-01 23:59 +01:00"'
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T]+(\d\d?)[:h](\d\d(?::\d\d(?:\.\d+)?)?) *(.*)", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:UTC|GMT)? *([+-])(\d\d?)(?::?(\d\d))?", re.IGNORECASE)
 _YEARS = range(2000, 3000)
@@ -17,19 +17,19 @@ def read_time(value: object, usual_zone: tzinfo | None = None) -> datetime:
     """The moment that a TOML date or a text names. Without a `usual_zone`, it must name its own."""
     text = value.isoformat() if isinstance(value, datetime) else str(value).strip()
     if not (found := _TIME.fullmatch(text)):
-        raise InputError(f"must be a date, a time and a time zone, such as {_EXAMPLES}, not {quote(text)}")
+        raise InputError(Message("times.not_a_time", text=quote(text)))
     day, hour, minutes, zone = found.groups()
     if not (zone or usual_zone):
-        raise InputError(f"{quote(text)} needs its time zone, as in {_EXAMPLES}")
+        raise InputError(Message("times.no_zone", text=quote(text)))
     try:
         moment = datetime.fromisoformat(f"{day}T{hour:0>2}:{minutes}")
         if moment.year not in _YEARS:
-            raise ValueError(f"the year must be from {_YEARS[0]} to {_YEARS[-1]}")
+            raise InputError(Message("times.wrong_year", text=quote(text), first=_YEARS[0], last=_YEARS[-1]))
         return moment.replace(tzinfo=_read_zone(zone) if zone else usual_zone)
     except InputError:
         raise
-    except ValueError as error:
-        raise InputError(f"{quote(text)} is not a possible time: {error}") from None
+    except ValueError:
+        raise InputError(Message("times.impossible", text=quote(text))) from None
 
 
 def write_time(moment: datetime) -> str:
@@ -50,7 +50,7 @@ def _read_zone(typed: str) -> tzinfo | None:
         sign, hours, minutes = offset.groups("00")
         return datetime.fromisoformat(f"2000-01-01T00:00{sign}{hours:0>2}:{minutes}").tzinfo
     if "/" not in typed:  # abbreviations such as CET and IST mean different things in different places
-        raise InputError(f"write the time zone {quote(typed)} as a place or an offset, as in {_EXAMPLES}")
+        raise InputError(Message("times.abbreviated_zone", zone=quote(typed)))
     try:
         return ZoneInfo(typed)
     except (KeyError, ValueError, OSError):
@@ -61,9 +61,7 @@ def _closest_zone(typed: str) -> str:
     try:
         return one_of(typed, available_timezones())
     except InputError:
-        raise InputError(
-            f"the time zone {quote(typed)} is not known; write one such as Europe/Paris"
-        ) from None
+        raise InputError(Message("times.unknown_zone", zone=quote(typed))) from None
 
 
 def _zone_name(moment: datetime) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from referee.classroom.grade_sheet import NEVER_SUBMITTED, Grade, GradeSheet
 from referee.classroom.people import Person
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, at_place
 from referee.inputs.text import printable
 from referee.report.tournament_grades import best_grade, tournament_sheet
 from referee.store.arena_state import ArenaState
@@ -21,6 +21,7 @@ from referee.store.tournament_state import LADDER, TournamentState
 from referee.store.uploads import Upload, UploadOutcome, Uploads
 from referee.tournament.results import Results, Row
 from referee.tournament.tabulate import tabulate
+from referee.translations.message import Message
 
 _UPLOADS_READ = 1000
 _UNCHECKED = "an upload that arrived in time is not checked yet"
@@ -45,7 +46,7 @@ def grade_sheet(folder: Path, final: int | None, rows: Sequence[Person] = ()) ->
         if final is None:
             entries, results = entrants.counted_on_ladder(), _results(store)
     if not listed:
-        raise InputError(f"{folder}: nobody has been invited to this arena")
+        raise InputError(at_place(str(folder), Message("entrants.none_invited")))
     if final is not None:
         place = _folder_of_final(folder, final)
         with open_store(folder) as arena, open_store(place) as store, store.snapshot():
@@ -102,9 +103,13 @@ def _folder_of_final(arena: Path, number: int) -> Path:
     finished = finished_finals(arena)
     if number in finished:
         return finished[number]
-    problem = f"final {number} is not over" if number in stored_finals(arena) else f"has no final {number}"
-    others = f"the finished ones are {', '.join(map(str, finished))}" if finished else "use --ladder"
-    raise InputError(f"{arena}: {problem}; {others}")
+    if number in stored_finals(arena):
+        problem = Message("finals.not_over", number=number)
+    else:
+        problem = Message("finals.no_such_final", number=number)
+    numbers = ", ".join(map(str, finished))
+    advice = Message("finals.finished_ones", numbers=numbers) if finished else Message("finals.use_ladder")
+    raise InputError(at_place(str(arena), Message("general.with_advice", problem=problem, advice=advice)))
 
 
 def _results(store: Store) -> Results | None:

@@ -106,7 +106,7 @@ class Finals:
             options = RunOptions(notify=log.info, on_progress=self._note_progress)
             await self._workers.play(state, store, options, lambda: log.info("The final begins"))
             if not TournamentState.load(store).complete:
-                raise InputError("the models' budget is reached; raise it, and start the arena again")
+                raise InputError(Message("finals.budget_reached"))
 
     async def publish(self, number: int) -> Results:
         arena = self._roster.folder

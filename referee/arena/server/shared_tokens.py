@@ -8,13 +8,14 @@ from referee.arena.server.invitations import merged_columns
 from referee.arena.tls import copy_own_certificate, has_own_certificate, own_certificate
 from referee.classroom.matching import Matching
 from referee.classroom.people import Person, new_names
-from referee.inputs.errors import InputError
+from referee.inputs.errors import InputError, at_place
 from referee.inputs.text import count
 from referee.store.arena_state import ArenaState
 from referee.store.entrants import Entrants
 from referee.store.opening import open_store
 from referee.store.teams import Teams
 from referee.store.tokens import entrant_hashes, organiser_hash
+from referee.translations.message import Message
 
 _ORGANISER = "the organiser"
 
@@ -31,7 +32,7 @@ def share_tokens(first: Path, second: Path, renew: bool) -> list[str]:
         hashes, organiser = entrant_hashes(store), organiser_hash(store)
         teams = {entrant.name: team for entrant, team in Teams(store).names().items()}
     if not people and not organiser:
-        raise InputError(f"{first}: nobody has been invited to this arena")
+        raise InputError(at_place(str(first), Message("entrants.none_invited")))
     pin = own_certificate(first).pin
 
     with open_store(second, create=True) as store, store.transaction():
