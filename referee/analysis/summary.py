@@ -11,6 +11,7 @@ from referee.analysis.luck import rounded
 from referee.analysis.match_analysis import MatchAnalysis, lead
 from referee.game.contract import Json, Rules
 from referee.game.registry import find_game
+from referee.stats.means import Moments
 
 
 class Mistake(NamedTuple):
@@ -22,18 +23,6 @@ class Mistake(NamedTuple):
 
 
 @dataclass
-class Losses:
-    """A number of decisions, and the points that they cost."""
-
-    decisions: int = 0
-    lost: float = 0.0
-
-    @property
-    def per_decision(self) -> float:
-        return self.lost / (self.decisions or 1)
-
-
-@dataclass
 class BotSummary:
     """One bot's totals. Its leads are over the mean of its opponents."""
 
@@ -42,13 +31,13 @@ class BotSummary:
     lead: float = 0.0
     luck: float = 0.0
     """The part of `lead` that came from the dice."""
-    losses: defaultdict[tuple[str, str], Losses] = field(default_factory=lambda: defaultdict(Losses))
-    """By role and phase."""
+    by_situation: defaultdict[tuple[str, str], Moments] = field(default_factory=lambda: defaultdict(Moments))
+    """The costs by role and phase."""
 
     def to_json(self) -> Json:
         losses = [
-            {"role": role, "phase": phase, "decisions": own.decisions, "lost": rounded(own.lost)}
-            for (role, phase), own in sorted(self.losses.items())
+            {"role": role, "phase": phase, "decisions": own.count, "lost": rounded(own.total)}
+            for (role, phase), own in sorted(self.by_situation.items())
         ]
         per_decision = self.costs.per_decision.rounded(4)
         return {
@@ -91,9 +80,7 @@ class Summary:
         mistakes = []
         for decision in analysis.decisions:
             if (bot := seated[decision.seat - 1]) in counted:
-                losses = self.bots[bot].losses[decision.role, decision.phase]
-                losses.decisions += 1
-                losses.lost += decision.cost
+                self.bots[bot].by_situation[decision.role, decision.phase].add(decision.cost)
                 if decision.cost:
                     mistakes.append(Mistake(analysis.result.id, bot, decision))
         self.worst = heapq.nlargest(

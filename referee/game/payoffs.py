@@ -18,6 +18,11 @@ class Payoffs:
     kind: Literal["general-sum", "constant-sum", "cooperative"] = "general-sum"
     """In a constant-sum game, what one seat loses the others gain. In a cooperative one, all get the same."""
 
+    @property
+    def largest_lead(self) -> float:
+        """The most that one seat can be paid more than another."""
+        return self.highest - self.lowest
+
     def after_forfeits(self, played_out: Sequence[float], forfeits: Collection[int]) -> tuple[float, ...]:
         """What each seat is paid, given what it had when the match ended.
 

@@ -38,7 +38,7 @@ class Duel:
         payoffs = state.config.rules.payoffs if state.ranks_by_payoff else None
         self._bot, self._opponent = bot, opponent
         self._is_by_payoff = payoffs is not None
-        self._largest_lead = payoffs.highest - payoffs.lowest if payoffs else 1
+        self._largest_lead = payoffs.largest_lead if payoffs else 1
         self._stages = len(deals_by_stage(state.marking.scheme.max_deals))
         self._leads = Moments()
         self._variety = Variety()

@@ -52,7 +52,7 @@ def largest_lead(measure: Measure, rules: Rules) -> float:
     if measure == "points":
         return find_game(rules.name).load_evaluator().largest_lead(rules)
     assert rules.payoffs is not None
-    return rules.payoffs.highest - rules.payoffs.lowest
+    return rules.payoffs.largest_lead
 
 
 def measured_by(measure: Measure, state: TournamentState) -> TournamentState:

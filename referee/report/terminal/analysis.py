@@ -74,12 +74,12 @@ def show_summary(console: Console, summary: Summary) -> None:
             [
                 printable(bot),
                 _situation(role, phase),
-                str(losses.decisions),
-                f"{losses.per_decision:.3f}",
-                f"{losses.lost / own.matches:.2f}",
+                str(costs.count),
+                f"{costs.mean:.3f}",
+                f"{costs.total / own.matches:.2f}",
             ]
             for bot, own in bots
-            for (role, phase), losses in sorted(own.losses.items())
+            for (role, phase), costs in sorted(own.by_situation.items())
         ],
         left={0, 1},
     )
