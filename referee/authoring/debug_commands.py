@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from referee.build.bot_settings import BotSettings
 from referee.build.built_ins import built_in_bots
 from referee.build.manifest import MANIFEST, Manifest, read_manifest
+from referee.build.player_kinds import kind_of
 from referee.build.sources import Source, name_of, named_source
 from referee.game.registry import find_game
 from referee.inputs.config_files import read_config
@@ -43,7 +45,9 @@ class DebugFlags:
         if _variant_like(played, typed, game):
             return typed, manifest
         protocol = find_game(game).protocol
-        guesses = [*self._listed, *([f"{protocol}:{played.name}"] if protocol else [])]
+        guesses = [_as_typed(own) for own in self._listed if own.name == played.name or kind_of(own.bot)]
+        if protocol and not guesses:
+            guesses.append(f"{protocol}:{played.name}")
         found = {
             guess: source.manifest
             for guess in guesses
@@ -68,13 +72,13 @@ class DebugFlags:
         return bot + _settings_in_name(played, base, manifest), manifest
 
     @cached_property
-    def _listed(self) -> list[str]:
+    def _listed(self) -> list[BotSettings]:
         """The bots of the tournament files in the current folder, whose entries tell what a name hides."""
-        listed: list[str] = []
+        listed: list[BotSettings] = []
         for file in sorted(Path().glob("*.toml")):
             with suppress(InputError):
                 entries = read_config(file, TournamentSettings).bots
-                listed += (_as_typed(entry) for entry in entries if isinstance(entry, BotSettings))
+                listed += (entry for entry in entries if isinstance(entry, BotSettings))
         return listed
 
     @cached_property
@@ -105,7 +109,7 @@ def _settings_in_name(played: BotId, base: str, manifest: Manifest) -> str:
 
 def _as_typed(entry: BotSettings) -> str:
     """A tournament file's entry, as the command line takes it. The record has its clock and its limits."""
-    tables = {"env": entry.env, "param": entry.param, "option": entry.option}
+    tables: dict[str, Mapping[str, object]] = {"env": entry.env, "param": entry.param, "option": entry.option}
     keys: dict[str, object] = {"args": shlex.join(entry.args) or None, "rev": entry.rev}
     keys |= {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
     keys["name"] = entry.name

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.commands import refused
-from tests.support.folders import sdk_bot, tournament
+from tests.support.folders import quick_bot, sdk_bot, tournament
 
 
 @pytest.mark.parametrize(
@@ -63,3 +63,9 @@ def test_wrong_paths_and_flags_are_refused():
     assert "neither a built-in" in refused("check", "~nobody-here/bot")
     assert "not 1" in refused("match", "epervier", "random")
     assert "does not exist" in refused("match", "epervier", "random", "random", "--record", "no/where.json")
+
+
+def test_the_deals_that_marks_may_need_count_towards_the_question_of_size():
+    marks = {"beats": {"random": 1}, "max_deals": 50_000}
+    file = tournament(bots=[quick_bot("student"), "random"], deals=1, marks=marks)
+    assert "this is 100,002 matches if every mark is too close to call; add --yes" in refused("run", file)
