@@ -12,7 +12,7 @@ from referee.build.manifest import Manifest
 from referee.cli import COMMANDS
 from referee.game.registry import DEFAULT_GAMES, find_game
 from referee.inputs.config_files import validate
-from referee.tournament import config
+from referee.tournament import settings
 from tests.support.commands import COMMAND, ROOT, referee
 from tests.support.folders import quick_bot
 from tests.support.pages import code_blocks
@@ -41,7 +41,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 
 def test_every_command_and_key_is_documented():
-    forms = [Manifest, *(form for name, form in vars(config).items() if name.endswith("Settings"))]
+    forms = [Manifest, *(form for name, form in vars(settings).items() if name.endswith("Settings"))]
     assert [
         key for form in forms for key in form.model_fields if not re.search(rf"[`\[\n]{key}\b", TEXT)
     ] == []
@@ -51,10 +51,10 @@ def test_every_command_and_key_is_documented():
 def test_the_files_are_valid():
     for page in "organisers/tournaments.md", "reference/results.md", "organisers/ci.md":
         assert validate(
-            config.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
+            settings.TournamentSettings, {"game": "epervier"} | tomllib.loads(blocks(page, "toml")[0])
         ).schedule_options()
     cup, manifest = map(tomllib.loads, blocks("authors/engines.md", "toml"))
-    assert validate(config.TournamentSettings, cup | {"game": "epervier"}).bots[1].option["Hash"] == "16"
+    assert validate(settings.TournamentSettings, cup | {"game": "epervier"}).bots[1].option["Hash"] == "16"
     assert validate(Manifest, manifest).is_engine
     assert validate(Manifest, tomllib.loads(blocks("reference/bots.md", "toml")[0])).transport == "stdio"
     assert (

@@ -14,10 +14,11 @@ from referee.store.finals import final_folder
 from referee.store.opening import open_store
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.config import MOST_TABLES, Tournament
+from referee.tournament.config import Tournament
 from referee.tournament.forecast import Forecast, forecast_of
 from referee.tournament.formats import format_of
 from referee.tournament.schedule import scheduler_of
+from referee.tournament.settings import MOST_TABLES
 
 _MOST_MATCHES = 100_000
 """As many as `referee run` plays without asking."""

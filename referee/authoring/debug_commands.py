@@ -19,7 +19,7 @@ from referee.inputs.errors import InputError
 from referee.match.record import Record
 from referee.match.scheduled import BotId
 from referee.runtime.wrapping.commands import is_python
-from referee.tournament.config import TournamentSettings
+from referee.tournament.settings import TournamentSettings
 
 _NEARBY = (MANIFEST, f"*/{MANIFEST}", f"*/*/{MANIFEST}")
 _UNKNOWN_BOT = "BOT"

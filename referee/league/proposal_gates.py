@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from referee.league.changes import BotChange
 from referee.league.league_file import config_digests
-from referee.tournament.config import GateSettings, Tournament
+from referee.tournament.config import Tournament
 from referee.tournament.gates import failed_gates
 from referee.tournament.opening import Run
 from referee.tournament.results import Results
+from referee.tournament.settings import GateSettings
 
 
 def proposal_failures(

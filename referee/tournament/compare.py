@@ -15,11 +15,12 @@ from referee.models.ledger import BudgetReachedError
 from referee.stats.sequential import MOST_NORMALISED_ELO, EloModel
 from referee.store.tournament_state import TournamentState
 from referee.tournament.book import Book, Reading
-from referee.tournament.config import Tournament, TournamentSettings
+from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries
 from referee.tournament.pairs import Measure, read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.sequential_test import SequentialTest
+from referee.tournament.settings import TournamentSettings
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.starts import book_that_fits, open_book
 from referee.workers.helper_process import HelperPool

@@ -25,8 +25,9 @@ from referee.tournament.bot_names import (
     with_distinct_names,
 )
 from referee.tournament.bot_patterns import find_bots
-from referee.tournament.config import MarkSettings, Tournament
+from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered
+from referee.tournament.settings import MarkSettings
 from referee.translations.message import Message, edit_values, message_of
 
 _CAUSE_LINES = 8

@@ -16,8 +16,9 @@ from referee.inputs.text import count
 from referee.inputs.text_files import read_text
 from referee.stats.estimate import Estimate, Interval
 from referee.store.run_history import GateReport
-from referee.tournament.config import GateSettings, Tournament
+from referee.tournament.config import Tournament
 from referee.tournament.results import NotEntered, Results
+from referee.tournament.settings import GateSettings
 
 
 class _BaselineRow(BaseModel):

@@ -24,7 +24,7 @@ from referee.store.deadlines import Deadlines
 from referee.store.entrants import Entrant, Entrants, Entry
 from referee.store.store import Store
 from referee.store.uploads import Upload, Uploads
-from referee.tournament.config import ArenaSettings
+from referee.tournament.settings import ArenaSettings
 from referee.translations.message import Message
 
 log = logging.getLogger(__name__)

@@ -28,7 +28,7 @@ from referee.runtime.program import Program
 from referee.store.entrants import Version
 from referee.store.store import Store
 from referee.store.uploads import LOST_STEP, Upload, UploadOutcome, Uploads
-from referee.tournament.config import ArenaSettings
+from referee.tournament.settings import ArenaSettings
 from referee.translations.message import Message, edit_values, message_of
 
 log = logging.getLogger(__name__)

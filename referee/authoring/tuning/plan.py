@@ -21,10 +21,11 @@ from referee.stats.spsa import Range
 from referee.store.database import DATABASE
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
-from referee.tournament.config import Tournament, TournamentSettings
+from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries
 from referee.tournament.pairs import Measure, checked_measure
 from referee.tournament.run import Notify, keep_cpu_limits
+from referee.tournament.settings import TournamentSettings
 
 RESULTS = Path("results")
 

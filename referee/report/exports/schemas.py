@@ -5,8 +5,8 @@ import json
 from pydantic import BaseModel
 
 from referee.build.manifest import Manifest
-from referee.tournament.config import TournamentSettings
 from referee.tournament.results import Results
+from referee.tournament.settings import TournamentSettings
 
 _MODELS: dict[str, type[BaseModel]] = {
     "results": Results,
