@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,8 @@ from referee.inputs.config_files import read_config
 from referee.inputs.errors import InputError
 from referee.match.record import Record
 from referee.match.scheduled import BotId
+from referee.runtime.engine_program import engine_program
+from referee.runtime.program import Program
 from referee.runtime.wrapping.commands import is_python
 from referee.tournament.settings import TournamentSettings
 
@@ -42,12 +44,9 @@ class DebugFlags:
         """The bot as it can be typed here, or else a word for the user to replace."""
         played, game = record.scheduled.bots[seat - 1], record.result.game
         typed, manifest = self._from_name(played, game)
-        if _variant_like(played, typed, game):
-            return typed, manifest
-        protocol = find_game(game).protocol
+        if source := _variant_like(played, typed, game):
+            return typed, source.manifest
         guesses = [_as_typed(own) for own in self._listed if own.name == played.name or kind_of(own.bot)]
-        if protocol and not guesses:
-            guesses.append(f"{protocol}:{played.name}")
         found = {
             guess: source.manifest
             for guess in guesses
@@ -64,12 +63,13 @@ class DebugFlags:
             names = [name for name in self._nearby if f"{played.name} ".startswith(f"{name} ")]
             base = max(names, key=len, default="")
             if len(namesakes := self._nearby.get(base, [])) != 1:
-                return "", None
+                return _installed_engine(played, game), None
             folder, manifest = namesakes[0]
             bot = f"./{folder}" if str(folder) in built_ins else str(folder)
         if played.built_in_name and "+" not in played.hash:  # it is that bot under any name
             return bot, manifest
-        return bot + _settings_in_name(played, base, manifest), manifest
+        table = "option" if manifest.is_engine else "env"
+        return bot + _settings_in_name(played, base, table, manifest.parameters), manifest
 
     @cached_property
     def _listed(self) -> list[BotSettings]:
@@ -92,8 +92,17 @@ class DebugFlags:
         return bots
 
 
-def _settings_in_name(played: BotId, base: str, manifest: Manifest) -> str:
-    """The settings that a variant's default name shows, as they are typed after its bot."""
+def _installed_engine(played: BotId, game: str) -> str:
+    """An engine's default name begins with its program's. The text is empty if the game has no engines."""
+    protocol, program = find_game(game).protocol, played.name.partition(" ")[0]
+    return f"{protocol}:{program}{_settings_in_name(played, program, 'option', ())}" if protocol else ""
+
+
+def _settings_in_name(played: BotId, base: str, table: str, parameters: Collection[str]) -> str:
+    """The settings that a variant's default name shows, as they are typed after its bot.
+
+    A `key=value` is one of the `parameters`, or else belongs in `table`.
+    """
     limits = [f"{key}={value}" for key, value in played.limits.typed().items()]  # the record has these
     arguments, settings = [], []
     for word in played.name.removeprefix(base).split():
@@ -101,18 +110,18 @@ def _settings_in_name(played: BotId, base: str, manifest: Manifest) -> str:
         if word in limits:
             continue
         if is_pair and key.isidentifier():
-            settings.append(f",param.{word}" if key in manifest.parameters else f",env.{word}")
+            settings.append(f",param.{word}" if key in parameters else f",{table}.{word}")
         else:
             arguments.append(word)
     return "".join([f",args={' '.join(arguments)}" if arguments else "", *settings])
 
 
 def _as_typed(entry: BotSettings) -> str:
-    """A tournament file's entry, as the command line takes it. The record has its clock and its limits."""
+    """A tournament file's entry, as the command line takes it."""
     tables: dict[str, Mapping[str, object]] = {"env": entry.env, "param": entry.param, "option": entry.option}
     keys: dict[str, object] = {"args": shlex.join(entry.args) or None, "rev": entry.rev}
     keys |= {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
-    keys["name"] = entry.name
+    keys |= {**entry.limits.typed(), "name": entry.name}
     return entry.bot + "".join(f",{key}={value}" for key, value in keys.items() if value is not None)
 
 
@@ -120,6 +129,15 @@ def _variant_like(played: BotId, typed: str, game: str) -> Source | None:
     """That bot, if it has the settings that played. A name may blur them, but the hash does not."""
     with suppress(InputError):
         source = named_source(typed, game)
-        if source.variant_suffix == "".join(played.hash.partition("+")[1:]):
+        if _hash_of(source).partition("+")[2] == played.hash.partition("+")[2]:
             return source
     return None
+
+
+def _hash_of(source: Source) -> str:
+    """Its hash without a folder's files. That of an engine named by its command covers its binary too."""
+    identity = BotId(source.name, source.version + source.variant_suffix)
+    if not (source.kind and source.manifest.is_engine):
+        return identity.hash
+    program = Program(identity, (*source.manifest.run, *source.args), source.transport)
+    return engine_program(program, source).identity.hash

@@ -8,17 +8,18 @@ import pytest
 from referee.authoring.debug_commands import DebugFlags
 from referee.build.sources import named_source
 from referee.match.scheduled import BotId
+from referee.store.record_lookup import load_record
+from tests.support.commands import referee
+from tests.support.machine import needs
 from tests.support.matches import random_record
 
 
-def shown_for(typed, game="epervier"):
+def shown_for(typed):
     Path("mine").mkdir()
     Path("mine/bot.toml").write_text('run = "./bot"\n[parameters]\nrisk = {value = 1, min = 0, max = 2}\n')
-    source, record = named_source(typed, game), random_record(options={"max_turns": 1})
+    source, record = named_source(typed, "epervier"), random_record(options={"max_turns": 1})
     bot = BotId(source.name, (source.version or "0") + source.variant_suffix, source.limits)
-    record = replace(
-        record, result=replace(record.result, game=game), scheduled=replace(record.scheduled, bots=(bot, bot))
-    )
+    record = replace(record, scheduled=replace(record.scheduled, bots=(bot, bot)))
     flag, bot, *_ = DebugFlags().for_move(record, 1, 1)
     assert flag == "--bot"
     return bot
@@ -52,6 +53,13 @@ def test_a_renamed_variant_is_found_in_a_tournament_file(typed):
     assert shown_for(typed) == typed
 
 
-def test_an_engine_is_found_by_its_name():
-    Path("fish").touch()
-    assert shown_for("uci:fish", "openspiel:chess") == "uci:fish"
+@pytest.mark.long
+@needs("/usr/games/stockfish")
+def test_an_engine_is_found_by_its_name_or_in_a_tournament_file():
+    engines = ["uci:stockfish,depth=1,option.Hash=2", "uci:stockfish,depth=1,name=fish"]
+    referee("match", "openspiel:chess", *engines, "--maxmoves", 1, "--record", "match.json")
+    record = load_record(Path("match.json"), None)
+    assert DebugFlags().for_move(record, 1, 1)[1] == "uci:stockfish,option.Hash=2"
+    assert DebugFlags().for_move(record, 2, 2)[1] == "BOT"
+    Path("cup.toml").write_text(f'game = "openspiel:chess"\nbots = {engines}')
+    assert DebugFlags().for_move(record, 2, 2)[1] == engines[1]

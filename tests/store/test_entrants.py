@@ -1,10 +1,12 @@
 """Deadlines, extensions, and which of an entrant's bots play."""
 
+import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from referee.arena.extensions import extend_until
 from referee.inputs.errors import InputError
 from referee.inputs.times import read_time, show_time, write_time
 from referee.store.arena_state import ArenaState
@@ -13,6 +15,7 @@ from referee.store.entrants import REMOTE, Entrants, Version
 from referee.store.opening import open_store
 from referee.store.teams import Teams
 from referee.tournament.config import load_tournament
+from referee.translations.message import message_of, translate
 from tests.support.commands import referee, refused
 
 
@@ -122,6 +125,16 @@ def test_an_unclear_deadline_is_refused(line, cause):
     Path("a.toml").write_text(f'game = "epervier"\n[arena]\n{line}\n')
     with pytest.raises(InputError, match=cause):
         load_tournament("a.toml")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["demain", "2027-02-30 12:00", "1027-03-01 12:00", "2027-03-01 9:00 CET", "2027-03-01 12:00 A/B"],
+)
+def test_an_unclear_extension_is_refused_in_french_too(store, typed):
+    with pytest.raises(InputError) as refusal:
+        extend_until(store, Entrants(store).named("Ann"), typed)
+    assert re.search("fuseau horaire|date possible", translate(message_of(refusal.value), "fr"))
 
 
 def test_a_closure_says_why_and_since_when(store):
