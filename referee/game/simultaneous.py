@@ -32,7 +32,10 @@ class SimultaneousState(State):
     @property
     def seat(self) -> int:  # type: ignore[override]
         """The next seat to ask. A subclass does not set it."""
-        return next((seat for seat in self.seats_to_move() if seat not in self.__choices), 0)
+        for seat in self.seats_to_move():
+            if seat not in self.__choices:
+                return seat
+        return 0
 
     @property
     def is_between_choices(self) -> bool:

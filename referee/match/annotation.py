@@ -31,14 +31,18 @@ class Annotation(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         """The parts that the bot gave."""
-        parts = {
-            "evaluation": self.evaluation,
-            "depth": self.depth,
-            "note": self.note,
-            "marks": [*self.marks],
-            "reasoning": self.reasoning,
-        }
-        return {key: part for key, part in parts.items() if part not in (None, "", [])}
+        parts: dict[str, Any] = {}
+        if self.evaluation is not None:
+            parts["evaluation"] = self.evaluation
+        if self.depth is not None:
+            parts["depth"] = self.depth
+        if self.note:
+            parts["note"] = self.note
+        if self.marks:
+            parts["marks"] = [*self.marks]
+        if self.reasoning:
+            parts["reasoning"] = self.reasoning
+        return parts
 
     def describe(self) -> str:
         """The annotation on one line, for a person."""

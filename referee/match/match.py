@@ -1,6 +1,6 @@
 """The match as a state machine: answers and violations go in, decisions and a record come out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -44,6 +44,9 @@ class Match:
         self.resignations: list[Resignation] = []
         self.moves: Sequence[str] = ()
         """The legal moves of the decision that `advance` stopped at."""
+        self._deciding_seat = 0
+        self.before_move: Callable[[State, Step], None] | None = None
+        """Shown each move, whoever chose it, with the state in which it is about to be played."""
         self._state = self.config.new_state()
         self._decisions = 0
         self._chances_drawn: dict[str, int] = {}
@@ -80,6 +83,7 @@ class Match:
             elif seat in state.forfeits:
                 self._play_random_move(seat)
             else:
+                self._deciding_seat = seat
                 return seat
         return 0
 
@@ -112,7 +116,7 @@ class Match:
         """The seat that must decide gives up, for its whole side. Returns a violation if it did so late."""
         if violation := self._if_late(ms):
             return violation
-        seat = self._state.seat
+        seat = self._deciding_seat
         self._decisions += 1
         self.clocks[seat].charge(ms)
         self.resignations.append(Resignation(seat, len(self.history), ms))
@@ -128,7 +132,7 @@ class Match:
 
     def fault_answer(self, violation: Violation, ms: float) -> Fault:
         """Note a violation in place of the current decision. If it is tolerated, a random move is played."""
-        seat = self._state.seat
+        seat = self._deciding_seat
         self._decisions += 1
         self.clocks[seat].charge(ms)
         fault = self._fault(seat, violation, True, ms)
@@ -185,7 +189,7 @@ class Match:
         return rules.payoffs.after_forfeits(outcome.payoffs, self._state.forfeits)
 
     def _if_late(self, ms: float) -> Violation | None:
-        limit_ms = self.clocks[self._state.seat].limit_ms
+        limit_ms = self.clocks[self._deciding_seat].limit_ms
         if ms <= limit_ms + self.config.clock.margin_ms:
             return None
         overrun_ms, allowed_ms = round(ms - limit_ms, 1), round(max(limit_ms, 0))
@@ -195,11 +199,10 @@ class Match:
         return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(move), examples=first_few(self.moves))
 
     def _play_answer(self, index: int, ms: float, claim: Claim) -> None:
-        state, move = self._state, self.moves[index]
         self._decisions += 1
-        self.clocks[state.seat].charge(ms)
+        self.clocks[self._deciding_seat].charge(ms)
         self._move_indexes.append(index)
-        self._play(Step(state.seat, PlayedBy.BOT, move, ms, claim))
+        self._play(Step(self._deciding_seat, PlayedBy.BOT, self.moves[index], ms, claim))
 
     def _fault(self, seat: int, violation: Violation, asked: bool, ms: float) -> Fault:
         state = self._state
@@ -240,6 +243,8 @@ class Match:
 
     def _play(self, step: Step) -> None:
         state = self._state
+        if self.before_move:
+            self.before_move(state, step)
         self.history.append(step)
         state.play(step.text)
         # The rules come first: a move that ends the game, or one after a forfeit, is not adjudicated.

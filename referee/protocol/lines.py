@@ -34,8 +34,8 @@ def read_line(line: bytes) -> Reply:
             return Answer(whole_id, move, annotation, resigns)
     if answer is not None:
         return Malformed.of(FaultCode.INCOMPLETE_ANSWER, line)
-    if type(message.get("hello")) is dict:
-        return Hello("")
+    if type(hello := message.get("hello")) is dict:
+        return Hello.of("", hello.get("unread_fields"))
     return Malformed.of(FaultCode.UNKNOWN_LINE, line)
 
 

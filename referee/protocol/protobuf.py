@@ -24,7 +24,7 @@ def read_protobuf(data: bytes) -> Reply:
             answer = request.answer
             return Answer(answer.id, answer.move, annotation_of(answer), answer.resigns)
         case "hello":
-            return Hello(request.hello.token)
+            return Hello.of(request.hello.token, [*request.hello.unread_fields])
     return Malformed(Violation.of(FaultCode.EMPTY_REQUEST))
 
 

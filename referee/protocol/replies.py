@@ -5,12 +5,21 @@ from typing import NamedTuple
 from referee.inputs.values import quote
 from referee.match.annotation import Annotation
 from referee.match.faults import FaultCode, Violation
+from referee.protocol import OPTIONAL_FIELDS
 
 
 class Hello(NamedTuple):
     """A bot's first message, which says that it is ready. Over gRPC, the token tells which bot it is."""
 
     token: str
+    unread_fields: frozenset[str] = frozenset()
+    """The fields of a turn that the bot never reads, and is not sent."""
+
+    @classmethod
+    def of(cls, token: str, unread_fields: object) -> "Hello":
+        """Names that this release does not know are ignored, since a later one may add fields."""
+        named = unread_fields if isinstance(unread_fields, list) else []
+        return cls(token, frozenset(field for field in OPTIONAL_FIELDS if field in named))
 
 
 class Answer(NamedTuple):

@@ -2,7 +2,7 @@
 
 from referee.match.config import MatchConfig
 from referee.match.faults import FaultCode, Violation
-from referee.protocol.transcript import new_notation
+from referee.protocol.transcript import Transcript
 from referee.runtime.engine_program import Engine
 from referee.runtime.program import Program
 from referee.runtime.seats.engine_seat import EngineSeat
@@ -29,7 +29,7 @@ async def try_settings(seat: Seat, program: Program, config: MatchConfig) -> Vio
     declared, limits = program.details.parameters, program.identity.limits
     lowest = {name: parameter.min for name, parameter in declared.items()}
     highest = {name: parameter.max for name, parameter in declared.items()}
-    notation, start_ms = new_notation(config), config.clock.start_ms
+    notation, start_ms = Transcript(config).notation, config.clock.start_ms
     for values in (lowest, highest, program.parameters) if declared else ({},):
         if violation := await seat.prepare(notation, values, start_ms):
             return await seat.explain(violation)

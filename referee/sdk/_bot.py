@@ -3,11 +3,12 @@
 import random
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
 from referee.match.annotation import MOST_DEPTH, MOST_MARKS, NOTE_LENGTH
+from referee.protocol import OPTIONAL_FIELDS
 from referee.sdk._connection import converse
 from referee.v1.referee_pb2 import Answer, MatchEnd, MatchStart, PlayRequest, PlayResponse, Turn
 
@@ -27,6 +28,12 @@ class Bot(ABC):
     """A generator that is seeded anew for each match.
 
     A bot that uses no other plays a match the same way again.
+    """
+
+    unread_fields: Collection[str] = ()
+    """The fields of `Turn` that this bot never reads: any of "moves", "view", "events" and "history".
+
+    The referee leaves them empty, which saves time.
     """
 
     _referee_annotation: Mapping[str, Any] = {}
@@ -61,7 +68,13 @@ class Bot(ABC):
 
     def run(self) -> None:
         """Connect to the referee that started this process, and play until it ends the stream."""
-        converse(lambda message: respond(self, message))
+        converse(unread_fields_of(self), lambda message: respond(self, message))
+
+
+def unread_fields_of(bot: Bot) -> list[str]:
+    if not set(bot.unread_fields) <= set(OPTIONAL_FIELDS):
+        raise ValueError(f"unread_fields must list some of {OPTIONAL_FIELDS}, not {bot.unread_fields!r}")
+    return [*bot.unread_fields]
 
 
 def respond(bot: Bot, message: PlayResponse) -> PlayRequest | None:

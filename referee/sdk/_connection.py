@@ -11,12 +11,12 @@ from referee.v1.referee_pb2 import Hello, PlayRequest, PlayResponse
 Responder = Callable[[PlayResponse], PlayRequest | None]
 
 
-def converse(respond: Responder) -> None:
+def converse(unread_fields: list[str], respond: Responder) -> None:
     if os.environ.get("REFEREE_TRANSPORT") == "stdio":
-        _over_stdio(respond)
+        _over_stdio(unread_fields, respond)
     elif address := os.environ.get("REFEREE_ADDRESS"):
         _flush_each_line()
-        _over_grpc(address, respond)
+        _over_grpc(address, unread_fields, respond)
     else:
         sys.exit(
             "REFEREE_ADDRESS is not set. The referee starts bots: try `referee match epervier . random`."
@@ -29,13 +29,14 @@ def _flush_each_line() -> None:
         sys.stdout.reconfigure(line_buffering=True)
 
 
-def _over_stdio(respond: Responder) -> None:
+def _over_stdio(unread_fields: list[str], respond: Responder) -> None:
     import json
 
     with os.fdopen(os.dup(1), "w", buffering=1) as answers:
         os.dup2(2, 1)  # whatever the bot prints goes to its log, and not among its answers
         _flush_each_line()
-        answers.write('{"hello": {}}\n')
+        hello = {"unread_fields": unread_fields} if unread_fields else {}
+        answers.write(json.dumps({"hello": hello}) + "\n")
         for line in sys.stdin.buffer:
             try:
                 message = PlayResponse(**json.loads(line))
@@ -54,7 +55,7 @@ def _with_finite_numbers(answer: dict[str, object]) -> dict[str, object]:
     return {key: value for key, value in answer.items() if not isinstance(value, float) or isfinite(value)}
 
 
-def _over_grpc(address: str, respond: Responder) -> None:
+def _over_grpc(address: str, unread_fields: list[str], respond: Responder) -> None:
     import queue
 
     import grpc
@@ -62,7 +63,8 @@ def _over_grpc(address: str, respond: Responder) -> None:
     from referee.v1.referee_pb2_grpc import RefereeServiceStub
 
     outbox: queue.SimpleQueue[PlayRequest | None] = queue.SimpleQueue()
-    outbox.put(PlayRequest(hello=Hello(token=os.environ.get("REFEREE_TOKEN", ""))))
+    hello = Hello(token=os.environ.get("REFEREE_TOKEN", ""), unread_fields=unread_fields)
+    outbox.put(PlayRequest(hello=hello))
     with grpc.insecure_channel(address, options=[("grpc.enable_http_proxy", 0)]) as channel:
         try:
             for message in RefereeServiceStub(channel).Play(iter(outbox.get, None)):

@@ -15,7 +15,7 @@ from referee.match.config import MatchConfig
 from referee.match.match import Match
 from referee.match.scheduled import BotId, ScheduledMatch
 from referee.protocol.messages import SeatMessages
-from referee.sdk._bot import Bot, respond
+from referee.sdk._bot import Bot, respond, unread_fields_of
 from referee.v1.referee_pb2 import PlayRequest, PlayResponse
 
 
@@ -49,7 +49,9 @@ def play_match(
         raise ValueError("each seat needs a bot object of its own, since a bot remembers its seat")
     values = _values_by_seat(parameters, len(bots))
     match = new_match(game, len(bots), options or {}, seed, TimeControl(move_ms=move_ms))
-    seat_messages = {seat: SeatMessages(match, seat) for seat in match.seats}
+    seat_messages = {
+        seat: SeatMessages(match, seat, unread_fields_of(bots[seat - 1])) for seat in match.seats
+    }
     asked = dict.fromkeys(match.seats, 0)
     decisions = []
 

@@ -18,7 +18,7 @@ from referee.v1 import epervier_pb2 as referee_dot_v1_dot_epervier__pb2
 from referee.v1 import strategie_pb2 as referee_dot_v1_dot_strategie__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18referee/v1/referee.proto\x12\nreferee.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x19referee/v1/epervier.proto\x1a\x1areferee/v1/strategie.proto\"b\n\x0bPlayRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x11.referee.v1.HelloH\x00\x12$\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x12.referee.v1.AnswerH\x00\x42\t\n\x07message\"\xb9\x01\n\x0cPlayResponse\x12-\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x16.referee.v1.MatchStartH\x00\x12 \n\x04turn\x18\x02 \x01(\x0b\x32\x10.referee.v1.TurnH\x00\x12)\n\tmatch_end\x18\x03 \x01(\x0b\x32\x14.referee.v1.MatchEndH\x00\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x11.referee.v1.FaultH\x00\x42\t\n\x07message\"\x16\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\"\x87\x01\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\t\x12\x0f\n\x07resigns\x18\x07 \x01(\x08\x12\x17\n\nevaluation\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05marks\x18\x06 \x03(\tB\r\n\x0b_evaluation\"\xe6\x02\n\nMatchStart\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05seats\x18\x03 \x01(\r\x12\r\n\x05sides\x18\x04 \x03(\r\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.referee.v1.Clock\x12$\n\x07options\x18\x07 \x01(\x0b\x32\x13.referee.v1.Options\x12\x15\n\rrules_version\x18\x08 \x01(\r\x12:\n\nparameters\x18\t \x03(\x0b\x32&.referee.v1.MatchStart.ParametersEntry\x12\r\n\x05\x64\x65pth\x18\n \x01(\r\x12\r\n\x05nodes\x18\x0b \x01(\r\x12$\n\x07history\x18\x0c \x01(\x0b\x32\x13.referee.v1.History\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"R\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x11\n\tmargin_ms\x18\x04 \x01(\r\"\xc9\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05moves\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x14\n\x0ctime_left_ms\x18\x05 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x06 \x01(\r\x12\x16\n\x0elast_charge_ms\x18\x07 \x01(\x01\x12$\n\x07history\x18\x08 \x01(\x0b\x32\x13.referee.v1.History\"\x7f\n\x07History\x12\x0f\n\x07options\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x15\n\rearlier_steps\x18\x03 \x01(\r\x12\r\n\x05steps\x18\x04 \x03(\t\x12+\n\x0bwithdrawals\x18\x05 \x03(\x0b\x32\x16.referee.v1.Withdrawal\"/\n\nWithdrawal\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x13\n\x0b\x61\x66ter_steps\x18\x02 \x01(\r\"\x90\x01\n\x08MatchEnd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x10\n\x08\x66orfeits\x18\x02 \x03(\r\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x0e\n\x06\x65nding\x18\x05 \x01(\t\x12\x10\n\x08resigned\x18\x06 \x03(\r\"8\n\x05\x46\x61ult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x03 \x01(\x08\"\x9f\x01\n\x07Options\x12/\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x1b.referee.v1.EpervierOptionsH\x00\x12\x31\n\tstrategie\x18\x02 \x01(\x0b\x32\x1c.referee.v1.StrategieOptionsH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x96\x01\n\x04View\x12,\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x18.referee.v1.EpervierViewH\x00\x12.\n\tstrategie\x18\x02 \x01(\x0b\x32\x19.referee.v1.StrategieViewH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x99\x01\n\x05\x45vent\x12-\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x19.referee.v1.EpervierEventH\x00\x12/\n\tstrategie\x18\x02 \x01(\x0b\x32\x1a.referee.v1.StrategieEventH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game2O\n\x0eRefereeService\x12=\n\x04Play\x12\x17.referee.v1.PlayRequest\x1a\x18.referee.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18referee/v1/referee.proto\x12\nreferee.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x19referee/v1/epervier.proto\x1a\x1areferee/v1/strategie.proto\"b\n\x0bPlayRequest\x12\"\n\x05hello\x18\x01 \x01(\x0b\x32\x11.referee.v1.HelloH\x00\x12$\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x12.referee.v1.AnswerH\x00\x42\t\n\x07message\"\xb9\x01\n\x0cPlayResponse\x12-\n\x0bmatch_start\x18\x01 \x01(\x0b\x32\x16.referee.v1.MatchStartH\x00\x12 \n\x04turn\x18\x02 \x01(\x0b\x32\x10.referee.v1.TurnH\x00\x12)\n\tmatch_end\x18\x03 \x01(\x0b\x32\x14.referee.v1.MatchEndH\x00\x12\"\n\x05\x66\x61ult\x18\x04 \x01(\x0b\x32\x11.referee.v1.FaultH\x00\x42\t\n\x07message\"-\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\x12\x15\n\runread_fields\x18\x02 \x03(\t\"\x87\x01\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0c\n\x04move\x18\x02 \x01(\t\x12\x0f\n\x07resigns\x18\x07 \x01(\x08\x12\x17\n\nevaluation\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05\x64\x65pth\x18\x04 \x01(\r\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\r\n\x05marks\x18\x06 \x03(\tB\r\n\x0b_evaluation\"\xe6\x02\n\nMatchStart\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\r\n\x05seats\x18\x03 \x01(\r\x12\r\n\x05sides\x18\x04 \x03(\r\x12\x0c\n\x04seed\x18\x05 \x01(\r\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.referee.v1.Clock\x12$\n\x07options\x18\x07 \x01(\x0b\x32\x13.referee.v1.Options\x12\x15\n\rrules_version\x18\x08 \x01(\r\x12:\n\nparameters\x18\t \x03(\x0b\x32&.referee.v1.MatchStart.ParametersEntry\x12\r\n\x05\x64\x65pth\x18\n \x01(\r\x12\r\n\x05nodes\x18\x0b \x01(\r\x12$\n\x07history\x18\x0c \x01(\x0b\x32\x13.referee.v1.History\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"R\n\x05\x43lock\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x02 \x01(\r\x12\x14\n\x0cincrement_ms\x18\x03 \x01(\r\x12\x11\n\tmargin_ms\x18\x04 \x01(\r\"\xc9\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\r\x12\r\n\x05moves\x18\x02 \x03(\t\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x14\n\x0ctime_left_ms\x18\x05 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x06 \x01(\r\x12\x16\n\x0elast_charge_ms\x18\x07 \x01(\x01\x12$\n\x07history\x18\x08 \x01(\x0b\x32\x13.referee.v1.History\"\x7f\n\x07History\x12\x0f\n\x07options\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\t\x12\x15\n\rearlier_steps\x18\x03 \x01(\r\x12\r\n\x05steps\x18\x04 \x03(\t\x12+\n\x0bwithdrawals\x18\x05 \x03(\x0b\x32\x16.referee.v1.Withdrawal\"/\n\nWithdrawal\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x13\n\x0b\x61\x66ter_steps\x18\x02 \x01(\r\"\x90\x01\n\x08MatchEnd\x12\r\n\x05ranks\x18\x01 \x03(\r\x12\x10\n\x08\x66orfeits\x18\x02 \x03(\r\x12\x1e\n\x04view\x18\x03 \x01(\x0b\x32\x10.referee.v1.View\x12!\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x11.referee.v1.Event\x12\x0e\n\x06\x65nding\x18\x05 \x01(\t\x12\x10\n\x08resigned\x18\x06 \x03(\r\"8\n\x05\x46\x61ult\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\x12\x0f\n\x07\x66orfeit\x18\x03 \x01(\x08\"\x9f\x01\n\x07Options\x12/\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x1b.referee.v1.EpervierOptionsH\x00\x12\x31\n\tstrategie\x18\x02 \x01(\x0b\x32\x1c.referee.v1.StrategieOptionsH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x96\x01\n\x04View\x12,\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x18.referee.v1.EpervierViewH\x00\x12.\n\tstrategie\x18\x02 \x01(\x0b\x32\x19.referee.v1.StrategieViewH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game\"\x99\x01\n\x05\x45vent\x12-\n\x08\x65pervier\x18\x01 \x01(\x0b\x32\x19.referee.v1.EpervierEventH\x00\x12/\n\tstrategie\x18\x02 \x01(\x0b\x32\x1a.referee.v1.StrategieEventH\x00\x12(\n\x05plain\x18\x03 \x01(\x0b\x32\x17.google.protobuf.StructH\x00\x42\x06\n\x04game2O\n\x0eRefereeService\x12=\n\x04Play\x12\x17.referee.v1.PlayRequest\x1a\x18.referee.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,31 +32,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYRESPONSE']._serialized_start=226
   _globals['_PLAYRESPONSE']._serialized_end=411
   _globals['_HELLO']._serialized_start=413
-  _globals['_HELLO']._serialized_end=435
-  _globals['_ANSWER']._serialized_start=438
-  _globals['_ANSWER']._serialized_end=573
-  _globals['_MATCHSTART']._serialized_start=576
-  _globals['_MATCHSTART']._serialized_end=934
-  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_start=885
-  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_end=934
-  _globals['_CLOCK']._serialized_start=936
-  _globals['_CLOCK']._serialized_end=1018
-  _globals['_TURN']._serialized_start=1021
-  _globals['_TURN']._serialized_end=1222
-  _globals['_HISTORY']._serialized_start=1224
-  _globals['_HISTORY']._serialized_end=1351
-  _globals['_WITHDRAWAL']._serialized_start=1353
-  _globals['_WITHDRAWAL']._serialized_end=1400
-  _globals['_MATCHEND']._serialized_start=1403
-  _globals['_MATCHEND']._serialized_end=1547
-  _globals['_FAULT']._serialized_start=1549
-  _globals['_FAULT']._serialized_end=1605
-  _globals['_OPTIONS']._serialized_start=1608
-  _globals['_OPTIONS']._serialized_end=1767
-  _globals['_VIEW']._serialized_start=1770
-  _globals['_VIEW']._serialized_end=1920
-  _globals['_EVENT']._serialized_start=1923
-  _globals['_EVENT']._serialized_end=2076
-  _globals['_REFEREESERVICE']._serialized_start=2078
-  _globals['_REFEREESERVICE']._serialized_end=2157
+  _globals['_HELLO']._serialized_end=458
+  _globals['_ANSWER']._serialized_start=461
+  _globals['_ANSWER']._serialized_end=596
+  _globals['_MATCHSTART']._serialized_start=599
+  _globals['_MATCHSTART']._serialized_end=957
+  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_start=908
+  _globals['_MATCHSTART_PARAMETERSENTRY']._serialized_end=957
+  _globals['_CLOCK']._serialized_start=959
+  _globals['_CLOCK']._serialized_end=1041
+  _globals['_TURN']._serialized_start=1044
+  _globals['_TURN']._serialized_end=1245
+  _globals['_HISTORY']._serialized_start=1247
+  _globals['_HISTORY']._serialized_end=1374
+  _globals['_WITHDRAWAL']._serialized_start=1376
+  _globals['_WITHDRAWAL']._serialized_end=1423
+  _globals['_MATCHEND']._serialized_start=1426
+  _globals['_MATCHEND']._serialized_end=1570
+  _globals['_FAULT']._serialized_start=1572
+  _globals['_FAULT']._serialized_end=1628
+  _globals['_OPTIONS']._serialized_start=1631
+  _globals['_OPTIONS']._serialized_end=1790
+  _globals['_VIEW']._serialized_start=1793
+  _globals['_VIEW']._serialized_end=1943
+  _globals['_EVENT']._serialized_start=1946
+  _globals['_EVENT']._serialized_end=2099
+  _globals['_REFEREESERVICE']._serialized_start=2101
+  _globals['_REFEREESERVICE']._serialized_end=2180
 # @@protoc_insertion_point(module_scope)

@@ -108,16 +108,24 @@ class Hello(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOKEN_FIELD_NUMBER: _builtins.int
+    UNREAD_FIELDS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """The value of REFEREE_TOKEN. It admits one stream, once."""
+    @_builtins.property
+    def unread_fields(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The fields of Turn that the bot never reads: any of "moves", "view", "events" and "history".
+        The referee saves the time of making them, and leaves them out.
+        """
+
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
+        unread_fields: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["token", b"token", "unread_fields", b"unread_fields"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

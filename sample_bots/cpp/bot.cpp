@@ -118,7 +118,9 @@ int main(int count, char** words) {
     if (count > 1 && std::string_view(words[1]) == "--cases") return run_cases(count > 2 ? words[2] : "--cases FILE");
 
     std::ios::sync_with_stdio(false);
-    std::cout << R"({"hello": {}})" << std::endl;  // endl flushes, or the referee would never get the line
+    // To be sent each turn's events, take them out of this list.
+    // endl flushes, or the referee would never get the line.
+    std::cout << R"({"hello": {"unread_fields": ["events"]}})" << std::endl;
 
     Bot bot;
     for (std::string line; std::getline(std::cin, line);) {

@@ -139,7 +139,9 @@ def test_castling_is_the_king_taking_its_rook_only_in_chess960():
     assert transcript(CHESS, "O-O", fen=fen, chess960=True).moves == ["e1h1"]
     notation = transcript(CHESS, fen=fen).notation
     assert notation.start == f"fen {fen}"
-    assert [*map(notation.read, ["e1c1", "b7a8N", "b7a8", "e1h1", "0000"])] == ["O-O-O", "bxa8=N", "", "", ""]
+    state = read_match_config(CHESS, None, {}).rules.start_at({"fen": fen})
+    read = [notation.read(state, move) for move in ["e1c1", "b7a8N", "b7a8", "e1h1", "0000"]]
+    assert read == ["O-O-O", "bxa8=N", "", "", ""]
 
 
 def test_a_go_engine_is_told_the_rules_and_the_handicap():

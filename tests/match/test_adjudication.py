@@ -88,7 +88,7 @@ def test_checkmate_comes_before_adjudication():
 def test_a_forced_move_is_asked_for_only_when_its_score_is_needed():
     moves = ["e4", "f5", "Qh5+", "g6"]
     scored = Match(scheduled_match("openspiel:chess", adjudication=WIN, start=Start(tuple(moves[:3]))))
-    assert (scored.advance(), scored.moves) == (1, ["g6"])
+    assert (scored.advance(), list(scored.moves)) == (1, ["g6"])
     assert play(Adjudication(max_moves=2), [0] * 3, moves).history[-1].by is PlayedBy.RULES
 
 

@@ -32,12 +32,12 @@ class FakePlayer:
 class Turn:
     """A turn that has just been sent. Time passes only when the test says so."""
 
-    def __init__(self, will_block=False, **player):
+    def __init__(self, blocking_ms=0, **player):
         self.real_ms = 0.0
         self.stopwatch = Stopwatch(lambda: self.real_ms, timer_step_ms=0)
         self.timer = TurnTimer(self.stopwatch, FakePlayer(**player))
         self.timer.before_sending()
-        self.timer.start(will_block=will_block)
+        self.timer.start(blocking_ms)
 
     def run(self, ms):
         for _ in range(ms):
@@ -61,12 +61,13 @@ def test_an_answer_is_charged_its_time():
 
 
 def test_a_quick_answer_is_charged_to_a_tenth_of_a_millisecond():
-    turn = Turn(will_block=True)
+    turn = Turn(blocking_ms=4)
     turn.real_ms += 1.234
     assert turn.timer.is_still_quick
     assert turn.timer.quick_charge() == 1.2
     turn.real_ms += 3
     assert not turn.timer.is_still_quick
+    assert turn.timer.quick_charge() is None
 
 
 def test_waiting_for_a_core_is_taken_off_wherever_the_exact_time_matters():
@@ -118,3 +119,11 @@ def test_a_long_answer_is_remembered_and_fades():
         turn.timer.before_sending()
         recent.append(turn.timer.recent_ms)
     assert recent[0] == 900 and recent[-1] < 3
+
+
+def test_only_under_a_very_long_limit_is_a_slow_player_waited_for_on_the_spot():
+    slow, untimed = Turn().run(10), SeatClock(TimeControl(move_ms=60_000))
+    for clock in (untimed, timed := SeatClock(TimeControl()), bank := SeatClock(TimeControl(bank_ms=90_000))):
+        clock.charge(slow.answer(clock))
+    assert [slow.timer.blocking_ms(clock) for clock in (untimed, timed, bank)] == [50, 0, 0]
+    assert Turn().timer.blocking_ms(SeatClock(TimeControl(move_ms=60_000))) == 4

@@ -11,6 +11,8 @@ ODD_OPTIONS = {"wait_on_line": True, "sprint_jumps": True, "finish_points": [3, 
 
 
 class Recorder(Random):
+    unread_fields = ()
+
     def on_match_start(self, match):
         self.turns = []
 

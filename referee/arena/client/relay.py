@@ -72,14 +72,15 @@ async def _relay(client: ArenaClient, source: Source, seat: ProcessSeat, say: Ca
 
 async def _messages(channel: grpc.aio.Channel, token: str, seat: ProcessSeat) -> AsyncIterator[Json]:
     assert seat.connection is not None
-    async for message in RefereeServiceStub(channel).Play(_answers(seat.connection, token)):
+    hello = referee_pb2.Hello(token=token, unread_fields=sorted(seat.unread_fields))
+    async for message in RefereeServiceStub(channel).Play(_answers(seat.connection, hello)):
         yield MessageToDict(
             message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )
 
 
-async def _answers(connection: Connection, token: str) -> AsyncIterator[PlayRequest]:
-    yield PlayRequest(hello=referee_pb2.Hello(token=token))
+async def _answers(connection: Connection, hello: referee_pb2.Hello) -> AsyncIterator[PlayRequest]:
+    yield PlayRequest(hello=hello)
     while (received := await connection.inbox.receive(math.inf)) and isinstance(
         answer := received.message, Answer
     ):

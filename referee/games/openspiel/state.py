@@ -10,6 +10,7 @@ from typing import Any, Self
 from referee.game.contract import OMNISCIENT, SPECTATOR, Chance, Json, Observation, Outcome, State
 from referee.game.simultaneous import SimultaneousState
 from referee.games.openspiel.action_texts import name_actions
+from referee.games.openspiel.chess_moves import ChessMoves
 from referee.games.openspiel.corrections.correction import Correction
 from referee.games.openspiel.endings import chess_counters, ending_of
 from referee.games.openspiel.events import CHANCE, EventLog
@@ -66,8 +67,10 @@ class OpenSpielState(SimultaneousState):
         self._last_mover = 0
         self._is_cut_short = False
         self._outcomes: dict[str, int] = {}
-        self._moves: dict[int, dict[str, int]] = {}
-        """For each seat that must choose, the number of each of its moves."""
+        self._moves: dict[int, Sequence[str]] = {}
+        """The moves of each seat that must choose."""
+        self._actions: dict[int, Sequence[int]] = {}
+        """OpenSpiel's numbers for those moves."""
         self._prepare_step()
 
     @property
@@ -84,23 +87,23 @@ class OpenSpielState(SimultaneousState):
         return self._played == "chess" and chess_counters(self._state).halfmove_clock == 0
 
     def seats_to_move(self) -> Sequence[int]:
-        return list(self._moves)
+        return [*self._moves]
 
     def moves_of(self, seat: int) -> Sequence[str]:
-        return list(self._moves[seat])
+        return self._moves[seat]
 
     def play_together(self, choices: Mapping[int, str]) -> None:
-        actions = {seat: self._moves[seat][move] for seat, move in choices.items()}
+        actions: dict[int, int] = {}
         for seat, move in choices.items():
+            self._last_action = actions[seat] = self._actions[seat][self._moves[seat].index(move)]
             self._log.add(seat, move, self._public.move(self._state, move))
         if self._keeps_state_before_move:
             self._before_last_move = self._state.clone()
-        if self._state.is_simultaneous_node():
+        if self._is_simultaneous_step:
             self._state.apply_actions([actions.get(seat, _NO_ACTION) for seat in self.sides])
         else:
             [(self._last_mover, action)] = actions.items()
             self._state.apply_action(action)
-        *_, self._last_action = actions.values()
         self._decisions_left -= len(actions)
         self._prepare_step()
 
@@ -137,22 +140,20 @@ class OpenSpielState(SimultaneousState):
         self._begin(self._state.get_game())
         while (played := len(self._state.history())) < len(actions):
             if self.chance:
-                self.resolve(_text_of(actions[played], self._outcomes))
+                self.resolve(next(text for text, own in self._outcomes.items() if own == actions[played]))
                 continue
-            is_simultaneous = self._state.is_simultaneous_node()
-            self.play_together(
-                {
-                    seat: _text_of(actions[played + seat - 1 if is_simultaneous else played], moves)
-                    for seat, moves in self._moves.items()
-                }
-            )
+            choices = {}
+            for seat, moves in self._moves.items():
+                action = actions[played + seat - 1 if self._is_simultaneous_step else played]
+                choices[seat] = moves[self._actions[seat].index(action)]
+            self.play_together(choices)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Left to itself, `deepcopy` would write each pyspiel state as text and load its game again."""
         for state in self._state, self._before_last_move:
             if state is not None:
                 memo[id(state)] = state.clone()
-        for shared in self.chance, self._outcomes, self._moves:  # each step makes new ones
+        for shared in self.chance, self._outcomes, self._moves, self._actions:  # each step makes new ones
             memo[id(shared)] = shared
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
@@ -163,7 +164,7 @@ class OpenSpielState(SimultaneousState):
         if viewer not in (OMNISCIENT, SPECTATOR):
             view["seat"] = viewer
         if viewer in self._moves:
-            view["actions"] = list(self._moves[viewer].values())
+            view["actions"] = list(self._actions[viewer])
         if self._fen:
             view["start"] = self._fen
         if not (self.chance or self._moves):
@@ -188,7 +189,7 @@ class OpenSpielState(SimultaneousState):
     def _prepare_step(self) -> None:
         """Work out the chance that is due, or else the moves of those who must choose."""
         state = self._state
-        self.chance, self._moves = None, {}
+        self.chance, self._moves, self._actions = None, {}, {}
         if state.is_terminal():
             return
         if state.is_chance_node():
@@ -196,10 +197,15 @@ class OpenSpielState(SimultaneousState):
             self._outcomes = name_actions(state, state.current_player(), actions, self._correction)
             self.chance = Chance(self._chance_name(len(actions)), list(self._outcomes), weights)
             return
-        players = range(len(self.sides)) if state.is_simultaneous_node() else [state.current_player()]
-        for player in players:
+        self._is_simultaneous_step = self._is_simultaneous and state.is_simultaneous_node()
+        for player in range(len(self.sides)) if self._is_simultaneous_step else [state.current_player()]:
             if legal := self._correction.legal_actions(state, player):
-                self._moves[player + 1] = name_actions(state, player, legal, self._correction)
+                self._actions[player + 1] = legal
+                self._moves[player + 1] = (
+                    ChessMoves(state, legal)
+                    if self._name == "chess"
+                    else [*name_actions(state, player, legal, self._correction)]
+                )
         if not self._moves:
             raise ValueError("the match is not over, and nobody has a move")
         if len(self._moves) > self._decisions_left:
@@ -215,10 +221,6 @@ class OpenSpielState(SimultaneousState):
         if self._has_secrets:
             return f"one of {outcome_count}"
         return f"one of {outcome_count} after seat {self._last_mover}"
-
-
-def _text_of(action: int, named: Mapping[str, int]) -> str:
-    return next(text for text, number in named.items() if number == action)
 
 
 def random_match(state: OpenSpielState, seed: int) -> Iterator[bool]:

@@ -76,12 +76,12 @@ class ProcessTree:
 
     def _uses_more_than(self, most_bytes: int) -> bool:
         """Each measure is slower and closer than the one before, and none of them is too low."""
-        living = [_living_thread(member) for member in self.members.values()]
-        pids = [process.pid for process in living]
-        resident = _sum(_resident_size, living)  # it counts shared pages once for each process
+        resident = _sum(_resident_size, self.members.values())  # it counts shared pages once for each process
         files_on_machine = memory_files.size_on_this_machine()
         if resident + files_on_machine <= most_bytes:
             return False
+        living = [_living_thread(member) for member in self.members.values()]
+        pids = [process.pid for process in living]
         files = memory_files.FilesInMemory()
         if files_on_machine:
             files = self._memory_files.measure({*self.members, *pids})
@@ -190,7 +190,7 @@ def _sum(measure: Callable[[psutil.Process], float], processes: Iterable[psutil.
 
 
 def _resident_size(process: psutil.Process) -> float:
-    return process.memory_info().rss
+    return process.memory_info().rss or _living_thread(process).memory_info().rss
 
 
 def _proportional_size(process: psutil.Process) -> float:

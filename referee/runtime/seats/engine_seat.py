@@ -13,7 +13,7 @@ from referee.match.clock import SeatClock, TimeControl
 from referee.match.faults import Fault, FaultCode, Violation
 from referee.match.limits import Limits
 from referee.match.match import Match
-from referee.match.record import Result
+from referee.match.record import PlayedBy, Result
 from referee.match.thinking_limits import NO_LIMITS, ThinkingLimits
 from referee.protocol.messages import SeatMessages
 from referee.protocol.replies import Answer, Hello
@@ -69,6 +69,7 @@ class EngineSeat(ProcessSeat):
         self._new_parameters: Mapping[str, float] | None = None
         """The parameters of a match that has begun, until the engine has been prepared for it."""
         self._forced_moves_seen = 0
+        self._thinking_limits = NO_LIMITS
 
     def messages_for(self, match: Match, number: int) -> SeatMessages:
         return _NoMessages(match, number)
@@ -78,7 +79,10 @@ class EngineSeat(ProcessSeat):
     ) -> SeatMessages:
         """The engine may be paused now, so it is prepared only when its first turn comes."""
         self._new_parameters = self.parameters if parameters is None else parameters
-        self._forced_moves_seen = len(transcript_of(match).forced)
+        self._forced_moves_seen = sum(step.by is PlayedBy.RULES for step in match.history)
+        # A stored match that is run again has the limits in its seats.
+        own = self._program.identity.limits
+        self._thinking_limits = own if own != NO_LIMITS else match.scheduled.bots[number - 1].limits
         return super().begin_match(match, number, parameters)
 
     async def prepare(
@@ -113,7 +117,8 @@ class EngineSeat(ProcessSeat):
         assert self.match is not None
         assert self.connection is not None
         transcript = transcript_of(self.match)
-        reply, ms = await self._catch_up(transcript, clock), 0.0
+        is_behind = self._new_parameters is not None or self._forced_moves_seen < len(transcript.forced)
+        reply, ms = await self._catch_up(transcript, clock) if is_behind else None, 0.0
         if reply is None:
             answer, ms = await self._search(transcript, transcript.moves, clock)
             if isinstance(answer, Answer):
@@ -160,14 +165,15 @@ class EngineSeat(ProcessSeat):
         match, connection, notation = self.match, self.connection, transcript.notation
         assert match is not None
         assert connection is not None
-        clocks = dict(zip(notation.colours, match.clocks.values(), strict=True))
+        first, second = notation.colours[0], notation.colours[1]
+        clocks = {first: match.clocks[1], second: match.clocks[2]}
         colour = notation.colours[self.number - 1]
 
         def turn(turn_id: int) -> Json:
             search = Search(turn_id, notation.start, moves, colour, clocks, self._thinking_limits)
             return {"lines": connection.protocol.search(search)}
 
-        if not (isinstance(connection.protocol, Uci) and clock.limit_ms < clock.bank_ms):
+        if not (clock.bank_ms and clock.limit_ms < clock.bank_ms and isinstance(connection.protocol, Uci)):
             return await super().ask(turn, clock)
         # `go` cannot give both a bank and a limit on one move, so the search is stopped at that limit.
         delay_s = thinking_ms(clock.limit_ms) / 1000
@@ -177,21 +183,14 @@ class EngineSeat(ProcessSeat):
         finally:
             stop.cancel()
 
-    @property
-    def _thinking_limits(self) -> ThinkingLimits:
-        """Its own, or else those of its seat, as when a stored match is run again."""
-        assert self.match is not None
-        own = self._program.identity.limits
-        return own if own != NO_LIMITS else self.match.scheduled.bots[self.number - 1].limits
-
     def _in_game_notation(self, answer: Answer, notation: Notation) -> Answer | Violation:
         assert self.match is not None
         if answer.resigns:
             return answer._replace(move="")
-        legal = self.match.moves
-        if (move := notation.read(answer.move)) in legal:
+        state, legal = self.match.state, self.match.moves
+        if (move := notation.read(state, answer.move)) in legal:
             return Answer(answer.id, move, answer.annotation)
-        examples = first_few(map(notation.write, legal))
+        examples = first_few(notation.write(state, move) for move in legal)
         return Violation.of(FaultCode.ILLEGAL_MOVE, move=quote(answer.move), examples=examples)
 
     async def _launch(self) -> Launch:

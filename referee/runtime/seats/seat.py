@@ -48,6 +48,8 @@ class Seat(ABC):
         self.log = Log(0)
         self.parameters: Mapping[str, float] = {}
         """What the player is told at the start of its next match."""
+        self.unread_fields: frozenset[str] = frozenset()
+        """The fields of a turn that the player has asked not to be sent."""
         self.usage: Usage | None = None
         """The tokens that it has used in this match, if it is a language model."""
         self.stalled_turns = 0
@@ -117,7 +119,8 @@ class Seat(ABC):
         timer.start()
         received = await self._receive(connection.inbox, timer, start_ms)
         match received and received.message:
-            case Hello():
+            case Hello(unread_fields=unread_fields):
+                self.unread_fields = unread_fields
                 return None
             case Disconnected(violation) | Malformed(violation):
                 pass
@@ -151,7 +154,7 @@ class Seat(ABC):
 
     def messages_for(self, match: Match, number: int) -> SeatMessages:
         """A seat whose player speaks another protocol may build other messages."""
-        return SeatMessages(match, number)
+        return SeatMessages(match, number, self.unread_fields)
 
     def tell(self, message: Json) -> None:
         if self.connection is not None:
@@ -171,16 +174,15 @@ class Seat(ABC):
         sent_too_early, question = len(inbox.unread), turn(self._turn_id)
         timer.before_sending()
         self.tell(question)
-        is_quick = connection.can_block and clock.last_charge_ms < QUICK_ANSWER_MS
         # An alarm means that another table's bot is thinking. Blocking would delay its answer.
-        will_block = is_quick and not (sent_too_early or self._listener or inbox.stopwatch.alarms)
-        timer.start(will_block=will_block)
-        if will_block:
-            answer = connection.quick_answer(self._turn_id, QUICK_ANSWER_MS)
-            if answer and timer.is_still_quick:
-                ms = timer.quick_charge()
-                if (real_ms := inbox.stopwatch.real_ms()) > self._loop_pass_due_ms:
-                    self._loop_pass_due_ms = real_ms + _LOOP_PASS_MS
+        may_block = connection.can_block and not (sent_too_early or self._listener or inbox.stopwatch.alarms)
+        blocking_ms = timer.blocking_ms(clock) if may_block else 0
+        timer.start(blocking_ms)
+        if blocking_ms:
+            answer = connection.quick_answer(self._turn_id, blocking_ms)
+            if answer and (ms := timer.quick_charge()) is not None:
+                if timer.began_real_ms > self._loop_pass_due_ms:
+                    self._loop_pass_due_ms = timer.began_real_ms + _LOOP_PASS_MS
                     await asyncio.sleep(0)  # or quick bots would keep the event loop from ever running
                 return answer, ms
             if answer:

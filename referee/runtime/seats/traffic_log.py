@@ -53,7 +53,7 @@ def _received_texts(received: Received) -> list[str]:
 
 def _as_json(message: Hello | Answer) -> Json:
     if isinstance(message, Hello):
-        return {"hello": {}}
+        return {"hello": {"unread_fields": sorted(message.unread_fields)} if message.unread_fields else {}}
     annotation = message.annotation.to_json() if message.annotation else {}
     return {"answer": {"id": message.id, "move": message.move, **annotation}}
 

@@ -11,6 +11,10 @@ from referee.runtime.stopwatch import Stopwatch
 # Until then a quick bot is waited for without the event loop. That wait must outlast a tick of the kernel, or
 # each move would have to reprogram the hardware's timer, which is slow on a virtual machine.
 QUICK_ANSWER_MS = 4
+# A move limit this long is there to catch a hang, as for an engine with a fixed number of nodes. The first
+# part of such a turn needs no exact timing, so it too is waited for without the event loop.
+_LONG_LIMIT_MS = 20_000
+_LONG_WAIT_MS = 50
 # CPU time is too coarse to show what a bot did in a shorter stall.
 _SHORT_STALL_MS = 15
 # With this, an answer of a second has faded to 3 ms after 55 turns.
@@ -50,33 +54,44 @@ class TurnTimer:
         """Whether the referee lost so much time in the last turn that a late answer could have passed."""
         self._stopwatch = stopwatch
         self._meter = meter
-        self._began_real_ms = self._sent_ms = 0.0
+        self.began_real_ms = self._sent_ms = 0.0
+        self._quick_ms = QUICK_ANSWER_MS
         self._discount: TimeDiscount | None = None
+
+    def blocking_ms(self, clock: SeatClock) -> int:
+        """How long the next answer may be waited for without the event loop; 0 if that would not pay."""
+        if self.recent_ms > QUICK_ANSWER_MS and clock.free_ms >= _LONG_LIMIT_MS:
+            return _LONG_WAIT_MS
+        return QUICK_ANSWER_MS if clock.last_charge_ms < QUICK_ANSWER_MS else 0
 
     def before_sending(self) -> None:
         self.recent_ms *= _FADING
         self.had_stall = False
         self._meter.read_cpu(self._stopwatch.real_ms())
-        self._began_real_ms = self._stopwatch.real_ms()
+        self.began_real_ms = self._stopwatch.real_ms()
 
-    def start(self, *, will_block: bool = False) -> None:
-        """The player's time runs from now. `will_block` says that a quick answer is awaited on the spot."""
+    def start(self, blocking_ms: int = 0) -> None:
+        """The player's time runs from now. For the first `blocking_ms`, its answer is awaited on the spot."""
         stopwatch = self._stopwatch
-        self._sent_ms = stopwatch.before_blocking(QUICK_ANSWER_MS) if will_block else stopwatch.now_ms()
+        self._sent_ms = stopwatch.before_blocking(blocking_ms) if blocking_ms else stopwatch.now_ms()
+        self._quick_ms = blocking_ms or QUICK_ANSWER_MS
         self._discount = None
 
     @property
     def is_still_quick(self) -> bool:
         """Whether so little real time has passed that there can have been no stall worth a correction."""
-        return self._stopwatch.real_ms() - self._began_real_ms <= QUICK_ANSWER_MS
+        return self._stopwatch.real_ms() - self.began_real_ms <= self._quick_ms
 
     @property
     def quick_until_ms(self) -> float:
-        return self._sent_ms + QUICK_ANSWER_MS
+        return self._sent_ms + self._quick_ms
 
-    def quick_charge(self) -> float:
-        """The charge for an answer that has just come, in a turn that is still quick."""
-        ms = self._stopwatch.now_ms() - self._sent_ms
+    def quick_charge(self) -> float | None:
+        """The charge for an answer that has just come, or None if the turn is no longer quick."""
+        now_ms = self._stopwatch.now_ms()
+        if now_ms + self._stopwatch.lost_ms - self.began_real_ms > self._quick_ms:
+            return None
+        ms = now_ms - self._sent_ms
         if ms > self.recent_ms:
             self.recent_ms = ms
         return round(ms * 10) / 10
@@ -101,7 +116,7 @@ class TurnTimer:
     def charge_for_answer(self, arrived_ms: float, clock: SeatClock) -> float:
         """The same for the turn's answer, which must not gain from a stall of the referee."""
         charged_ms = self.charge(arrived_ms, clock)
-        real_ms = self._stopwatch.real_ms() - self._began_real_ms
+        real_ms = self._stopwatch.real_ms() - self.began_real_ms
         self.recent_ms = max(self.recent_ms, real_ms)
         stall_ms = real_ms - max(arrived_ms - self._sent_ms, 0)
         is_untimed = self._meter.longest_turn_factor == math.inf
@@ -111,7 +126,7 @@ class TurnTimer:
         self.had_stall = charged_ms <= clock.limit_ms + clock.time_control.margin_ms < most_ms
         if stall_ms <= _SHORT_STALL_MS:
             return charged_ms
-        computed_ms = min(self._meter.busy_ms(self._began_real_ms), most_ms)
+        computed_ms = min(self._meter.busy_ms(self.began_real_ms), most_ms)
         return round(max(charged_ms, computed_ms), 1)
 
     def _discounted(self, ms: float, free_ms: float) -> float:

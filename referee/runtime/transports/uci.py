@@ -12,10 +12,11 @@ from referee.runtime.transports.engine_protocol import EngineProtocol, OptionVal
 from referee.runtime.transports.uci_options import Option, find_option, read_option
 
 _MOST_OPTIONS = 5000
-_SCORE = re.compile(rb"\sscore\s+(cp|mate)\s+([-+]?)([0-9]{0,12})(?:\s|$)")
-_DEPTH = re.compile(rb"\sdepth\s+([0-9]{1,9})")
-_LINE = re.compile(rb"\spv((?:\s+\S{4,5}(?!\S))+)")
-_LATER_LINE = re.compile(rb"\smultipv\s+(?!1\b)")
+# These read a line whose tabs have become spaces. A pattern that begins with plain text is quick to find.
+_SCORE = re.compile(rb" score +(cp|mate) +([-+]?)([0-9]{0,12})(?:\s|$)")
+_DEPTH = re.compile(rb" depth +([0-9]{1,9})")
+_LINE = re.compile(rb" pv((?: +\S{4,5}(?!\S))+)")
+_LATER_LINE = re.compile(rb" multipv +(?![ ]|1\b)")
 _MOST_PAWNS = MATE - LONGEST_MATE - 1
 
 
@@ -76,7 +77,7 @@ class Uci(EngineProtocol):
     def hear(self, line: bytes) -> Reply | None:
         """Most lines are `info`, and only the last of those is wanted. So they are parsed only at the end."""
         if line.startswith(b"info"):
-            info, _, remark = line.partition(b" string ")
+            info, _, remark = line.replace(b"\t", b" ").partition(b" string ")
             if b"score" in info and not _LATER_LINE.search(info):
                 self._last_info = info
                 if b"bound" not in info:

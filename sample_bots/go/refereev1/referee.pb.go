@@ -239,7 +239,10 @@ func (*PlayResponse_Fault) isPlayResponse_Message() {}
 type Hello struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The value of REFEREE_TOKEN. It admits one stream, once.
-	Token         string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	// The fields of Turn that the bot never reads: any of "moves", "view", "events" and "history".
+	// The referee saves the time of making them, and leaves them out.
+	UnreadFields  []string `protobuf:"bytes,2,rep,name=unread_fields,json=unreadFields,proto3" json:"unread_fields,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -279,6 +282,13 @@ func (x *Hello) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *Hello) GetUnreadFields() []string {
+	if x != nil {
+		return x.UnreadFields
+	}
+	return nil
 }
 
 // The bot's decision.
@@ -1330,9 +1340,10 @@ const file_referee_v1_referee_proto_rawDesc = "" +
 	"\x04turn\x18\x02 \x01(\v2\x10.referee.v1.TurnH\x00R\x04turn\x123\n" +
 	"\tmatch_end\x18\x03 \x01(\v2\x14.referee.v1.MatchEndH\x00R\bmatchEnd\x12)\n" +
 	"\x05fault\x18\x04 \x01(\v2\x11.referee.v1.FaultH\x00R\x05faultB\t\n" +
-	"\amessage\"\x1d\n" +
+	"\amessage\"B\n" +
 	"\x05Hello\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"\xba\x01\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\x12#\n" +
+	"\runread_fields\x18\x02 \x03(\tR\funreadFields\"\xba\x01\n" +
 	"\x06Answer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x12\n" +
 	"\x04move\x18\x02 \x01(\tR\x04move\x12\x18\n" +

@@ -197,6 +197,8 @@ def test_every_legal_move_has_a_value_that_earlier_questions_do_not_change(optio
     evaluator, asked = StrategieEvaluator(), []
 
     class Judged(RandomBot):
+        unread_fields = ()
+
         def choose(self, turn: Turn) -> str:
             if turn.id % 3 == 0:
                 asked.append((self.match, turn, evaluator.move_values(self.match, turn)))

@@ -1,7 +1,6 @@
 """The 43 bots of the RoShamBo competitions of 1999 and 2000, as OpenSpiel has them.
 
-They speak the stdio protocol without the SDK, which would spend most of a match on turning each view's
-`history` into a protobuf message. They need only the events.
+They need only the events, and speak the stdio protocol without the SDK.
 """
 
 import ctypes
@@ -29,7 +28,7 @@ class RoshamboBot:
     def run(self) -> None:
         answers = os.dup(1)
         os.dup2(2, 1)  # what a bot prints goes to its log
-        os.write(answers, b'{"hello": {}}\n')
+        os.write(answers, b'{"hello": {"unread_fields": ["moves", "view", "history"]}}\n')
         for line in sys.stdin.buffer:
             message = orjson.loads(line)
             if start := message.get("match_start"):

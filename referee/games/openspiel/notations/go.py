@@ -1,6 +1,6 @@
 """Go for GTP engines."""
 
-from referee.game.contract import Json, Rules
+from referee.game.contract import Rules, State
 from referee.game.notation import Notation
 from referee.games.openspiel.file_formats.go_points import occupied_points
 
@@ -11,17 +11,14 @@ class GoNotation(Notation):
     protocol = "gtp"
     colours = "bw"
 
-    def __init__(self, rules: Rules, position: Json | None) -> None:
-        super().__init__(rules, position)
+    def __init__(self, rules: Rules, first: State) -> None:
+        super().__init__(rules, first)
         self.settings = {"boardsize": str(rules.options["board_size"]), "komi": f"{rules.options['komi']:g}"}
-        self.start = " ".join(occupied_points(rules.start()))
+        self.start = " ".join(occupied_points(first))
 
-    def play(self, step: str) -> str:
-        return step.lower()
-
-    def read(self, move: str) -> str:
+    def read(self, state: State, move: str) -> str:
         colour, _, point = move.partition(" ")
         return f"{colour.upper()} {'PASS' if point == 'pass' else point}"
 
-    def write(self, move: str) -> str:
+    def write(self, state: State, move: str) -> str:
         return move.lower()

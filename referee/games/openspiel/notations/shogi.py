@@ -1,6 +1,6 @@
 """Shogi for USI engines."""
 
-from referee.game.contract import Json, Rules
+from referee.game.contract import Rules, State
 from referee.game.notation import Notation
 
 
@@ -10,15 +10,12 @@ class ShogiNotation(Notation):
     protocol = "usi"
     colours = "bw"
 
-    def __init__(self, rules: Rules, position: Json | None) -> None:
-        super().__init__(rules, position)
+    def __init__(self, rules: Rules, first: State) -> None:
+        super().__init__(rules, first)
         self.start = "startpos"
 
-    def play(self, step: str) -> str:
-        return step
-
-    def read(self, move: str) -> str:
+    def read(self, state: State, move: str) -> str:
         return move
 
-    def write(self, move: str) -> str:
+    def write(self, state: State, move: str) -> str:
         return move
