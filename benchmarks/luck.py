@@ -20,7 +20,7 @@ from referee.api import run_tournament
 from referee.stats import sequential
 from referee.stats.leads import Leads
 from referee.store.opening import open_store
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 _TRIALS = 1000
 _ELO1 = 20

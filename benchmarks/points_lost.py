@@ -17,7 +17,7 @@ from referee.analysis.folder import DECISIONS, ROLLS, open_analysis
 from referee.api import run_tournament
 from referee.game.evaluator import Evaluator
 from referee.store.opening import open_store
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 _LADDER = ["random", "greedy", "search,args=--effort 200,name=search", "expert,args=--effort 200,name=expert"]
 _DEALS = 40

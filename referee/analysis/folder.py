@@ -11,20 +11,18 @@ from referee.analysis.decisions import Decision, judge_decisions
 from referee.analysis.luck import Roll, judge_rolls
 from referee.analysis.match_analysis import MatchAnalysis
 from referee.game.registry import find_game
+from referee.match.config import MatchConfig
 from referee.match.record import Record, Result
 from referee.store.store import Store
+from referee.store.stored_match import StoredMatch, unpack
 from referee.store.tournament_state import TournamentState
-from referee.workers.helper_process import (
-    HelperPool,
-)
+from referee.workers.helper_pool import HelperPool
 
 ROLLS, DECISIONS = "rolls", "decisions"
 _REQUESTED = "requested"
 """An empty part, which marks a match that somebody asked about by its id."""
 
 _JUDGES: dict[str, Callable[[Record], Sequence[object]]] = {ROLLS: judge_rolls, DECISIONS: judge_decisions}
-_FEWEST_FOR_HELPERS = 8
-"""Fewer matches than this are done sooner than helper processes can start."""
 
 
 class FolderAnalysis:
@@ -48,11 +46,8 @@ class FolderAnalysis:
         tasks = [(result.id, missing) for result in results if (missing := self._missing(result, parts))]
         if tasks and on_progress:
             on_progress(0, len(tasks))
-        calls = ((self._store.find(match_id), missing) for match_id, missing in tasks)
-        if helpers and helpers.jobs > 1 and len(tasks) >= _FEWEST_FOR_HELPERS:
-            judgements = helpers.map_unordered(_judge, calls)
-        else:
-            judgements = starmap(_judge, calls)
+        calls = ((*self._store.find_stored(match_id), missing) for match_id, missing in tasks)
+        judgements = helpers.map(_judge, calls, len(tasks)) if helpers else starmap(_judge, calls)
         for done, (result, judged) in enumerate(judgements, 1):
             for part, items in judged.items():
                 self._cache.put(result, part, items)
@@ -102,6 +97,9 @@ def open_analysis(store: Store, *, check: bool = True) -> Iterator[FolderAnalysi
         yield FolderAnalysis(store, cache)
 
 
-def _judge(record: Record, parts: Sequence[str]) -> tuple[Result, dict[str, Sequence[object]]]:
+def _judge(
+    stored: StoredMatch, config: MatchConfig, parts: Sequence[str]
+) -> tuple[Result, dict[str, Sequence[object]]]:
     with redirect_stdout(sys.stderr):  # a game's stray print must not end up in a command's JSON
+        record = unpack(stored, config)
         return record.result, {part: _JUDGES[part](record) for part in parts}

@@ -1,6 +1,7 @@
 """The ways in of the commands that read stored matches: `replay`, `report` and `verify`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from referee.authoring.analyse import analysis_for_replay
@@ -17,6 +18,7 @@ from referee.store.tournament_state import TournamentState
 from referee.tournament.luck import measure_luck
 from referee.tournament.publication import publish
 from referee.tournament.results import Results
+from referee.workers.helper_pool import HelperPool
 
 __all__ = [
     "MismatchError",
@@ -45,7 +47,7 @@ def write_replay_page(
     write_text(to, replay_page(record, language, analysis_for_replay(path, record, on_notice)))
 
 
-def write_outputs_again(folder: Path, on_notice: Callable[[str], None]) -> Results:
-    with open_store(folder, claim=True) as store:
-        measure_luck(store, notify=on_notice)
-        return publish(store, write_outputs).results
+def write_outputs_again(folder: Path, on_notice: Callable[[str], None], jobs: int | None = None) -> Results:
+    with open_store(folder, claim=True) as store, HelperPool(jobs) as helpers:
+        measure_luck(store, jobs, on_notice)
+        return publish(store, partial(write_outputs, helpers=helpers)).results

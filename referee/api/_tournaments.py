@@ -34,6 +34,7 @@ from referee.tournament.run import (
     with_seed,
 )
 from referee.tournament.tournament_book import with_book, with_openings
+from referee.workers.helper_pool import HelperPool
 
 __all__ = ["append_job_summary", "forecast_tournament", "run_tournament"]
 
@@ -83,7 +84,7 @@ def run_tournament(
     entries = run.entries
     draft_state(tournament, entries)  # refuses too few bots before a folder is made
 
-    with run.open_store() as store:
+    with run.open_store() as store, HelperPool(jobs) as helpers:
         if not fresh_deals:
             tournament = as_it_began(tournament, store, on_notice)
         state = with_seed(draft_state(tournament, entries), store, tournament.settings.seed, fresh_deals)
@@ -95,7 +96,7 @@ def run_tournament(
                 await workers.play(state, store, options, partial(write_dice, store.folder, state))
 
         def write_results() -> Publication:
-            publication = publish(store, write_outputs, gates)
+            publication = publish(store, partial(write_outputs, helpers=helpers), gates)
             if not publication.results.complete:
                 on_notice(_what_is_kept(publication.results, fresh_deals, retry_faults))
             return publication
@@ -103,7 +104,7 @@ def run_tournament(
         try:
             run_to_completion(play())
             measure_luck(store, jobs, on_notice)
-            analyse_sample(store, on_notice)
+            analyse_sample(store, on_notice, helpers)
         except KeyboardInterrupt:
             if TournamentState.find(store):
                 write_results()

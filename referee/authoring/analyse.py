@@ -23,7 +23,7 @@ from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
 from referee.tournament.position_files import position_line, start_before
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 _LONGEST_SILENCE_S = 3
 

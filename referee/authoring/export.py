@@ -2,38 +2,34 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from referee.game.file_formats import MatchFormat, formats_of
 from referee.game.registry import find_game
 from referee.inputs.errors import InputError, MachineError, located, refusing_long_names
 from referee.inputs.values import one_of
 from referee.match.record import Record, Result
-from referee.report.exports.decision_files import writer_for
-from referee.report.exports.decisions import SeatResult, decision_rows, outcome_of
-from referee.report.exports.json_files import MATCHES
-from referee.report.exports.played_matches import played_match
+from referee.report.exports.decision_files import Csv, JsonLines
+from referee.report.exports.decisions import SeatResult, outcome_of
+from referee.report.exports.match_lines import MATCHES
+from referee.report.exports.parts import ChosenMatch, Exported, ExportFormat
+from referee.report.exports.played_matches import WholeMatches
 from referee.report.exports.tables import STANDINGS_CSV
 from referee.report.files import replacing
 from referee.store.database import DATABASE
 from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
-from referee.store.store import Store
+from referee.store.store import Store, StoredRow
+from referee.store.stored_match import unpack
 from referee.store.tournament_state import FolderKind, TournamentState
-from referee.tournament.public_view import public_record
+from referee.workers.helper_pool import HelperPool
 
-Row = TypeVar("Row")
-
-
-@dataclass
-class Exported:
-    """How much has been written."""
-
-    matches: int = 0
-    decisions: int = 0
+_PART_DECISIONS = 512
+"""About how many decisions a part has. It does not depend on the cores, so neither does the file."""
 
 
 class _FoundMatch(NamedTuple):
@@ -61,6 +57,7 @@ def export_to(
     bots: Collection[str],
     outcomes: Collection[SeatResult],
     on_progress: Callable[[int, int], None],
+    jobs: int | None = None,
 ) -> Exported:
     """Write the decisions of the seats that had one of `bots` and one of `outcomes`. Empty means any.
 
@@ -68,50 +65,73 @@ def export_to(
     once the new file is whole.
     """
     with located(f"--to {target}: "):
-        write_rows = writer_for(target)
+        row_format = _row_format(target)
         _check_target(path, target)
     exported = Exported()
-    with _open_source(path) as source:
+    with _open_source(path) as source, HelperPool(jobs) as helpers:
         names = {_known_bot(bot, source.bots) for bot in bots}
+        export_format = row_format or WholeMatches(
+            _match_format(source.game, target), source.name, source.shows_logs
+        )
 
-        def chosen() -> Iterator[tuple[Record, list[int]]]:
-            for done, match in enumerate(source.matches):
-                on_progress(done, source.size)
-                if seats := _chosen_seats(match, names, outcomes):
-                    yield match.load(), seats
-            on_progress(source.size, source.size)
+        def parts() -> Iterator[Any]:
+            groups = _groups(source, names, outcomes, on_progress)
+            if first := next(groups, None):
+                calls = ((group,) for group in chain([first], groups))
+                for part, size in helpers.map(export_format.part_of, calls, source.size // len(first)):
+                    exported.matches += size.matches
+                    exported.decisions += size.decisions
+                    yield part
 
-        if write_rows:
-            with _writing_whole(target) as draft:
-                write_rows(draft, _rows(chosen(), decision_rows, exported))
-        elif target.suffix.lower() == ".npz":
-            from referee.report.exports.arrays import array_rows, write_arrays  # it loads protobuf
-
-            with _writing_whole(target) as draft:
-                write_arrays(draft, _rows(chosen(), array_rows, exported))
-        else:
-            match_format = _match_format(source.game, target)
-            with _writing_whole(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-                for record, _ in chosen():
-                    shown = record if source.shows_logs else public_record(record)
-                    file.write(match_format.write_match(played_match(shown, source.name)))
-                    exported.matches += 1
-                    exported.decisions += record.result.decisions
+        with _writing_whole(target) as draft:
+            export_format.write(draft, parts())
     return exported
 
 
-def _rows(
-    chosen: Iterable[tuple[Record, list[int]]],
-    rows_of: Callable[[Record, list[int]], Iterable[Row]],
-    exported: Exported,
-) -> Iterator[Row]:
-    for record, seats in chosen:
-        before = exported.decisions
-        for row in rows_of(record, seats):
-            exported.decisions += 1
-            yield row
-        if exported.decisions > before:
-            exported.matches += 1
+def _groups(
+    source: _Source,
+    bots: Collection[str],
+    outcomes: Collection[SeatResult],
+    on_progress: Callable[[int, int], None],
+) -> Iterator[list[ChosenMatch]]:
+    """The matches of each part."""
+    group, decisions = [], 0
+    for done, match in enumerate(source.matches):
+        on_progress(done, source.size)
+        if seats := _chosen_seats(match, bots, outcomes):
+            group.append(ChosenMatch(match.load, seats))
+            decisions += max(match.result.decisions, 1)
+        if decisions >= _PART_DECISIONS:
+            yield group
+            group, decisions = [], 0
+    if group:
+        yield group
+    on_progress(source.size, source.size)
+
+
+def _row_format(target: Path) -> ExportFormat[Any, Any] | None:
+    """The format that the file's name asks for, if it is one that all games have."""
+    match target.suffix.lower():
+        case ".jsonl":
+            return JsonLines()
+        case ".csv":
+            return Csv()
+        case ".npz":
+            from referee.report.exports.arrays import Arrays  # it loads protobuf
+
+            return Arrays()
+        case ".parquet":
+            try:
+                import_module("pyarrow.parquet")
+            except ImportError:
+                raise InputError(
+                    "Parquet needs pyarrow; in the referee's folder, run: pip install '.[parquet]'. "
+                    "A .jsonl or .csv file needs nothing more"
+                ) from None
+            from referee.report.exports.parquet import Parquet
+
+            return Parquet()
+    return None
 
 
 def _match_format(game: str, target: Path) -> MatchFormat:
@@ -174,9 +194,13 @@ def _open_source(path: Path) -> Iterator[_Source]:
         yield _published(store, state) if state.kind is FolderKind.ARENA else _scheduled(store, state)
 
 
+def _found(store: Store, row: StoredRow) -> _FoundMatch:
+    _, config = row
+    return _FoundMatch(store.result_of(*row), config.rules.sides, partial(unpack, *row))
+
+
 def _scheduled(store: Store, state: TournamentState) -> _Source:
-    sides = state.config.rules.sides
-    matches = (_FoundMatch(result, sides, partial(store.find, result.id)) for result in store.results())
+    matches = (_found(store, row) for row in store.stored_matches())
     bots = [bot.name for bot in state.bots]
     return _Source(bots, store.played(), matches, state.config.rules.name, state.name, state.site.logs)
 
@@ -187,8 +211,5 @@ def _published(store: Store, state: TournamentState) -> _Source:
     for _, _, seating, _ in store.published():
         names.update(bot.name for bot in seating)
         size += 1
-    matches = (
-        _FoundMatch(store.result(key), config.rules.sides, partial(store.find, key.hex()))
-        for _, key, _, config in store.published()
-    )
+    matches = (_found(store, store.find_stored(key.hex())) for _, key, _, _ in store.published())
     return _Source(sorted(names), size, matches, state.config.rules.name, state.name, shows_logs=False)

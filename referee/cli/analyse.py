@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from referee.cli.flags import FILE, PATH
+from referee.cli.flags import FILE, PATH, cores_flag
 from referee.cli.output import notify
 from referee.inputs.text import count
 
@@ -22,12 +22,7 @@ from referee.inputs.text import count
     metavar="N",
     help="How many of the worst moves to show.  [default: 5]",
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1, 1024),
-    metavar="N",
-    help="How many matches to analyse at a time.  [default: one for each core]",
-)
+@cores_flag
 @click.option(
     "--save-positions",
     type=FILE,

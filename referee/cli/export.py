@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from referee.cli.flags import FILE, PATH
+from referee.cli.flags import FILE, PATH, cores_flag
 from referee.inputs.text import count, printable
 
 
@@ -29,7 +29,10 @@ from referee.inputs.text import count, printable
     type=click.Choice(["win", "draw", "loss"], case_sensitive=False),
     help="Keep only the decisions of seats whose match ended so. It can be repeated.",
 )
-def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str, ...]) -> None:
+@cores_flag
+def export(
+    path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str, ...], jobs: int | None
+) -> None:
     """Write a row for each decision: the seat's view, the legal moves, the move, its time and the result.
 
     An .npz file has arrays to train on, and a PGN or SGF file has whole matches. PATH is a record, or the
@@ -39,6 +42,8 @@ def export(path: Path, target: Path, bots: tuple[str, ...], outcomes: tuple[str,
     from referee.report.terminal.progress import ProgressDisplay
 
     with ProgressDisplay("read") as progress:
-        exported = api.export(path, target, bots=bots, outcomes=outcomes, on_progress=progress.update)
+        exported = api.export(
+            path, target, bots=bots, outcomes=outcomes, jobs=jobs, on_progress=progress.update
+        )
     extent = f"{count(exported.decisions, 'decision')} from {count(exported.matches, 'match', 'matches')}"
     click.echo(printable(f"Wrote {extent} to {target}"))

@@ -55,6 +55,9 @@ jobs_flag = click.option(
     metavar="N",
     help="How many matches to play at a time.  [default: as many as the cores allow]",
 )
+cores_flag = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many cores to use.  [default: all]"
+)
 language_flag = click.option(
     "--language",
     type=click.Choice(["en", "fr"], case_sensitive=False),

@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable
 
 from referee.match.record import Result
-from referee.report.exports.json_files import write_dice, write_results, writing_matches
+from referee.report.exports.json_files import write_dice, write_results
 from referee.report.exports.junit import junit
+from referee.report.exports.match_lines import writing_matches
 from referee.report.exports.schemas import schemas
 from referee.report.exports.summary import SUMMARY, summary
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv, write_workbook
@@ -18,11 +19,13 @@ from referee.store.lineups import Lineups
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
 from referee.tournament.publication import Publication
+from referee.workers.helper_pool import HelperPool
 
 log = logging.getLogger(__name__)
 
 
-def write_outputs(store: Store, publication: Publication) -> None:
+def write_outputs(store: Store, publication: Publication, helpers: HelperPool | None = None) -> None:
+    """Without `helpers`, it takes only one core, as it must while any bot is on the clock."""
     replays = publication.state.site.replays
     with open_analysed_matches(store, publication.results.game, replays) as analysed:
         match_index = MatchIndex(store.scheduled(), replays, analysed.requested_ids)
@@ -31,11 +34,15 @@ def write_outputs(store: Store, publication: Publication) -> None:
                 write_match(result)
                 match_index.add(result)
                 analysed.add(result)
-        write_reports(store, publication, match_index, analysed)
+        write_reports(store, publication, match_index, analysed, helpers)
 
 
 def write_reports(
-    store: Store, publication: Publication, match_index: MatchIndex, analysed: AnalysedMatches
+    store: Store,
+    publication: Publication,
+    match_index: MatchIndex,
+    analysed: AnalysedMatches,
+    helpers: HelperPool | None = None,
 ) -> None:
     """Write every file but `matches.jsonl`. None of them needs more than a bounded number of matches."""
     folder, state, results = store.folder, publication.state, publication.results
@@ -52,7 +59,7 @@ def write_reports(
     write_text(folder / "junit.xml", junit(results, match_index.faults))
     for name, text in schemas().items():
         write_text(folder / "schemas" / name, text)
-    Site(store, publication, match_index, analysed).write()
+    Site(store, publication, match_index, analysed).write(helpers or HelperPool(jobs=1))
 
 
 def _latest_results(store: Store) -> list[Result]:

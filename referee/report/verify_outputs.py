@@ -16,8 +16,10 @@ from referee.inputs.text_files import read_text
 from referee.match.replay import MismatchError, is_json_of, is_part_of
 from referee.match.scheduled import match_id
 from referee.report.earlier_outputs import comparable_results
-from referee.report.exports.json_files import MATCHES, RESULTS
+from referee.report.exports.json_files import RESULTS
+from referee.report.exports.match_lines import MATCHES
 from referee.report.exports.tables import STANDINGS_CSV, standings_csv
+from referee.report.verify_matches import Replays
 from referee.store.database import DATABASE
 from referee.store.opening import open_store
 from referee.store.record_lookup import read_record_file
@@ -25,37 +27,42 @@ from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Results
 from referee.tournament.standings import PAYOFF_DIGITS
-from referee.tournament.tabulate import DICE, dice_document, tabulate
-from referee.tournament.verify import verify_store
+from referee.tournament.tabulate import DICE, dice_document
+from referee.tournament.verify import verified_results
+from referee.workers.helper_pool import HelperPool
 
 _SETTINGS = ("options", "clock", "limits")
 _CSV_COLUMNS = {"rank", "bot", "matches", "score"}
 
 
-def verify_path(path: Path) -> int:
+def verify_path(path: Path, jobs: int | None = None) -> int:
     """Returns the number of matches. Raises `MismatchError` at the first thing that is not right."""
     if not (path.is_dir() or path.name == DATABASE):
         read_record_file(path)
         return 1
-    with open_store(path if path.is_dir() else path.parent) as store, store.snapshot():
+    with (
+        open_store(path if path.is_dir() else path.parent) as store,
+        store.snapshot(),
+        HelperPool(jobs) as helpers,
+    ):
         try:
-            return _verify_folder(store)
+            return _verify_folder(store, helpers)
         except MismatchError as error:
             mismatch = error  # raised below, or it would be reported as damage to the store
     raise mismatch
 
 
-def _verify_folder(store: Store) -> int:
+def _verify_folder(store: Store, helpers: HelperPool) -> int:
     """An earlier release may have written fewer keys and a later one more. Both leave a file true."""
-    verified, state = verify_store(store), TournamentState.load(store)
-    due, path = tabulate(store), store.folder / RESULTS
+    replays, state = Replays(store, helpers), TournamentState.load(store)
+    due, path = verified_results(store, iter(replays)), store.folder / RESULTS
     published = _read_results(path, due) if path.exists() else due
     stale = ""
     if not state.complete:
         stale = " (the run was cut short: `referee report` brings the files up to date)"
     elif published.interval_method != due.interval_method:
         stale = " (another release wrote the files: `referee report` writes them again)"
-    if (path := store.folder / MATCHES).exists():
+    if (path := store.folder / MATCHES).exists() and not replays.lines_are_exact:
         (_verify_match_log if store.follows_roster else _verify_matches)(path, store, stale)
     if (path := store.folder / DICE).exists():
         dice = _parse_object(_read(path), path)
@@ -66,7 +73,7 @@ def _verify_folder(store: Store) -> int:
         raise MismatchError(f"{RESULTS}: {wrong} is not what the stored matches give{stale}")
     if (path := store.folder / STANDINGS_CSV).exists() and not _csv_agrees(path, published):
         raise MismatchError(f"{path.name} is not what the stored matches give{stale}")
-    return verified
+    return replays.verified
 
 
 def _verify_matches(path: Path, store: Store, stale: str) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,9 @@ from referee.store.stored_match import StoredMatch, unpack, unpack_result
 LADDER_ROSTER = "ladder_roster"
 _RESULT = "key, deal, faults, trace, summary, bots, containment, terms"
 _RECORD = f"{_RESULT}, seed, answers"
+
+StoredRow = tuple[StoredMatch, MatchConfig]
+"""A match with its settings: the arguments of `unpack`."""
 
 
 class Store:
@@ -137,25 +140,30 @@ class Store:
     def results(self, after: int = 0) -> Iterator[Result]:
         """The results of the current schedule in order, skipping its first `after` positions."""
         query = f"SELECT {_RESULT} FROM {self._scheduled} WHERE position > ? ORDER BY position"
-        return (self._result(*row) for row in self._rows(query, after))
+        return (self.result_of(*row) for row in self._rows(query, after))
 
     def deals(self) -> Iterator[list[Result]]:
         """The results of the current schedule, a whole deal at a time."""
         query = f"SELECT {_RESULT} FROM {self._scheduled} ORDER BY deal, position"
-        results = (self._result(*row) for row in self._rows(query))
+        results = (self.result_of(*row) for row in self._rows(query))
         return (list(own) for _, own in groupby(results, lambda result: result.deal))
 
     def result(self, key: bytes) -> Result:
-        return self._result(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
+        return self.result_of(*next(self._rows(f"SELECT {_RESULT} FROM matches WHERE key = ?", key)))
+
+    def stored_matches(self) -> Iterator[StoredRow]:
+        """The matches of the current schedule in order, not yet replayed, so that a helper can do that."""
+        return self._rows(f"SELECT {_RECORD} FROM {self._scheduled} ORDER BY position")
 
     def records(self) -> Iterator[Record]:
         """The records of the current schedule, each verified as it is read."""
-        return (
-            unpack(*row) for row in self._rows(f"SELECT {_RECORD} FROM {self._scheduled} ORDER BY position")
-        )
+        return starmap(unpack, self.stored_matches())
 
     def find(self, match_id: str) -> Record:
-        """Find a record by its id, by the id that it had before a renaming, or by a unique prefix."""
+        return unpack(*self.find_stored(match_id))
+
+    def find_stored(self, match_id: str) -> StoredRow:
+        """Find a match by its id, by the id that it had before a renaming, or by a unique prefix."""
         digits = match_id.lower()
         if digits and len(digits) <= 32 and set(digits) <= set("0123456789abcdef"):
             bounds = [bytes.fromhex(digits.ljust(32, filler)) for filler in "0f"]
@@ -163,7 +171,7 @@ class Store:
             query = f"SELECT {_RECORD} FROM matches WHERE key BETWEEN ?1 AND ?2 OR key IN ({renamed}) LIMIT 2"
             found = list(self._rows(query, *bounds))
             if len(found) == 1:
-                return unpack(*found[0])
+                return found[0]
             if found:
                 raise InputError(f"{self.folder}: several ids begin with {match_id}; give more digits")
         raise InputError(f"{self.folder}: no match has the id {match_id}; matches.jsonl lists the ids")
@@ -181,7 +189,7 @@ class Store:
 
     def published_results(self, positions: Iterable[int]) -> Iterator[Result]:
         query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE position = ?"
-        return (self._result(*row) for position in positions for row in self._rows(query, position))
+        return (self.result_of(*row) for position in positions for row in self._rows(query, position))
 
     def published_result(self, match_id: str) -> Result | None:
         """The result of the published match with exactly that id."""
@@ -189,16 +197,16 @@ class Store:
             return None
         bounds = [bytes.fromhex(match_id.ljust(32, filler)) for filler in "0f"]
         query = f"SELECT {_RESULT} FROM published JOIN matches USING (key) WHERE key BETWEEN ? AND ?"
-        return next((self._result(*row) for row in self._rows(query, *bounds)), None)
+        return next((self.result_of(*row) for row in self._rows(query, *bounds)), None)
 
-    def _result(self, stored: StoredMatch, config: MatchConfig) -> Result:
+    def result_of(self, stored: StoredMatch, config: MatchConfig) -> Result:
         """A match that was stored before its game had payoffs is replayed, to find them."""
         result = unpack_result(stored, config)
         if config.rules.payoffs and not result.payoffs:
             return self.find(stored.key.hex()).result
         return result
 
-    def _rows(self, query: str, *values: object) -> Iterator[tuple[StoredMatch, MatchConfig]]:
+    def _rows(self, query: str, *values: object) -> Iterator[StoredRow]:
         for key, deal, faults, history_hash, summary, bots, containment, config, *rest in self.db.execute(
             query, values
         ):

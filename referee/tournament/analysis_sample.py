@@ -10,14 +10,17 @@ from referee.game.registry import find_game
 from referee.match.record import Result
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
+from referee.workers.helper_pool import HelperPool
 
 log = logging.getLogger(__name__)
 
 _MOST_FOR_A_BOT = 5
 
 
-def analyse_sample(store: Store, notify: Callable[[str], None] = log.warning) -> None:
-    """Analyse what is missing of a finished tournament's sample. The work is small, so it uses one core."""
+def analyse_sample(
+    store: Store, notify: Callable[[str], None] = log.warning, helpers: HelperPool | None = None
+) -> None:
+    """Analyse what is missing of a finished tournament's sample. Without `helpers` it uses one core."""
     state = TournamentState.load(store)
     site, game = state.site, find_game(state.config.rules.name)
     if not (state.complete and site.analysis_s and site.replays and game.evaluator):
@@ -27,7 +30,7 @@ def analyse_sample(store: Store, notify: Callable[[str], None] = log.warning) ->
         most_decisions = int(1000 * site.analysis_s / game.load_evaluator().usual_decision_ms)
         if sample := choose_sample(store.results(), most_decisions)[: site.replays]:
             with open_analysis(store) as analysis:
-                analysis.judge(sample, [ROLLS, DECISIONS])
+                analysis.judge(sample, [ROLLS, DECISIONS], helpers=helpers)
     except Exception as error:  # a game's evaluator may fail in any way, and must not cost the results
         notify(f"The site lacks some analyses: {type(error).__name__}: {error}")
 

@@ -23,7 +23,7 @@ from referee.tournament.sequential_test import SequentialTest
 from referee.tournament.settings import TournamentSettings
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.starts import book_that_fits, open_book
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 _FIRST_PAIRS = 16
 

@@ -15,7 +15,7 @@ from referee.match.record import Result
 from referee.store.store import Store
 from referee.store.tournament_state import TournamentState
 from referee.tournament.tally import LuckOfMatch
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 
 def check_can_adjust(rules: Rules) -> None:

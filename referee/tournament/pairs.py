@@ -16,7 +16,7 @@ from referee.match.record import Result
 from referee.store.store import Store
 from referee.store.tournament_state import SELF_PLAY, TournamentState
 from referee.tournament.config import check_can_rank
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 Measure = Literal["wins", "points", "payoff"]
 """What `--by` takes. Points are the evaluator's, and the luck of the dice is taken out of them."""

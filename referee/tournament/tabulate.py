@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from referee.game.contract import Json
 from referee.game.registry import find_game
 from referee.match.endings import commonest_first
+from referee.match.record import Result
 from referee.match.scheduled import BotId
 from referee.match.usage import Prices
 from referee.release import release_version
@@ -24,12 +25,13 @@ from referee.tournament.tally import Tally
 DICE = "dice.json"
 
 
-def tabulate(store: Store) -> Results:
+def tabulate(store: Store, deals: Iterable[list[Result]] | None = None) -> Results:
+    """`deals` stands in for `store.deals()`, for a caller that has something to do between them."""
     state = TournamentState.load(store)
     tally, scheduler = Tally(state.config.rules, (bot.name for bot in state.bots)), scheduler_of(state)
     duels = None if state.schedule.format == LADDER else Duels(state)
     with measured_luck(store, state) as luck:
-        for results in store.deals():
+        for results in store.deals() if deals is None else deals:
             if duels and state.marking and is_duel(results[0]):
                 duels.add_deal(results)
                 for result in results:

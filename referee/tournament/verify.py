@@ -1,28 +1,51 @@
-"""Checks a store: every match by the rules, and the schedule by the seed and the format."""
+"""Checks a store's schedule by the seed and the format, in step with the replays of its matches."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from referee.inputs.errors import MachineError
+from referee.match.record import Result
 from referee.match.replay import MismatchError
 from referee.store.store import Store
 from referee.store.tournament_state import INTERVAL_METHOD, TournamentState
 from referee.tournament.formats import FORMATS, all_stages, format_of
+from referee.tournament.results import Results
+from referee.tournament.tabulate import tabulate
 
 
-def verify_store(store: Store) -> int:
-    """Verify the store, and return its number of matches. Raises `MismatchError` at the first mismatch."""
-    state, verified = TournamentState.load(store), 0
-    for record in store.records():
-        if record.scheduled.seed != state.seed.of_match(record.scheduled.deal, record.scheduled.bots):
-            raise MismatchError(
-                f"match {record.result.id}: its dice are not deal {record.scheduled.deal} of the seed"
-            )
-        verified += 1
-    if state.schedule.format in FORMATS:
-        _check_schedule(store, state)
-    return verified
+def verified_results(store: Store, replays: Iterator[object]) -> Results:
+    """Check the schedule and work out the results, while helpers work on `replays`, one for each match.
+
+    The three go on side by side, so that no core waits. Raises `MismatchError`.
+    """
+    checks = replays, _check_schedule(store, TournamentState.load(store))
+
+    def go_on(matches: int | None = None) -> None:
+        for check in checks:
+            deque(islice(check, matches), maxlen=0)
+
+    def deals() -> Iterator[list[Result]]:
+        for results in store.deals():
+            go_on(len(results))
+            yield results
+
+    try:
+        results = tabulate(store, deals())
+    except MachineError:
+        raise
+    except Exception:
+        go_on()  # a wrong match or schedule is the cause of any other failure
+        raise
+    go_on()
+    return results
 
 
-def _check_schedule(store: Store, state: TournamentState) -> None:
+def _check_schedule(store: Store, state: TournamentState) -> Iterator[None]:
+    """It yields after each place of the schedule."""
+    if state.schedule.format not in FORMATS:
+        return
     if state.schedule.interval_width and state.interval_method != INTERVAL_METHOD:
         # Other intervals decided when to stop, so the number of deals is taken as it is.
         last_deal = max((result.deal for result in store.results()), default=0)
@@ -40,6 +63,7 @@ def _check_schedule(store: Store, state: TournamentState) -> None:
             if key != scheduled.key:
                 raise MismatchError(f"place {position} of the schedule is not what the format gives")
             all_played = all_played and store.faults(key) is not None
+            yield
         if not all_played:
             if state.complete:
                 raise MismatchError("a match of the schedule is missing")

@@ -1,5 +1,6 @@
 """What runs in a helper process, and the messages on its pipes. `helper_process.py` starts it."""
 
+import gc
 import os
 import pickle
 import signal
@@ -7,11 +8,14 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
+from itertools import starmap
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, TypeVar
+
+T = TypeVar("T")
 
 STOP_S = 10
 """How long a helper may take to clean up, once its input has ended."""
@@ -19,7 +23,7 @@ STOP_S = 10
 
 def write_message(pipe: IO[bytes], message: object) -> None:
     data = pickle.dumps(message)
-    pipe.write(len(data).to_bytes(4) + data)
+    pipe.writelines([len(data).to_bytes(4), data])
     pipe.flush()
 
 
@@ -78,6 +82,16 @@ def _answer_calls(parent: Parent) -> None:
             parent.send((None, _fit_to_send(error)))
 
 
+def load(*examples: object) -> None:
+    """Does nothing, but unpickling its arguments imports all that they need."""
+
+
+def call_each(function: Callable[..., T], calls: Iterable[tuple[object, ...]]) -> tuple[list[T], float]:
+    """The results, and the seconds that they took."""
+    began = time.perf_counter()
+    return list(starmap(function, calls)), time.perf_counter() - began
+
+
 def _fit_to_send(error: Exception) -> Exception:
     """A pickle has no traceback, and some exceptions cannot be pickled at all."""
     where = "In a helper process:\n" + "".join(traceback.format_exception(error))
@@ -91,6 +105,7 @@ def _fit_to_send(error: Exception) -> Exception:
 
 def _main(module: str) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # on Windows Ctrl-C reaches every process of the console
+    gc.set_threshold(20_000)  # most objects come from imports, and looking for garbage among them is wasted
     parent = Parent()
     serve = import_module(module).serve if module else _answer_calls
     serve(parent)

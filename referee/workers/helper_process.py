@@ -12,12 +12,11 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
-from itertools import islice
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, TypeVar
 
 from referee.game.locations import with_game_folders
 from referee.inputs.errors import MachineError
@@ -27,7 +26,7 @@ from referee.workers.helper_main import STOP_S, read_message, write_message
 
 T = TypeVar("T")
 
-_POLL_S = 0.02
+POLL_S = 0.02
 """On Windows a wait with no time limit cannot be interrupted."""
 
 
@@ -106,40 +105,6 @@ class Helper:
             raise HelperLostError(f"a helper process ended with status {self.process.wait()}") from None
 
 
-class HelperPool:
-    """Helpers that share out calls. They start when they are first needed, and last until the block ends."""
-
-    def __init__(self, jobs: int | None) -> None:
-        self.jobs = jobs or default_jobs()
-        self._idle: list[Helper] = []
-        self._exit = ExitStack()
-
-    def map_unordered(self, function: Callable[..., T], calls: Iterable[tuple[object, ...]]) -> Iterator[T]:
-        """Each result as soon as it is there. `calls` has the arguments, and is read only as needed."""
-        waiting = iter(calls)
-        busy: dict[Future[T], Helper] = {}
-        while True:
-            for arguments in islice(waiting, self.jobs - len(busy)):
-                helper = self._idle.pop() if self._idle else self._start()
-                busy[helper.call(function, *arguments)] = helper
-            if not busy:
-                return
-            for future in wait(busy, _POLL_S, FIRST_COMPLETED).done:
-                yield future.result()
-                self._idle.append(busy.pop(future))
-
-    def _start(self) -> Helper:
-        helper = Helper()
-        self._exit.callback(helper.kill)
-        return helper
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._exit.close()
-
-
 def default_jobs() -> int:
     """The number of usable cores."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -159,7 +124,7 @@ def call_within_limits(function: Callable[..., T], *arguments: object, seconds: 
         try:
             deadline = time.monotonic() + seconds
             future: Future[T] = helper.call(_call_with_watchdog, seconds + STOP_S, function, arguments)
-            while wait([future], _POLL_S).not_done:
+            while wait([future], POLL_S).not_done:
                 if time.monotonic() > deadline:
                     raise HelperLostError(f"it was stuck for {seconds:g} s")
                 if _memory_mb(helper.process.pid) > memory_mb:

@@ -159,7 +159,7 @@ def test_names_and_notes_stay_text_in_a_csv():
 def test_parquet_has_the_same_rows_however_many_groups_they_fill(monkeypatch):
     import pyarrow.parquet as pq
 
-    monkeypatch.setattr("referee.report.exports.parquet._BATCH_ROWS", 2)
+    monkeypatch.setattr("referee.authoring.export._PART_DECISIONS", 2)
     monkeypatch.setattr("referee.report.exports.parquet._ROW_GROUP_BYTES", 3000)
     rows = exported(awkward_record())
     referee("export", "match.json", "--to", "rows.parquet")
@@ -214,7 +214,7 @@ def test_an_export_that_stops_halfway_leaves_the_old_file(name):
 @pytest.mark.long
 @pytest.mark.parametrize("name", ["rows.jsonl", "rows.csv", "rows.parquet"])
 def test_more_matches_take_no_more_memory(name, monkeypatch):
-    monkeypatch.setattr("referee.report.exports.parquet._BATCH_ROWS", 16)
+    monkeypatch.setattr("referee.authoring.export._PART_DECISIONS", 16)
     monkeypatch.setattr("referee.report.exports.parquet._ROW_GROUP_BYTES", 50_000)
     fill_store(Path(), 150)
     blocks = []
@@ -224,7 +224,7 @@ def test_more_matches_take_no_more_memory(name, monkeypatch):
             gc.collect()
             blocks.append(sys.getallocatedblocks())
 
-    export_to(Path(), Path(name), (), (), count_blocks)
+    export_to(Path(), Path(name), (), (), count_blocks, jobs=1)
     # Keeping only the result of each of those hundred matches would add thousands.
     assert blocks[1] - blocks[0] < 1000
 

@@ -1,6 +1,5 @@
 """The one way to start a helper process."""
 
-import asyncio
 import os
 import re
 import subprocess
@@ -13,7 +12,7 @@ import pytest
 
 from referee.inputs.errors import InputError
 from referee.inputs.values import whole_number
-from referee.workers.helper_process import Helper, HelperLostError, HelperPool, call_within_limits
+from referee.workers.helper_process import Helper, HelperLostError, call_within_limits
 from tests.support.commands import alive, wait_for
 
 
@@ -36,8 +35,9 @@ def test_a_stray_print_or_read_leaves_the_pipes_alone(capfd):
 
 def test_what_a_helper_printed_is_not_lost_when_it_is_killed(capfd, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
-    with HelperPool(1) as pool:
-        assert [*pool.map_unordered(print, [("a game's remark",)])] == [None]
+    helper = Helper()
+    helper.call(print, "a game's remark").result()
+    helper.kill()
     assert capfd.readouterr().err.strip() == "a game's remark"
 
 
@@ -48,18 +48,6 @@ def test_an_error_is_raised_in_the_parent_and_a_death_is_named(helper):
         helper.call(os._exit, 7).result()
     with pytest.raises(HelperLostError):
         helper.call(abs, 1).result()
-
-
-def test_a_pool_keeps_its_helpers_until_its_block_ends_even_inside_an_event_loop():
-    async def as_in_a_notebook():
-        with HelperPool(2) as pool:
-            first, second = ({*pool.map_unordered(os.getpid, [()] * 5)} for _ in range(2))
-            assert sorted(pool.map_unordered(abs, [(-n,) for n in range(9)])) == [*range(9)]
-            assert first == second and len(first) == 2
-            return [psutil.Process(pid) for pid in first]
-
-    helpers = asyncio.run(as_in_a_notebook())
-    wait_for(lambda: not alive(helpers))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import BinaryIO
 
 from referee.arena.ladder.cache import LadderCache
-from referee.report.exports.json_files import MATCHES, match_line, writing_matches
+from referee.report.exports.match_lines import MATCHES, match_line, writing_matches
 from referee.store.lineups import Lineups
 from referee.store.store import Store
 

@@ -16,7 +16,7 @@ from referee.tournament.pairs import Pair, read_pairs
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.stage_runner import StageRunner
 from referee.tournament.tally import Tally
-from referee.workers.helper_process import HelperPool
+from referee.workers.helper_pool import HelperPool
 
 PLUS, MINUS = "plus", "minus"
 """The names under which the bot plays with a pair's changes, and with the opposite ones."""

@@ -1,55 +1,40 @@
-"""The file formats of `referee export`. Each writer holds only a bounded number of rows at a time."""
+"""The formats of `referee export` that are lines of text: JSON Lines and CSV."""
 
 import csv
+import io
 import json
-from collections.abc import Callable, Iterable
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Collection, Iterable
 
 import orjson
 
-from referee.inputs.errors import InputError
 from referee.inputs.text import Cell, csv_cell, printable
-from referee.report.exports.decisions import DecisionRow
-
-Writer = Callable[[Path, Iterable[DecisionRow]], None]
-
-
-def writer_for(path: Path) -> Writer | None:
-    """The writer that the file's name asks for, if there is one."""
-    match path.suffix.lower():
-        case ".jsonl":
-            return _write_json_lines
-        case ".csv":
-            return _write_csv
-        case ".parquet":
-            return _parquet_writer()
-    return None
+from referee.match.record import Record
+from referee.report.exports.decisions import DecisionRow, decision_rows
+from referee.report.exports.parts import TextFormat
 
 
-def _parquet_writer() -> Writer:
-    try:
-        import_module("pyarrow.parquet")
-    except ImportError:
-        raise InputError(
-            "Parquet needs pyarrow; in the referee's folder, run: pip install '.[parquet]'. "
-            "A .jsonl or .csv file needs nothing more"
-        ) from None
-    from referee.report.exports.parquet import write_parquet
+class JsonLines(TextFormat[DecisionRow]):
+    def rows(self, record: Record, seats: Collection[int]) -> Iterable[DecisionRow]:
+        return decision_rows(record, seats)
 
-    return write_parquet
+    def encode(self, rows: Iterable[DecisionRow]) -> bytes:
+        return b"".join([orjson.dumps(row._asdict(), option=orjson.OPT_APPEND_NEWLINE) for row in rows])
 
 
-def _write_json_lines(path: Path, rows: Iterable[DecisionRow]) -> None:
-    with path.open("wb") as file:
-        file.writelines(orjson.dumps(row._asdict(), option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+class Csv(TextFormat[DecisionRow]):
+    def rows(self, record: Record, seats: Collection[int]) -> Iterable[DecisionRow]:
+        return decision_rows(record, seats)
+
+    def heading(self) -> bytes:
+        return _csv_lines([DecisionRow._fields])
+
+    def encode(self, rows: Iterable[DecisionRow]) -> bytes:
+        return _csv_lines(map(_cell, row) for row in rows)
 
 
-def _write_csv(path: Path, rows: Iterable[DecisionRow]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(DecisionRow._fields)
-        writer.writerows(map(_cell, row) for row in rows)
+def _csv_lines(rows: Iterable[Iterable[Cell]]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode()
 
 
 def _cell(value: object) -> Cell:

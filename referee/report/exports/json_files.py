@@ -1,21 +1,17 @@
-"""`results.json`, `matches.jsonl` and `dice.json`, and a record for standard output."""
+"""`results.json` and `dice.json`, and a record for standard output."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import orjson
-
-from referee.match.record import Record, Result
+from referee.match.record import Record
 from referee.match.record_file import write_record
-from referee.report.files import replacing, write_text
+from referee.report.files import write_text
 from referee.store.tournament_state import TournamentState
 from referee.tournament.results import Results
 from referee.tournament.tabulate import DICE, dice_document
 
-RESULTS, MATCHES = "results.json", "matches.jsonl"
+RESULTS = "results.json"
 
 
 def write_dice(folder: Path, state: TournamentState) -> None:
@@ -33,14 +29,3 @@ def write_results(folder: Path, results: Results) -> None:
 def ascii_record(record: Record) -> str:
     """The record with JSON's escapes for all but ASCII, so that no terminal's encoding can change it."""
     return re.sub(r"[^\n -~]+", lambda found: json.dumps(found[0])[1:-1], write_record(record))
-
-
-def match_line(result: Result) -> bytes:
-    return orjson.dumps(result.to_json(), option=orjson.OPT_APPEND_NEWLINE)
-
-
-@contextmanager
-def writing_matches(folder: Path) -> Iterator[Callable[[Result], object]]:
-    """Yields a function that adds one match's line."""
-    with replacing(folder / MATCHES) as draft, draft.open("wb") as file:
-        yield lambda result: file.write(match_line(result))

@@ -1,5 +1,9 @@
 """Turns a record into what a game's own formats, such as PGN, are written from."""
 
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from referee.game.file_formats import MatchFormat
 from referee.game.played_match import PlayedMatch, PlayedStep, SeatedBot, Termination
 from referee.inputs.text import printable
 from referee.match.annotation import Annotation, mate_in
@@ -8,6 +12,28 @@ from referee.match.faults import Fault, FaultReason
 from referee.match.record import PlayedBy, Record, Result
 from referee.match.scheduled import BotId
 from referee.match.start import Start
+from referee.report.exports.parts import TextFormat
+from referee.tournament.public_view import public_record
+
+
+@dataclass(frozen=True)
+class WholeMatches(TextFormat[Record]):
+    """An export in one of the game's own formats. A row is a whole match, whichever seats are wanted."""
+
+    match_format: MatchFormat
+    event: str
+    shows_logs: bool
+
+    def rows(self, record: Record, seats: Collection[int]) -> Iterable[Record]:
+        return [record if self.shows_logs else public_record(record)]
+
+    def decisions_in(self, row: Record) -> int:
+        return row.result.decisions
+
+    def encode(self, rows: Iterable[Record]) -> bytes:
+        return "".join(
+            [self.match_format.write_match(played_match(row, self.event)) for row in rows]
+        ).encode()
 
 
 def played_match(record: Record, event: str) -> PlayedMatch:

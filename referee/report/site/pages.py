@@ -13,13 +13,12 @@ from referee.report.figures import payoff_digits
 from referee.report.files import SITE, replacing, write_text
 from referee.report.match_index import MatchFault, MatchIndex
 from referee.report.site.about import about_game
-from referee.report.site.analysis import analysis_script
 from referee.report.site.charts import Scale
 from referee.report.site.cost_chart import cost_chart
-from referee.report.site.frames import replay_script
 from referee.report.site.heat_map import heat_map
 from referee.report.site.league_chart import history_chart
 from referee.report.site.rendering import page_assets, render, slug
+from referee.report.site.replay_scripts import replay_scripts
 from referee.report.site.rules_page import rules_html
 from referee.report.site.worst_moves import AnalysedMatches, in_words
 from referee.store.arena_state import ArenaState
@@ -30,6 +29,7 @@ from referee.tournament.bot_totals import TIME_STEPS_MS
 from referee.tournament.public_view import PUBLIC_VIEW_VERSION, public_fault, public_record, public_results
 from referee.tournament.publication import Publication
 from referee.tournament.results import Row
+from referee.workers.helper_pool import HelperPool
 
 MOST_REPLAY_BYTES = 60 << 20
 _PUBLIC_MARK = f'<meta name="public-view" content="{PUBLIC_VIEW_VERSION}">'
@@ -69,7 +69,7 @@ class Site:
         """Whether it is an arena's ladder or one of its finals."""
         return self.live or ArenaState(self.store).final_number is not None
 
-    def write(self) -> None:
+    def write(self, helpers: HelperPool) -> None:
         """Write the site, in an order that keeps it usable meanwhile.
 
         Each page is written after the files that it loads, and files that are no longer needed are deleted
@@ -77,7 +77,7 @@ class Site:
         """
         for name, text in page_assets(self.results.game, self.state.language).items():
             self._write(f"assets/{name}", text)
-        self._replays = self._write_replays()
+        self._replays = self._write_replays(helpers)
         self._write_match_list()
         for row in self.results.standings:
             self._write_bot(row)
@@ -118,21 +118,23 @@ class Site:
             return [MatchFault(match, public_fault(fault)) for match, fault in faults]
         return faults
 
-    def _write_replays(self) -> list[str]:
+    def _write_replays(self, helpers: HelperPool) -> list[str]:
         if self.live:  # the arena makes any replay when it is asked for
             return [orjson.loads(row)[0] for row in self.match_index.listed]
         room, written = MOST_REPLAY_BYTES, []
-        analysed, language = self._analysed, self.state.language
-        for match_id in self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids):
-            record = self._record(match_id)
-            script, analysis = replay_script(record, language), analysed.of(record.result)
-            second_script = analysis_script(analysis, record, language) if analysis else ""
-            if (room := room - len((script + second_script).encode())) < 0:
+        analysed, store = self._analysed, self.store
+        ids = self.match_index.replays(analysed.ids_of_worst_moves(), analysed.first_ids)
+        calls = (
+            (*row, analysed.of(store.result_of(*row)), self.state.language, self._is_public)
+            for row in map(store.find_stored, ids)
+        )
+        for match_id, scripts in zip(ids, helpers.map(replay_scripts, calls, len(ids)), strict=True):
+            if (room := room - sum(len(script.encode()) for script in scripts)) < 0:
                 break
-            if second_script:
-                self._write(f"analysis/{match_id}.js", second_script)
+            if scripts.analysis:
+                self._write(f"analysis/{match_id}.js", scripts.analysis)
                 self._analyses.append(match_id)
-            self._write(f"replays/{match_id}.js", script)
+            self._write(f"replays/{match_id}.js", scripts.replay)
             written.append(match_id)
         return written
 
