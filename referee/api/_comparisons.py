@@ -12,7 +12,7 @@ from referee.api._bots import GivenBot, bot_texts
 from referee.api._signatures import checked
 from referee.inputs.errors import InputError
 from referee.report.caveats import PUBLIC_DICE, describe_caveats
-from referee.report.outputs import write_outputs
+from referee.report.outputs import publish_on_cores
 from referee.report.terminal.comparison import describe_outcome, describe_progress, describe_verdict
 from referee.runtime.event_loop import run_to_completion
 from referee.store.tournament_state import FolderKind
@@ -26,7 +26,6 @@ from referee.tournament.compare import (
 from referee.tournament.entries import named_entries
 from referee.tournament.opening import Run
 from referee.tournament.pairs import checked_measure, measured_by
-from referee.tournament.publication import publish
 from referee.tournament.run import RunOptions, as_it_began, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
 
@@ -136,7 +135,7 @@ def compare_bots(
 
             run_to_completion(play())
             if out:
-                publish(store, write_outputs)
+                publish_on_cores(store, jobs)
     for caveat in describe_caveats(test.tally.counts.unsandboxed, test.tally.counts.stalled):
         on_notice(caveat)
     if not state.seed.drawn:

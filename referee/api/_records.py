@@ -1,7 +1,6 @@
 """The ways in of the commands that read stored matches: `replay`, `report` and `verify`."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from referee.authoring.analyse import analysis_for_replay
@@ -9,16 +8,14 @@ from referee.match.record import Record
 from referee.match.replay import MismatchError
 from referee.report.exports.json_files import ascii_record
 from referee.report.files import write_text
-from referee.report.outputs import write_outputs
+from referee.report.outputs import publish_on_cores
 from referee.report.site.rendering import replay_page
 from referee.report.verify_outputs import verify_path
 from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
 from referee.tournament.luck import measure_luck
-from referee.tournament.publication import publish
 from referee.tournament.results import Results
-from referee.workers.helper_pool import HelperPool
 
 __all__ = [
     "MismatchError",
@@ -48,6 +45,6 @@ def write_replay_page(
 
 
 def write_outputs_again(folder: Path, on_notice: Callable[[str], None], jobs: int | None = None) -> Results:
-    with open_store(folder, claim=True) as store, HelperPool(jobs) as helpers:
+    with open_store(folder, claim=True) as store:
         measure_luck(store, jobs, on_notice)
-        return publish(store, partial(write_outputs, helpers=helpers)).results
+        return publish_on_cores(store, jobs).results

@@ -11,7 +11,7 @@ from referee.league.layout import League, find_leagues, join_sites
 from referee.league.league_file import league_entries, load_league, with_league_openings
 from referee.league.runner import play_schedule, time_share
 from referee.league.stored_results import note_whether_proposal
-from referee.report.outputs import write_outputs
+from referee.report.outputs import publish_on_cores
 from referee.runtime.event_loop import run_to_completion
 from referee.store.league_history import (
     CommitRatings,
@@ -28,7 +28,7 @@ from referee.store.tournament_state import FolderKind, TournamentState
 from referee.tournament.config import Tournament
 from referee.tournament.gates import read_gates
 from referee.tournament.opening import Run
-from referee.tournament.publication import Publication, merits_of, publish
+from referee.tournament.publication import Publication, merits_of
 from referee.tournament.run import Notify, RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
 
@@ -93,7 +93,7 @@ def _play(league: League, run: Run, links: list[LeagueLink], fresh: bool) -> Pub
         save_league_links(store, links)
         play_schedule(run, state, store)
         _add_to_history(store)
-        publication = publish(store, write_outputs, gates)
+        publication = publish_on_cores(store, options.jobs, gates)
         shorten_rating_history(store, _STORED_RUNS)
     if not (results := publication.results).complete:
         options.notify(

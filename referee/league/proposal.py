@@ -19,7 +19,7 @@ from referee.league.runner import play_schedule, play_tables, time_share
 from referee.league.scaffold import check_source_file
 from referee.league.stored_results import note_whether_proposal
 from referee.match.scheduled import BotId
-from referee.report.outputs import write_outputs
+from referee.report.outputs import publish_on_cores
 from referee.runtime.event_loop import run_to_completion
 from referee.stats.estimate import Estimate
 from referee.store.league_history import adopt_rating_history, save_league_links
@@ -30,7 +30,6 @@ from referee.tournament.config import Tournament
 from referee.tournament.entries import Entries
 from referee.tournament.gates import describe_drop, read_gates
 from referee.tournament.opening import Run
-from referee.tournament.publication import publish
 from referee.tournament.results import Results
 from referee.tournament.run import RunOptions, as_it_began, draft_state
 from referee.tournament.tabulate import tabulate
@@ -150,7 +149,7 @@ def _judge(league: League, base: Run | None, proposed: Run, store: Store) -> Jud
         if ranks and change.before and change.after and change.before.name in ranks:
             ranks[change.after.name] = ranks[change.before.name]
     save_gate_report(store, report := GateReport(failures, ranks))
-    publish(store, write_outputs)
+    publish_on_cores(store, proposed.options.jobs)
     bots = [
         JudgedBot(change, gains.get(change), worst_moves(store, results.game, change.after.name))
         if change.after and change.is_new_version

@@ -12,6 +12,7 @@ from referee.tournament.analysis_sample import analyse_sample
 from referee.tournament.luck import measure_luck
 from referee.tournament.opening import Run, Workers
 from referee.tournament.schedule import Table, scheduler_of
+from referee.workers.helper_pool import HelperPool
 
 SANDBOX = "required"
 _LEAST_S = 1.0
@@ -28,7 +29,8 @@ def play_schedule(run: Run, state: TournamentState, store: Store) -> None:
 
     run_to_completion(play())
     measure_luck(store, run.options.jobs, run.options.notify)
-    analyse_sample(store, run.options.notify)
+    with HelperPool(run.options.jobs) as helpers:
+        analyse_sample(store, run.options.notify, helpers)
 
 
 def play_tables(run: Run, state: TournamentState, tables: Sequence[Table], store: Store) -> None:

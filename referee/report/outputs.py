@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from referee.match.record import Result
 from referee.report.exports.json_files import write_dice, write_results
@@ -18,10 +19,17 @@ from referee.report.site.worst_moves import AnalysedMatches, open_analysed_match
 from referee.store.lineups import Lineups
 from referee.store.store import Store
 from referee.store.tournament_state import LADDER
-from referee.tournament.publication import Publication
+from referee.tournament.gates import Gates
+from referee.tournament.publication import Publication, publish
 from referee.workers.helper_pool import HelperPool
 
 log = logging.getLogger(__name__)
+
+
+def publish_on_cores(store: Store, jobs: int | None, gates: Gates | None = None) -> Publication:
+    """Publish a folder whose matches are over, so that no bot needs the cores."""
+    with HelperPool(jobs) as helpers:
+        return publish(store, partial(write_outputs, helpers=helpers), gates)
 
 
 def write_outputs(store: Store, publication: Publication, helpers: HelperPool | None = None) -> None:

@@ -17,7 +17,7 @@ from referee.authoring.tuning.result import (
 from referee.authoring.tuning.search import MINUS, PLUS, ParameterSearch
 from referee.inputs.errors import InputError
 from referee.report.files import write_text
-from referee.report.outputs import write_outputs
+from referee.report.outputs import publish_on_cores
 from referee.report.terminal.comparison import describe_progress
 from referee.runtime.event_loop import run_to_completion
 from referee.store.store import Store
@@ -25,7 +25,6 @@ from referee.store.tournament_state import FolderKind, TournamentState
 from referee.tournament.compare import play_until_verdict
 from referee.tournament.opening import Run
 from referee.tournament.pairs import measured_by
-from referee.tournament.publication import publish
 from referee.tournament.run import RunOptions, draft_state, with_seed
 from referee.tournament.sequential_test import SequentialTest
 from referee.workers.parameter_pool import ParameterPool
@@ -142,5 +141,5 @@ def _test(search: ParameterSearch, search_run: Run, searched: TournamentState) -
                 )
 
         run_to_completion(play())
-        publish(store, write_outputs)
+        publish_on_cores(store, options.jobs)
     return test
