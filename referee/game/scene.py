@@ -7,6 +7,7 @@ then its row's, such as `e4`, or else its two numbers, such as `5,4`.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from referee.game.contract import Json
@@ -61,6 +62,9 @@ class ScenePiece:
         usual = {"square": square, "seat": self.seat, "text": self.text, "highlighted": self.highlighted}
         return usual | {key: value for key, value in unusual.items() if value}
 
+    shared_json = cached_property(to_json)
+    """A game that uses a piece again in its next scene saves the work of writing it again."""
+
 
 class ScenePlayer(NamedTuple):
     """How a seat's pieces look, and what is written beside its name. By default they look like its token."""
@@ -111,7 +115,7 @@ class Scene:
         return {
             "columns": self.columns,
             "rows": self.rows,
-            "pieces": [piece.to_json() for piece in self.pieces],
+            "pieces": [piece.shared_json for piece in self.pieces],
             "column_labels": list(self.column_labels),
             "row_labels": list(self.row_labels),
             "shaded": [f"{column},{row}" for column, row in self.shaded],

@@ -13,6 +13,8 @@ Cell = str | float | None
 
 def printable(text: str, keep: str = "") -> str:
     """The text with each unprintable character escaped, as in `\\x1b`, except those in `keep`."""
+    if text.isprintable():  # most are, and this test is far quicker
+        return text
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 

@@ -161,13 +161,15 @@ def test_parquet_has_the_same_rows_however_many_groups_they_fill(monkeypatch):
 
     monkeypatch.setattr("referee.authoring.export._PART_DECISIONS", 2)
     monkeypatch.setattr("referee.report.exports.parquet._ROW_GROUP_BYTES", 3000)
-    rows = exported(awkward_record())
-    referee("export", "match.json", "--to", "rows.parquet")
-    assert pq.read_metadata("rows.parquet").num_row_groups > 1
-    assert [
-        row | {key: json.loads(row[key]) for key in ("view", "events", "details", "options")}
-        for row in pq.read_table("rows.parquet").to_pylist()
-    ] == rows
+    fill_store(Path(), 3)
+    for source, row_groups in (".", 3), (awkward_record(), 1):
+        rows = exported(source)
+        referee("export", source, "--to", "rows.parquet")
+        assert pq.read_metadata("rows.parquet").num_row_groups == row_groups
+        assert [
+            row | {key: json.loads(row[key]) for key in ("view", "events", "details", "options")}
+            for row in pq.read_table("rows.parquet").to_pylist()
+        ] == rows
     absent = next(word for word in ("win", "draw") if word not in {row["outcome"] for row in rows})
     referee("export", "match.json", "--to", "rows.parquet", "--outcome", absent)
     assert pq.read_table("rows.parquet").shape == (0, len(DecisionRow._fields))

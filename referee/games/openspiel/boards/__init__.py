@@ -93,7 +93,7 @@ def _scene(view: Json) -> Scene:
 def _board_of(view: Json) -> Board | None:
     """A spectator of a game with secrets has neither a seat nor the history, and nothing to draw."""
     if ("seat" in view or "history" in view) and view["game"].partition("(")[0] in _MAY_BE_DRAWN:
-        return BOARDS.get(View.read(view).game)
+        return BOARDS.get(View.game_of(view))
     return None
 
 

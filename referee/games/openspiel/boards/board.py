@@ -3,8 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from referee.game.contract import Json
 from referee.game.scene import Scene
@@ -19,8 +19,7 @@ NameOf = Callable[[int], str]
 """A function that says what to call a seat."""
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """One viewer's view of an OpenSpiel game. Nothing else is known to whatever draws it."""
 
     game: str
@@ -51,6 +50,10 @@ class View:
             view.get("bets", ()),
             view.get("over", False),
         )
+
+    @staticmethod
+    def game_of(view: Json) -> str:
+        return _played_game(view["game"])[0]
 
     @property
     def last_step(self) -> str:
@@ -120,4 +123,4 @@ def lettered_squares(text: str) -> list[Square]:
 
 
 def square_name(square: Square) -> str:
-    return f"{letters(square[0])[-1]}{square[1]}"
+    return f"{chr(ord('a') + square[0] - 1)}{square[1]}"

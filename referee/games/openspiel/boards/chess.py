@@ -1,8 +1,7 @@
 """Chess and Chess960. A view's text is a FEN, and a move is in standard algebraic notation."""
 
 import re
-from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from referee.game.contract import Json
 from referee.game.scene import Caption, Scene, ScenePiece, ScenePlayer, Shape
@@ -12,9 +11,7 @@ from referee.games.openspiel.boards.board import (
     NameOf,
     Square,
     View,
-    lettered_squares,
     letters,
-    marks,
     numbers,
     square_name,
 )
@@ -30,10 +27,14 @@ _SHAPES: dict[str, Shape] = {
     "P": "pawn",
 }
 _WORTH = {"Q": 9, "R": 5, "B": 3, "N": 3, "P": 1}
+_WHITES_LEAD = {"K": 0, "k": 0} | _WORTH | {letter.lower(): -worth for letter, worth in _WORTH.items()}
+_FILES, _RANKS = letters(8), numbers(8)
+_SQUARES = {square_name((file, rank)): (file, rank) for file in range(1, 9) for rank in range(1, 9)}
 _MOVE = re.compile(r"(?P<piece>[KQRBN]?)(?P<origin>[a-h]?\d?)(?P<takes>x?)(?P<to>[a-h]\d)=?(?P<new>[QRBN]?)")
 _CASTLED_FILES = {"O-O": (7, 6), "O-O-O": (3, 4)}
 """Where the king and the rook end up, in Chess960 too."""
 _ACTIONS_A_SQUARE = 73
+_EMPTY_SQUARES = {ord(str(count)): "." * count for count in range(1, 9)}
 
 
 class Chess(Board):
@@ -43,20 +44,12 @@ class Chess(Board):
         board, to_move = _pieces(view.text), _to_move(view.text)
         origins = _last_origins(view)
         is_check = view.last_step.endswith(("+", "#"))
+        king_in_check = ("K" if to_move == _WHITE else "k") if is_check else ""
         pieces = [
-            ScenePiece(
-                *square,
-                seat=_owner(letter),
-                shape=_SHAPES[letter.upper()],
-                came_from=origins.get(square),
-                highlighted=is_check and letter in "Kk" and _owner(letter) == to_move,
-            )
+            _scene_piece(square, letter, origins.get(square), letter == king_in_check)
             for square, letter in board.items()
         ]
-        material = Counter[int]()
-        for letter in board.values():
-            material[_owner(letter)] += _WORTH.get(letter.upper(), 0)
-        lead = material[_WHITE] - material[_BLACK]
+        lead = sum(map(_WHITES_LEAD.__getitem__, board.values()))
         players = [
             ScenePlayer("black", "king", [Caption("ahead", [-lead])] if lead < 0 else []),
             ScenePlayer("white", "king", [Caption("ahead", [lead])] if lead > 0 else []),
@@ -66,8 +59,8 @@ class Chess(Board):
             8,
             8,
             pieces,
-            letters(8),
-            numbers(8),
+            _FILES,
+            _RANKS,
             board="chequered",
             players=players,
             captions=[Caption(caption)] if is_check else [],
@@ -78,14 +71,14 @@ class Chess(Board):
         rows = [f"{8 - index} {' '.join(row)}" for index, row in enumerate(_rows(view.text))]
         side = "White" if _to_move(view.text) == _WHITE else "Black"
         turn = [] if view.is_over else [f"{side} to move"]
-        return "\n".join([*rows, "  " + " ".join(letters(8)), *turn, f"FEN: {view.text}"])
+        return "\n".join([*rows, "  " + " ".join(_FILES), *turn, f"FEN: {view.text}"])
 
     def show_move(self, move: str, before: View, words: Json) -> ShownMove:
-        mover, plain = _to_move(before.text), move.rstrip("+#")
+        plain = move.rstrip("+#")
         if plain in _CASTLED_FILES:
             return ShownMove(words["labels"][plain], _castling_clicks(plain, before))
         parts = _parts(move)
-        origin = square_name(_origin(_actions(before.text, before.options["chess960"])[move], mover))
+        origin = square_name(_origin_before(move, before))
         piece = words["names"][parts["piece"] or "P"]
         label = words["labels"]["take" if parts["takes"] else "move"].format(piece, origin, parts["to"])
         if parts["new"]:
@@ -113,11 +106,28 @@ class Chess(Board):
 
 
 def _rows(fen: str) -> list[str]:
-    return re.sub(r"\d", lambda count: "." * int(count[0]), fen.split()[0]).split("/")
+    return fen.split()[0].translate(_EMPTY_SQUARES).split("/")
 
 
+@lru_cache(maxsize=1)
 def _pieces(fen: str) -> dict[Square, str]:
-    return {square: letter for square, letter in marks(_rows(fen)) if letter != "."}
+    """A site draws tens of thousands of positions, and a move changes few ranks. Hence the caches."""
+    pieces: dict[Square, str] = {}
+    for rank, row in enumerate(reversed(fen.split()[0].split("/")), 1):
+        pieces |= _pieces_on_rank(row, rank)
+    return pieces
+
+
+@lru_cache(maxsize=256)
+def _pieces_on_rank(row: str, rank: int) -> dict[Square, str]:
+    squares = enumerate(row.translate(_EMPTY_SQUARES), 1)
+    return {(file, rank): letter for file, letter in squares if letter != "."}
+
+
+@cache
+def _scene_piece(square: Square, letter: str, origin: Square | None, is_in_check: bool) -> ScenePiece:
+    shape = _SHAPES[letter.upper()]
+    return ScenePiece(*square, _owner(letter), shape=shape, came_from=origin, highlighted=is_in_check)
 
 
 def _owner(letter: str) -> int:
@@ -140,6 +150,30 @@ def _origin(action: int, mover: int) -> Square:
     return file + 1, rank + 1 if mover == _WHITE else 8 - rank
 
 
+def _origin_before(move: str, before: View) -> Square:
+    """OpenSpiel is slow, so it is asked only if several pieces could make the move on an empty board."""
+    parts, mover = _parts(move), _to_move(before.text)
+    kind, target = parts["piece"] or "P", _SQUARES[parts["to"]]
+    own_letter = kind if mover == _WHITE else kind.lower()
+    # A pawn's move names no file unless the pawn leaves its own.
+    named = parts["origin"] or (parts["to"][0] if kind == "P" else "")
+    candidates = [
+        square
+        for square, letter in _pieces(before.text).items()
+        if letter == own_letter and named in square_name(square) and _is_in_line(kind, square, target)
+    ]
+    if len(candidates) == 1:
+        return candidates[0]
+    return _origin(_actions(before.text, before.options["chess960"])[move], mover)
+
+
+def _is_in_line(kind: str, origin: Square, target: Square) -> bool:
+    across, up = abs(origin[0] - target[0]), abs(origin[1] - target[1])
+    is_straight, is_diagonal = 0 in (across, up), across == up
+    by_kind = {"N": across * up == 2, "B": is_diagonal, "R": is_straight, "P": up <= 2}
+    return by_kind.get(kind, is_straight or is_diagonal)
+
+
 def _last_origins(view: View) -> dict[Square, Square]:
     """Where each piece that has just moved came from, by its square."""
     move, mover = view.last_step.rstrip("+#"), _BLACK + _WHITE - _to_move(view.text)
@@ -150,7 +184,7 @@ def _last_origins(view: View) -> dict[Square, Square]:
         return {(king, rank): (5, rank), (rook, rank): (8 if move == "O-O" else 1, rank)}
     if view.last_action is None or not (parts := _MOVE.match(move)):
         return {}
-    return {lettered_squares(parts["to"])[0]: _origin(view.last_action, mover)}
+    return {_SQUARES[parts["to"]]: _origin(view.last_action, mover)}
 
 
 def _castling_clicks(move: str, view: View) -> list[str]:
