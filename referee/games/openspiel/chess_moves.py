@@ -5,6 +5,9 @@ from typing import Any, overload
 
 from referee.games.openspiel.library import SpielState, load_pyspiel
 
+_TARGETS: tuple[dict[int, str], ...] = ({}, {})
+"""For each player, the square that an action moves to, which is the same in every position."""
+
 
 class ChessMoves(Sequence[str]):
     """The moves in SAN, in OpenSpiel's order.
@@ -13,9 +16,10 @@ class ChessMoves(Sequence[str]):
     replay reads one.
     """
 
-    def __init__(self, state: SpielState, actions: Sequence[int]) -> None:
+    def __init__(self, state: SpielState, player: int, actions: Sequence[int]) -> None:
         self.actions = actions
         self._board = state.board()  # a copy, so the list stays true after the match has moved on
+        self._targets = _TARGETS[player]
         self._to_move = load_pyspiel().chess.action_to_move
         self._texts: dict[int, str] = {}
 
@@ -38,14 +42,23 @@ class ChessMoves(Sequence[str]):
         return map(self.__getitem__, range(len(self.actions)))
 
     def __contains__(self, text: object) -> bool:
-        return text in self._texts.values() or super().__contains__(text)
+        try:
+            self.index(text)
+        except ValueError:
+            return False
+        return True
 
     def index(self, text: Any, *bounds: int) -> int:
-        """A text that is looked for has usually just been read."""
+        """The text has usually just been read. If not, the moves to the square that it names are tried."""
         for action, written in self._texts.items():
             if written == text:
                 return self.actions.index(action)
-        return super().index(text, *bounds)
+        for index, action in enumerate(self.actions):
+            if action not in self._targets:
+                self._targets[action] = self.squares(action, False)[2:4]
+            if self._targets[action] in str(text) and self[index] == text:
+                return index
+        return super().index(text, *bounds)  # castling names no square
 
     def __reduce__(self) -> tuple[type[list[str]], tuple[list[str]]]:
         """OpenSpiel's board cannot be pickled, and a bot may send a state to another process."""

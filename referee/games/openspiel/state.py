@@ -202,7 +202,7 @@ class OpenSpielState(SimultaneousState):
             if legal := self._correction.legal_actions(state, player):
                 self._actions[player + 1] = legal
                 self._moves[player + 1] = (
-                    ChessMoves(state, legal)
+                    ChessMoves(state, player, legal)
                     if self._name == "chess"
                     else [*name_actions(state, player, legal, self._correction)]
                 )
