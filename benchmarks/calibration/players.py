@@ -2,6 +2,8 @@
 
 import copy
 import random
+from collections import defaultdict
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -10,8 +12,21 @@ from referee.store.stored_match import pack
 from referee.workers.pool import Pool
 
 
+class Turn(NamedTuple):
+    seat: int
+    text: str
+    moves: Sequence[str]
+
+
+_GAME_TREES = defaultdict(dict)
+"""For each game, seating and deal of cards: the turn or the stored match that each list of answers led to."""
+
+
 class PolicyPlayers(Pool):
-    """Plays in this process. A policy is given a seat, its text and its moves, and weighs each move."""
+    """Plays in this process. A policy is given a seat, its text and its moves, and weighs each move.
+
+    These games are so small that most matches repeat an earlier one, so each course is played only once.
+    """
 
     capacity = 1
 
@@ -19,16 +34,42 @@ class PolicyPlayers(Pool):
         self._policies = policies
 
     async def play(self, block, deliver):
+        has_cards = bool(block.matches[0].config.new_state().chance)
         for scheduled in block.matches:
-            match, draws = Match(scheduled), random.Random(scheduled.key)
-            while seat := match.advance():
-                policy = self._policies[scheduled.bots[seat - 1].name]
-                weights = policy(seat, match.observe(seat).view["text"], match.moves)
-                match.answer(draws.choices(match.moves, weights)[0], 1.0)
-            deliver(pack(match.record()))
+            tree = _GAME_TREES[scheduled.config.digest, scheduled.bots, has_cards and _cards_of(scheduled)]
+            stored = self._follow(tree, scheduled) or self._play_and_note(tree, scheduled)
+            deliver(stored._replace(key=scheduled.key, deal=scheduled.deal, seed=scheduled.seed))
+
+    def _follow(self, tree, scheduled):
+        """Returns None if the players take a course that is new."""
+        answers, draws = (), random.Random(scheduled.key)
+        while isinstance(reached := tree.get(answers), Turn):
+            answers += (self._choose(scheduled, reached, draws),)
+        return reached
+
+    def _play_and_note(self, tree, scheduled):
+        match, answers, draws = Match(scheduled), (), random.Random(scheduled.key)
+        while seat := match.advance():
+            tree[answers] = turn = Turn(seat, match.observe(seat).view["text"], match.moves)
+            answers += (self._choose(scheduled, turn, draws),)
+            match.answer(answers[-1], 1.0)
+            assert not match.state.chance, "only a chance before the first move is part of a tree's key"
+        tree[answers] = pack(match.record())
+        return tree[answers]
+
+    def _choose(self, scheduled, turn, draws):
+        policy = self._policies[scheduled.bots[turn.seat - 1].name]
+        return draws.choices(turn.moves, policy(*turn))[0]
 
     async def close(self):
         pass
+
+
+def _cards_of(scheduled):
+    """What chance decides before the first move."""
+    match = Match(scheduled)
+    match.advance()
+    return tuple(step.text for step in match.history)
 
 
 class Truth(NamedTuple):
