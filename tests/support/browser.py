@@ -7,7 +7,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.machine import lacking
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+# The headless shell is Chromium without its windows and menus, so it is cheaper to run.
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "google-chrome"))), None
+)
 needs_chromium = lacking(not CHROMIUM and "Chromium is not installed")
 expect.set_options(timeout=30_000)
 
