@@ -7,7 +7,7 @@ MORE_SEATS_MINUTES ?= 40
 MODELS := .venv/models
 LLAMA_SERVER ?= $(MODELS)/llama/bin/llama-server
 
-.PHONY: demo test test-long test-models kits example-kits releases bench lint compiled stubs pins weights
+.PHONY: demo test test-long test-models prepared kits example-kits releases bench lint compiled stubs pins weights
 
 demo: .venv/has-run compiled
 	$(BIN)/referee run tournaments/demo.toml --out results/demo --fresh-deals
@@ -15,11 +15,13 @@ demo: .venv/has-run compiled
 # Much of the suite waits on clocks, so it uses more workers than a small machine has cores.
 # The kits are fetched and built while the test tools install.
 test: .venv/has-run compiled
-	@$(MAKE) --no-print-directory -j 2 example-kits
+	@$(MAKE) --no-print-directory -j 2 example-kits .venv/has-compiled-tests
 	$(BIN)/pytest -n 4 --dist worksteal -m "not long"
 
-test-long: .venv/has-example .venv/has-cluster compiled releases example-kits
+test-long: prepared
 	$(BIN)/pytest -n 4 --dist worksteal -m long
+
+prepared: .venv/has-example .venv/has-cluster compiled .venv/has-compiled-tests releases example-kits
 
 # Plays a real language model. The first time it downloads 1.2 GB, and needs micromamba or a LLAMA_SERVER.
 test-models: .venv/has-real-model compiled $(LLAMA_SERVER) $(MODELS)/smol.gguf
@@ -86,6 +88,12 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable examples/connect_four
 	@touch $@
 
+# Each of pytest's workers would otherwise compile every test, and pytest's plugins too.
+# If a test cannot be loaded, it is the run that says so.
+.venv/has-compiled-tests: $(shell find tests -name '*.py') | .venv/has-example
+	@PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --collect-only >/dev/null 2>&1 || true
+	@touch $@
+
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(if $(filter run,$*),,[$*])"
-	@touch $@
+	@touch $@ .venv/has-run

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,24 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+gc.set_threshold(20_000)  # as the `referee` command does, since most objects come from imports
+
+
+def pytest_collection_modifyitems(items):
+    """The tests that ask for more time begin first, so that the suite does not end waiting for one."""
+    items.sort(key=lambda item: not item.get_closest_marker("timeout"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_worker_unless_asked():
+    """Other tests keep the other cores busy, so a second worker would only add its start-up.
+
+    This holds for runs in this process. A test of several workers gives `--jobs`, or starts the command.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("referee.workers.pool.default_jobs", lambda: 1)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

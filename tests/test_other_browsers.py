@@ -64,6 +64,7 @@ class Visitor:
 
 
 @pytest.mark.long
+@pytest.mark.timeout(480)
 @pytest.mark.parametrize("browser", OTHER_BROWSERS)
 def test_the_main_paths(browser):
     with browser() as driver:

@@ -50,4 +50,6 @@ class OldReferee:
             assert process.wait(60) == 0, log.read_text()
 
     def _command(self, words):
-        return [self.release.environment / "bin/referee", *map(str, words)]
+        """Other tests keep the other cores busy, so a second worker would only add its start-up."""
+        one_worker = ["--jobs", "1"] if words[0] in ("run", "compare", "tune", "serve") else []
+        return [self.release.environment / "bin/referee", *map(str, words), *one_worker]

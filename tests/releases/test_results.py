@@ -57,7 +57,7 @@ def test_the_old_command_its_workers_and_its_sandboxed_bots_import_the_old_packa
     teller = sdk_bot("teller", "print(sys.modules['referee'].__file__, file=sys.stderr); return 'z9'")
     cup = tournament(for_a_release=True, bots=[teller, quick_bot("other")], deals=1, sandbox="required")
     monkeypatch.setenv("PYTHONVERBOSE", "1")  # the command and its workers then name each file they import
-    imports = old.run("run", cup, "--jobs", 1).stderr
+    imports = old.run("run", cup).stderr
     packages = re.findall(r"code object from '?(.*/referee)/(?:__pycache__/)?__init__\.", imports)
     assert len(packages) >= 2, "the command and a worker each import the package"
     assert all(Path(package).is_relative_to(old.release.environment) for package in packages)
@@ -129,7 +129,7 @@ def test_a_killed_run_goes_on_with_its_own_seed_and_rules(old, keys):
         deals=3,
         **keys,
     )
-    with old.running("run", cup, "--jobs", 1):
+    with old.running("run", cup):
         wait_for(stored)
     rows = StoredRows(CUP)
     old.run("report", CUP)

@@ -49,6 +49,7 @@ def test_the_tutorials_bot_beats_greedy():
 def test_the_tutorials_commands_take_the_kit_from_losing_to_beating_greedy():
     def run(line):
         words = shlex.split(line)[1:]
+        words += ["--jobs", 2] * (words[0] in ("tune", "compare"))  # they take most of the time
         return referee(*words, *["--move-ms", 20_000] * (words[0] not in ("new", "analyse")), status=None)
 
     page = ROOT / "docs/authors/tutorial.md"

@@ -50,11 +50,14 @@ def running(*words, **options):
 
 
 def wait_for(condition, seconds=40):
+    """A condition that is slow to check is checked less often, so that it leaves the cores to the work."""
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
+    while True:
+        began = time.monotonic()
+        if value := condition():
+            return value
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return value
+        time.sleep(min(0.02 + 2 * (time.monotonic() - began), 1))
 
 
 def alive(processes):
