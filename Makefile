@@ -59,7 +59,7 @@ lint: .venv/has-lint
 	$(BIN)/buf lint proto
 
 # Kaggle's package asks for gigabytes of libraries that its ConnectX never uses.
-bench: .venv/has-cluster .venv/has-openspiel compiled
+bench: .venv/has-openspiel compiled
 	$(BIN)/python -m pip install --quiet flask requests
 	$(BIN)/python -m pip install --quiet --no-deps kaggle-environments==1.33.2
 	$(BIN)/python -m benchmarks $(PARTS)

@@ -1,4 +1,4 @@
-"""kaggle-environments' ConnectX, with each agent behind its own HTTP server on loopback."""
+"""Python bots over gRPC, beside kaggle-environments' ConnectX with each agent behind an HTTP server."""
 
 import socket
 import subprocess
@@ -7,6 +7,10 @@ import time
 from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
 
+from benchmarks import running
+from benchmarks.method import Row, interleaved
+
+_DEALS = 300
 _DECISIONS = 150
 _SERVER = """
 import sys
@@ -15,7 +19,15 @@ main.action_http(main.parse_args({"host": "127.0.0.1", "port": int(sys.argv[1])}
 """
 
 
-def decision_us():
+def rows():
+    ours, theirs = interleaved(
+        lambda: running.play(["benchmarks/bots/racer"] * 2, _DEALS).decision_us, _their_us
+    )
+    what = "Decisions a second over gRPC, beside Kaggle's over HTTP"
+    yield Row(what, f"{1e6 / ours:,.0f}", f"{1e6 / theirs:,.0f}", f"{theirs / ours:.0f}×")
+
+
+def _their_us():
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()):  # it lists the games that it cannot load
         import kaggle_environments
 

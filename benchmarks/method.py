@@ -3,7 +3,7 @@
 from statistics import median
 from typing import NamedTuple
 
-RUNS = 5
+RUNS = 3
 
 
 class Row(NamedTuple):
@@ -27,12 +27,12 @@ def interleaved(*measures, runs=RUNS):
     ]
 
 
-def at_most(what, ours, against, factor, unit="µs", detail=""):
+def at_most(what, ours, against, factor):
     ratio = ours / against
     return Row(
         what,
-        f"{ours:,.1f} {unit}",
-        f"{against:,.1f} {unit}{detail}",
+        f"{ours:,.1f} µs",
+        f"{against:,.1f} µs",
         f"{ratio:.2f}×",
         f"≤ {factor}×",
         ratio <= factor,

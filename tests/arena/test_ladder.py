@@ -14,7 +14,6 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.made_up_ladder import add_table, copied, ladder_state, played, set_roster
 from referee.arena.ladder.match_log import MatchLog
 from referee.arena.ladder.publishing import publish_news, tidy_match_log
 from referee.arena.server.report_worker import ReportWorker
@@ -28,6 +27,7 @@ from referee.store.published_matches import PublishedMatches
 from referee.tournament.publication import publish
 from referee.tournament.schedule import Table, scheduler_of
 from referee.tournament.tabulate import tabulate
+from tests.support.made_up_ladder import add_table, copied, ladder_state, played, set_roster
 
 SHORT = 'game = "epervier"\noptions = { max_turns = 2 }\n'
 

@@ -1,4 +1,4 @@
-"""A ladder of any length, filled without bots. The benchmark of a season and the tests both use it."""
+"""A ladder of any length, filled without bots."""
 
 import random
 from dataclasses import replace
