@@ -11,6 +11,8 @@ import psutil
 # Systems add up a process's time at each of their ticks, so a reading may be this far behind on each core.
 _READING_LAG_MS = 10
 _MOST_OVERRUN_MS = 200
+# An honest process too can be seen awake, just before it stops. Readings take time, so they end again.
+_PAUSES_WATCHED = 20
 
 
 class Pause:
@@ -22,9 +24,9 @@ class Pause:
         self._members = members
         self._cores = cores
         self._stopped: set[int] = set()
-        self._was_seen_awake = False
+        self._pauses_to_watch = 0
         self._user_ms: float | None = None
-        """Their CPU time when they were last stopped. It is read only for those that were seen awake."""
+        """Their CPU time when they were last stopped. It is read only after one was seen awake."""
         self._overrun_ms = 0.0
 
     @property
@@ -39,20 +41,23 @@ class Pause:
         for pid in running:
             _stop(self._members[pid])
         self._stopped |= running
-        if self._was_seen_awake and self._user_ms is None:
+        if self._pauses_to_watch and self._user_ms is None:
             self._user_ms = self._read_user_ms()
         return bool(running)
 
     def enforce(self) -> None:
         """Stop any member that has woken, or that is new."""
         awake = {pid for pid, member in self._members.items() if _is_awake(member)}
-        self._was_seen_awake |= bool(awake)
+        if awake:
+            self._pauses_to_watch = _PAUSES_WATCHED
         self._stopped -= awake
         self._count_overrun()
         self.begin()
 
     def end(self) -> None:
         self._count_overrun()
+        if self._pauses_to_watch and not self._overrun_ms:
+            self._pauses_to_watch -= 1
         for pid in self._stopped & self._members.keys():
             _continue(self._members[pid])
         self.is_on, self._stopped = False, set()
