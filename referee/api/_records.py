@@ -1,16 +1,14 @@
-"""The ways in of the commands that read stored matches: `replay`, `report` and `verify`."""
+"""The ways in of the commands that read stored matches: `replay` and `report`."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from referee.authoring.analyse import analysis_for_replay
 from referee.match.record import Record
-from referee.match.replay import MismatchError
 from referee.report.exports.json_files import ascii_record
 from referee.report.files import write_text
 from referee.report.outputs import publish_on_cores
 from referee.report.site.rendering import replay_page
-from referee.report.verify_outputs import verify_path
 from referee.store.opening import open_store
 from referee.store.record_lookup import load_record
 from referee.store.tournament_state import TournamentState
@@ -18,11 +16,9 @@ from referee.tournament.luck import measure_luck
 from referee.tournament.results import Results
 
 __all__ = [
-    "MismatchError",
     "ascii_record",
     "language_of",
     "load_record",
-    "verify_path",
     "write_outputs_again",
     "write_replay_page",
 ]

@@ -16,7 +16,7 @@ def verify(path: Path, jobs: int | None) -> int:
 
     Exits with 1 if a move, a roll or a score is not what the seed and the rules give.
     """
-    from referee.api._records import MismatchError, verify_path
+    from referee.api._verification import MismatchError, verify_path
 
     try:
         verified = verify_path(path, jobs)
