@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from referee.game.contract import Json, Rules
 from referee.game.plugin import Game
 from referee.game.registry import find_game
-from referee.game.text import Narrator, ShownMove
+from referee.game.text import Narrator
 from referee.inputs.text import printable, printable_lines
 
 
@@ -17,6 +17,7 @@ class Presenter:
         self._game = game
         self._language = language
         self._words = game.translations(language)
+        self._narrator = Narrator(language, self._words)
         self._has_own_script = game.read_file(GAME_SCRIPT) is not None
 
     @property
@@ -39,20 +40,17 @@ class Presenter:
 
     def move(self, move: str, view: Json) -> Json:
         """The move's `ShownMove`, without the fields that are empty."""
-        shown = self._shown(move, view)
+        shown = self._game.text.show_move(move, view, self._narrator)
+        shown = shown._replace(label=printable(shown.label))
         if self._game.scene and not shown.squares:
             shown = shown._replace(squares=self._game.scene(view).squares_of(move))
         return {key: value for key, value in shown._asdict().items() if value}
 
     def label(self, move: str, view: Json) -> str:
-        return self._shown(move, view).label
-
-    def _shown(self, move: str, view: Json) -> ShownMove:
-        shown = self._game.text.show_move(move, view, Narrator(self._language, self._words))
-        return shown._replace(label=printable(shown.label))
+        return printable(self._game.text.show_move(move, view, self._narrator).label)
 
     def explain_turn(self, view: Json) -> str:
-        return self._game.text.explain_turn(view, Narrator(self._language, self._words))
+        return self._game.text.explain_turn(view, self._narrator)
 
     def story(self, events: Iterable[Json], bots: Sequence[str], view: Json | None = None) -> list[str]:
         """A sentence for each event, leaving out those that the game calls minor. `view` follows them."""

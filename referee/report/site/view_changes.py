@@ -35,7 +35,7 @@ class ViewChanges:
         self._game_narrates = type(game.text).narrate is not TextRenderer.narrate
         self._presenter = presenter_of(rules.name, language)
         self._words = translations(rules.name, language)["viewer"]
-        self._bots = bots
+        self._bots = tuple(bots)
         self._viewer = viewer
         self._view: Json = {}
         self._drawn_view: Json = {}
@@ -76,6 +76,8 @@ class ViewChanges:
     def _names(self, step: Step | None) -> tuple[str, ...]:
         """A seat that the referee plays for is called its bot's stand-in."""
         stood_in_for = self._forfeited | ({step.seat} if step and step.by is PlayedBy.REFEREE else set())
+        if not stood_in_for:
+            return self._bots
         return tuple(
             self._words["stand_in"].format(bot) if seat in stood_in_for else bot
             for seat, bot in enumerate(self._bots, 1)
@@ -122,6 +124,6 @@ class ViewChanges:
 
 def _changed_items(before: list[Json], after: list[Json], field: str) -> dict[str, Json | None]:
     """The items that are new or changed, by their `field`. An item that has gone maps to None."""
-    old, new = ({item[field]: item for item in items} for items in (before, after))
-    changed = {key: item for key, item in new.items() if old.get(key) != item}
-    return changed | dict.fromkeys(sorted(old.keys() - new.keys()))
+    left = {item[field]: item for item in before}
+    changed = {item[field]: item for item in after if left.pop(item[field], None) != item}
+    return changed | dict.fromkeys(sorted(left))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from referee.game.contract import Json
 from referee.game.scene import Scene
 from referee.game.text import Narrator, ShownMove, TextRenderer
 from referee.games.openspiel.boards import poker_hands
 from referee.games.openspiel.boards.backgammon import Backgammon
-from referee.games.openspiel.boards.board import Board, View
+from referee.games.openspiel.boards.board import Board, View, game_and_options
 from referee.games.openspiel.boards.checkers import Checkers
 from referee.games.openspiel.boards.chess import Chess
 from referee.games.openspiel.boards.go import Go
@@ -62,7 +63,7 @@ class OpenSpielText(TextRenderer):
 
     def narrate_change(self, before: Json, narrator: Narrator) -> list[str]:
         after = narrator.view
-        if not (after and (board := _board_of(after))):
+        if not (after and (board := _board_of(after))) or type(board).tell_change is Board.tell_change:
             return []
         words = narrator.words[board.table]
         return list(board.tell_change(View.read(before), View.read(after), words, narrator.name))
@@ -92,9 +93,14 @@ def _scene(view: Json) -> Scene:
 
 def _board_of(view: Json) -> Board | None:
     """A spectator of a game with secrets has neither a seat nor the history, and nothing to draw."""
-    if ("seat" in view or "history" in view) and view["game"].partition("(")[0] in _MAY_BE_DRAWN:
-        return BOARDS.get(View.game_of(view))
-    return None
+    return _board_for(view["game"]) if "seat" in view or "history" in view else None
+
+
+@lru_cache(maxsize=32)
+def _board_for(game_string: str) -> Board | None:
+    if game_string.partition("(")[0] not in _MAY_BE_DRAWN:
+        return None
+    return BOARDS.get(game_and_options(game_string)[0])
 
 
 def _translated(move: str, words: Json) -> str:

@@ -38,7 +38,7 @@ class View(NamedTuple):
 
     @classmethod
     def read(cls, view: Json) -> "View":
-        game, options = _played_game(view["game"])
+        game, options = game_and_options(view["game"])
         return cls(
             game,
             options,
@@ -51,17 +51,13 @@ class View(NamedTuple):
             view.get("over", False),
         )
 
-    @staticmethod
-    def game_of(view: Json) -> str:
-        return _played_game(view["game"])[0]
-
     @property
     def last_step(self) -> str:
         return self.history[-1] if self.history else ""
 
 
 @lru_cache(maxsize=32)
-def _played_game(game_string: str) -> tuple[str, Json]:
+def game_and_options(game_string: str) -> tuple[str, Json]:
     """The string leaves out some defaults, and does not tell the text `1` from the number."""
     parameters = load_pyspiel().game_parameters_from_string(game_string)
     name = parameters.pop("name")

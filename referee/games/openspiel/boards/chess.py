@@ -50,10 +50,6 @@ class Chess(Board):
             for square, letter in board.items()
         ]
         lead = sum(map(_WHITES_LEAD.__getitem__, board.values()))
-        players = [
-            ScenePlayer("black", "king", [Caption("ahead", [-lead])] if lead < 0 else []),
-            ScenePlayer("white", "king", [Caption("ahead", [lead])] if lead > 0 else []),
-        ]
         caption = "checkmate" if view.last_step.endswith("#") else "check"
         return Scene(
             8,
@@ -62,7 +58,7 @@ class Chess(Board):
             _FILES,
             _RANKS,
             board="chequered",
-            players=players,
+            players=_players(lead),
             captions=[Caption(caption)] if is_check else [],
             upside_down=view.seat == _BLACK,
         )
@@ -130,12 +126,20 @@ def _scene_piece(square: Square, letter: str, origin: Square | None, is_in_check
     return ScenePiece(*square, _owner(letter), shape=shape, came_from=origin, highlighted=is_in_check)
 
 
+@cache
+def _players(whites_lead: int) -> list[ScenePlayer]:
+    return [
+        ScenePlayer("black", "king", [Caption("ahead", [-whites_lead])] if whites_lead < 0 else []),
+        ScenePlayer("white", "king", [Caption("ahead", [whites_lead])] if whites_lead > 0 else []),
+    ]
+
+
 def _owner(letter: str) -> int:
     return _WHITE if letter.isupper() else _BLACK
 
 
 def _to_move(fen: str) -> int:
-    return _WHITE if fen.split()[1] == "w" else _BLACK
+    return _WHITE if " w " in fen else _BLACK
 
 
 def _parts(move: str) -> re.Match[str]:
