@@ -71,7 +71,7 @@ def export_to(
     with _open_source(path) as source, HelperPool(jobs) as helpers:
         names = {_known_bot(bot, source.bots) for bot in bots}
         export_format = row_format or WholeMatches(
-            _match_format(source.game, target), source.name, source.shows_logs
+            source.game, type(_match_format(source.game, target)), source.name, source.shows_logs
         )
 
         def parts() -> Iterator[Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from referee.game.file_formats import MatchFormat
 from referee.game.played_match import PlayedMatch, PlayedStep, SeatedBot, Termination
+from referee.game.registry import find_game
 from referee.inputs.text import printable
 from referee.match.annotation import Annotation, mate_in
 from referee.match.endings import FAULT_ENDINGS, RESIGNATION, withdrawals
@@ -20,7 +21,9 @@ from referee.tournament.public_view import public_record
 class WholeMatches(TextFormat[Record]):
     """An export in one of the game's own formats. A row is a whole match, whichever seats are wanted."""
 
-    match_format: MatchFormat
+    game: str
+    format_class: type[MatchFormat]
+    """A format itself holds its game's class of rules, which may not be fit to send to a helper."""
     event: str
     shows_logs: bool
 
@@ -31,9 +34,8 @@ class WholeMatches(TextFormat[Record]):
         return row.result.decisions
 
     def encode(self, rows: Iterable[Record]) -> bytes:
-        return "".join(
-            [self.match_format.write_match(played_match(row, self.event)) for row in rows]
-        ).encode()
+        match_format = self.format_class(find_game(self.game).rules)
+        return "".join([match_format.write_match(played_match(row, self.event)) for row in rows]).encode()
 
 
 def played_match(record: Record, event: str) -> PlayedMatch:
