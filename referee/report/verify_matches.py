@@ -29,7 +29,7 @@ class Replays:
         calls = ((seed, *row) for row in store.stored_matches())
         with path.open("rb") if path.exists() else io.BytesIO() as file:
             are_exact = True
-            for line in self._helpers.map(_verified_line, calls, store.scheduled()):
+            for line in self._helpers.map(_verified_line, calls, store.played()):
                 are_exact = are_exact and file.read(len(line)) == line
                 self.verified += 1
                 yield

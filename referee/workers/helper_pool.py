@@ -17,7 +17,7 @@ Arguments = tuple[object, ...]
 
 _WORK_FOR_A_HELPER_S = 0.4
 """A helper takes about this long to start, so it is not started for less work."""
-_SHORTEST_TRIAL_S = 0.02
+_SHORTEST_TRIAL_S = 0.08
 """How long calls are timed before the rest of the work is estimated from them."""
 _BATCH_S = 0.05
 """Calls are sent in batches of about this much work, so that sending them costs next to nothing."""
@@ -34,7 +34,7 @@ class _Pace:
     seconds: float = 0.0
 
     def seconds_for(self, calls: int) -> float:
-        return calls * self.seconds / self.calls if self.seconds >= _SHORTEST_TRIAL_S else 0.0
+        return calls * self.seconds / self.calls
 
     @property
     def batch_size(self) -> int:
@@ -61,13 +61,14 @@ class HelperPool:
         while not any(start.done() for start in self._starting):
             if (arguments := next(waiting, None)) is None:
                 return
-            began = time.perf_counter()
+            began = time.thread_time()
             result = function(*arguments)
             if done:  # the first call also loads the game
                 pace.calls += 1
-                pace.seconds += time.perf_counter() - began
+                pace.seconds += time.thread_time() - began
             done += 1
-            self._start_helpers(pace.seconds_for(count - done), function, arguments)
+            if pace.seconds >= _SHORTEST_TRIAL_S:
+                self._start_helpers(pace.seconds_for(count - done), function, arguments)
             yield result
         under_way: deque[tuple[list[Arguments], Future[tuple[list[T], float]]]] = deque()
         while True:
@@ -78,7 +79,7 @@ class HelperPool:
             if not under_way:
                 return
             batch, future = under_way.popleft()
-            if _has_failed(future):
+            if self._has_failed(future):
                 # Here the same calls raise the same error, with the traceback that tells whose bug it is.
                 yield from starmap(function, batch)
                 continue
@@ -106,20 +107,25 @@ class HelperPool:
         finally:
             self._idle.put(helper)
 
-    def __enter__(self) -> Self:
-        return self
+    def _has_failed(self, future: Future[T]) -> bool:
+        """Wait, and say whether a call raised an error. Raises `HelperLostError` if its helper died."""
+        while wait([future], POLL_S).not_done:
+            pass
+        if isinstance(error := future.exception(), HelperLostError):
+            self._stop_helpers()  # any later work gets new ones
+            raise HelperLostError(f"{error}. If memory ran out, try again with fewer --jobs")
+        return error is not None
 
-    def __exit__(self, *_: object) -> None:
+    def _stop_helpers(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for helper in self._helpers:
             helper.kill()
         self._threads.shutdown()
+        self._helpers, self._starting, self._idle = [], [], SimpleQueue()
+        self._threads = ThreadPoolExecutor(self.jobs)
 
+    def __enter__(self) -> Self:
+        return self
 
-def _has_failed(future: Future[T]) -> bool:
-    """Wait for it, and say whether a call raised an error. Raises `HelperLostError` if its helper died."""
-    while wait([future], POLL_S).not_done:
-        pass
-    if isinstance(error := future.exception(), HelperLostError):
-        raise HelperLostError(f"{error}. If memory ran out, try again with fewer --jobs")
-    return error is not None
+    def __exit__(self, *_: object) -> None:
+        self._stop_helpers()
