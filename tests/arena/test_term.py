@@ -36,6 +36,13 @@ def zipped(name, choice="moves[0]", manifest=None):
     return name
 
 
+def slow_house():
+    """It is slow to start, so that the ladder does not take all the CPU time from the browser."""
+    script = Path(quick_bot("slow house", name="house"), "bot.py")
+    script.write_text(f"import time\ntime.sleep(1)\n{script.read_text()}")
+    return script.parent.name
+
+
 class Visitor:
     """Someone at the browser, who finds things by the words on the page."""
 
@@ -91,7 +98,7 @@ def test_a_term(flags, language):
     teacher = referee("invite", "--organiser", "--out", "arena").stdout.strip()
     settings = {"deadline": "2999-03-01 23:59 Europe/Paris"}
     with (
-        serving(*flags, language=language, arena=settings, marks=MARKS) as arena,
+        serving(*flags, bots=[slow_house()], language=language, arena=settings, marks=MARKS) as arena,
         browsing(ignore_https_errors=True) as page,
     ):
         visitor = Visitor(page, arena, language)

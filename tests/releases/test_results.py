@@ -24,6 +24,7 @@ CUP = "results/cup"
 WIDE_CLOCK = ("--move-ms", 20_000, "--start-ms", 60_000)
 EPERVIER = {"game": "epervier", "options": {"max_turns": 6}}
 THREE = {"game": "strategie", "options": {"mode": "three", "quiet_turns": 10}}
+NO_ANALYSIS = {"site": {"replays": 0}}  # in words that every release knows
 TOURNAMENTS = {
     "epervier round robin": EPERVIER | {"seats": 3, "seed": None},
     "epervier knockout": EPERVIER | {"format": "knockout"},
@@ -55,7 +56,8 @@ def assert_opens_and_verifies(folder):
 @needs("bwrap")
 def test_the_old_command_its_workers_and_its_sandboxed_bots_import_the_old_package(old, monkeypatch):
     teller = sdk_bot("teller", "print(sys.modules['referee'].__file__, file=sys.stderr); return 'z9'")
-    cup = tournament(for_a_release=True, bots=[teller, quick_bot("other")], deals=1, sandbox="required")
+    bots = [teller, quick_bot("other")]
+    cup = tournament(for_a_release=True, bots=bots, deals=1, sandbox="required", **NO_ANALYSIS)
     monkeypatch.setenv("PYTHONVERBOSE", "1")  # the command and its workers then name each file they import
     imports = old.run("run", cup).stderr
     packages = re.findall(r"code object from '?(.*/referee)/(?:__pycache__/)?__init__\.", imports)
@@ -96,7 +98,7 @@ def test_a_tuning_run_is_found_again_and_goes_on_without_cpu_limits(old):
 
 def test_more_deals_are_played_under_the_cpu_limits_that_the_tournament_began_with(old):
     bots = [varied_bot("ann", 7), varied_bot("bob", 11)]
-    old.run("run", tournament(for_a_release=True, bots=bots, deals=1, **EPERVIER))
+    old.run("run", tournament(for_a_release=True, bots=bots, deals=1, **EPERVIER, **NO_ANALYSIS))
     rows = StoredRows(CUP)
     referee("run", tournament(bots=bots, deals=2, **EPERVIER))
     assert (rows.lost(), rows.added()) == (0, 2)
@@ -104,7 +106,8 @@ def test_more_deals_are_played_under_the_cpu_limits_that_the_tournament_began_wi
 
 
 def test_the_comparison_of_rows_notices_matches_that_are_played_again(old):
-    cup = tournament(for_a_release=True, bots=[quick_bot("fair"), quick_bot("cheat", "'z9'")], deals=1)
+    bots = [quick_bot("fair"), quick_bot("cheat", "'z9'")]
+    cup = tournament(for_a_release=True, bots=bots, deals=1, **NO_ANALYSIS)
     old.run("run", cup)
     rows = StoredRows(CUP)
     referee("run", cup, "--retry-faults")
@@ -121,15 +124,8 @@ def test_a_killed_run_goes_on_with_its_own_seed_and_rules(old, keys):
         return self.random.choice(turn.moves)
     """
     bots = [sdk_bot("hanging", hanging), varied_bot("ann", 7), varied_bot("bob", 11)]
-    cup = tournament(
-        for_a_release=True,
-        bots=bots,
-        seed=None,
-        clock={"move_ms": 600_000, "start_ms": 60_000},
-        deals=3,
-        **keys,
-    )
-    with old.running("run", cup):
+    keys = keys | {"bots": bots, "seed": None, "clock": {"move_ms": 600_000, "start_ms": 60_000}, "deals": 3}
+    with old.running("run", tournament(for_a_release=True, **keys)):
         wait_for(stored)
     rows = StoredRows(CUP)
     old.run("report", CUP)
@@ -137,7 +133,7 @@ def test_a_killed_run_goes_on_with_its_own_seed_and_rules(old, keys):
     assert not before["complete"]
 
     referee("verify", CUP)
-    referee("run", cup)
+    referee("run", tournament(**keys))
     assert (rows.lost(), rows.added()) == (0, before["scheduled"] - len(rows.rows))
     after = results()
     assert after["complete"]
@@ -171,7 +167,8 @@ def test_the_record_of_a_whole_match_verifies_and_can_be_shown(old, game):
 
 def test_the_ratings_of_epervier_are_those_that_the_release_gave(old):
     bots = [varied_bot("ann", 7), varied_bot("bob", 11), varied_bot("cat", 13)]
-    old.run("run", tournament(for_a_release=True, bots=bots, deals=20, options={"max_turns": 40}))
+    keys = {"bots": bots, "deals": 20, "options": {"max_turns": 40}}
+    old.run("run", tournament(for_a_release=True, **keys, **NO_ANALYSIS))
     before = results()["standings"]
     referee("report", CUP)
     for was, now in zip(before, results()["standings"], strict=True):
