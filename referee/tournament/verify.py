@@ -33,7 +33,7 @@ def verified_results(store: Store, replays: Iterator[object]) -> Results:
 
     try:
         results = tabulate(store, deals())
-    except MachineError:
+    except (MachineError, MismatchError):
         raise
     except Exception:
         go_on()  # a wrong match or schedule is the cause of any other failure
