@@ -56,14 +56,14 @@ class SeatMessages:
     def turn(self, turn_id: int) -> Json:
         clock = self._match.clocks[self._seat]
         turn: Json = {"id": turn_id}
+        if self._reads_moves:
+            turn["moves"] = [*self._match.moves]
         if self._reads_view or self._reads_events:
             view, events = self._observe()
             if self._reads_view:
                 turn["view"] = {self._arm: self._encoder.view(view)}
             if self._reads_events:
                 turn["events"] = self._encoded(events)
-        if self._reads_moves:
-            turn["moves"] = [*self._match.moves]
         turn["time_left_ms"] = max(int(clock.limit_ms), 0)
         turn["bank_ms"] = max(int(clock.bank_ms), 0)
         turn["last_charge_ms"] = clock.last_charge_ms

@@ -76,7 +76,8 @@ def test_both_transports_get_plain_data_and_no_seat_learns_a_bid_early(with_plug
         games="*",
     )
     over_stdio = quick_bot("stdio", "moves[len(turn['view']['plain']['cards']) - 2]", games=["bids"])
-    words = ("bids", over_grpc, over_stdio, "random", "--in-order", "-o", "chatty=true", *WIDE)
+    last = quick_bot("last", games=["bids"])
+    words = ("bids", over_grpc, over_stdio, last, "--in-order", "-o", "chatty=true", *WIDE)
     result = json.loads(
         with_plugins("match", *words, "--json", "--record", "m.json", "--traffic", "log").stdout
     )
