@@ -19,6 +19,7 @@ _EPERVIER_MATCHES = 4000  # about as many decisions as those games have moves
 _GAMES_BY_NODES = 200
 _GAMES_ON_THE_CLOCK = 500
 _OPENING_PLIES = 4
+_NO_REPLAYS = {"site.replays": 0}
 _JOBS = {1: "1 job", 2: "2 jobs"}
 
 
@@ -100,12 +101,14 @@ def instant_move_rows():
         return
     _epervier_us(1, matches=2)  # this builds the kit
     for jobs, label in _JOBS.items():
-        chess_us, fastchess_us, epervier_us = interleaved(
+        chess_us, no_replays_us, fastchess_us, epervier_us = interleaved(
             lambda jobs=jobs: ours(engine, _RANDOM_GAMES, jobs, has_book=False).move_us,
+            lambda jobs=jobs: ours(engine, _RANDOM_GAMES, jobs, has_book=False, **_NO_REPLAYS).move_us,
             lambda jobs=jobs: theirs(engine, _RANDOM_GAMES, jobs, "st=1", has_book=False).move_us,
             partial(_epervier_us, jobs),
         )
         yield at_most(f"A move of `random_mover`, {label}", chess_us, fastchess_us, 1.0)
+        yield at_most(f"The same with no replays on the site, {label}", no_replays_us, fastchess_us, 1.0)
         yield at_most(f"A decision of the C++ kit in Épervier, {label}", epervier_us, fastchess_us, 1.0)
 
 
@@ -114,16 +117,12 @@ def fixed_nodes_rows():
         yield Row("Fixed nodes", "skipped: set FASTCHESS to its path, and install Stockfish")
         return
     games, jobs = _GAMES_BY_NODES, default_jobs()
-    here, there = interleaved(
-        partial(ours, engine, games, jobs, ",nodes=10000"),
-        partial(theirs, engine, games, jobs, "nodes=10000"),
-    )
-    (our_seconds, our_moves, _), (their_seconds, their_moves, _) = here, there
-    rates = [f"{games * 3600 / seconds:,.0f}" for seconds in (our_seconds, their_seconds)]
-    ratio = their_seconds / our_seconds
+    here, there = ours(engine, games, jobs, ",nodes=10000"), theirs(engine, games, jobs, "nodes=10000")
+    rates = [f"{games * 3600 / side.seconds:,.0f}" for side in (here, there)]
+    ratio = there.seconds / here.seconds
     what = f"Games an hour, Stockfish at 10,000 nodes, {jobs} jobs"
     yield Row(what, *rates, f"{ratio:.2f}×", "≥ 0.97×", ratio >= 0.97)
-    yield Row("Moves in those games", f"{our_moves:,}", f"{their_moves:,}")
+    yield Row("Moves in those games", f"{here.moves:,}", f"{there.moves:,}")
 
 
 def time_loss_rows():

@@ -10,7 +10,7 @@ from io import StringIO
 from benchmarks import running
 from benchmarks.method import Row, interleaved
 
-_DEALS = 300
+_DEALS = 500
 _DECISIONS = 150
 _SERVER = """
 import sys

@@ -18,13 +18,10 @@ class Row(NamedTuple):
         return "| " + " | ".join([*self[:5], {None: "", True: "yes", False: "**no**"}[self.met]]) + " |"
 
 
-def interleaved(*measures, runs=RUNS):
-    """The median of each. One that returns a tuple gets a tuple of medians."""
-    samples = zip(*([measure() for measure in measures] for _ in range(runs)), strict=True)
-    return [
-        tuple(map(median, zip(*own, strict=True))) if isinstance(own[0], tuple) else median(own)
-        for own in samples
-    ]
+def interleaved(*measures):
+    """The median of each."""
+    samples = zip(*([measure() for measure in measures] for _ in range(RUNS)), strict=True)
+    return [median(own) for own in samples]
 
 
 def at_most(what, ours, against, factor):

@@ -35,7 +35,7 @@ def test_the_verdicts_of_all_the_scenarios_together_are_seldom_wrong():
 @pytest.mark.parametrize("name", coverage.SCENARIOS)
 def test_the_intervals_cover_the_truth(name):
     share = coverage.coverage(coverage.SCENARIOS[name], 200)
-    # Near a sweep the intervals err on the wide side, as docs/contributors/performance.md says.
+    # Near a sweep the intervals err on the wide side, as docs/contributors/statistics.md says.
     most = 0.99 if name.startswith("Sweeps") else 0.95 + sampling_error(200)
     assert 0.95 - sampling_error(200) <= share <= most
 
