@@ -11,7 +11,8 @@ import psutil
 # Systems add up a process's time at each of their ticks, so a reading may be this far behind on each core.
 _READING_LAG_MS = 10
 _MOST_OVERRUN_MS = 200
-# An honest process too can be seen awake, just before it stops. Readings take time, so they end again.
+# A process that was seen awake has its CPU time read at each pause, which is slow. An honest one can be seen
+# just before it stops, so the readings end after this many pauses in which it did not run.
 _PAUSES_WATCHED = 20
 
 

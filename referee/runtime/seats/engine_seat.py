@@ -165,8 +165,7 @@ class EngineSeat(ProcessSeat):
         match, connection, notation = self.match, self.connection, transcript.notation
         assert match is not None
         assert connection is not None
-        first, second = notation.colours[0], notation.colours[1]
-        clocks = {first: match.clocks[1], second: match.clocks[2]}
+        clocks = dict(zip(notation.colours, match.clocks.values(), strict=True))
         colour = notation.colours[self.number - 1]
 
         def turn(turn_id: int) -> Json:

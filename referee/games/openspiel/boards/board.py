@@ -88,7 +88,8 @@ class Board(ABC):
         """What the seat does. It follows the seat's name."""
 
     def tell_chance(self, outcome: str, after: View, words: Json, name_of: NameOf) -> str:
-        raise NotImplementedError(f"{after.game} has no chance")
+        """What a chance did. Only the board of a game that has chance needs this."""
+        raise TypeError(f"{after.game} has chance, so its board must implement `tell_chance`")
 
     def tell_change(self, before: View, after: View, words: Json, name_of: NameOf) -> Iterable[str]:
         """Sentences for what the viewer learns from a step with no event to tell it."""
